@@ -1,0 +1,16 @@
+"""The one exception that bad input raises."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause and is fit to show a user."""
+
+
+def quoted(text: object, length: int = 40) -> str:
+    """Quote a piece of the user's input for a message, shortened and on one line."""
+    shown = str(text)
+    return repr(shown if len(shown) <= length else shown[: length - 1] + "…")
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """Write '1 node' or '1,200 nodes'."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""Graphs, their features and their drawings."""

@@ -1,0 +1,99 @@
+"""Several graphs as one disjoint union, with their shared starting features."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gnnviz.errors import quoted
+from gnnviz.graphs import features as encodings
+from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, UNIFORM, Encoding
+from gnnviz.graphs.graph import Graph, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Arcs:
+    """Each edge in both directions: a message goes from `source[i]` to `target[i]`."""
+
+    source: Ints
+    target: Ints
+    labels: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Nodes are numbered through all the graphs: graph g has `offsets[g]` to `offsets[g + 1]`."""
+
+    offsets: Ints
+    arcs: Arcs
+    features: Encoding
+    edge_labels: Encoding | None  # one code an arc
+
+    def __len__(self) -> int:
+        return int(self.offsets[-1])
+
+    @property
+    def graph_count(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def graph_of(self) -> Ints:
+        return np.repeat(np.arange(self.graph_count), np.diff(self.offsets))
+
+    @cached_property
+    def degree(self) -> Ints:
+        return np.bincount(self.arcs.target, minlength=len(self))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for batches that give equal results, whatever their names and positions."""
+        digest = hashlib.sha256(repr(self.features.values).encode())
+        for array in (self.offsets, self.features.codes, *vars(self.arcs).values()):
+            digest.update(b"-" if array is None else b"%d:" % len(array) + array.tobytes())
+        return digest.hexdigest()
+
+    def nodes_of(self, graph: int) -> slice:
+        return slice(int(self.offsets[graph]), int(self.offsets[graph + 1]))
+
+    def arcs_into(self, node: int) -> Ints:
+        return np.flatnonzero(self.arcs.target == node)
+
+
+def join(
+    graphs: Sequence[Graph], features: str | None = None, edge_labels: str | None = None
+) -> Batch:
+    """Join graphs into a batch. A choice left at None is each graph's own."""
+    sizes = [len(graph) for graph in graphs]
+    offsets = np.cumsum([0, *sizes], dtype=np.int64)
+    edges = np.concatenate([g.edges + start for g, start in zip(graphs, offsets, strict=False)])
+    source, target = edges.T.ravel(), edges[:, ::-1].T.ravel()
+
+    node_names = [features or graph.features for graph in graphs]
+    if features == DEGREE:
+        nodes = encodings.degrees(np.bincount(target, minlength=sum(sizes)))
+    elif features == UNIFORM or not any(node_names):
+        nodes = encodings.uniform(sum(sizes))
+    else:
+        nodes = encodings.attribute(node_names, [g.node_attributes for g in graphs], sizes, "node")
+
+    edge_names = [edge_labels or graph.edge_labels for graph in graphs]
+    if edge_labels == NO_EDGE_LABELS or not any(edge_names):
+        return Batch(offsets, Arcs(source, target), nodes, None)
+    tables, counts = [g.edge_attributes for g in graphs], [len(g.edges) for g in graphs]
+    once = encodings.attribute(edge_names, tables, counts, "edge")
+    twice = Encoding(once.name, once.values, np.tile(once.codes, 2), notes=once.notes)
+    return Batch(offsets, Arcs(source, target, twice.codes), nodes, twice)
+
+
+def notes_on(graphs: Sequence[Graph], batch: Batch) -> tuple[str, ...]:
+    """What loading and encoding changed or left unused, to be said beside any result."""
+    notes = []
+    for letter, graph in zip("AB", graphs, strict=False):
+        own = list(graph.notes)
+        used = batch.edge_labels.name if batch.edge_labels else None
+        if unused := [quoted(name) for name in graph.edge_attributes if name != used]:
+            own.append(f"Edge values not used: {', '.join(unused[:5])}.")
+        notes += [f"{letter}: {note}" if len(graphs) > 1 else note for note in own]
+    return (*notes, *batch.features.notes, *(batch.edge_labels.notes if batch.edge_labels else ()))

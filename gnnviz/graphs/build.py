@@ -1,0 +1,160 @@
+"""Turn raw nodes and edges into a simple undirected Graph, noting whatever that changes."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gnnviz import limits
+from gnnviz.errors import InputError, counted, quoted
+from gnnviz.graphs.graph import Graph, Ints, Value
+
+RawColumns = Mapping[str, Sequence[object]]
+_EXACT_IN_FLOAT = 2**53
+
+
+def build(
+    names: Iterable[object],
+    pairs: ArrayLike,
+    *,
+    node_attributes: RawColumns | None = None,
+    edge_attributes: RawColumns | None = None,
+    features: str | None = None,
+    edge_labels: str | None = None,
+    positions: ArrayLike | None = None,
+    directed: bool = False,
+    both_ways: bool = False,
+    title: str = "",
+    notes: Iterable[str] = (),
+) -> Graph:
+    """Build a graph from node names and pairs of node indices.
+
+    `directed` says that the source declares direction. `both_ways` says that it lists each
+    undirected edge once in each direction, as an `edge_index` does, which is then no change.
+    """
+    node_names = _distinct_names(list(names))
+    n = len(node_names)
+    limits.check(n, limits.NODES, "nodes")
+    listed = np.asarray(pairs, dtype=np.int64).reshape(-1, 2)
+    if listed.size and not 0 <= listed.min() <= listed.max() < n:
+        stray = listed.min() if listed.min() < 0 else listed.max()
+        raise InputError(f"An edge names node {stray}, but the graph has {counted(n, 'node')}.")
+
+    proper = np.flatnonzero(listed[:, 0] != listed[:, 1])
+    ends = np.sort(listed[proper], axis=1)
+    _, first, copy_of = np.unique(_keys(ends, n), return_index=True, return_inverse=True)
+    limits.check(len(first), limits.EDGES, "edges")
+
+    said = list(notes)
+    if len(proper) < len(listed):
+        said.append(f"Removed {counted(len(listed) - len(proper), 'self-loop')}.")
+    said += _merge_notes(listed[proper], len(first), n, directed, both_ways)
+    nodes = _columns(node_attributes or {}, n, "node", features, said)
+    edges = _columns(edge_attributes or {}, len(listed), "edge", edge_labels, said)
+    for name, column in edges.items():
+        edges[name] = kept = tuple(column[i] for i in proper[first].tolist())
+        copies = zip(proper.tolist(), copy_of.tolist(), strict=True)
+        if len(first) < len(proper) and any(column[i] != kept[k] for i, k in copies):
+            said.append(f"Merged edges differed in {quoted(name)}; the first value was kept.")
+
+    return Graph(
+        names=node_names,
+        edges=ends[first],
+        node_attributes=nodes,
+        edge_attributes=edges,
+        features=features if features in nodes else None,
+        edge_labels=edge_labels if edge_labels in edges else None,
+        positions=None if positions is None else np.array(positions, float).reshape(n, 2),
+        title=text(title),
+        notes=tuple(map(text, said)),
+    )
+
+
+def columns_of(records: Sequence[Mapping[str, object]], skip: Iterable[str] = ()) -> RawColumns:
+    """Turn one mapping a node or edge into one column an attribute."""
+    keys = dict.fromkeys(key for record in records for key in record)
+    for key in skip:
+        keys.pop(key, None)
+    limits.check(len(keys), limits.FEATURES, "attributes")
+    return {str(key): [record.get(key) for record in records] for key in keys}
+
+
+def text(raw: object) -> str:
+    """Text that can be encoded: JSON escapes and file names can hold lone surrogates."""
+    string = str(raw)
+    return string if string.isascii() else string.encode(errors="replace").decode()
+
+
+def value(raw: object) -> Value:
+    """One canonical form a value, so that 1 equals 1.0 and 0.0 equals -0.0. NaN is no value."""
+    if hasattr(raw, "tolist"):
+        raw = raw.tolist()
+    if raw is None or isinstance(raw, str):
+        return raw and text(raw)
+    if isinstance(raw, Integral):
+        whole = int(raw)
+        # The browser holds every number as a float, so what a float would change becomes text.
+        if abs(whole) <= _EXACT_IN_FLOAT:
+            return whole
+        return float(whole) if whole.bit_length() < 1000 and float(whole) == whole else str(whole)
+    if isinstance(raw, Real):
+        number = float(raw)
+        if math.isnan(number):
+            return None
+        return int(number) if number.is_integer() and abs(number) <= _EXACT_IN_FLOAT else number
+    if isinstance(raw, list | tuple) and raw and all(isinstance(x, Real) for x in raw):
+        return tuple(float(x) + 0.0 if abs(x) < 1e308 else math.inf for x in raw)
+    return text(raw)
+
+
+def _columns(
+    raw: RawColumns, count: int, owner: str, needed: str | None, notes: list[str]
+) -> dict[str, tuple[Value, ...]]:
+    columns = {}
+    for name, entries in raw.items():
+        subject = f"The {owner} attribute {quoted(name)}"
+        if len(entries) != count:
+            raise InputError(f"{subject} has {len(entries):,} values for {counted(count, owner)}.")
+        column = tuple(map(value, entries))
+        if not all(map(_finite, column)):
+            if name == needed:
+                raise InputError(f"{subject} holds NaN or infinity.")
+            notes.append(f"{subject} holds NaN or infinity, and was left out.")
+        elif any(entry is not None for entry in column):
+            columns[text(name)] = column
+    return columns
+
+
+def _finite(entry: Value) -> bool:
+    if isinstance(entry, tuple):
+        return all(map(math.isfinite, entry))
+    return not isinstance(entry, float) or math.isfinite(entry)
+
+
+def _distinct_names(raw: list[object]) -> tuple[str, ...]:
+    for spell in (str, repr):  # repr tells the node 1 from the node "1"
+        names = tuple(text(spell(name)) for name in raw)
+        if len(set(names)) == len(names):
+            return names
+    raise InputError("Two nodes have the same name.")
+
+
+def _keys(pairs: Ints, n: int) -> Ints:
+    return pairs[:, 0] * n + pairs[:, 1]
+
+
+def _merge_notes(arcs: Ints, kept: int, n: int, directed: bool, both_ways: bool) -> list[str]:
+    notes = []
+    merged = len(arcs) - kept
+    if directed or both_ways:
+        distinct = len(np.unique(_keys(arcs, n)))
+        merged = len(arcs) - distinct
+        if kept and (directed or distinct != 2 * kept):
+            notes.append("Edge directions were dropped.")
+        if both_ways and distinct == 2 * kept:
+            merged = (merged + 1) // 2
+    if merged:
+        notes.append(f"Merged {counted(merged, 'duplicate edge')}.")
+    return notes

@@ -1,0 +1,66 @@
+"""Graphs from NetworkX and PyG, and back to NetworkX."""
+
+from typing import TYPE_CHECKING, Any
+
+from gnnviz import limits
+from gnnviz.errors import InputError
+from gnnviz.graphs.build import build, columns_of
+from gnnviz.graphs.graph import Graph
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def from_networkx(graph: "nx.Graph[Any]", title: str = "") -> Graph:
+    """Attributes are kept, and none is a feature until it is asked for."""
+    index = {node: i for i, node in enumerate(graph)}
+    edges = list(graph.edges(data=True))
+    return build(
+        index,
+        [(index[u], index[v]) for u, v, _ in edges],
+        node_attributes=columns_of([data for _, data in graph.nodes(data=True)]),
+        edge_attributes=columns_of([data for _, _, data in edges]),
+        directed=graph.is_directed(),
+        title=title,
+    )
+
+
+def from_pyg(data: Any) -> Graph:
+    """`x` gives the starting features. Other tensors with a row a node or edge are attributes."""
+    if hasattr(data, "node_types") or getattr(data, "num_graphs", 1) > 1:
+        raise InputError("Pass one homogeneous Data object, not a HeteroData or a Batch.")
+    if "adj_t" in data or "adj" in data:
+        raise InputError("Pass the edges as edge_index, not as a sparse adjacency matrix.")
+    edge_index = data.edge_index
+    if edge_index is not None and (edge_index.dim() != 2 or edge_index.size(0) != 2):
+        raise InputError(f"edge_index must have shape (2, edges), not {tuple(edge_index.shape)}.")
+    n = data.num_nodes or 0
+    limits.check(n, limits.NODES, "nodes")
+    edge_keys = [key for key in data.edge_attrs() if key != "edge_index"]
+    node_keys = {*data.node_attrs(), *["x"] * (data.x is not None)} - {"batch", *edge_keys}
+    nodes = {key: _rows(data[key]) for key in sorted(node_keys)}
+    if data.x is not None and data.x.dim() == 1 and data.x.is_floating_point():
+        nodes["x"] = [[entry] for entry in nodes["x"]]
+    return build(
+        range(n),
+        [] if edge_index is None else edge_index.t().cpu().numpy(),
+        node_attributes=nodes,
+        edge_attributes={key: _rows(data[key]) for key in edge_keys},
+        features="x",
+        both_ways=True,
+    )
+
+
+def _rows(values: Any) -> list[object]:
+    if getattr(values, "is_sparse", False):
+        values = values.to_dense()
+    return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def to_networkx(graph: Graph) -> "nx.Graph[int]":
+    """The bare structure, with nodes numbered from 0."""
+    import networkx as nx
+
+    result: nx.Graph[int] = nx.empty_graph(len(graph))
+    result.add_edges_from(graph.edges.tolist())
+    return result

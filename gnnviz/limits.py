@@ -1,0 +1,36 @@
+"""Every size limit, in one place. docs/formats.md lists them for users."""
+
+from gnnviz.errors import InputError
+
+FILE_BYTES = 100_000_000  # of a file, and of what a zip unpacks to
+NODES = 100_000  # in one graph
+EDGES = 1_000_000
+PAGE_NODES = 1_000  # in one graph on the Explore page, which draws every node in every column
+PAGE_EDGES = 10_000
+LINK_CHARACTERS = 60_000  # the server refuses a request line of more than 64 KiB
+LINK_BYTES = 4_000_000  # what a link may unpack to
+
+ROUNDS = 5_000  # of refinement
+ROUND_CELLS = 100_000_000  # rounds times nodes, since every round is kept
+FEATURES = 1_000  # columns of a model's input: distinct labels, or the length of a vector
+
+LAYERS = 32
+WIDTH = 256
+MOMENT = 8  # the highest order
+SCALERS = 6
+MODELS = 5  # side by side
+SEED = 2**31 - 1
+
+ISOMORPHISM_SECONDS = 5.0
+
+
+def check(count: int, limit: int, what: str, subject: str = "The graph") -> None:
+    """Refuse a count that is past its limit."""
+    if count > limit:
+        raise InputError(f"{subject} has {count:,} {what}; the limit is {limit:,}.")
+
+
+def check_whole(value: object, low: int, high: int, what: str) -> None:
+    """Refuse a setting that is not a whole number from low to high."""
+    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
