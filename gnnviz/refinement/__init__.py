@@ -1,0 +1,1 @@
+"""Exact colour refinement, and what is built on it."""

@@ -1,0 +1,171 @@
+"""An exact isomorphism check under a time budget, by individualisation and refinement.
+
+Pin a node of the first graph to each candidate in the second, give the two a colour of their own,
+refine, and go on while both graphs have the same colour counts. A "yes" is a mapping that was
+checked edge by edge, and a "no" an exhausted search.
+
+NetworkX's matchers cannot be stopped at a deadline, and do not prune by refinement, which is all
+that helps on the regular graphs that WL fails on.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gnnviz import limits
+from gnnviz.graphs.batch import Arcs, Batch
+from gnnviz.graphs.graph import Ints
+from gnnviz.refinement.colours import step
+from gnnviz.refinement.ranks import class_count
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A coloured graph with nodes numbered from 0."""
+
+    colours: Ints
+    arcs: Ints  # rows of (source, target, label)
+
+
+class _OutOfTimeError(Exception):
+    pass
+
+
+def isomorphic(
+    batch: Batch,
+    nodes: tuple[int, int] | None = None,
+    seconds: float = limits.ISOMORPHISM_SECONDS,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> bool | None:
+    """Whether an isomorphism that keeps features and edge labels exists; None if undecided.
+
+    It must map graph 0 to graph 1 or, given two nodes, the first to the second. Two nodes of
+    one graph ask for an automorphism.
+    """
+    deadline = time.monotonic() + seconds
+
+    def tick() -> None:
+        if time.monotonic() > deadline or cancelled():
+            raise _OutOfTimeError
+
+    if nodes is None:
+        first, second = _part(batch, 0, None), _part(batch, 1, None)
+    else:
+        first, second = (_part(batch, int(batch.graph_of[node]), node) for node in nodes)
+    try:
+        return _match_components(first, second, tick)
+    except _OutOfTimeError:
+        return None
+
+
+def _part(batch: Batch, graph: int, marked: int | None) -> _Part:
+    span, arcs = batch.nodes_of(graph), batch.arcs
+    colours = 2 * batch.features.codes[span]
+    if marked is not None:
+        colours[marked - span.start] += 1
+    labels = np.zeros_like(arcs.source) if arcs.labels is None else arcs.labels
+    rows = np.column_stack([arcs.source - span.start, arcs.target - span.start, labels])
+    return _Part(colours, rows[batch.graph_of[arcs.source] == graph])
+
+
+def _match_components(first: _Part, second: _Part, tick: Callable[[], None]) -> bool:
+    """Match components one to one, so that many alike do not multiply the search."""
+    n = len(first.colours)
+    if n != len(second.colours) or len(first.arcs) != len(second.arcs):
+        return False
+    colours = _stable(np.concatenate([first.colours, second.colours]), _union(first, second), tick)
+    if colours is None:
+        return False
+    if _maps_in_order(first, second, colours):
+        return True
+    spare = defaultdict(list)
+    for part in _components(_Part(colours[n:], second.arcs), tick):
+        spare[np.sort(part.colours).tobytes()].append(part)
+    for part in _components(_Part(colours[:n], first.arcs), tick):
+        candidates = spare[np.sort(part.colours).tobytes()]
+        match = next((i for i, other in enumerate(candidates) if _search(part, other, tick)), None)
+        if match is None:
+            return False
+        del candidates[match]
+    return True
+
+
+def _components(part: _Part, tick: Callable[[], None]) -> Iterator[_Part]:
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    n = len(part.colours)
+    source, target = part.arcs[:, 0], part.arcs[:, 1]
+    count, component = connected_components(
+        coo_array((np.ones(len(source)), (source, target)), (n, n))
+    )
+
+    of_node = component.astype(np.int64)
+
+    def grouped(owner: Ints) -> list[Ints]:
+        ends = np.cumsum(np.bincount(owner, minlength=count))
+        return np.split(np.argsort(owner, kind="stable"), ends[:-1])
+
+    for members, inside in zip(grouped(of_node), grouped(of_node[source]), strict=True):
+        tick()
+        arcs = part.arcs[inside]
+        arcs[:, :2] = np.searchsorted(members, arcs[:, :2])
+        yield _Part(part.colours[members], arcs)
+
+
+def _search(first: _Part, second: _Part, tick: Callable[[], None]) -> bool:
+    arcs = _union(first, second)
+    stack = [iter([np.concatenate([first.colours, second.colours])])]
+    while stack:
+        trial = next(stack[-1], None)
+        if trial is None:
+            stack.pop()
+        elif (colours := _stable(trial, arcs, tick)) is not None:
+            if _maps_in_order(first, second, colours):
+                return True
+            stack.append(_pinned(colours))
+    return False
+
+
+def _pinned(colours: Ints) -> Iterator[Ints]:
+    """One node of the largest class, pinned to each of its candidates in turn."""
+    n = len(colours) // 2
+    members = np.flatnonzero(colours == np.bincount(colours).argmax())
+    if len(members) > 2:
+        for candidate in members[members >= n]:
+            trial = colours.copy()
+            trial[[members[0], candidate]] = class_count(colours)
+            yield trial
+
+
+def _union(first: _Part, second: _Part) -> Arcs:
+    n = len(first.colours)
+    source, target, labels = np.concatenate([first.arcs, second.arcs + np.array([n, n, 0])]).T
+    return Arcs(source, target, labels)
+
+
+def _stable(colours: Ints, arcs: Arcs, tick: Callable[[], None]) -> Ints | None:
+    """The stable colours of both halves, or None once their counts differ."""
+    n, classes = len(colours) // 2, -1
+    while True:
+        tick()
+        colours = step(colours, arcs)
+        if not np.array_equal(np.sort(colours[:n]), np.sort(colours[n:])):
+            return None
+        if classes == (classes := class_count(colours)):
+            return colours
+
+
+def _maps_in_order(first: _Part, second: _Part, colours: Ints) -> bool:
+    """Whether pairing the nodes of each class in their given order is an isomorphism."""
+    n = len(first.colours)
+
+    def renumbered(part: _Part, own: Ints) -> Ints:
+        place = np.argsort(np.argsort(own, kind="stable"))
+        keys = place[part.arcs[:, 0]] * n + place[part.arcs[:, 1]]
+        return np.column_stack([keys, part.arcs[:, 2]])[np.argsort(keys)]
+
+    return np.array_equal(renumbered(first, colours[:n]), renumbered(second, colours[n:]))

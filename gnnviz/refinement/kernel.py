@@ -1,0 +1,47 @@
+"""Colour histograms, and the WL subtree kernel.
+
+k(G, H) = Σ over rounds 0..K of histogram(G) · histogram(H)
+"""
+
+import numpy as np
+
+from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.graph import Ints
+from gnnviz.refinement.colours import Refinement
+from gnnviz.refinement.ranks import class_count, rank_signatures
+from gnnviz.specs import View
+
+
+def histograms(batch: Batch, colours: Ints) -> Ints:
+    """Shape (graphs, classes): how many nodes of each class each graph has. For a few graphs."""
+    classes = class_count(colours)
+    flat = np.bincount(batch.graph_of * classes + colours, minlength=batch.graph_count * classes)
+    return flat.reshape(batch.graph_count, classes)
+
+
+def graph_classes(batch: Batch, colours: Ints, view: View = View.MULTISET) -> Ints:
+    """One class a graph: equal where a readout with this view could not tell two graphs apart."""
+    classes = max(class_count(colours), 1)
+    keys, counts = np.unique(batch.graph_of * classes + colours, return_counts=True)
+    graphs, items = np.divmod(keys, classes)
+    if view == View.PROPORTIONS:
+        divisor = np.zeros(batch.graph_count, np.int64)
+        np.gcd.at(divisor, graphs, counts)
+        counts = counts // divisor[graphs]
+    if view != View.SET:
+        items = items * (len(batch) + 1) + counts
+    lengths = np.bincount(graphs, minlength=batch.graph_count)
+    return rank_signatures(np.zeros_like(lengths), items, lengths)
+
+
+def subtree_kernel(batch: Batch, wl: Refinement, rounds: int) -> Ints:
+    """Shape (graphs, graphs), over rounds 0 to `rounds`."""
+    from scipy.sparse import csr_array
+
+    kernel = np.zeros((batch.graph_count, batch.graph_count), np.int64)
+    for k in range(rounds + 1):
+        colours = wl.at(k)
+        shape = (batch.graph_count, class_count(colours))
+        counts = csr_array((np.ones_like(colours), (batch.graph_of, colours)), shape=shape)
+        kernel += (counts @ counts.T).toarray()
+    return kernel
