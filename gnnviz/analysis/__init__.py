@@ -1,0 +1,1 @@
+"""From embeddings and colourings to classes, verdicts and explanations."""

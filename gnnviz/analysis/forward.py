@@ -1,0 +1,127 @@
+"""Real forward passes in float64, and the classes that their embeddings form.
+
+After each layer, rows that are equal up to rounding are replaced by one of them. Otherwise a
+network magnifies that noise from layer to layer until it seems to beat WL.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import torch
+
+from gnnviz import limits
+from gnnviz.analysis.classes import first_members, group_rows, row_scales
+from gnnviz.errors import InputError
+from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.nn import device as devices
+from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
+from gnnviz.nn.network import make_layer, wire
+from gnnviz.specs import ModelSpec
+
+_CACHED_WIDTH = 64  # wider layers are too large to keep many of
+_CANCELLATION = 1e-4  # a row that is smaller than this share of its inputs is judged by them
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The embeddings after one layer."""
+
+    classes: Ints  # one a node
+    rows: Floats  # one a class
+
+    @property
+    def embeddings(self) -> Floats:
+        return self.rows[self.classes]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A network's pass over a batch. Level 0 is the input."""
+
+    batch: Batch
+    spec: ModelSpec
+    seed: int
+    levels: tuple[Level, ...]
+    device: torch.device
+    note: str | None
+
+    @property
+    def depth(self) -> int:
+        return len(self.levels) - 1
+
+    @property
+    def class_counts(self) -> tuple[int, ...]:
+        return tuple(len(level.rows) for level in self.levels)
+
+
+def run(batch: Batch, spec: ModelSpec, depth: int, seed: int = 0, device: str = "auto") -> Run:
+    limits.check_whole(depth, 0, limits.LAYERS, "The number of layers")
+    limits.check_whole(seed, 0, limits.SEED, "The seed")
+
+    def work(on: torch.device) -> tuple[Level, ...]:
+        codes = batch.features.codes  # inputs carry no rounding noise, so they are compared exactly
+        levels = [Level(codes, batch.features.matrix()[first_members(codes)])]
+        for number in range(1, depth + 1):
+            output = _apply(batch, spec, seed, number, levels[-1], on)[0]
+            classes = group_rows(output, _scales(batch, levels[-1], output))
+            levels.append(Level(classes, output[first_members(classes)]))
+        return tuple(levels)
+
+    placed = devices.in_float64(device, work)
+    return Run(batch, spec, seed, placed.value, placed.device, placed.note)
+
+
+def replay(done: Run, number: int) -> tuple[Layer, Wiring, Trace, Ints]:
+    """Run one layer again, keeping its working. The last value is the order of its arcs."""
+    trace, previous = Trace(), done.levels[number - 1]
+    _, layer, wiring = _apply(
+        done.batch, done.spec, done.seed, number, previous, done.device, trace
+    )
+    return layer, wiring, trace, _arc_order(done.batch, previous)
+
+
+def _apply(
+    batch: Batch,
+    spec: ModelSpec,
+    seed: int,
+    number: int,
+    previous: Level,
+    device: torch.device,
+    trace: Trace = UNTRACED,
+) -> tuple[Floats, Layer, Wiring]:
+    wiring = wire(batch, _arc_order(batch, previous), spec.edge_features, device)
+    edge_inputs = 0 if wiring.edge_features is None else wiring.edge_features.size(1)
+    get = _layer if spec.width <= _CACHED_WIDTH else _layer.__wrapped__
+    layer = get(spec, previous.rows.shape[1], edge_inputs, seed, number, device)
+    with torch.no_grad():
+        output = (
+            layer(torch.from_numpy(previous.embeddings).to(device), wiring, trace).cpu().numpy()
+        )
+    if not np.isfinite(output).all():
+        raise InputError(f"{spec.title} overflows at layer {number}. Use fewer layers.")
+    return output, layer, wiring
+
+
+@lru_cache(maxsize=128)
+def _layer(
+    spec: ModelSpec, inputs: int, edge_inputs: int, seed: int, number: int, device: torch.device
+) -> Layer:
+    layer = make_layer(spec, inputs, edge_inputs, seed, number)
+    layer.to(device, torch.float64).eval()
+    return layer
+
+
+def _arc_order(batch: Batch, level: Level) -> Ints:
+    """Sort each node's messages by their class, so that equal multisets round alike."""
+    arcs = batch.arcs
+    keys = arcs.target * len(level.rows) + level.classes[arcs.source]
+    return np.argsort(keys) if arcs.labels is None else np.lexsort((arcs.labels, keys))
+
+
+def _scales(batch: Batch, previous: Level, output: Floats) -> Floats:
+    """A row's own size, unless its inputs cancelled: then what is left may be all noise."""
+    inputs = row_scales(previous.rows)[previous.classes]
+    np.maximum.at(inputs, batch.arcs.target, inputs[batch.arcs.source])
+    return np.maximum(row_scales(output), _CANCELLATION * inputs)

@@ -1,0 +1,148 @@
+"""Set WL, a model's ideal and its real network against each other, and give the verdict."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gnnviz.analysis import forward
+from gnnviz.analysis.forward import Run
+from gnnviz.analysis.question import Blindness, Question
+from gnnviz.analysis.readout import pool, pooled_layers
+from gnnviz.refinement.colours import WL, Refinement, refine
+from gnnviz.refinement.ranks import refines
+from gnnviz.specs import AGGREGATORS, ModelSpec, Sight
+
+Verdict = Literal[
+    "separated",
+    "isomorphic",
+    "wl-limit",
+    "weights",
+    "readout-limit",
+    "too-shallow",
+    "architecture-limit",
+]
+SEEDS = 20
+_FLOAT32_NOISE = 1e-6  # relative: about eight units in float32's last place
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The largest difference between the two vectors at one layer."""
+
+    layer: int
+    size: float
+    relative: float
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The three levels' answers to one question. Rounds are the first that separates."""
+
+    spec: ModelSpec
+    sight: Sight
+    depth: int
+    about_nodes: bool
+    wl: int | None
+    ideal_layers: int | None  # the ideal's layers, at any depth
+    ideal: int | None  # the same, seen through this kind of readout
+    ideal_here: int | None  # the same, in the layers that this readout pools
+    gaps: tuple[Gap, ...]  # where the network separates them
+    noise_from: int | None
+    blindness: tuple[Blindness, ...]
+
+    @property
+    def model(self) -> int | None:
+        return self.gaps[0].layer if self.gaps else None
+
+    @property
+    def lost_in_float32(self) -> bool:
+        return bool(self.gaps) and all(gap.relative < _FLOAT32_NOISE for gap in self.gaps)
+
+    def verdict(self, isomorphic: bool | None) -> Verdict:
+        if self.gaps:
+            return "separated"
+        if self.wl is None:
+            return "isomorphic" if isomorphic else "wl-limit"
+        if self.ideal_here is not None:
+            return "weights"
+        if self.ideal_layers is None:
+            return "architecture-limit"
+        # More depth is no cure if this readout would drop the difference there too.
+        if self.ideal_layers <= self.depth or self.ideal is None:
+            return "readout-limit"
+        return "too-shallow"
+
+
+def sight_of(done: Run) -> Sight:
+    return done.spec.sight(done.batch.edge_labels is not None)
+
+
+def ideal_of(done: Run, wl: Refinement) -> Refinement:
+    sight = sight_of(done)
+    return wl if sight == WL else refine(done.batch, sight)
+
+
+def noise_from(done: Run, ideal: Refinement) -> int | None:
+    """The first layer at which the network splits what its ideal joins, which only noise can."""
+    levels = enumerate(done.levels)
+    return next((k for k, level in levels if not refines(ideal.at(k), level.classes)), None)
+
+
+def find(question: Question, wl: Refinement, ideal: Refinement, done: Run) -> Finding:
+    readout = AGGREGATORS[done.spec.readout]
+    layers = range(done.depth + 1) if question.nodes else pooled_layers(done.spec, done.depth)
+    possible = [k for k in layers if question.differs(ideal.at(k), readout)]
+    gaps = [gap for k in layers if (gap := gap_at(question, done, k))]
+    noisy = [gap.layer for gap in gaps if gap.layer not in possible]
+    if (split := noise_from(done, ideal)) is not None:
+        noisy.append(split)
+    noise = min(noisy, default=None)
+    wl_round, ideal_round = question.first_round(wl), question.first_round(ideal)
+    blind = wl_round is not None and ideal_round is None
+    return Finding(
+        spec=done.spec,
+        sight=sight_of(done),
+        depth=done.depth,
+        about_nodes=question.nodes is not None,
+        wl=wl_round,
+        ideal_layers=ideal_round,
+        ideal=question.first_round(ideal, readout),
+        ideal_here=min(possible, default=None),
+        gaps=tuple(gap for gap in gaps if noise is None or gap.layer < noise),
+        noise_from=noise,
+        blindness=question.blindness(sight_of(done)) if blind else (),
+    )
+
+
+def count_seeds(
+    question: Question,
+    spec: ModelSpec,
+    depth: int,
+    device: str = "cpu",
+    cancelled: Callable[[], bool] = lambda: False,
+) -> int | None:
+    """How many of seeds 0 to SEEDS - 1 separate them; None if cancelled."""
+    wl = refine(question.batch)
+    count, ideal = 0, None
+    for seed in range(SEEDS):
+        if cancelled():
+            return None
+        done = forward.run(question.batch, spec, depth, seed, device)
+        ideal = ideal or ideal_of(done, wl)
+        count += bool(find(question, wl, ideal, done).gaps)
+    return count
+
+
+def gap_at(question: Question, done: Run, layer: int) -> Gap | None:
+    if question.nodes:
+        classes = done.levels[layer].classes[list(question.nodes)]
+        vectors = done.levels[layer].rows[classes]
+    else:
+        pooled = pool(done, layer)
+        classes, vectors = pooled.classes, pooled.vectors
+    size = float(np.abs(vectors[0] - vectors[1]).max())
+    if classes[0] == classes[1] or not size:
+        return None
+    return Gap(layer, size, size / float(np.abs(vectors).max()))

@@ -1,0 +1,1 @@
+"""Aggregators, scalers and layers, in torch."""

@@ -1,0 +1,79 @@
+"""GIN and its ablations (Xu et al., 2019). GCN is the one-layer mean.
+
+    sum:        h'(v) = f((1 + ε)·h(v) + Σ m(u, v))
+    mean, max:  h'(v) = f(mean or max of h over N(v) ∪ {v})
+
+m(u, v) is h(u), or with edge labels σ(h(u) + E·e(u, v)) as in GINE. Without σ the sum would lose
+which label came with which neighbour.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch_geometric.typing import OptTensor
+
+from gnnviz.nn.aggregators import AGGREGATE, Groups
+from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
+from gnnviz.nn.weights import Linear
+from gnnviz.specs import ModelSpec
+
+
+class Sine(nn.Module):
+    """sin(3x). It has no flat region, and the 3 stretches gaps enough that they do not fade."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.sin(3 * x)
+
+
+class GINLayer(Layer):
+    def __init__(
+        self, spec: ModelSpec, inputs: int, edge_inputs: int, generator: torch.Generator
+    ) -> None:
+        super().__init__()
+        self.spec = spec
+        self.activation = Sine() if spec.update == "sine" else nn.ReLU()
+        self.mlp = nn.Sequential(Linear(inputs, spec.width, spec.bias, generator), self.activation)
+        if spec.update != "linear":
+            self.mlp.extend([Linear(spec.width, spec.width, spec.bias, generator), self.activation])
+        self.edge = Linear(edge_inputs, inputs, spec.bias, generator) if edge_inputs else None
+        epsilon = torch.tensor(float(spec.epsilon), dtype=torch.float64, device="cpu")
+        self.epsilon = nn.Parameter(epsilon, requires_grad=spec.learn_epsilon)
+
+    def forward(self, x: Tensor, wiring: Wiring, trace: Trace = UNTRACED) -> Tensor:
+        edge_term = self.edge(wiring.edge_features) if self.edge else None
+        gathered = self.propagate(
+            wiring.edge_index, x=x, edge_term=edge_term, groups=wiring.groups, trace=trace
+        )
+        degree = wiring.groups.counts(x)
+        match self.spec.aggregators[0]:
+            case "sum":
+                trace.note("aggregate", "sum of the messages", gathered)
+                name, mixed = "(1 + ε) · own + sum", (1 + self.epsilon) * x + gathered
+            case "mean":
+                name, mixed = "mean, own vector included", (x + gathered) / (degree + 1)
+            case _:
+                name, mixed = "max, own vector included", x.maximum(gathered.where(degree > 0, x))
+        return trace.note("output", "output", self.mlp(trace.note("aggregate", name, mixed)))
+
+    def message(self, x_j: Tensor, edge_term: OptTensor) -> Tensor:
+        return x_j if edge_term is None else self.activation(x_j + edge_term)
+
+    def aggregate(self, inputs: Tensor, groups: Groups, trace: Trace) -> Tensor:
+        name = "max" if self.spec.aggregators == ("max",) else "sum"
+        return AGGREGATE[name](trace.note("message", "message", inputs), groups)
+
+    def formula(self) -> str:
+        aggregator, message = self.spec.aggregators[0], "h_u"
+        if self.edge:
+            sine = self.spec.update == "sine"
+            message = (r"\sin 3" if sine else r"\mathrm{ReLU}") + r"(h_u + E\,e_{uv})"
+        if aggregator == "sum":
+            inner = rf"(1 + \varepsilon)\,h_v + \sum_{{u \in N(v)}} {message}"
+        else:
+            inner = rf"\operatorname*{{{aggregator}}}_{{u \in N(v) \cup \{{v\}}}} h_u"
+        if self.spec.update == "linear":
+            outer = rf"\mathrm{{ReLU}}\Big(W \big({inner}\big){' + b' * self.spec.bias}\Big)"
+        else:
+            kind = r"_{\sin}" if self.spec.update == "sine" else ""
+            outer = rf"\mathrm{{MLP}}{kind}\Big({inner}\Big)"
+        epsilon = rf",\quad \varepsilon = {self.epsilon.item():g}" * (aggregator == "sum")
+        return f"h'_v = {outer}{epsilon}"

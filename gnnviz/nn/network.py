@@ -1,0 +1,39 @@
+"""Layers from a spec, and the tensors that they run on."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+
+from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.graph import Ints
+from gnnviz.nn.aggregators import Groups
+from gnnviz.nn.gin import GINLayer
+from gnnviz.nn.layer import Layer, Wiring
+from gnnviz.nn.pna import PNALayer
+from gnnviz.nn.sage import SAGELayer
+from gnnviz.nn.scalers import mean_log_degree
+from gnnviz.nn.weights import layer_generator
+from gnnviz.specs import ModelSpec
+
+_FAMILIES: dict[str, Callable[[ModelSpec, int, int, torch.Generator], Layer]] = {
+    "gin": GINLayer,
+    "pna": PNALayer,
+    "sage": SAGELayer,
+}
+
+
+def make_layer(spec: ModelSpec, inputs: int, edge_inputs: int, seed: int, number: int) -> Layer:
+    """Layer `number`, from 1, on the CPU. `edge_inputs` is 0 where edge features are not used."""
+    return _FAMILIES[spec.family](spec, inputs, edge_inputs, layer_generator(seed, number))
+
+
+def wire(batch: Batch, order: Ints, use_edges: bool, device: torch.device) -> Wiring:
+    """The batch's arcs on a device, taken in `order`, which must sort them by target."""
+    edge_index = torch.from_numpy(np.stack([batch.arcs.source[order], batch.arcs.target[order]]))
+    edge_index, degree = edge_index.to(device), torch.from_numpy(batch.degree)
+    edge_features = None
+    if use_edges and batch.edge_labels:
+        edge_features = torch.from_numpy(batch.edge_labels.matrix()[order]).to(device)
+    groups = Groups(edge_index[1], degree.to(device), ordered=True)
+    return Wiring(edge_index, groups, edge_features, mean_log_degree(degree))

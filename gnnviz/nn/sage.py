@@ -1,0 +1,39 @@
+"""GraphSAGE with max pooling, as the GIN paper states it.
+
+a(v) = max of ReLU(W·h(u))        h'(v) = ReLU(U·[h(v), a(v)])
+"""
+
+import torch
+from torch import Tensor
+
+from gnnviz.nn.aggregators import AGGREGATE, Groups
+from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
+from gnnviz.nn.weights import Linear
+from gnnviz.specs import ModelSpec
+
+
+class SAGELayer(Layer):
+    def __init__(
+        self, spec: ModelSpec, inputs: int, _edge_inputs: int, generator: torch.Generator
+    ) -> None:
+        super().__init__()
+        self.project = Linear(inputs, spec.width, spec.bias, generator)
+        self.combine = Linear(inputs + spec.width, spec.width, spec.bias, generator)
+
+    def forward(self, x: Tensor, wiring: Wiring, trace: Trace = UNTRACED) -> Tensor:
+        pooled = self.propagate(
+            wiring.edge_index, x=self.project(x).relu(), groups=wiring.groups, trace=trace
+        )
+        trace.note("aggregate", "max of the messages", pooled)
+        return trace.note("output", "output", self.combine(torch.cat([x, pooled], -1)).relu())
+
+    def message(self, x_j: Tensor) -> Tensor:
+        return x_j
+
+    def aggregate(self, inputs: Tensor, groups: Groups, trace: Trace) -> Tensor:
+        return AGGREGATE["max"](trace.note("message", "message", inputs), groups)
+
+    def formula(self) -> str:
+        b, c = ("", "") if self.project.bias is None else (" + b", " + c")
+        pooled = rf"\max_{{u \in N(v)}} \mathrm{{ReLU}}(W h_u{b})"
+        return rf"h'_v = \mathrm{{ReLU}}\Big(U \big[\,h_v,\ {pooled}\big]{c}\Big)"
