@@ -1,0 +1,163 @@
+"""TU data sets: a folder or zip of NAME_A.txt, NAME_graph_indicator.txt and optional columns.
+
+PyG's reader is not used: it drops a last line that has no newline, and needs files on disk.
+"""
+
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+
+from gnnviz import limits
+from gnnviz.errors import InputError, counted, quoted
+from gnnviz.formats.text import decode, numbered_lines
+from gnnviz.graphs.build import build, value
+from gnnviz.graphs.graph import Collection, Floats, Graph, Ints
+
+_EDGES = "_A.txt"
+_PARTS = ("A", "graph_indicator", "graph_labels", "node_labels", "node_attributes", "edge_labels")
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def edge_files(folder: Path) -> list[Path]:
+    """In the folder itself, or where PyG keeps them."""
+    return sorted(path for pattern in ("*", "raw/*") for path in folder.glob(pattern + _EDGES))
+
+
+def read_folder(folder: Path) -> Collection:
+    home = (edge_files(folder) or [folder / "-"])[0].parent
+    return _read(
+        {p.as_posix(): p.stat().st_size for p in home.glob("*.txt")},
+        lambda name: Path(name).read_bytes(),
+    )
+
+
+def read_zip(data: bytes) -> Collection:
+    """Nothing is extracted to disk, and no member is read past its declared size."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            return _read(sizes, archive.read)
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
+        raise InputError(f"The zip cannot be read: {error}.") from None
+
+
+def _read(sizes: dict[str, int], fetch: Callable[[str], bytes]) -> Collection:
+    found = [n for n in sizes if n.endswith(_EDGES) and not PurePosixPath(n).name.startswith("._")]
+    if len(found) != 1:
+        raise InputError(f"A TU data set has one file NAME{_EDGES}; this has {len(found)}.")
+    stem = found[0].removesuffix(_EDGES)
+    title = PurePosixPath(stem).name
+    paths = {part: f"{stem}_{part}.txt" for part in _PARTS}
+    paths["README"] = stem.removesuffix(title) + "README.txt"
+    paths = {part: path for part, path in paths.items() if path in sizes}
+    if "graph_indicator" not in paths:
+        raise InputError(f"The data set has no {title}_graph_indicator.txt.")
+    limits.check(sum(sizes[p] for p in paths.values()), limits.FILE_BYTES, "bytes", "The data set")
+    readme = fetch(paths.pop("README")).decode(errors="replace") if "README" in paths else ""
+    tables = {
+        part: _table(decode(fetch(path)), f"{title}_{part}.txt", part != "node_attributes")
+        for part, path in paths.items()
+    }
+    return _collection(title, tables, readme)
+
+
+def _table(text: str, name: str, whole: bool) -> Floats:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # an empty file is no fault
+            table = np.loadtxt(io.StringIO(text.replace(",", " ")), ndmin=2)
+        if np.isfinite(table).all() and not (whole and (table % 1).any()):
+            return table
+    except ValueError:
+        pass
+    lines = numbered_lines(text.replace(",", " "))
+    cell = r"[+-]?\d+(\.0*)?" if whole else r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+    width = len(lines[0][1].split())
+    for number, line in lines:
+        if len(line.split()) != width or not all(re.fullmatch(cell, x) for x in line.split()):
+            expected = counted(width, "whole number" if whole else "number")
+            raise InputError(f"{name}, line {number}: expected {expected}, not {quoted(line)}.")
+    raise InputError(f"{name} holds a number that is too large.")
+
+
+def _collection(title: str, tables: dict[str, Floats], readme: str) -> Collection:
+    ids, graph_of = np.unique(tables["graph_indicator"][:, 0], return_inverse=True)
+    if not len(ids):
+        raise InputError(f"{title}_graph_indicator.txt is empty.")
+    if tables["A"].size and tables["A"].shape[1] != 2:
+        raise InputError(f"{title}{_EDGES} must have two numbers a line.")
+    arcs = tables["A"].reshape(-1, 2).clip(0, len(graph_of) + 1).astype(np.int64) - 1
+    expected = {"graph": len(ids), "node": len(graph_of), "edge": len(arcs)}
+    for part in _PARTS[2:]:
+        owner = part.split("_")[0]
+        if part in tables and len(tables[part]) != expected[owner]:
+            raise InputError(
+                f"{title}_{part}.txt has {counted(len(tables[part]), 'line')} "
+                f"for {counted(expected[owner], owner)}."
+            )
+    if len(bad := np.flatnonzero(((arcs < 0) | (arcs >= len(graph_of))).any(axis=1))):
+        raise InputError(
+            f"{title}{_EDGES}, line {bad[0] + 1}: nodes run from 1 to {len(graph_of):,}."
+        )
+    if len(bad := np.flatnonzero(graph_of[arcs[:, 0]] != graph_of[arcs[:, 1]])):
+        raise InputError(f"{title}{_EDGES}, line {bad[0] + 1}: this edge joins two graphs.")
+
+    nodes_in, arcs_in = _members(graph_of, len(ids)), _members(graph_of[arcs[:, 0]], len(ids))
+    legends = {o: _legend(readme, o, tables.get(f"{o}_labels")) for o in ("node", "edge")}
+
+    def labels(owner: str, rows: Ints) -> dict[str, list[object]]:
+        if (table := tables.get(f"{owner}_labels")) is None:
+            return {}
+        codes = [
+            ", ".join(map(str, r)) if r[1:] else r[0] for r in table[rows].astype(int).tolist()
+        ]
+        return {"label": [legends[owner].get(code, code) for code in codes]}
+
+    def make(index: int) -> Graph:
+        nodes, inside = nodes_in(index), arcs_in(index)
+        columns = labels("node", nodes)
+        if "node_attributes" in tables:
+            columns["attributes"] = tables["node_attributes"][nodes].tolist()
+        return build(
+            range(len(nodes)),
+            np.searchsorted(nodes, arcs[inside]),
+            node_attributes=columns,
+            edge_attributes=labels("edge", inside),
+            features="label",
+            both_ways=True,
+            title=f"{title} #{index}",
+        )
+
+    targets = tables.get("graph_labels")
+    return Collection(
+        title, len(ids), make, None if targets is None else tuple(map(value, targets[:, 0]))
+    )
+
+
+def _members(owner: Ints, count: int) -> Callable[[int], Ints]:
+    order = np.argsort(owner, kind="stable")
+    bounds = np.searchsorted(owner[order], np.arange(count + 1))
+    return lambda index: order[bounds[index] : bounds[index + 1]]
+
+
+def _legend(readme: str, owner: str, table: Floats | None) -> dict[object, str]:
+    """Names for the label codes, such as 0 for C, if the README lists one for each."""
+    section = re.search(
+        rf"(?im)^{owner} labels:\s*\n((?:[ \t]*\d{{1,9}}[ \t]+\S+[ \t\r]*\n)+)", readme + "\n"
+    )
+    if not section or table is None:
+        return {}
+    entries: Iterable[list[str]] = (line.split() for line in section[1].strip().split("\n"))
+    legend: dict[object, str] = {int(code): name for code, name in entries}
+    complete = set(np.unique(table).tolist()) <= legend.keys()
+    return legend if complete and len(set(legend.values())) == len(legend) else {}
