@@ -1,0 +1,3 @@
+from gnnviz.cli import main
+
+raise SystemExit(main())

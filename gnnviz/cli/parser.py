@@ -1,0 +1,71 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser
+from typing import NoReturn
+
+from gnnviz import __version__
+from gnnviz.cli import reports, serve
+from gnnviz.graphs.gallery import EXAMPLES
+from gnnviz.graphs.named import NAMED
+from gnnviz.specs import PRESETS
+
+_GRAPHS = (
+    "GRAPH is a file, a TU folder or zip, - for standard input, or a name; GRAPH@N picks graph N, "
+    f"from 0. Names: p4, c6, k5, c3+c3 and the like; {'; '.join(NAMED)}. "
+    f"Gallery examples, as NAME@0 and NAME@1: {', '.join(EXAMPLES)}."
+)
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def make_parser() -> ArgumentParser:
+    parser = _Parser(
+        prog="gnnviz",
+        description="See what a graph neural network can and cannot tell apart, and why. "
+        "With no command, open the app.",
+    )
+    parser.add_argument("--version", action="version", version=f"gnnviz {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    app = commands.add_parser("serve", help="open the app", allow_abbrev=False)
+    app.add_argument(
+        "--host",
+        nargs="?",
+        default="127.0.0.1",
+        const="0.0.0.0",
+        help="the address to listen on (default: this machine only; with no value: every one)",
+    )
+    app.add_argument("--port", type=int, help="default: the first free one from 8501")
+    app.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    app.add_argument("--data", metavar="DIR", help="a folder of TU data sets to offer")
+    app.add_argument("--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps")
+    app.set_defaults(run=serve.run)
+
+    def report(name: str, summary: str) -> ArgumentParser:
+        command = commands.add_parser(
+            name, help=summary, description=summary, epilog=_GRAPHS, allow_abbrev=False
+        )
+        command.add_argument("graph", metavar="GRAPH")
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+        command.set_defaults(run=getattr(reports, name))
+        return command
+
+    report("info", "say what a file holds")
+    wl = report("wl", "run WL refinement on one graph or two")
+    wl.add_argument("other", metavar="GRAPH", nargs="?")
+    wl.add_argument("--layers", type=int, help="stop after this many rounds (default: when stable)")
+    compare = report("compare", "say whether a model tells two graphs apart, and if not, why not")
+    compare.add_argument("other", metavar="GRAPH")
+    compare.add_argument("--model", default="gin", metavar="M", help=", ".join(PRESETS))
+    compare.add_argument("--layers", type=int, help="default: one past WL's stable round, 3 to 12")
+    compare.add_argument("--seed", type=int, default=0, help="of the weights (default: 0)")
+    compare.add_argument(
+        "--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps"
+    )
+    for command in (wl, compare):
+        command.add_argument("--features", help="uniform, degree or a node attribute")
+        command.add_argument("--edge-labels", metavar="ATTRIBUTE", help="an edge attribute")
+    return parser

@@ -1,0 +1,78 @@
+"""`serve`: run the Streamlit app in this process."""
+
+import os
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from argparse import Namespace
+from pathlib import Path
+
+from gnnviz import limits
+from gnnviz.errors import InputError
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_FIRST_PORT = 8501
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.data is not None:
+        if not Path(arguments.data).is_dir():
+            raise InputError(f"--data needs a folder, and {arguments.data} is not one.")
+        os.environ["GNNVIZ_DATA"] = str(Path(arguments.data).resolve())
+    port = _free_port(arguments.host, arguments.port)
+    if arguments.device != "auto":
+        from gnnviz.nn.device import resolve
+
+        os.environ["GNNVIZ_DEVICE"] = str(resolve(arguments.device))
+
+    local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(arguments.host, arguments.host)
+    threading.Thread(
+        target=_announce, args=(local, port, arguments.no_browser), daemon=True
+    ).start()
+    print("Starting gnnviz…", flush=True)
+
+    from streamlit.web.cli import main as streamlit
+
+    # A wheel carries app.py inside the package; a checkout has it at the top.
+    app = next(p for p in (_PACKAGE / "_app/app.py", _PACKAGE.parent / "app.py") if p.exists())
+    flags = {
+        "server.address": arguments.host,
+        "server.port": port,
+        "browser.serverAddress": local,
+        "logger.hideWelcomeMessage": "true",
+    }
+    words = ["run", str(app), *(f"--{name}={value}" for name, value in flags.items())]
+    streamlit(words, prog_name="streamlit", standalone_mode=False)
+
+
+def _free_port(host: str, wanted: int | None) -> int:
+    if wanted is not None:
+        limits.check_whole(wanted, 1, 65535, "The port")
+    for port in range(_FIRST_PORT, _FIRST_PORT + 100) if wanted is None else [wanted]:
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+        else:
+            return port
+    raise InputError(f"Cannot listen on {host}, port {wanted or _FIRST_PORT}: {reason}.")
+
+
+def _announce(host: str, port: int, quiet: bool) -> None:
+    """Print the address, and open it, once the server answers."""
+    while True:
+        try:
+            socket.create_connection((host, port), timeout=1).close()
+            break
+        except OSError:
+            time.sleep(0.2)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    print(f"gnnviz is at {address} (Ctrl-C stops it)", flush=True)
+    has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & {
+        *os.environ
+    }
+    if not quiet and has_screen:
+        webbrowser.open(address)
