@@ -1,0 +1,18 @@
+"""gnnviz: navigation, start-up and shutdown. Run with `streamlit run app.py`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from gnnviz.ui import frame, server, visitors
+
+
+def main() -> None:
+    frame.open_page([st.Page("pages/explore.py", title="Explore", default=True)])
+
+
+app = st.App(
+    main,
+    lifespan=server.lifespan,
+    middleware=[Middleware(visitors.TokenCookie)],
+    on_script_error=frame.apologise,
+)

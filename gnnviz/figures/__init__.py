@@ -1,0 +1,1 @@
+"""Pictures and tables of results. Nothing here needs Streamlit."""

@@ -1,0 +1,67 @@
+"""Colour histograms, and the WL subtree kernel worked out from them."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gnnviz.figures import palette
+from gnnviz.figures.markup import chip, row
+from gnnviz.figures.plots import chart
+from gnnviz.figures.scene import Scene
+from gnnviz.graphs.graph import Ints
+
+_MOST_TERMS = 6
+
+
+def bars(scene: Scene, counts: Ints) -> go.Figure:
+    """A's counts point up and B's down."""
+    classes = np.arange(counts.shape[1])
+    traces = [
+        go.Bar(
+            x=classes + 1,
+            y=counts[graph] * (-1 if graph else 1),
+            customdata=counts[graph],
+            text=[str(count or "") for count in counts[graph]] if len(classes) <= 40 else None,
+            textposition="outside",
+            cliponaxis=False,
+            marker_color=[palette.of_class(number)[0] for number in classes.tolist()],
+            hovertemplate=f"Class %{{x}}: %{{customdata}} in {'AB'[graph]}<extra></extra>",
+        )
+        for graph in scene.present
+    ]
+    reach = float(counts.max())
+    sides = {"tickvals": [reach / 2, -reach / 2], "ticktext": ["A", "B"], "showgrid": False}
+    span = [-1.2 * reach * (1 in scene.present), 1.2 * reach * (0 in scene.present)]
+    return chart(
+        traces,
+        300,
+        barmode="relative",
+        xaxis={"title": "class", "dtick": max(1, len(classes) // 20)},
+        yaxis={**sides, "range": span, "zeroline": True, "tickfont": {"size": 16}},
+    )
+
+
+def table(scene: Scene, counts: list[Ints]) -> str:
+    """The dot product of each round up to the current one, and their sum."""
+    a, b = scene.present[0], scene.present[-1]
+    first, second = "AB"[a], "AB"[b]
+    rows = [row(["Round", f"Count in {first} × count in {second}, class by class", "Sum"], "th")]
+    for k, own in enumerate(counts):
+        shared = np.flatnonzero(own[a] * own[b]).tolist()
+        terms = [f"<span>{chip(c)} {own[a, c]}×{own[b, c]}</span>" for c in shared[:_MOST_TERMS]]
+        terms += [f"{len(shared) - _MOST_TERMS} more"] * (len(shared) > _MOST_TERMS)
+        rows.append(
+            row([str(k), " + ".join(terms) or "no class in common", f"{own[a] @ own[b]:,}"])
+        )
+    kernel = np.sum([own @ own.T for own in counts], axis=0)
+    name = f"k({first}, {second}), rounds 0 to {scene.round}"
+    rows.append(row(["", name, f"{kernel[a, b]:,}"], kind="total"))
+    remark = "The kernel counts pairs of nodes whose rooted subtrees are equal."
+    if scene.two_graphs:
+        cosine = kernel[0, 1] / np.sqrt(float(kernel[0, 0]) * float(kernel[1, 1]))
+        equal = all(np.array_equal(own[0], own[1]) for own in counts)
+        remark += (
+            f" With k(A, A) = {kernel[0, 0]:,} and k(B, B) = {kernel[1, 1]:,}, the normalised "
+            f"value is <b>{'exactly 1' if equal else f'{min(cosine, 0.9999):.4f}'}</b>. "
+            "It is 1 when the histograms agree in every round."
+        )
+    return f'<h3>WL subtree kernel</h3><table class="kernel">{"".join(rows)}</table><p>{remark}</p>'

@@ -1,0 +1,29 @@
+"""Pieces of HTML. The styles are in ui/static/figure.css."""
+
+from collections.abc import Iterable
+from html import escape
+
+from gnnviz.figures import palette
+
+
+def short(text: str, length: int = 18) -> str:
+    """The user's text, shortened and escaped. This is also safe in Plotly's labels."""
+    return escape(text if len(text) <= length else text[: length - 1] + "…", quote=False)
+
+
+def chip(number: int) -> str:
+    """A class, as it looks on a node."""
+    fill, ink = palette.of_class(number)
+    return f'<span class="chip" style="background:{fill};color:{ink}">{number + 1}</span>'
+
+
+def numeral(value: float) -> str:
+    text = f"{value:.3f}" if 0.001 <= abs(value) < 1000 else f"{value + 0.0:.2g}"
+    return (text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text).replace(
+        "-", "−"
+    )
+
+
+def row(cells: Iterable[str], tag: str = "td", kind: str = "") -> str:
+    """A table row from cells that are already markup."""
+    return f'<tr class="{kind}">' + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"

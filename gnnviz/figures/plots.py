@@ -1,0 +1,22 @@
+"""What the Plotly figures share."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gnnviz.figures import palette
+from gnnviz.graphs.graph import Floats
+
+
+def chart(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+    margin = {"l": 0, "r": 0, "t": 8, "b": 0}
+    return go.Figure(traces, {"height": height, "margin": margin, "showlegend": False, **layout})
+
+
+def signed_heat_map(values: Floats, **trace: Any) -> go.Heatmap:
+    reach = float(np.abs(values).max(initial=0)) or 1.0
+    bar = {"thickness": 10, "exponentformat": "e", **trace.pop("colorbar", {})}
+    return go.Heatmap(
+        z=values, zmin=-reach, zmax=reach, colorscale=palette.SIGNED, colorbar=bar, **trace
+    )

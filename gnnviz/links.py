@@ -1,0 +1,52 @@
+"""Pack a page's state into text for a URL: VERSION.BASE64URL(ZLIB(JSON))."""
+
+import base64
+import json
+import zlib
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from gnnviz import limits
+from gnnviz.errors import InputError
+
+M = TypeVar("M", bound=BaseModel)
+_DAMAGED = "The link is damaged or incomplete; it may have been cut short when it was copied."
+
+
+def pack(version: int, state: object) -> str:
+    text = json.dumps(state, separators=(",", ":"), allow_nan=False).encode()
+    return f"{version}.{base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip('=')}"
+
+
+def unpack(link: str, version: int, schema: type[M]) -> M:
+    limits.check(len(link), limits.LINK_CHARACTERS, "characters", "The link")
+    found, _, body = link.partition(".")
+    if found != str(version):
+        if found.isascii() and found.isdigit() and len(found) < 4 and int(found) > version:
+            raise InputError(f"The link is of version {found}, which needs a newer gnnviz.")
+        raise InputError(_DAMAGED)
+    inflater = zlib.decompressobj()
+    try:
+        text = inflater.decompress(base64.urlsafe_b64decode(body + "=="), limits.LINK_BYTES + 1)
+    except (ValueError, zlib.error):
+        raise InputError(_DAMAGED) from None
+    if len(text) > limits.LINK_BYTES:
+        raise InputError(f"The link unpacks to more than the limit of {limits.LINK_BYTES:,} bytes.")
+    if not inflater.eof:
+        raise InputError(_DAMAGED)
+    try:
+        return schema.model_validate_json(text)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))[:80] or "its content"
+        reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        raise InputError(f"The link cannot be used, because of {place}: {reason}.") from None
+
+
+def fits(link: str) -> bool:
+    """Whether `unpack` would accept a link of this size."""
+    if len(link) > limits.LINK_CHARACTERS:
+        return False
+    packed = base64.urlsafe_b64decode(link.partition(".")[2] + "==")
+    return len(zlib.decompress(packed)) <= limits.LINK_BYTES

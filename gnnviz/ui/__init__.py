@@ -1,0 +1,1 @@
+"""Streamlit widgets, and the board's JavaScript and CSS."""

@@ -1,0 +1,28 @@
+"""What surrounds every page."""
+
+import logging
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from gnnviz.ui import assets, widgets
+
+
+def open_page(pages: list[StreamlitPage]) -> None:
+    icon = (assets.STATIC / "icon.svg").read_text("utf-8")
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · gnnviz", page_icon=icon, layout="wide")
+    st.logo((assets.STATIC / "logo.svg").read_text("utf-8"), size="large")
+    st.html(f"<style>{assets.style('page.css')}</style>")
+    st.session_state.setdefault("first-page", page.title)
+    page.run()
+
+
+def apologise(error: Exception) -> bool:
+    """A fault of ours goes to the server's log, and the page says so in a sentence."""
+    logging.getLogger("gnnviz").error("A page failed.", exc_info=error)
+    widgets.problem(
+        "This part of the page failed, through a fault in gnnviz. Your graphs are safe in the "
+        "address bar, and the details are in the server's log."
+    )
+    return True

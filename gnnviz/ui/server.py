@@ -1,0 +1,45 @@
+"""What the whole server shares: its settings and its worker pool."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
+
+import torch
+
+from gnnviz import workspace
+from gnnviz.analysis import forward
+from gnnviz.graphs.gallery import DEFAULT
+from gnnviz.jobs.pool import Pool
+from gnnviz.specs import PRESETS
+
+_WORKERS = 2
+
+
+def data_folder() -> Path | None:
+    folder = os.environ.get("GNNVIZ_DATA")
+    return Path(folder) if folder else None
+
+
+def default_device() -> str:
+    return os.environ.get("GNNVIZ_DEVICE", "auto")
+
+
+@cache
+def pool() -> Pool:
+    return Pool(_WORKERS, preload=["gnnviz.analysis.verdicts", "scipy.sparse.csgraph"])
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    torch.set_num_threads(1)  # the graphs are small, and visitors would fight over more
+    pool()
+    # PyG compiles each kind of layer on first use. Do that now, in one thread.
+    batch = workspace.from_example(DEFAULT).batch
+    for spec in PRESETS.values():
+        forward.run(batch, spec, 1, device=default_device())
+    try:
+        yield
+    finally:
+        pool().close()

@@ -1,0 +1,194 @@
+// The board: lays out the stepper and the columns, and redraws what a change touches.
+
+import { writeQuery } from "./address.js";
+import { Column, presetMenu } from "./column.js";
+import { button, el, setText, spell } from "./dom.js";
+import { handleKey } from "./keys.js";
+import { Stepper } from "./stepper.js";
+import { Store } from "./store.js";
+import { Tools } from "./tools.js";
+import { Tooltip } from "./tooltip.js";
+
+const TABS_PEEK = 48; // pixels left under the board, so that the tabs are seen to be there
+
+class Board {
+  columns = [];
+  #enlarged = null; // a column's index
+  #caption = el("p", { class: "caption" });
+  #notes = el("p", { class: "notes", role: "note" });
+  #grid = el("div", { class: "columns" });
+  #subject = el("span", { class: "subject" });
+  #legend = el("span", { class: "legend faint" }, "A square merges several WL classes");
+
+  constructor(store, parent) {
+    this.store = store;
+    this.stepper = new Stepper(store);
+    this.tooltip = new Tooltip(store);
+    this.tools = new Tools(store, (tool) => {
+      this.#grid.dataset.tool = tool;
+      this.cancel();
+    });
+    this.unselect = button("Clear selection", "Compare the graphs again", () => store.select([]));
+    this.adder = presetMenu("Add a model", store.data.presets, (preset) => {
+      this.changeModel(this.columns.length - 1, preset);
+    });
+    this.adder.firstChild.textContent = "Add a model";
+    this.draw = button("Draw", "Edit the graphs", () => {
+      this.tools.choose("add");
+      this.#enlarge(this.#enlarged === null ? 0 : null);
+    });
+    this.draw.classList.add("primary");
+    const ends = [this.#subject, this.unselect, this.#legend, this.adder, this.draw];
+    const bar = el(
+      "div",
+      { class: "controls" },
+      this.stepper.root,
+      el("span", { class: "ends" }, ...ends),
+    );
+    const parts = [this.#caption, bar, this.tools.root, this.#grid, this.#notes, this.tooltip.root];
+    this.root = parent.appendChild(el("div", { class: "board" }, ...parts));
+
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    document.addEventListener("keydown", (event) => handleKey(event, this), { signal });
+    addEventListener("resize", () => this.#fill(), { signal });
+    this.observer = new ResizeObserver((entries) => this.#resized(entries));
+    // The stepper follows the reader down to the tabs, which also show the current round.
+    this.watcher = new IntersectionObserver(([entry]) => {
+      bar.style.minHeight = entry.isIntersecting ? "" : `${entry.boundingClientRect.height}px`;
+      this.stepper.root.classList.toggle("floating", !entry.isIntersecting);
+    }, { rootMargin: "-60px 0px 100% 0px" });
+    this.watcher.observe(bar);
+    store.onChange = (what) => this.update(what);
+    this.update("results");
+  }
+
+  destroy() {
+    this.listening.abort();
+    this.observer.disconnect();
+    this.watcher.disconnect();
+    this.stepper.pause();
+    this.store.suspend();
+    this.root.remove();
+  }
+
+  cancel() {
+    for (const column of this.columns) column.gestures.forEach((gestures) => gestures.cancel());
+  }
+
+  toggleEnlarged(index) {
+    if (this.#enlarged === null) this.tools.choose("select");
+    this.#enlarge(this.#enlarged === index ? null : index);
+  }
+
+  #enlarge(index) {
+    this.#enlarged = index;
+    this.update("frame");
+  }
+
+  /** `what` changed: "hover", "round", "graphs", "results", "loaded", or the "frame" to show. */
+  update(what) {
+    if (what === "loaded") this.stepper.pause();
+    if (what === "results") writeQuery(this.store.data.query);
+    if (what !== "hover" && what !== "round") {
+      this.#describe();
+      this.#place(what === "loaded" || what === "frame");
+    }
+    if (what !== "hover") {
+      const places = [0, 1].map((g) => this.store.places(g));
+      this.stepper.update();
+      this.columns.forEach((column) => column.colour(places));
+      this.tooltip.refresh();
+    }
+    this.columns.forEach((column) => column.highlight());
+    this.root.dataset.round = this.store.round;
+    this.root.dataset.state = this.store.current ? "current" : "waiting";
+  }
+
+  #describe() {
+    const { data, selection, graphs } = this.store;
+    while (this.columns.length > data.columns.length) {
+      const dropped = this.columns.pop();
+      dropped.views.forEach((view) => this.observer.unobserve(view.root));
+      dropped.root.remove();
+    }
+    while (this.columns.length < data.columns.length) {
+      const column = new Column(this.store, this.columns.length, this);
+      this.columns.push(column);
+      this.#grid.append(column.root);
+      column.views.forEach((view) => this.observer.observe(view.root));
+    }
+    if (this.#enlarged >= this.columns.length) this.#enlarged = null;
+    const drawing = this.#enlarged !== null;
+    this.columns.forEach((column, i) => column.describe(i === this.#enlarged));
+    this.#grid.classList.toggle("drawing", drawing);
+    this.#grid.dataset.count = this.columns.length;
+    this.#grid.style.setProperty("--count", this.columns.length);
+    this.tools.root.hidden = !drawing;
+    this.tools.update();
+    setText(this.draw, drawing ? "Done" : "Draw");
+    setText(this.#caption, data.caption);
+    setText(this.#notes, data.notes.join(" "));
+    const names = selection.map(([g, node]) => `${"AB"[g]}:${spell(graphs[g].names[node], 12)}`);
+    const subjects = [
+      "",
+      `${names[0]} selected; click another to compare`,
+      `Comparing nodes ${names.join(" and ")}`,
+    ];
+    setText(this.#subject, subjects[names.length]);
+    this.unselect.hidden = !names.length;
+    this.adder.hidden = this.columns.length > data.limits.models;
+    this.#legend.hidden = !data.columns.some((it) => it.rounds.some((now) => now.merged?.length));
+    if (!this.store.dragging) this.#fill();
+  }
+
+  /** Take the rest of the window's height. */
+  #fill() {
+    const scrolled = this.root.getRootNode().host?.closest("[data-testid=stMain]")?.scrollTop ?? 0;
+    const top = this.root.getBoundingClientRect().top + scrolled;
+    this.root.style.setProperty("--height", `${Math.round(innerHeight - top - TABS_PEEK)}px`);
+  }
+
+  /** An enlarged view holds still under the pen. The small ones keep their whole graph in view. */
+  #place(reframe) {
+    const views = this.columns.flatMap((column) => column.views);
+    if (!this.store.dragging) views.forEach((view) => view.measure());
+    for (const view of views) {
+      if (reframe || !(view.enlarged || this.store.dragging)) view.fit();
+      view.place();
+    }
+  }
+
+  #resized(entries) {
+    for (const view of this.columns.flatMap((column) => column.views)) {
+      if (!entries.some((entry) => entry.target === view.root)) continue;
+      const width = view.fittedWidth;
+      view.measure();
+      if (!view.enlarged || view.size[0] !== width) view.fit();
+      view.place();
+    }
+    this.update("hover");
+  }
+}
+
+// The store outlives the board, so that the undo history survives a visit to another page.
+const store = new Store();
+let board = null;
+
+export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
+  if (board && board.root.parentNode !== parentElement) {
+    board.destroy();
+    board = null;
+  }
+  store.receive(data, (edit) => setStateValue("edit", edit));
+  const own = board ??= new Board(store, parentElement);
+  own.changeModel = (index, preset) => setTriggerValue("model", { index, preset });
+  return () => {
+    // Streamlit also calls this between two renders, when the board must stay as it is.
+    setTimeout(() => {
+      if (board !== own || own.root.isConnected) return;
+      own.destroy();
+      board = null;
+    });
+  };
+}

@@ -1,0 +1,23 @@
+// Keyboard shortcuts for the board, which work wherever no other control needs the key.
+
+const OWN_KEYS =
+  "input, textarea, select, [role=tab], [role=dialog], [role=slider], [role=listbox]";
+
+export function handleKey(event, board) {
+  const { store, stepper } = board;
+  const path = event.composedPath();
+  if (event.altKey || path.some((node) => node.matches?.(OWN_KEYS))) return;
+  const chord = event.ctrlKey || event.metaKey;
+  const actions = chord
+    ? { z: () => (event.shiftKey ? store.redo() : store.undo()), y: () => store.redo() }
+    : {
+      arrowleft: () => stepper.go(store.round - 1),
+      arrowright: () => stepper.go(store.round + 1),
+      escape: () => board.cancel(),
+      ...(!path[0].matches?.("button, a, summary") && { " ": () => stepper.toggle() }),
+    };
+  const action = actions[event.key.toLowerCase()];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}

@@ -1,0 +1,79 @@
+// The drawing tools.
+
+import { button, el, setText, spell } from "./dom.js";
+import { columnOf } from "./edits.js";
+
+const TOOLS = [
+  ["add", "Add", "Click to add a node. Drag from a node, or click two, to connect."],
+  ["select", "Move", "Drag a node to move it, or click to select it. Scroll to zoom."],
+  ["erase", "Delete", "Click a node or an edge to delete it."],
+  ["label", "Label", "Click a node or an edge to give it this label."],
+];
+const PLAIN_LABELS = ["a", "b", "c", "d"];
+const MOST_LABELS = 40;
+
+export class Tools {
+  active = "select";
+  #labels = [];
+  #hint = el("span", { class: "hint faint", role: "status" });
+  #brush = el("select", { "aria-label": "Label to paint" });
+
+  constructor(store, onTool) {
+    this.store = store;
+    this.onTool = onTool;
+    this.buttons = TOOLS.map(([tool, text, hint]) => button(text, hint, () => this.choose(tool)));
+    this.undo = button("Undo", "Undo (Ctrl+Z)", () => store.undo());
+    this.redo = button("Redo", "Redo (Ctrl+Y)", () => store.redo());
+    const copy = button("Copy A to B", "Replace B with a copy of A", () => {
+      store.edit(1, { ...store.graphs[0] }, { order: [] });
+      store.onChange("frame");
+    });
+    this.root = el(
+      "div",
+      { class: "tools" },
+      el("span", { class: "joined" }, ...this.buttons),
+      this.#brush,
+      this.#hint,
+      el("span", { class: "joined" }, this.undo, this.redo),
+      copy,
+    );
+    this.choose(this.active);
+  }
+
+  get brush() {
+    return this.#labels[this.#brush.selectedIndex];
+  }
+
+  choose(tool) {
+    this.active = tool;
+    TOOLS.forEach(([own, , hint], i) => {
+      this.buttons[i].setAttribute("aria-pressed", own === tool);
+      if (own === tool) this.say(hint);
+    });
+    this.#brush.hidden = tool !== "label";
+    this.onTool(tool);
+  }
+
+  say(text) {
+    setText(this.#hint, text);
+  }
+
+  /** Offer the labels that the graphs already use, and a few plain ones. */
+  update() {
+    const { graphs, data, past, future } = this.store;
+    this.undo.disabled = !past.length;
+    this.redo.disabled = !future.length;
+    const used = ["node", "edge"].flatMap((owner) =>
+      graphs.flatMap((graph) => columnOf(graph, owner, data.attributes[owner].paint) ?? [])
+    );
+    const own = used.filter((v) => v !== null && !Array.isArray(v) && !PLAIN_LABELS.includes(v));
+    const labels = [...[...new Set(own)].sort().slice(0, MOST_LABELS), ...PLAIN_LABELS, null];
+    if (JSON.stringify(labels) === JSON.stringify(this.#labels)) return;
+    const chosen = this.brush;
+    this.#labels = labels;
+    this.#brush.replaceChildren(
+      ...labels.map((label) => el("option", {}, label === null ? "no label" : spell(label, 20))),
+    );
+    this.#brush.selectedIndex = Math.max(labels.indexOf(chosen), 0);
+  }
+}

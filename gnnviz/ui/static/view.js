@@ -1,0 +1,190 @@
+// One graph in one column, as SVG.
+
+import { Camera } from "./camera.js";
+import { clamp, setText, spell, svg } from "./dom.js";
+import { columnOf } from "./edits.js";
+
+const MOST_EDGE_LABELS = 400;
+
+function segments(pairs) {
+  return pairs.map(([p, q]) =>
+    `M${p[0].toFixed(1)} ${p[1].toFixed(1)}L${q[0].toFixed(1)} ${q[1].toFixed(1)}`
+  ).join("");
+}
+
+/** Make `parent` have `count` children, and return them. */
+function resize(parent, count, make) {
+  while (parent.children.length > count) parent.lastChild.remove();
+  while (parent.children.length < count) parent.append(make());
+  return [...parent.children];
+}
+
+function makeNode() {
+  const parts = [svg("rect", { class: "ring" }), svg("rect", { class: "body" })];
+  return svg("g", { class: "node" }, ...parts, svg("text", { class: "number" }));
+}
+
+export class View {
+  camera = new Camera();
+  enlarged = false;
+  pixels = [];
+  #nodes = [];
+  #numbers = [];
+  #radius;
+  #edges = svg("path", { class: "edges" });
+  #near = svg("path", { class: "near" });
+  #thread = svg("path", { class: "thread" });
+  #edgeLabels = svg("g", { class: "edge-labels" });
+  #nodeLayer = svg("g");
+  #tags = svg("g", { class: "tags" });
+
+  /** With `naming`, the nodes that the Why? tab explains wear their names. */
+  constructor(store, g, naming) {
+    [this.store, this.g, this.naming] = [store, g, naming];
+    const layers = [
+      this.#edges,
+      this.#near,
+      this.#thread,
+      this.#edgeLabels,
+      this.#nodeLayer,
+      this.#tags,
+    ];
+    this.root = svg(
+      "svg",
+      { class: "view", role: "img", "aria-label": `Graph ${"AB"[g]}` },
+      ...layers,
+    );
+  }
+
+  get graph() {
+    return this.store.graphs[this.g];
+  }
+
+  measure() {
+    const { width, height } = this.root.getBoundingClientRect();
+    this.size = [width, height];
+  }
+
+  fit() {
+    this.fittedWidth = this.size[0];
+    this.camera.fit(this.graph.positions, ...this.size, this.enlarged && this.store.data.box);
+  }
+
+  /** Put nodes, edges and labels where they belong. */
+  place() {
+    const { graph, camera } = this;
+    const [before, radius] = [this.pixels, camera.radius];
+    const resized = radius !== this.#radius || graph.names.length !== before.length;
+    this.#radius = radius;
+    this.pixels = graph.positions.map((position) => camera.toPixel(position));
+    this.#nodes = resize(this.#nodeLayer, graph.names.length, makeNode);
+    if (resized) this.root.style.setProperty("--radius", `${radius}px`);
+    this.#nodes.forEach((node, i) => {
+      const [x, y] = this.pixels[i];
+      if (before[i]?.[0] !== x || before[i][1] !== y) {
+        node.setAttribute("transform", `translate(${x} ${y})`);
+      }
+      if (!resized) return;
+      for (const [shape, r] of [[node.children[0], radius + 3.5], [node.children[1], radius]]) {
+        for (const name of ["x", "y"]) shape.setAttribute(name, -r);
+        for (const name of ["width", "height"]) shape.setAttribute(name, 2 * r);
+        shape.setAttribute("rx", node.look?.merged ? 2 : 99);
+      }
+    });
+    const ends = graph.edges.map((edge) => edge.map((node) => this.pixels[node]));
+    this.#edges.setAttribute("d", segments(ends));
+    this.#placeLabels(ends);
+  }
+
+  #placeLabels(ends) {
+    const { graph, enlarged } = this;
+    const used = (owner) => columnOf(graph, owner, this.store.data.attributes[owner].used[this.g]);
+    const write = (parent, entries) => {
+      const shown = entries.filter(([text]) => text);
+      resize(parent, shown.length, () => svg("text", { class: "halo" })).forEach((node, i) => {
+        setText(node, shown[i][0]);
+        node.setAttribute("transform", `translate(${shown[i][1]} ${shown[i][2]})`);
+      });
+    };
+    const onEdges = ends.length <= MOST_EDGE_LABELS ? used("edge") ?? [] : [];
+    write(
+      this.#edgeLabels,
+      onEdges.map((value, i) => {
+        const [p, q] = ends[i];
+        const text = enlarged ? spell(value, 10) : spell(value).slice(0, 2);
+        return [text, (p[0] + q[0]) / 2, (p[1] + q[1]) / 2];
+      }),
+    );
+    const [labels, offset] = [used("node") ?? [], 0.75 * this.#radius + 6];
+    const roomy = this.#radius > 8 || graph.names.length <= 60;
+    const beside = (sign, length) => (value, i) => {
+      const [x, y] = this.pixels[i];
+      return [spell(value, length), x + offset, y + sign * offset];
+    };
+    const explained = this.naming ? this.store.data.explained : [];
+    const names = this.store.places(this.g).map((place, i) =>
+      (enlarged && roomy) || explained.includes(place) ? `${"AB"[this.g]}:${graph.names[i]}` : ""
+    );
+    const features = roomy ? labels.map(beside(-1, enlarged ? 10 : 4)) : [];
+    write(this.#tags, [...features, ...names.map(beside(1.15, 14))]);
+  }
+
+  /** Colour and number the nodes. `numbers` is undefined for a node that has no result yet. */
+  colour(numbers, merged) {
+    const { palette } = this.store.data;
+    this.#numbers = numbers;
+    this.#nodes.forEach((node, i) => {
+      const look = { number: numbers[i], merged: merged.has(numbers[i]) };
+      if (node.look && node.look.number === look.number && node.look.merged === look.merged) return;
+      node.look = look;
+      const [ring, body, text] = node.children;
+      const [fill, ink] = palette[look.number % palette.length] ?? ["#8b929b", "#fff"];
+      body.setAttribute("fill", fill);
+      for (const shape of [ring, body]) shape.setAttribute("rx", look.merged ? 2 : 99);
+      text.setAttribute("fill", ink);
+      text.textContent = look.number === undefined ? "" : look.number + 1;
+      text.classList.toggle("long", look.number >= 99);
+    });
+  }
+
+  /** Ring the selection, and light up one class and the edges of the node under the pointer. */
+  highlight(lit) {
+    const { selection, hover } = this.store;
+    this.root.classList.toggle("pointing", lit !== undefined);
+    this.#nodes.forEach((node, i) => {
+      node.classList.toggle("lit", lit !== undefined && this.#numbers[i] === lit);
+      node.classList.toggle("selected", selection.some(([g, v]) => g === this.g && v === i));
+    });
+    const near = hover?.graph === this.g
+      ? this.graph.edges.filter((e) => e.includes(hover.node))
+      : [];
+    this.#near.setAttribute("d", segments(near.map((edge) => edge.map((v) => this.pixels[v]))));
+  }
+
+  /** The edge being drawn, from a node to a pixel; null for none. */
+  thread(node, pixel) {
+    const start = this.pixels[node];
+    this.#thread.setAttribute("d", start ? segments([[start, pixel]]) : "");
+    this.#nodes.forEach((element, i) => element.classList.toggle("anchor", i === node));
+  }
+
+  nodeAt(pixel, slack) {
+    const distances = this.pixels.map(([x, y]) => Math.hypot(x - pixel[0], y - pixel[1]));
+    return nearest(distances, this.#radius + slack);
+  }
+
+  edgeAt([x, y], slack) {
+    const distances = this.graph.edges.map((edge) => {
+      const [[px, py], [qx, qy]] = edge.map((node) => this.pixels[node]);
+      const [dx, dy] = [qx - px, qy - py];
+      const along = clamp(((x - px) * dx + (y - py) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+      return Math.hypot(px + along * dx - x, py + along * dy - y);
+    });
+    return nearest(distances, 5 + slack);
+  }
+}
+
+function nearest(distances, reach) {
+  const least = Math.min(...distances);
+  return least <= reach ? distances.indexOf(least) : null;
+}

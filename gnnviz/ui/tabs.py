@@ -1,0 +1,104 @@
+"""The tabs under the board. Only the open one is computed."""
+
+import streamlit as st
+
+from gnnviz.analysis.projection import project
+from gnnviz.analysis.question import Question
+from gnnviz.analysis.readout import pool, pooled_layers
+from gnnviz.analysis.verdicts import gap_at
+from gnnviz.analysis.working import work_out
+from gnnviz.figures import embeddings, kernel, trees, working
+from gnnviz.figures.scene import Scene
+from gnnviz.refinement.kernel import histograms
+from gnnviz.ui import model_editor, widgets
+from gnnviz.ui.session import Explore
+from gnnviz.ui.study import Model, Study
+from gnnviz.workspace import Tab
+
+_TABS: dict[str, Tab] = {"Why?": "why", "Embeddings": "embeddings", "Kernel": "kernel"}
+
+
+def show(explore: Explore, study: Study) -> None:
+    label = next(label for label, tab in _TABS.items() if tab == explore.workspace.tab)
+    binding = widgets.bound("tab", label, lambda chosen: explore.change(tab=_TABS[chosen]))
+    scene = Scene(study.batch, study.wl, study.wl_numbers, study.names, study.round)
+    for tab, content in zip(
+        st.tabs(list(_TABS), **binding), (_why, _embeddings, _kernel), strict=True
+    ):
+        if tab.open:
+            with tab:
+                if len(study.batch):
+                    content(explore, study, scene)
+                else:
+                    st.caption("Draw or load a graph first.")
+
+
+def _model(explore: Explore, study: Study, key: str) -> Model | None:
+    if study.inspected is None:
+        st.caption("Add a model, beside the stepper, to see its numbers here.")
+        return None
+    model_editor.pick(explore, key)
+    if isinstance(study.inspected, str):
+        widgets.problem(study.inspected)
+        return None
+    return study.inspected
+
+
+def _why(explore: Explore, study: Study, scene: Scene) -> None:
+    nodes = study.explained
+    left, right = st.columns(2, gap="medium")
+    with left:
+        widgets.figure(trees.explain(scene, nodes, chosen=bool(study.selected)), "trees")
+    with right:
+        model = _model(explore, study, "why-model")
+        if model and study.round == 0:
+            widgets.figure(working.inputs(scene, model.run, nodes), "working")
+        elif model:
+            steps = work_out(model.run, study.round, nodes)
+            st.latex(steps.formula)
+            widgets.figure(working.table(scene, steps, nodes), "working")
+
+
+def _embeddings(explore: Explore, study: Study, scene: Scene) -> None:
+    if not (model := _model(explore, study, "embeddings-model")):
+        return
+    run, k = model.run, study.round
+    vectors, numbers = run.levels[k].embeddings, model.numbers[k].numbers
+    points, share = project([level.embeddings for level in run.levels[: k + 1]])[-1]
+    heat, picture, distances = st.columns(3, gap="medium")
+    with heat:
+        st.markdown(f"**Vectors at layer {k}**")
+        widgets.plot(embeddings.heat_map(scene, vectors, numbers), "heat-map")
+        st.caption("One row a node, with its class. Equal rows are one class.")
+    with picture:
+        st.markdown("**In two dimensions**")
+        widgets.plot(embeddings.scatter(scene, points, numbers, study.selected), "projection")
+        st.caption(
+            f"Two principal components, with {share:.0%} of the variance, turned to match the "
+            "layer before. Circles are in A, diamonds in B."
+        )
+    with distances:
+        st.markdown("**Distances between nodes**")
+        chart, shown = embeddings.distances(scene, vectors, numbers, study.selected)
+        widgets.plot(chart, "distances")
+        part = f" {shown} of {len(vectors):,} nodes are shown." if shown < len(vectors) else ""
+        st.caption(f"Euclidean. Nodes of one class are at distance 0.{part}")
+
+    st.markdown(f"**Graph vectors: the {run.spec.readout} over each graph's nodes at layer {k}**")
+    gap = gap_at(Question(study.batch), run, k)
+    widgets.plot(embeddings.graph_vectors(scene, pool(run, k).vectors, not gap), "graph-vectors")
+    used = k in pooled_layers(run.spec, run.depth)
+    words = [f"The readout {'uses' if used else 'leaves out'} this layer."]
+    if scene.two_graphs:
+        words.append(f"The largest difference is {gap.size:.3g}." if gap else "The two are equal.")
+    st.caption(" ".join(words))
+
+
+def _kernel(_explore: Explore, study: Study, scene: Scene) -> None:
+    counts = [histograms(study.batch, numbers) for numbers in study.wl_numbers[: study.round + 1]]
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.markdown(f"**Nodes in each WL class, round {study.round}**")
+        widgets.plot(kernel.bars(scene, counts[-1]), "histograms")
+    with right:
+        widgets.figure(kernel.table(scene, counts), "kernel")
