@@ -20,6 +20,9 @@ PENDING = Waiting.PENDING
 
 
 def about_wl(separated_at: int | None, isomorphic: bool | Waiting | None, nodes: bool) -> str:
+    if separated_at == 0:
+        cause = "their features differ" if nodes else "their sizes or feature counts differ"
+        return f"WL tells them apart in round 0: {cause}."
     if separated_at is not None:
         return f"WL tells them apart in round {separated_at}."
     if isomorphic is True:
@@ -46,7 +49,7 @@ def about_model(
     match finding.verdict(isomorphic is True):
         case "separated":
             gap = finding.gaps[0]
-            text = f"Tells them apart from layer {gap.layer}, by a gap of {gap.size:.2g}."
+            text = f"Tells them apart from layer {gap.layer} (gap {gap.size:.2g})."
             text += " In float32, rounding would swamp that." * finding.lost_in_float32
         case "isomorphic" | "wl-limit":
             text = about_wl(None, isomorphic, finding.about_nodes)

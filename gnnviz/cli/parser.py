@@ -1,7 +1,7 @@
 """The commands and their flags."""
 
 from argparse import ArgumentParser
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from gnnviz import __version__
 from gnnviz.cli import reports, serve
@@ -17,6 +17,10 @@ _GRAPHS = (
 
 
 class _Parser(ArgumentParser):
+    def _parse_optional(self, arg_string: str) -> Any:
+        """-@N is a graph of standard input, not a flag."""
+        return None if arg_string.startswith("-@") else super()._parse_optional(arg_string)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 

@@ -12,7 +12,7 @@ from gnnviz.figures.plots import chart, signed_heat_map
 from gnnviz.figures.scene import Scene
 from gnnviz.graphs.graph import Floats, Ints
 
-_HEIGHT = 380
+_HEIGHT = 300
 _MOST_DISTANCES = 200
 _HOVER = "%{y}, entry %{x}: %{z:.6g}<extra></extra>"
 
@@ -122,7 +122,7 @@ def graph_vectors(scene: Scene, vectors: Floats, equal: bool) -> go.Figure:
     ]
     return chart(
         traces,
-        190,
+        150,
         xaxis={**_entries(vectors), "anchor": "y2"},
         yaxis={**_rows(), "domain": [0.42, 1]},
         yaxis2={**_rows(), "domain": [0, 0.3]},

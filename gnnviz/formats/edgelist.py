@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from gnnviz.errors import InputError, counted, quoted
@@ -35,7 +36,7 @@ def read(text: str, title: str) -> Collection:
     for line, cells in rows:
         if len(cells) == 1 and 0 in ends:
             alone.append((line, cells[0]))
-            index.setdefault(cells[0], len(index))
+            index.setdefault(_name(cells[0]), len(index))
             continue
         if len(cells) > 2 and cells[1] in _ARROWS:
             del cells[1]
@@ -46,13 +47,17 @@ def read(text: str, title: str) -> Collection:
                 f"Line {line} has {len(cells)} values, but the list has {width} columns. "
                 "Give one edge a line, and put quotes round names that hold spaces or commas."
             )
-        pairs += [index.setdefault(cells[end], len(index)) for end in ends]
+        pairs += [index.setdefault(_name(cells[end]), len(index)) for end in ends]
         records.append(_values(cells, headings, ends, line))
     _check_names(rows, ends, alone, bool(pairs))
     if alone:
         notes.append(
             f"Read {counted(len(alone), 'line')} with one name as a node, from line {alone[0][0]}."
         )
+
+    words = [name for name in index if number(name) is None]
+    if words and len(words) <= len(index) // 4:
+        notes.append(f"Most nodes are numbers, but one is named {quoted(words[0])}.")
 
     kinds = {str(v).lower() for record in records for k, v in record.items() if k.lower() == "type"}
     gephi = kinds <= {"directed", "undirected"}
@@ -67,6 +72,16 @@ def read(text: str, title: str) -> Collection:
         notes=notes,
     )
     return Collection.of(title, graph)
+
+
+def _name(cell: str) -> str:
+    """NumPy and spreadsheets write node 3 as 3.0 or 3.000e+00."""
+    if cell.isascii() and cell.isdigit():
+        return cell
+    plain = unicodedata.normalize("NFKC", cell)
+    if not re.fullmatch(r"\d{1,15}(\.0+)?|\d(\.\d+)?[eE]\+\d\d", plain, re.ASCII):
+        return cell
+    return str(int(float(plain))) if float(plain).is_integer() else cell
 
 
 def _split_header(
@@ -141,9 +156,13 @@ def _check_names(
     rows: list[Row], ends: tuple[int, int], alone: list[tuple[int, str]], any_edge: bool
 ) -> None:
     """Refuse what would otherwise be read, without a word, as a different graph."""
+    if not rows:
+        raise InputError("There is a header, but no edge below it.")
     if not any_edge:
-        where = f"Line {rows[0][0]} has one value, but an edge needs" if rows else "An edge needs"
-        raise InputError(f"{where} two node names, with a space, comma, semicolon or tab between.")
+        raise InputError(
+            f"Line {rows[0][0]} has one value, but an edge needs two node names, "
+            "with a space, comma, semicolon or tab between."
+        )
     for line, cells in rows:
         if cells[0][:1] in "([{" and cells[0][:1] and not re.search(r"[)\]}]", cells[0]):
             raise InputError(

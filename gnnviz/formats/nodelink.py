@@ -18,7 +18,9 @@ _SHAPE = 'Node-link JSON is an object with a list of "nodes" and a list of "edge
 
 
 def recognise(text: str) -> bool:
-    return bool(re.match(r"""\s*(\{\s*(["'}]|\w+\s*:|$)|\[\s*[\[{"\]])""", text[:10_000]))
+    return bool(
+        re.match(r"""(\s*//.*\n)*\s*(\{\s*(["'}]|\w+\s*:|$)|\[\s*[\[{"\]])""", text[:10_000])
+    )
 
 
 def read(text: str, title: str) -> Collection:

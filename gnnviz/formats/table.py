@@ -9,7 +9,8 @@ from gnnviz.formats.text import numbered_lines
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
-_COMMENT = re.compile(r"""\s*("?[#%]|//|sep=.\s*$)""")
+_SPREADSHEET_ERROR = r"#(N/A|[A-Z/0]+[!?])"
+_COMMENT = re.compile(rf"""\s*(?!{_SPREADSHEET_ERROR})("?[#%]|//|sep=.\s*$)""")
 _TRAILING_COMMENT = re.compile(r"\s+#(\s.*)?$|\s+#\w+\s.*$")
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"([^"]*)"|(\{.*\})|(\S+)')

@@ -89,11 +89,13 @@ def join(
 
 def notes_on(graphs: Sequence[Graph], batch: Batch) -> tuple[str, ...]:
     """What loading and encoding changed or left unused, to be said beside any result."""
-    notes = []
+    owners: dict[str, list[str]] = {}
     for letter, graph in zip("AB", graphs, strict=False):
         own = list(graph.notes)
         used = batch.edge_labels.name if batch.edge_labels else None
         if unused := [quoted(name) for name in graph.edge_attributes if name != used]:
             own.append(f"Edge values not used: {', '.join(unused[:5])}.")
-        notes += [f"{letter}: {note}" if len(graphs) > 1 else note for note in own]
+        for note in dict.fromkeys(own):
+            owners.setdefault(note, []).append(letter)
+    notes = [f"{' and '.join(by)}: " * (len(graphs) > 1) + note for note, by in owners.items()]
     return (*notes, *batch.features.notes, *(batch.edge_labels.notes if batch.edge_labels else ()))

@@ -94,4 +94,5 @@ class PNALayer(Layer):
         update = rf"U\big(h_v,\ \bigoplus_{{u \in N(v)}} {message}\big)"
         mixed = rf"W\,[\,{update}\,]_{{\text{{towers}}}}" if self.mix else update
         operator = rf"{column(self.spec.scalers)} \otimes {column(self.spec.aggregators)}"
-        return rf"h'_v = \mathrm{{ReLU}}\Big({mixed}\Big),\quad \oplus = {operator}"
+        layer = rf"h'_v = \mathrm{{ReLU}}\Big({mixed}\Big)"
+        return rf"\begin{{gathered}} {layer} \\ \small \oplus = {operator} \end{{gathered}}"

@@ -37,6 +37,7 @@ export class View {
   #edgeLabels = svg("g", { class: "edge-labels" });
   #nodeLayer = svg("g");
   #tags = svg("g", { class: "tags" });
+  #names = svg("g", { class: "names" });
 
   /** With `naming`, the nodes that the Why? tab explains wear their names. */
   constructor(store, g, naming) {
@@ -48,6 +49,7 @@ export class View {
       this.#edgeLabels,
       this.#nodeLayer,
       this.#tags,
+      this.#names,
     ];
     this.root = svg(
       "svg",
@@ -123,10 +125,14 @@ export class View {
     };
     const explained = this.naming ? this.store.data.explained : [];
     const names = this.store.places(this.g).map((place, i) =>
-      (enlarged && roomy) || explained.includes(place) ? `${"AB"[this.g]}:${graph.names[i]}` : ""
+      explained.includes(place)
+        ? `${"AB"[this.g]}:${graph.names[i]}`
+        : enlarged && roomy
+        ? graph.names[i]
+        : ""
     );
-    const features = roomy ? labels.map(beside(-1, enlarged ? 10 : 4)) : [];
-    write(this.#tags, [...features, ...names.map(beside(1.15, 14))]);
+    write(this.#tags, roomy ? labels.map(beside(-1, enlarged ? 10 : 4)) : []);
+    write(this.#names, names.map(beside(1.1, 14)));
   }
 
   /** Colour and number the nodes. `numbers` is undefined for a node that has no result yet. */

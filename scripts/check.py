@@ -1,0 +1,30 @@
+"""Set up if need be, then run the linters, the type checker and every test.
+
+Arguments go to pytest.
+"""
+
+import os
+import subprocess
+import sys
+
+import chromium
+from environment import BIN, PYTHON, ROOT, install
+
+CHECKS = (
+    ("ruff", "check", "."),
+    ("ruff", "format", "--check", "."),
+    ("mypy",),
+    ("lint-imports",),
+    ("deno", "lint"),
+    ("deno", "fmt", "--check"),
+    ("pytest", *sys.argv[1:]),
+)
+
+if __name__ == "__main__":
+    install("requirements-dev.txt")
+    chromium.ensure(PYTHON)
+    environment = {**os.environ, "DENO_NO_UPDATE_CHECK": "1"}
+    for tool, *arguments in CHECKS:
+        print(f"\n$ {' '.join([tool, *arguments])}", flush=True)
+        if status := subprocess.call([BIN / tool, *arguments], cwd=ROOT, env=environment):
+            sys.exit(status)

@@ -1,0 +1,115 @@
+import math
+
+import pytest
+from playwright.sync_api import expect
+
+
+def ring(app, graph, count, x, radius):
+    angles = [2 * math.pi * i / count for i in range(count)]
+    return [app.spot(graph, x + radius * math.cos(a), 0.5 + radius * math.sin(a)) for a in angles]
+
+
+def draw_cycle(app, points):
+    for point in points:
+        app.click(point)
+    for start, end in zip(points, [*points[1:], points[0]], strict=True):
+        app.drag(start, end)
+
+
+@pytest.fixture
+def blank(app):
+    for name in ("Draw", "Clear A", "Clear B"):
+        app.press(name)
+    return app
+
+
+def test_a_hexagon_and_two_triangles_then_one_changed_edge(blank):
+    draw_cycle(blank, ring(blank, 0, 6, 0.5, 0.3))
+    draw_cycle(blank, left := ring(blank, 1, 3, 0.22, 0.16))
+    draw_cycle(blank, right := ring(blank, 1, 3, 0.72, 0.16))
+    blank.settle()
+    expect(blank.badges).to_have_text(["wl-limit"] * 4)
+    expect(blank.columns.first).to_contain_text("Yet the graphs differ")
+
+    blank.press("Delete")
+    blank.click(blank.between(1, 0, 1))
+    blank.press("Add")
+    blank.click(left[0])
+    blank.click(right[1])
+    blank.settle()
+    expect(blank.badges).to_have_text(["separated"] * 3 + ["architecture-limit"])
+    for badge in blank.badges.all():
+        expect(badge).to_be_in_viewport(ratio=1)
+    assert [len(graph.edges) for graph in blank.linked().graphs] == [6, 6]
+
+
+def test_ten_edits_in_one_second_are_all_kept(blank):
+    for point in ring(blank, 0, 10, 0.5, 0.35):
+        blank.click(point)
+        blank.page.wait_for_timeout(30)
+    assert len(blank.linked().graphs[0]) == 10
+    assert blank.numbers(0, column=2) == ["1"] * 10
+
+
+def test_copy_shuffle_undo_and_redo(app):
+    app.press("Draw")
+    app.press("Copy A to B")
+    expect(app.badges).to_have_text(["isomorphic"] * 4)
+    before = app.linked().graphs[1].edges.tolist()
+    app.press("Shuffle B")
+    assert app.linked().graphs[1].edges.tolist() != before
+    expect(app.badges).to_have_text(["isomorphic"] * 4)
+    assert sorted(app.numbers(0)) == sorted(app.numbers(1))
+    app.press("Undo")
+    app.page.keyboard.press("Control+z")
+    expect(app.badges.first).to_have_text("separated")
+    app.press("Redo")
+    expect(app.badges.first).to_have_text("isomorphic")
+
+
+def test_move_tidy_and_delete(app):
+    app.press("Draw")
+    app.press("Move")
+    start = app.linked().graphs[0].positions
+    app.drag(app.centre(0, 0), corner := app.spot(0, 0.1, 0.1))
+    assert app.centre(0, 0) == pytest.approx(corner, abs=2)
+    moved = app.linked().graphs[0].positions
+    assert (moved != start).any(axis=1).tolist() == [True] + [False] * 6
+    app.press("Tidy A")
+    assert (app.linked().graphs[0].positions != moved).any(axis=1).sum() > 1
+    app.press("Delete")
+    app.click(app.centre(0, 2))
+    graph = app.linked().graphs[0]
+    assert (graph.names, len(graph.edges)) == (tuple("013456"), 3)
+
+
+@pytest.mark.parametrize("on_edge", [False, True])
+def test_painting_turns_labels_on(visit, on_edge):
+    app = visit("?example=hexagon-vs-triangles")
+    app.choose("Features", "Features: degree")
+    app.linked(lambda workspace: workspace.features == "degree")
+    app.press("Draw")
+    app.press("Label")
+    for graph in (0, 1):
+        app.click(app.between(graph, 0, 1) if on_edge else app.centre(graph, 0))
+    expect(app.columns.first).to_contain_text("WL tells them apart in round 2")
+    batch = app.linked().batch
+    assert (batch.edge_labels if on_edge else batch.features).values == (None, "a")
+
+
+def test_a_finger_draws(visit):
+    app = visit(has_touch=True)
+    for name in ("Draw", "Clear A"):
+        app.page.get_by_role("button", name=name, exact=True).tap()
+    first, second = app.spot(0, 0.2, 0.3), app.spot(0, 0.6, 0.8)
+    app.page.touchscreen.tap(*first)
+    touch = app.page.context.new_cdp_session(app.page)
+    for kind, points in (
+        ("Start", [first]),
+        ("Move", [app.spot(0, 0.4, 0.5)]),
+        ("Move", [second]),
+        ("End", []),
+    ):
+        at = [{"x": x, "y": y} for x, y in points]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": at})
+    assert app.linked(lambda w: len(w.graphs[0]) == 2).graphs[0].edges.tolist() == [[0, 1]]

@@ -1,0 +1,89 @@
+"""A refresh, a dropped connection or a restart loses nothing."""
+
+import json
+import random
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.support.app import Server
+from tests.support.explore import Explore
+
+
+def test_a_refresh_and_a_shared_link_bring_everything_back(app, visit):
+    history = app.page.evaluate("history.length")
+    app.click(app.centre(1, 1))
+    app.press("Draw")
+    app.click(app.spot(0, 0.5, 0.9))
+    app.press("Done")
+    app.page.get_by_role("button", name="Settings").click()
+    app.choose("Depth", "4")
+    app.linked(lambda workspace: workspace.depth == 4)
+    app.page.get_by_role("button", name="Settings").click()
+    app.press("Next round")
+    link = app.linked(lambda workspace: workspace.round == 3).link()
+    assert app.page.evaluate("history.length") == history
+    app.page.get_by_role("button", name="Share").click()
+    expect(app.page.get_by_test_id("stCode")).to_contain_text(link)
+
+    numbers = app.numbers(0)
+    app.page.reload()
+    for again in (app, visit(f"?w={link}")):
+        assert again.linked().link() == link
+        assert again.numbers(0) == numbers
+        expect(again.view(1).locator(".selected")).to_have_count(1)
+
+
+def test_a_damaged_link_says_so_and_keeps_the_last_graphs(server, visit):
+    app = visit("?example=karate")
+    app.page.goto(f"{server.url}/?w={app.linked().link()[:-9]}")
+    expect(app.problem).to_contain_text("damaged")
+    expect(app.nodes(0)).to_have_count(34)
+
+
+def test_graphs_too_large_for_a_link_survive_a_refresh(app):
+    names = [random.Random(i).randbytes(2000).hex() for i in range(40)]
+    app.paste(json.dumps({"nodes": names, "edges": [names[:2]]}))
+    app.page.wait_for_function("location.search.startsWith('?kept=')")
+    app.page.reload()
+    expect(app.nodes(0)).to_have_count(40)
+
+
+def test_a_dropped_connection_keeps_edits_made_meanwhile(server, new_page):
+    page, line = new_page(), {"up": True}
+
+    def connect(socket):
+        if line["up"]:
+            line["ends"] = socket, socket.connect_to_server()
+        else:
+            socket.close()
+
+    page.route_web_socket("**/_stcore/stream", connect)
+    app = Explore(page, server.url)
+    app.press("Draw")
+    line["up"] = False
+    for end in line["ends"]:
+        end.close()
+    app.click(app.spot(0, 0.5, 0.9))
+    expect(app.board).to_have_attribute("data-state", "waiting")
+    line["up"] = True
+    assert len(app.linked().graphs[0]) == 8
+
+
+def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
+    server = Server()
+    with server:
+        app = Explore(new_page(), server.url)
+        app.page.get_by_label("Add a model").select_option("sage")
+        app.linked(lambda workspace: len(workspace.models) == 4)
+        app.press("Draw")
+        workers = psutil.Process(server.process.pid).children()
+    assert workers
+    assert not any(worker.is_running() for worker in workers)
+
+    app.press("Next round")  # the columns step without a server
+    assert len({*app.numbers(0), *app.numbers(1)}) == 12
+    app.click(app.spot(0, 0.5, 0.9))
+    with server:
+        workspace = app.linked(lambda workspace: len(workspace.graphs[0]) == 8)
+    assert (len(workspace.models), workspace.round) == (4, 3)

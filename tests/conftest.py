@@ -1,0 +1,48 @@
+import os
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+import torch
+from hypothesis import settings
+
+from gnnviz.formats import read_path
+from tests.support import app
+from tests.support.graphs import tu_zip
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "GNNVIZ_TEST_DATA" not in os.environ:
+        pytest.skip("GNNVIZ_TEST_DATA does not name the reference data")
+    return Path(os.environ["GNNVIZ_TEST_DATA"]).resolve(strict=True)
+
+
+@pytest.fixture(scope="session")
+def mutag(data):
+    return read_path(data / "tu/MUTAG").graphs()
+
+
+@pytest.fixture(scope="session")
+def mirror(tmp_path_factory):
+    """The address of a local server that offers the data set TINY."""
+    folder = tmp_path_factory.mktemp("mirror")
+    (folder / "TINY.zip").write_bytes(tu_zip())
+    (folder / "BROKEN.zip").write_bytes(tu_zip()[:100])
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with app.browser() as launched:
+        yield launched

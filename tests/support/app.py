@@ -1,0 +1,77 @@
+"""A real server on loopback, and Chromium to drive it."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from scripts import chromium
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Server:
+    """Runs `command`, in which {port} stands for a free port."""
+
+    def __init__(self, *flags, command=None, cwd=ROOT, env=None):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        serve = [sys.executable, "-m", "gnnviz", "serve", "--no-browser", "--port", "{port}"]
+        self.command = [
+            str(w).replace("{port}", str(self.port)) for w in [*(command or serve), *flags]
+        ]
+        self.cwd, self.env = cwd, {**os.environ, **(env or {})}
+
+    def __enter__(self):
+        self.output = tempfile.TemporaryFile()
+        self.process = subprocess.Popen(
+            self.command, cwd=self.cwd, env=self.env, stdout=self.output, stderr=self.output
+        )
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
+            if self._healthy():
+                return self
+            time.sleep(0.2)
+        self.process.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log}")
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        try:
+            self.process.wait(30)
+        finally:
+            self.process.kill()
+            self.output.close()
+
+    def _healthy(self):
+        try:
+            with socket.create_connection(("127.0.0.1", self.port), timeout=60) as connection:
+                connection.sendall(b"GET /_stcore/health HTTP/1.0\r\n\r\n")
+                return b" 200 " in connection.recv(100)
+        except OSError:
+            return False
+
+    @property
+    def log(self):
+        self.output.seek(0)
+        return self.output.read().decode()
+
+
+@contextmanager
+def browser():
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        launched = playwright.chromium.launch(executable_path=chromium.find(), args=quiet)
+        yield launched
+        launched.close()

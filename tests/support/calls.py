@@ -1,0 +1,28 @@
+"""Calls for worker processes, which must be able to import them."""
+
+import os
+import time
+from pathlib import Path
+
+
+def pid(cancelled):
+    print("Output from a job must not disturb its answer.")
+    return os.getpid()
+
+
+def until_cancelled(started, cancelled):
+    Path(started).touch()
+    while not cancelled():
+        time.sleep(0.01)
+
+
+def hang(cancelled):
+    time.sleep(600)
+
+
+def fail(cancelled):
+    raise ValueError("no good")
+
+
+def die(cancelled):
+    os._exit(1)

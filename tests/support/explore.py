@@ -1,0 +1,79 @@
+"""The Explore page, as a user sees it."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from gnnviz.workspace import from_link
+
+expect.set_options(timeout=30_000)
+
+
+class Explore:
+    def __init__(self, page, url):
+        self.page = page
+        self.board, self.columns = page.locator(".board"), page.locator(".column")
+        self.badges, self.problem = page.locator(".badge"), page.locator(".gnnviz-problem")
+        page.goto(url)
+        self.settle()
+
+    def settle(self):
+        expect(self.board).to_have_attribute("data-state", "current")
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def open_loader(self, tab):
+        self.press("Load graphs")
+        self.page.get_by_role("tab", name=tab).click()
+
+    def paste(self, text, button="Load as A"):
+        if not self.page.get_by_role("dialog").count():
+            self.open_loader("Paste")
+        self.page.get_by_role("dialog").get_by_role("textbox").fill(text)
+        self.press(button)
+
+    def view(self, graph, column=0):
+        return self.columns.nth(column).locator(".view").nth(graph)
+
+    def nodes(self, graph, column=0):
+        return self.view(graph, column).locator(".node")
+
+    def numbers(self, graph, column=0):
+        return self.nodes(graph, column).locator(".number").all_text_contents()
+
+    def spot(self, graph, x, y):
+        """A point of the WL column's view, from fractions of its size."""
+        box = self.view(graph).bounding_box()
+        return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+    def centre(self, graph, node, column=0):
+        box = self.nodes(graph, column).nth(node).locator(".body").bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def between(self, graph, u, v):
+        ends = zip(self.centre(graph, u), self.centre(graph, v), strict=True)
+        return tuple((a + b) / 2 for a, b in ends)
+
+    def click(self, point):
+        self.page.mouse.click(*point)
+
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=3)
+        self.page.mouse.up()
+
+    def linked(self, holds=lambda _: True):
+        """The workspace in the address bar, once it satisfies `holds`."""
+        for _ in range(300):
+            self.settle()
+            query = parse_qs(urlsplit(self.page.evaluate("location.href")).query)
+            if "w" in query and holds(workspace := from_link(query["w"][0])):
+                return workspace
+            self.page.wait_for_timeout(100)
+        raise AssertionError("The link never came to hold what was expected.")
