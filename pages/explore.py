@@ -5,13 +5,12 @@ import streamlit as st
 from gnnviz.ui import board, session, tabs, toolbar, widgets
 
 explore = session.current()
-board.receive(explore)
-study = explore.study()
 
 # The board remounts if an element appears above it, so these containers are always there.
 top, middle = st.container(gap="xsmall"), st.container()
 with middle:
-    board.show(explore, study)
+    board.show(explore)
+study = explore.study()
 with top:
     toolbar.show(explore, study)
     widgets.problem(explore.problem)

@@ -6,7 +6,7 @@ from typing import Literal
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.colours import Refinement, refine
-from gnnviz.refinement.kernel import graph_classes
+from gnnviz.refinement.kernel import histograms
 from gnnviz.specs import Sight, View
 
 Blindness = Literal["view", "centre", "edges"]
@@ -22,8 +22,10 @@ class Question:
     def differs(self, colours: Ints, readout: View = View.MULTISET) -> bool:
         if self.nodes:
             return bool(colours[self.nodes[0]] != colours[self.nodes[1]])
-        first, second = graph_classes(self.batch, colours, readout)
-        return bool(first != second)
+        a, b = histograms(self.batch, colours)
+        if readout == View.PROPORTIONS:
+            a, b = a * max(b.sum(), 1), b * max(a.sum(), 1)
+        return bool(((a > 0) != (b > 0) if readout == View.SET else a != b).any())
 
     def first_round(self, refinement: Refinement, readout: View = View.MULTISET) -> int | None:
         """The first round that separates them, or None if none does."""

@@ -49,6 +49,7 @@ class Finding:
     ideal: int | None  # the same, seen through this kind of readout
     ideal_here: int | None  # the same, in the layers that this readout pools
     gaps: tuple[Gap, ...]  # where the network separates them
+    apart: tuple[bool, ...]  # the same for every layer before any noise, pooled or not
     noise_from: int | None
     blindness: tuple[Blindness, ...]
 
@@ -94,7 +95,8 @@ def find(question: Question, wl: Refinement, ideal: Refinement, done: Run) -> Fi
     readout = AGGREGATORS[done.spec.readout]
     layers = range(done.depth + 1) if question.nodes else pooled_layers(done.spec, done.depth)
     possible = [k for k in layers if question.differs(ideal.at(k), readout)]
-    gaps = [gap for k in layers if (gap := gap_at(question, done, k))]
+    by_layer = [gap_at(question, done, k) for k in range(done.depth + 1)]
+    gaps = [gap for k in layers if (gap := by_layer[k])]
     noisy = [gap.layer for gap in gaps if gap.layer not in possible]
     if (split := noise_from(done, ideal)) is not None:
         noisy.append(split)
@@ -111,6 +113,7 @@ def find(question: Question, wl: Refinement, ideal: Refinement, done: Run) -> Fi
         ideal=question.first_round(ideal, readout),
         ideal_here=min(possible, default=None),
         gaps=tuple(gap for gap in gaps if noise is None or gap.layer < noise),
+        apart=tuple(gap is not None for gap in by_layer[:noise]),
         noise_from=noise,
         blindness=question.blindness(sight_of(done)) if blind else (),
     )

@@ -22,6 +22,7 @@ from gnnviz.ui.study import Study
 from gnnviz.workspace import Selection, Workspace, from_example
 
 _KEY = "board"
+_WHOLE_RUN = "board-in-whole-run"
 _HINT = "Point at a node to see its class everywhere. Click two nodes to compare them."
 
 
@@ -36,16 +37,32 @@ class _Edit(BaseModel):
     round: int
     selection: Selection
     painted: list[str]  # "node", "edge": labels that must now be in use
+    whole: bool  # rerun the whole page
     restore: dict[str, str] | None  # its last link, after the server has lost the session
 
 
-def receive(explore: Explore) -> None:
+def show(explore: Explore) -> None:
+    st.session_state[_WHOLE_RUN] = True
+    _board(explore)
+
+
+@st.fragment
+def _board(explore: Explore) -> None:
+    """An edit reruns this alone. The browser asks for the rest of the page when it has a moment."""
+    whole = st.session_state.pop(_WHOLE_RUN, False)
+    edit = _receive(explore)
+    if edit and edit.whole and not whole:
+        st.rerun()
+    _mount(explore, explore.study(), whole)
+
+
+def _receive(explore: Explore) -> _Edit | None:
     """Take in the browser's latest message, if it is new."""
     raw = (st.session_state.get(_KEY) or {}).get("edit")
     if not raw or (raw["session"], raw["epoch"]) != (explore.id, explore.epoch):
-        return
+        return None
     if raw["serial"] <= explore.serial:
-        return
+        return None
     edit = _Edit.model_validate(raw)
     explore.serial = edit.serial
     workspace = explore.workspace
@@ -71,9 +88,10 @@ def receive(explore: Explore) -> None:
         explore.workspace = replace(
             workspace, features=UNIFORM, edge_labels=NO_EDGE_LABELS
         ).checked()
+    return edit
 
 
-def show(explore: Explore, study: Study) -> None:
+def _mount(explore: Explore, study: Study, whole: bool) -> None:
     workspace = explore.workspace
     example = shown_example(workspace)
     data = {
@@ -81,6 +99,7 @@ def show(explore: Explore, study: Study) -> None:
         "epoch": explore.epoch,
         "revision": explore.revision,
         "serial": explore.serial,
+        "whole": whole,
         "query": explore.query(),
         "graphs": [document(graph) for graph in workspace.graphs],
         "round": study.round,

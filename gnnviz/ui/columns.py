@@ -76,8 +76,7 @@ def _model(
                 key, verdicts.count_seeds, question, spec, study.depth, seconds=_SEED_SECONDS
             )
         column["sentence"] = sentences.about_model(finding, same, seeds)
-        apart = [bool(verdicts.gap_at(question, run, k)) for k in range(study.depth + 1)]
-        apart = apart[: finding.noise_from]
+        apart = list(finding.apart)
     else:
         apart = []
         column["sentence"] = (

@@ -1,6 +1,9 @@
 """What the whole server shares: its settings and its worker pool."""
 
+import gc
+import importlib
 import os
+import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -35,10 +38,13 @@ def pool() -> Pool:
 async def lifespan(_app: object) -> AsyncIterator[None]:
     torch.set_num_threads(1)  # the graphs are small, and visitors would fight over more
     pool()
+    for module in pkgutil.walk_packages([str(Path(__file__).parent)], "gnnviz.ui."):
+        importlib.import_module(module.name)  # now, and not on the first visitor's time
     # PyG compiles each kind of layer on first use. Do that now, in one thread.
     batch = workspace.from_example(DEFAULT).batch
     for spec in PRESETS.values():
         forward.run(batch, spec, 1, device=default_device())
+    gc.freeze()  # or each full collection would walk through all of torch and PyG again
     try:
         yield
     finally:

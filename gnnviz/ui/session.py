@@ -45,7 +45,8 @@ class Explore:
         self.epoch += 1
 
     def study(self) -> Study:
-        self._study = make_study(self.workspace, self._study)
+        if not self._study or self._study.workspace is not self.workspace:
+            self._study = make_study(self.workspace, self._study)
         visitors.current().last = self.workspace
         return self._study
 

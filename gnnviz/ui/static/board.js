@@ -22,6 +22,7 @@ function revealTab(event) {
 class Board {
   columns = [];
   #enlarged = null; // a column's index
+  #stale = false;
   #caption = el("p", { class: "caption" });
   #notes = el("p", { class: "notes", role: "note" });
   #grid = el("div", { class: "columns" });
@@ -56,6 +57,9 @@ class Board {
     const parts = [this.#caption, bar, this.tools.root, this.#grid, this.#notes, this.tooltip.root];
     this.root = parent.appendChild(el("div", { class: "board" }, ...parts));
 
+    for (const type of ["pointerdown", "pointermove", "pointerup"]) {
+      this.#grid.addEventListener(type, () => this.#catchUp(), { capture: true });
+    }
     this.listening = new AbortController();
     const { signal } = this.listening;
     document.addEventListener("keydown", (event) => handleKey(event, this), { signal });
@@ -95,12 +99,25 @@ class Board {
     this.update("frame");
   }
 
-  /** `what` changed: "hover", "round", "graphs", "results", "loaded", or the "frame" to show. */
+  /** Gestures read the views, which may lag an edit by a moment. */
+  #catchUp() {
+    if (this.#stale) this.update("graphs");
+  }
+
+  /**
+   * `what` changed: "hover", "round", "graphs", "results", "loaded", or the "frame" to show.
+   * An "edit" is a change of graphs that need not be drawn yet.
+   */
   update(what) {
+    this.root.dataset.state = this.store.current ? "current" : "waiting";
+    if (what === "edit") return void (this.#stale = true);
+    if (this.#stale && (what === "hover" || what === "round")) what = "graphs";
+    this.#stale = false;
     if (what === "loaded") this.stepper.pause();
     if (what === "results") writeQuery(this.store.data.query);
     if (what !== "hover" && what !== "round") {
       this.#describe();
+      if (what !== "graphs" && !this.store.dragging) this.#fill();
       this.#place(what === "loaded" || what === "frame");
     }
     if (what !== "hover") {
@@ -111,7 +128,6 @@ class Board {
     }
     this.columns.forEach((column) => column.highlight());
     this.root.dataset.round = this.store.round;
-    this.root.dataset.state = this.store.current ? "current" : "waiting";
   }
 
   #describe() {
@@ -129,7 +145,7 @@ class Board {
     }
     if (this.#enlarged >= this.columns.length) this.#enlarged = null;
     const drawing = this.#enlarged !== null;
-    this.columns.forEach((column, i) => column.describe(i === this.#enlarged));
+    this.columns.forEach((column, i) => column.describe(i === this.#enlarged, drawing));
     this.#grid.classList.toggle("drawing", drawing);
     this.#grid.dataset.count = this.columns.length;
     this.#grid.style.setProperty("--count", this.columns.length);
@@ -148,7 +164,6 @@ class Board {
     this.unselect.hidden = !names.length;
     this.adder.hidden = this.columns.length > data.limits.models;
     this.#legend.hidden = !data.columns.some((it) => it.rounds.some((now) => now.merged?.length));
-    if (!this.store.dragging) this.#fill();
   }
 
   /** Take the rest of the window's height. */
@@ -160,8 +175,8 @@ class Board {
 
   /** An enlarged view holds still under the pen. The small ones keep their whole graph in view. */
   #place(reframe) {
-    const views = this.columns.flatMap((column) => column.views);
-    if (!this.store.dragging) views.forEach((view) => view.measure());
+    const views = this.columns.flatMap((column) => column.shownViews);
+    for (const view of views) if (reframe || !view.size) view.measure();
     for (const view of views) {
       if (reframe || !(view.enlarged || this.store.dragging)) view.fit();
       view.place();
@@ -169,7 +184,7 @@ class Board {
   }
 
   #resized(entries) {
-    for (const view of this.columns.flatMap((column) => column.views)) {
+    for (const view of this.columns.flatMap((column) => column.shownViews)) {
       if (!entries.some((entry) => entry.target === view.root)) continue;
       const width = view.fittedWidth;
       view.measure();
@@ -191,7 +206,10 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   }
   store.receive(data, (edit) => setStateValue("edit", edit));
   const own = board ??= new Board(store, parentElement);
-  own.changeModel = (index, preset) => setTriggerValue("model", { index, preset });
+  own.changeModel = (index, preset) => {
+    store.expectChange();
+    setTriggerValue("model", { index, preset });
+  };
   return () => {
     // Streamlit also calls this between two renders, when the board must stay as it is.
     setTimeout(() => {

@@ -37,7 +37,7 @@ export class Camera {
 
   /** Nodes shrink to fit between their neighbours, but never below a legible number. */
   get radius() {
-    return clamp(0.37 * this.#spacing * this.scale, 6.5, this.#largest);
+    return Math.round(2 * clamp(0.37 * this.#spacing * this.scale, 6.5, this.#largest)) / 2;
   }
 
   zoom(factor, pixel) {

@@ -105,11 +105,12 @@ export class Column {
   }
 
   /** Everything that does not depend on the round. */
-  describe(enlarged) {
+  describe(enlarged, drawing) {
     const { title, about, verdict, sentence } = this.results;
     const { graphs } = this.store;
     const any = graphs.some((graph) => graph.names.length);
     this.root.classList.toggle("enlarged", enlarged);
+    this.shownViews = enlarged || !drawing ? this.views : [];
     this.root.setAttribute("aria-label", title);
     this.head.title = about;
     setText(this.title, title);
@@ -131,7 +132,7 @@ export class Column {
     const now = this.results.rounds[round];
     const merged = new Set(now?.merged);
     this.numbers = places.map((own) => own.map((place) => now?.numbers[place]));
-    this.views.forEach((view, g) => {
+    this.shownViews.forEach((view, g) => {
       view.colour(this.numbers[g], merged);
       this.panels[g].bar.style.background = barOf(this.numbers[g], data.palette);
     });
@@ -145,6 +146,6 @@ export class Column {
   highlight() {
     const { hover } = this.store;
     const lit = hover ? this.numbers[hover.graph][hover.node] : undefined;
-    for (const view of this.views) view.highlight(lit);
+    for (const view of this.shownViews) view.highlight(lit);
   }
 }

@@ -3,7 +3,7 @@
 // The browser owns the graphs. Every message to Python carries all of them, so it does not matter
 // which messages Streamlit skips, and an unanswered one can simply be sent again.
 
-const SYNC_MS = 150; // after stepping, before Python is told the round
+const SYNC_MS = 150; // of quiet after a step or an edit, before the rest of the page follows
 const POLL_MS = 300; // while a worker is busy for us
 const RESEND_MS = 2000;
 const UNDO_STEPS = 200;
@@ -29,6 +29,7 @@ export class Store {
   #restore = null;
   #timer;
   #unsent = false;
+  #behind = false; // the toolbar and tabs have not seen the latest change
 
   /** Whether the results on show are those of the graphs on show. */
   get current() {
@@ -58,7 +59,9 @@ export class Store {
     }
     if (data.serial >= this.#serial && !this.#unsent) {
       clearTimeout(this.#timer);
-      if (data.pending) this.#later(POLL_MS);
+      this.#behind &&= !data.whole;
+      if (this.#behind) this.#later(SYNC_MS, true);
+      else if (data.pending) this.#later(POLL_MS, false);
     }
     this.onChange("results");
   }
@@ -79,7 +82,7 @@ export class Store {
     this.onChange("loaded");
   }
 
-  #send() {
+  #send(whole) {
     this.#serial += 1;
     this.#post({
       session: this.#session,
@@ -90,21 +93,30 @@ export class Store {
       round: this.round,
       selection: this.selection,
       painted: [...this.#painted],
+      whole,
       restore: this.#restore,
     });
     this.#unsent = false;
-    this.#later(RESEND_MS);
+    this.#later(RESEND_MS, whole);
   }
 
-  #later(delay) {
+  #later(delay, whole) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#send(), delay);
+    this.#timer = setTimeout(() => this.#send(whole), delay);
   }
 
   #edited() {
     this.#revision += 1;
-    this.#send();
-    this.onChange("graphs");
+    this.#behind = true;
+    this.#send(false);
+    this.onChange("edit");
+    // Streamlit sends from a timer. Redrawing after it lets the server work meanwhile.
+    setTimeout(() => this.onChange("graphs"));
+  }
+
+  /** Python was told of a change by another way than an edit. */
+  expectChange() {
+    this.#behind = true;
   }
 
   /** Mark the point that undo returns to. */
@@ -124,8 +136,9 @@ export class Store {
       .filter(([, node]) => node >= 0);
     if (painted) this.#painted.add(painted);
     this.hover = null;
-    this.preview(g, graph);
-    this.commit();
+    this.graphs = this.graphs.with(g, graph);
+    this.#untidy.delete(g);
+    this.#edited();
   }
 
   /** Show a graph without telling Python, as during a drag. */
@@ -166,7 +179,7 @@ export class Store {
     if (round === this.round || round < 0 || round > this.data.depth) return;
     this.round = round;
     this.#unsent = true;
-    this.#later(SYNC_MS);
+    this.#later(SYNC_MS, true);
     this.onChange("round");
   }
 

@@ -1,7 +1,7 @@
 // One graph in one column, as SVG.
 
 import { Camera } from "./camera.js";
-import { clamp, setText, spell, svg } from "./dom.js";
+import { clamp, setAttribute, setText, spell, svg } from "./dom.js";
 import { columnOf } from "./edits.js";
 
 const MOST_EDGE_LABELS = 400;
@@ -94,7 +94,7 @@ export class View {
       }
     });
     const ends = graph.edges.map((edge) => edge.map((node) => this.pixels[node]));
-    this.#edges.setAttribute("d", segments(ends));
+    setAttribute(this.#edges, "d", segments(ends));
     this.#placeLabels(ends);
   }
 
@@ -105,7 +105,7 @@ export class View {
       const shown = entries.filter(([text]) => text);
       resize(parent, shown.length, () => svg("text", { class: "halo" })).forEach((node, i) => {
         setText(node, shown[i][0]);
-        node.setAttribute("transform", `translate(${shown[i][1]} ${shown[i][2]})`);
+        setAttribute(node, "transform", `translate(${shown[i][1]} ${shown[i][2]})`);
       });
     };
     const onEdges = ends.length <= MOST_EDGE_LABELS ? used("edge") ?? [] : [];
@@ -164,7 +164,7 @@ export class View {
     const near = hover?.graph === this.g
       ? this.graph.edges.filter((e) => e.includes(hover.node))
       : [];
-    this.#near.setAttribute("d", segments(near.map((edge) => edge.map((v) => this.pixels[v]))));
+    setAttribute(this.#near, "d", segments(near.map((edge) => edge.map((v) => this.pixels[v]))));
   }
 
   /** The edge being drawn, from a node to a pixel; null for none. */
