@@ -21,6 +21,11 @@ SCALERS = 6
 MODELS = 5  # side by side
 SEED = 2**31 - 1
 
+MULTISET = 1_000  # elements of one typed neighbourhood
+MULTISET_WIDTH = 32  # its different labels, or the length of its vectors
+EXPONENT = 300  # typed numbers lie between 10 to the minus this and 10 to this, or are 0
+DIGITS = 60  # characters of one typed number
+
 ISOMORPHISM_SECONDS = 5.0
 
 

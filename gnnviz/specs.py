@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from typing import Literal, get_args
 
 from gnnviz import limits
+from gnnviz.aggregators import AGGREGATORS, View
 from gnnviz.errors import InputError, quoted
 
 Family = Literal["gin", "pna", "sage"]
@@ -13,23 +13,6 @@ Update = Literal["mlp", "linear", "sine"]
 Readout = Literal["sum", "mean", "max"]
 ReadoutLayers = Literal["all", "last"]
 
-
-class View(IntEnum):
-    """The most that an aggregate can keep of a multiset. Each view includes those below it."""
-
-    SET = 0
-    PROPORTIONS = 1
-    MULTISET = 2
-
-
-AGGREGATORS: dict[str, View] = {
-    "sum": View.MULTISET,
-    "mean": View.PROPORTIONS,
-    "max": View.SET,
-    "min": View.SET,
-    "std": View.PROPORTIONS,
-    **{f"moment{order}": View.PROPORTIONS for order in range(3, limits.MOMENT + 1)},
-}
 
 _NAMED_ALPHAS = {"identity": 0.0, "amplification": 1.0, "attenuation": -1.0}
 SCALERS = (*_NAMED_ALPHAS, "linear")
@@ -159,7 +142,7 @@ class ModelSpec:
 
     def sight(self, has_edge_labels: bool) -> Sight:
         """What this architecture could see with perfect weights: its ideal."""
-        view = max(AGGREGATORS[name] for name in self.aggregators)
+        view = max(AGGREGATORS[name].view for name in self.aggregators)
         degree = any(scaler_alpha(name) != 0 for name in self.scalers)
         if degree and view == View.PROPORTIONS:
             view = View.MULTISET

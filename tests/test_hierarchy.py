@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gnnviz.aggregators import AGGREGATORS
 from gnnviz.analysis import forward
 from gnnviz.analysis.classes import group_rows
 from gnnviz.analysis.readout import pool
@@ -16,7 +17,7 @@ from gnnviz.graphs.batch import join
 from gnnviz.graphs.build import build
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.kernel import graph_classes
-from gnnviz.specs import AGGREGATORS, PRESETS, ModelSpec, preset
+from gnnviz.specs import PRESETS, ModelSpec, preset
 from tests.support.graphs import batch_of, partition, random_graph, relabelled, splits
 
 DEPTH = 20
@@ -37,7 +38,7 @@ def check(batch, name, seed=0, depth=DEPTH):
     for k, level in enumerate(done.levels):
         assert not splits(wl.at(k), ideal.at(k))
         assert not splits(ideal.at(k), level.classes)
-        possible = graph_classes(batch, ideal.at(k), AGGREGATORS[spec.readout])
+        possible = graph_classes(batch, ideal.at(k), AGGREGATORS[spec.readout].view)
         assert not splits(possible, pool(done, k).classes)
         if name == "gin-injective" and not batch.features.numeric:
             assert partition(level.classes) == partition(wl.at(k))

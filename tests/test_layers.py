@@ -8,14 +8,15 @@ import pytest
 import torch
 from torch_geometric import nn as pyg
 
+from gnnviz.aggregators import AGGREGATORS
 from gnnviz.analysis import forward
 from gnnviz.analysis.projection import project
 from gnnviz.analysis.readout import pool
 from gnnviz.analysis.working import work_out
-from gnnviz.nn.aggregators import AGGREGATE, Groups
+from gnnviz.nn.groups import Groups
 from gnnviz.nn.network import make_layer, wire
 from gnnviz.nn.scalers import mean_log_degree, scale
-from gnnviz.specs import AGGREGATORS, PRESETS, SCALERS, ModelSpec, preset
+from gnnviz.specs import PRESETS, SCALERS, ModelSpec, preset
 from tests.support.graphs import batch_of, random_graph
 
 F = 8
@@ -148,7 +149,7 @@ def test_gin_0_on_a_cubic_graph_of_ones_gives_four():
 def aggregate(name, values, dtype=torch.float64):
     x = torch.tensor(values, dtype=dtype).view(-1, 1)
     groups = Groups(torch.zeros(len(values), dtype=torch.long), torch.tensor([len(values)]))
-    return AGGREGATE[name](x, groups).item()
+    return groups.aggregate(name, x).item()
 
 
 @pytest.mark.parametrize("name", AGGREGATORS)

@@ -11,11 +11,12 @@ from torch_geometric.nn import WLConv
 
 import gnnviz
 from gnnviz import InputError, limits
+from gnnviz.aggregators import View
 from gnnviz.analysis.numbering import number_model, number_wl
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.kernel import graph_classes
 from gnnviz.refinement.subtrees import first_difference, subtree
-from gnnviz.specs import Sight, View
+from gnnviz.specs import Sight
 from tests.support.graphs import batch_of, pairs_together, partition, random_graph, relabelled
 
 

@@ -43,6 +43,7 @@ class Run:
     batch: Batch
     spec: ModelSpec
     seed: int
+    delta: float | None  # if not the batch's own
     levels: tuple[Level, ...]
     device: torch.device
     note: str | None
@@ -56,7 +57,14 @@ class Run:
         return tuple(len(level.rows) for level in self.levels)
 
 
-def run(batch: Batch, spec: ModelSpec, depth: int, seed: int = 0, device: str = "auto") -> Run:
+def run(
+    batch: Batch,
+    spec: ModelSpec,
+    depth: int,
+    seed: int = 0,
+    device: str = "auto",
+    delta: float | None = None,
+) -> Run:
     limits.check_whole(depth, 0, limits.LAYERS, "The number of layers")
     limits.check_whole(seed, 0, limits.SEED, "The seed")
 
@@ -64,20 +72,20 @@ def run(batch: Batch, spec: ModelSpec, depth: int, seed: int = 0, device: str = 
         codes = batch.features.codes  # inputs carry no rounding noise, so they are compared exactly
         levels = [Level(codes, batch.features.matrix()[first_members(codes)])]
         for number in range(1, depth + 1):
-            output = _apply(batch, spec, seed, number, levels[-1], on)[0]
+            output = _apply(batch, spec, seed, delta, number, levels[-1], on)[0]
             classes = group_rows(output, _scales(batch, levels[-1], output))
             levels.append(Level(classes, output[first_members(classes)]))
         return tuple(levels)
 
     placed = devices.in_float64(device, work)
-    return Run(batch, spec, seed, placed.value, placed.device, placed.note)
+    return Run(batch, spec, seed, delta, placed.value, placed.device, placed.note)
 
 
 def replay(done: Run, number: int) -> tuple[Layer, Wiring, Trace, Ints]:
     """Run one layer again, keeping its working. The last value is the order of its arcs."""
     trace, previous = Trace(), done.levels[number - 1]
     _, layer, wiring = _apply(
-        done.batch, done.spec, done.seed, number, previous, done.device, trace
+        done.batch, done.spec, done.seed, done.delta, number, previous, done.device, trace
     )
     return layer, wiring, trace, _arc_order(done.batch, previous)
 
@@ -86,12 +94,13 @@ def _apply(
     batch: Batch,
     spec: ModelSpec,
     seed: int,
+    delta: float | None,
     number: int,
     previous: Level,
     device: torch.device,
     trace: Trace = UNTRACED,
 ) -> tuple[Floats, Layer, Wiring]:
-    wiring = wire(batch, _arc_order(batch, previous), spec.edge_features, device)
+    wiring = wire(batch, _arc_order(batch, previous), spec.edge_features, device, delta)
     edge_inputs = 0 if wiring.edge_features is None else wiring.edge_features.size(1)
     get = _layer if spec.width <= _CACHED_WIDTH else _layer.__wrapped__
     layer = get(spec, previous.rows.shape[1], edge_inputs, seed, number, device)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from gnnviz.aggregators import View
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.colours import Refinement, refine
 from gnnviz.refinement.kernel import histograms
-from gnnviz.specs import Sight, View
+from gnnviz.specs import Sight
 
 Blindness = Literal["view", "centre", "edges"]
 

@@ -3,8 +3,8 @@
 from enum import Enum
 from typing import TYPE_CHECKING
 
+from gnnviz.aggregators import View
 from gnnviz.errors import counted
-from gnnviz.specs import View
 
 if TYPE_CHECKING:
     from gnnviz.analysis.verdicts import Finding

@@ -6,13 +6,14 @@ from typing import Literal
 
 import numpy as np
 
+from gnnviz.aggregators import AGGREGATORS
 from gnnviz.analysis import forward
 from gnnviz.analysis.forward import Run
 from gnnviz.analysis.question import Blindness, Question
 from gnnviz.analysis.readout import pool, pooled_layers
 from gnnviz.refinement.colours import WL, Refinement, refine
 from gnnviz.refinement.ranks import refines
-from gnnviz.specs import AGGREGATORS, ModelSpec, Sight
+from gnnviz.specs import ModelSpec, Sight
 
 Verdict = Literal[
     "separated",
@@ -92,7 +93,7 @@ def noise_from(done: Run, ideal: Refinement) -> int | None:
 
 
 def find(question: Question, wl: Refinement, ideal: Refinement, done: Run) -> Finding:
-    readout = AGGREGATORS[done.spec.readout]
+    readout = AGGREGATORS[done.spec.readout].view
     layers = range(done.depth + 1) if question.nodes else pooled_layers(done.spec, done.depth)
     possible = [k for k in layers if question.differs(ideal.at(k), readout)]
     by_layer = [gap_at(question, done, k) for k in range(done.depth + 1)]

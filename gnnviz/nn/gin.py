@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.typing import OptTensor
 
-from gnnviz.nn.aggregators import AGGREGATE, Groups
+from gnnviz.nn.groups import Groups
 from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
 from gnnviz.nn.weights import Linear
 from gnnviz.specs import ModelSpec
@@ -59,7 +59,7 @@ class GINLayer(Layer):
 
     def aggregate(self, inputs: Tensor, groups: Groups, trace: Trace) -> Tensor:
         name = "max" if self.spec.aggregators == ("max",) else "sum"
-        return AGGREGATE[name](trace.note("message", "message", inputs), groups)
+        return groups.aggregate(name, trace.note("message", "message", inputs))
 
     def formula(self) -> str:
         aggregator, message = self.spec.aggregators[0], "h_u"

@@ -6,7 +6,7 @@ from typing import Literal
 from torch import Tensor
 from torch_geometric.nn import MessagePassing
 
-from gnnviz.nn.aggregators import Groups
+from gnnviz.nn.groups import Groups
 
 
 @dataclass(frozen=True)

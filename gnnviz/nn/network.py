@@ -7,8 +7,8 @@ import torch
 
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
-from gnnviz.nn.aggregators import Groups
 from gnnviz.nn.gin import GINLayer
+from gnnviz.nn.groups import Groups
 from gnnviz.nn.layer import Layer, Wiring
 from gnnviz.nn.pna import PNALayer
 from gnnviz.nn.sage import SAGELayer
@@ -28,12 +28,17 @@ def make_layer(spec: ModelSpec, inputs: int, edge_inputs: int, seed: int, number
     return _FAMILIES[spec.family](spec, inputs, edge_inputs, layer_generator(seed, number))
 
 
-def wire(batch: Batch, order: Ints, use_edges: bool, device: torch.device) -> Wiring:
-    """The batch's arcs on a device, taken in `order`, which must sort them by target."""
+def wire(
+    batch: Batch, order: Ints, use_edges: bool, device: torch.device, delta: float | None = None
+) -> Wiring:
+    """The batch's arcs on a device, taken in `order`, which must sort them by target.
+
+    δ is the batch's own unless one is given.
+    """
     edge_index = torch.from_numpy(np.stack([batch.arcs.source[order], batch.arcs.target[order]]))
     edge_index, degree = edge_index.to(device), torch.from_numpy(batch.degree)
     edge_features = None
     if use_edges and batch.edge_labels:
         edge_features = torch.from_numpy(batch.edge_labels.matrix()[order]).to(device)
     groups = Groups(edge_index[1], degree.to(device), ordered=True)
-    return Wiring(edge_index, groups, edge_features, mean_log_degree(degree))
+    return Wiring(edge_index, groups, edge_features, delta or mean_log_degree(degree))

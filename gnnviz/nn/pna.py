@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.typing import OptTensor
 
-from gnnviz.nn.aggregators import AGGREGATE, Groups
+from gnnviz.nn.groups import Groups
 from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
 from gnnviz.nn.scalers import scale
 from gnnviz.nn.weights import Linear
@@ -82,7 +82,7 @@ class PNALayer(Layer):
     def aggregate(self, inputs: Tensor, groups: Groups, trace: Trace) -> list[Tensor]:
         trace.note("message", "message", inputs)
         return [
-            trace.note("aggregate", name, AGGREGATE[name](inputs, groups))
+            trace.note("aggregate", name, groups.aggregate(name, inputs))
             for name in self.spec.aggregators
         ]
 

@@ -6,7 +6,7 @@ a(v) = max of ReLU(W·h(u))        h'(v) = ReLU(U·[h(v), a(v)])
 import torch
 from torch import Tensor
 
-from gnnviz.nn.aggregators import AGGREGATE, Groups
+from gnnviz.nn.groups import Groups
 from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
 from gnnviz.nn.weights import Linear
 from gnnviz.specs import ModelSpec
@@ -31,7 +31,7 @@ class SAGELayer(Layer):
         return x_j
 
     def aggregate(self, inputs: Tensor, groups: Groups, trace: Trace) -> Tensor:
-        return AGGREGATE["max"](trace.note("message", "message", inputs), groups)
+        return groups.aggregate("max", trace.note("message", "message", inputs))
 
     def formula(self) -> str:
         b, c = ("", "") if self.project.bias is None else (" + b", " + c")

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gnnviz import limits
+from gnnviz.aggregators import View
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Arcs, Batch
 from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.ranks import class_count, rank_signatures
-from gnnviz.specs import Sight, View
+from gnnviz.specs import Sight
 
 WL = Sight()
 

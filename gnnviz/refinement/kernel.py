@@ -5,11 +5,11 @@ k(G, H) = Σ over rounds 0..K of histogram(G) · histogram(H)
 
 import numpy as np
 
+from gnnviz.aggregators import View
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.colours import Refinement
 from gnnviz.refinement.ranks import class_count, rank_signatures
-from gnnviz.specs import View
 
 
 def histograms(batch: Batch, colours: Ints) -> Ints:

@@ -7,6 +7,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from gnnviz import limits, specs
+from gnnviz.aggregators import AGGREGATORS
 from gnnviz.errors import InputError
 from gnnviz.specs import ModelSpec
 from gnnviz.ui import widgets
@@ -98,7 +99,7 @@ def _gin(spec: ModelSpec, bind: Bind) -> None:
 
 
 def _pna(spec: ModelSpec, bind: Bind, add_scaler: Callable[[str], None]) -> None:
-    st.pills("Aggregators", list(specs.AGGREGATORS), selection_mode="multi", **bind("aggregators"))
+    st.pills("Aggregators", list(AGGREGATORS), selection_mode="multi", **bind("aggregators"))
     scalers = list(dict.fromkeys([*specs.SCALERS, *spec.scalers]))
     st.pills("Scalers", scalers, selection_mode="multi", **bind("scalers"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
