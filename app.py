@@ -7,7 +7,13 @@ from gnnviz.ui import frame, server, visitors
 
 
 def main() -> None:
-    frame.open_page([st.Page("pages/explore.py", title="Explore", default=True)])
+    frame.open_page(
+        [
+            st.Page("pages/explore.py", title="Explore", default=True),
+            st.Page("pages/aggregators.py", title="Aggregators"),
+            st.Page("pages/scalers.py", title="Scalers"),
+        ]
+    )
 
 
 app = st.App(

@@ -44,9 +44,9 @@ def unpack(link: str, version: int, schema: type[M]) -> M:
         raise InputError(f"The link cannot be used, because of {place}: {reason}.") from None
 
 
-def fits(link: str) -> bool:
-    """Whether `unpack` would accept a link of this size."""
-    if len(link) > limits.LINK_CHARACTERS:
+def fits(link: str, spent: int = 0) -> bool:
+    """Whether `unpack` would accept a link of this size, with `spent` characters to spare."""
+    if len(link) + spent > limits.LINK_CHARACTERS:
         return False
     packed = base64.urlsafe_b64decode(link.partition(".")[2] + "==")
     return len(zlib.decompress(packed)) <= limits.LINK_BYTES

@@ -1,10 +1,11 @@
 """The commands and their flags."""
 
+import re
 from argparse import ArgumentParser
 from typing import Any, NoReturn
 
 from gnnviz import __version__
-from gnnviz.cli import reports, serve
+from gnnviz.cli import aggregate, reports, serve
 from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.named import NAMED
 from gnnviz.specs import PRESETS
@@ -18,8 +19,12 @@ _GRAPHS = (
 
 class _Parser(ArgumentParser):
     def _parse_optional(self, arg_string: str) -> Any:
-        """-@N is a graph of standard input, not a flag."""
-        return None if arg_string.startswith("-@") else super()._parse_optional(arg_string)
+        """-@N is a graph of standard input and -1,2 a multiset, not flags."""
+        return (
+            None
+            if re.match(r"-[@.\d]|-inf|-nan", arg_string, re.I)
+            else super()._parse_optional(arg_string)
+        )
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
@@ -72,4 +77,17 @@ def make_parser() -> ArgumentParser:
     for command in (wl, compare):
         command.add_argument("--features", help="uniform, degree or a node attribute")
         command.add_argument("--edge-labels", metavar="ATTRIBUTE", help="an edge attribute")
+
+    summary = "apply every aggregator to multisets of numbers, and find the ties"
+    multisets = commands.add_parser(
+        "aggregate", help=summary, description=summary, allow_abbrev=False
+    )
+    multisets.add_argument(
+        "multisets", metavar="MULTISET", nargs="+", help='such as 1,3 or 0.1,1/3; "" is empty'
+    )
+    multisets.add_argument(
+        "--delta", type=float, metavar="D", help="also show the scalers, with this δ"
+    )
+    multisets.add_argument("--json", action="store_true", help="print one JSON object")
+    multisets.set_defaults(run=aggregate.run)
     return parser

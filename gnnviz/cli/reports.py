@@ -32,7 +32,7 @@ def info(arguments: Namespace) -> None:
         f"Node attributes: {', '.join(graph.node_attributes) or 'none'}",
         f"Edge attributes: {', '.join(graph.edge_attributes) or 'none'}",
     ]
-    _print(arguments, record, lines, graph.notes)
+    emit(arguments, record, lines, graph.notes)
 
 
 def wl(arguments: Namespace) -> None:
@@ -43,7 +43,7 @@ def wl(arguments: Namespace) -> None:
     if len(graphs) == 1:
         del record["separated_at"], record["isomorphic"]
     classes = f"Classes from round 0: {', '.join(map(str, result.classes))}"
-    _print(arguments, record, [*_headings(graphs), classes, result.message], result.notes)
+    emit(arguments, record, [*_headings(graphs), classes, result.message], result.notes)
 
 
 def compare(arguments: Namespace) -> None:
@@ -66,7 +66,7 @@ def compare(arguments: Namespace) -> None:
         f"by this network: {first(result.model, 'layer', 'no')}",
         f"{result.verdict}: {result.message}",
     ]
-    _print(arguments, _record(result, "embeddings"), lines, result.notes)
+    emit(arguments, _record(result, "embeddings"), lines, result.notes)
 
 
 def _progress(doing: str) -> Status:
@@ -94,7 +94,7 @@ def _record(result: api.WLResult | api.Comparison, bulk: str) -> dict[str, objec
     }
 
 
-def _print(
+def emit(
     arguments: Namespace, record: Mapping[str, object], lines: list[str], notes: Iterable[str]
 ) -> None:
     if arguments.json:

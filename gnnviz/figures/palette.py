@@ -30,6 +30,23 @@ ZERO = "rgba(140, 140, 140, 0.12)"
 SIGNED = ((0.0, NEGATIVE), (0.5, ZERO), (1.0, POSITIVE))
 MAGNITUDE = ((0.0, ZERO), (1.0, "#7a55d6"))
 CONTEXT = "#8b929b"
+NEUTRAL = ("#5b6470", _LIGHT)  # (fill, ink) for a number, which has no class
+
+# Lines in a plot, with a dash each for those who cannot tell the colours apart.
+SERIES = ("#2f86cf", "#d9631e", "#1a9466", "#b5589a", "#8a6fe0")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+SCHEMES = {"sum": SERIES[1], "mean": SERIES[2], "log-scaled mean": SERIES[0]}
+
+_LABELS = {
+    **{name: i for i, name in enumerate(("blue", "red", "green", "yellow", "pink"))},
+    **{letter: i for i, letter in enumerate("abcdefghijkl")},
+    **{str(i + 1): i for i in range(2000)},  # classes that were brought from Explore
+}
+
+
+def of_label(label: str) -> tuple[str, str]:
+    """The same colour for a label wherever it appears."""
+    return of_class(_LABELS.get(label, sum(map(ord, label))))
 
 
 def of_class(number: int) -> tuple[str, str]:

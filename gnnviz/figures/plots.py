@@ -8,6 +8,11 @@ import plotly.graph_objects as go
 from gnnviz.figures import palette
 from gnnviz.graphs.graph import Floats
 
+LEGEND: dict[str, Any] = {
+    "showlegend": True,
+    "legend": {"orientation": "h", "y": 1.01, "yanchor": "bottom"},
+}
+
 
 def chart(traces: list[Any], height: int, **layout: Any) -> go.Figure:
     margin = {"l": 0, "r": 0, "t": 8, "b": 0}
@@ -15,7 +20,7 @@ def chart(traces: list[Any], height: int, **layout: Any) -> go.Figure:
 
 
 def signed_heat_map(values: Floats, **trace: Any) -> go.Heatmap:
-    reach = float(np.abs(values).max(initial=0)) or 1.0
+    reach = float(np.nanmax(np.abs(values), initial=0)) or 1.0
     bar = {"thickness": 10, "exponentformat": "e", **trace.pop("colorbar", {})}
     return go.Heatmap(
         z=values, zmin=-reach, zmax=reach, colorscale=palette.SIGNED, colorbar=bar, **trace

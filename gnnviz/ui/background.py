@@ -4,11 +4,14 @@ import logging
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+import streamlit as st
+
 from gnnviz.analysis.sentences import PENDING, Waiting
 from gnnviz.jobs.pool import Job
 from gnnviz.ui import server
 
 T = TypeVar("T")
+_POLL_SECONDS = 0.25
 
 
 class Background:
@@ -39,6 +42,17 @@ class Background:
             logging.getLogger("gnnviz").warning("%s: %s", function.__name__, job.error)
             job.error = None
         return job.result
+
+    def poll(self) -> None:
+        """Sweep, and rerun the page when the jobs that it is waiting for are done."""
+
+        @st.fragment(run_every=_POLL_SECONDS)
+        def watch() -> None:
+            if all(job.wait() for job in self._jobs.values()):
+                st.rerun()
+
+        if self.sweep():
+            watch()
 
     def sweep(self) -> bool:
         """Cancel what was not asked for since the last sweep. Returns whether any is pending."""

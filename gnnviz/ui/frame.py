@@ -15,7 +15,13 @@ def open_page(pages: list[StreamlitPage]) -> None:
     st.logo((assets.STATIC / "logo.svg").read_text("utf-8"), size="large")
     st.html(f"<style>{assets.style('page.css')}</style>")
     st.session_state.setdefault("first-page", page.title)
+    widgets.component("page")(key="page")
     page.run()
+
+
+def first_page() -> str:
+    """The title of the page that this browser tab opened on."""
+    return str(st.session_state["first-page"])
 
 
 def apologise(error: Exception) -> bool:

@@ -10,7 +10,7 @@ import streamlit as st
 from gnnviz import links
 from gnnviz.errors import InputError
 from gnnviz.graphs.gallery import DEFAULT
-from gnnviz.ui import visitors
+from gnnviz.ui import frame, visitors
 from gnnviz.ui.background import Background
 from gnnviz.ui.study import Study, make_study
 from gnnviz.workspace import Workspace, from_example, from_link
@@ -50,10 +50,10 @@ class Explore:
         visitors.current().last = self.workspace
         return self._study
 
-    def query(self) -> dict[str, str]:
-        """What the address bar should hold, to bring all this back."""
+    def query(self, spent: int = 0) -> dict[str, str]:
+        """What the address bar should hold, to bring all this back, beside `spent` characters."""
         link = self.workspace.link()
-        if links.fits(link):
+        if links.fits(link, spent):
             return {"w": link}
         visitors.current().keep(self.id, self.workspace)
         return {"kept": self.id}
@@ -88,5 +88,5 @@ def _start() -> Explore:
     except InputError as error:
         return Explore(last or from_example(DEFAULT), str(error))
     # After a refresh on another page, Explore comes back as it was left.
-    returning = st.session_state.get("first-page", "Explore") != "Explore"
+    returning = frame.first_page() != "Explore"
     return Explore(linked or (last if returning else None) or from_example(DEFAULT))

@@ -1,5 +1,7 @@
 """The tabs under the board. Only the open one is computed."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from gnnviz.analysis.projection import project
@@ -13,24 +15,23 @@ from gnnviz.refinement.kernel import histograms
 from gnnviz.ui import model_editor, widgets
 from gnnviz.ui.session import Explore
 from gnnviz.ui.study import Model, Study
-from gnnviz.workspace import Tab
-
-_TABS: dict[str, Tab] = {"Why?": "why", "Embeddings": "embeddings", "Kernel": "kernel"}
 
 
 def show(explore: Explore, study: Study) -> None:
-    label = next(label for label, tab in _TABS.items() if tab == explore.workspace.tab)
-    binding = widgets.bound("tab", label, lambda chosen: explore.change(tab=_TABS[chosen]))
     scene = Scene(study.batch, study.wl, study.wl_numbers, study.names, study.round)
-    for tab, content in zip(
-        st.tabs(list(_TABS), **binding), (_why, _embeddings, _kernel), strict=True
-    ):
-        if tab.open:
-            with tab:
-                if len(study.batch):
-                    content(explore, study, scene)
-                else:
-                    st.caption("Draw or load a graph first.")
+
+    def draw(content: Callable[[Explore, Study, Scene], None]) -> None:
+        if len(study.batch):
+            content(explore, study, scene)
+        else:
+            st.caption("Draw or load a graph first.")
+
+    contents = {
+        "why": ("Why?", lambda: draw(_why)),
+        "embeddings": ("Embeddings", lambda: draw(_embeddings)),
+        "kernel": ("Kernel", lambda: draw(_kernel)),
+    }
+    widgets.tabs(contents, explore.workspace.tab, lambda tab: explore.change(tab=tab))
 
 
 def _model(explore: Explore, study: Study, key: str) -> Model | None:

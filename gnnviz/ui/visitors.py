@@ -22,6 +22,7 @@ _MOST_KEPT = 4
 class Visitor:
     collection: Collection | None = None  # the data set that is open in the picker
     last: Workspace | None = None
+    pages: dict[str, object] = field(default_factory=dict)  # the other pages' last states
     kept: OrderedDict[str, Workspace] = field(default_factory=OrderedDict)  # too large for a link
 
     def keep(self, key: str, workspace: Workspace) -> None:

@@ -1,7 +1,7 @@
 """Small pieces that pages share. Streamlit's own text elements render Markdown, so anything that
 may hold a user's text goes through `problem`, `figure` or `st.text`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from html import escape
 from typing import Any
@@ -9,6 +9,8 @@ from typing import Any
 import streamlit as st
 from plotly.graph_objects import Figure
 
+from gnnviz.errors import InputError
+from gnnviz.multisets.ties import DELTA_RANGE
 from gnnviz.ui import assets
 
 
@@ -25,9 +27,19 @@ def component(name: str, *styles: str) -> Callable[..., Any]:
     )
 
 
-def figure(markup: str, key: str) -> None:
-    """Show HTML and SVG from `gnnviz.figures`, which has escaped all text in it."""
-    component("figure", "figure.css")(data={"markup": markup}, key=key)
+def figure(markup: str, key: str, on_action: Callable[[str], None] = lambda _: None) -> None:
+    """Show HTML and SVG from `gnnviz.figures`, which has escaped all text in it.
+
+    `on_action` gets the `data-action` of each element that is clicked, once and in order.
+    """
+
+    def clicked() -> None:
+        for serial, action in st.session_state[key].get("clicks") or ():
+            if serial > st.session_state.get(f"{key}-clicked", 0):
+                st.session_state[f"{key}-clicked"] = serial
+                on_action(action)
+
+    component("figure", "figure.css")(data={"markup": markup}, key=key, on_clicks_change=clicked)
 
 
 def plot(chart: Figure, key: str) -> None:
@@ -39,6 +51,37 @@ def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[s
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def tabs(
+    contents: Mapping[str, tuple[str, Callable[[], None]]],
+    chosen: str,
+    choose: Callable[[Any], None],
+) -> None:
+    """Tabs by name, each with its label and content. Only the open one is computed."""
+    names = {label: name for name, (label, _) in contents.items()}
+    binding = bound("tab", contents[chosen][0], lambda label: choose(names.get(label, chosen)))
+    for tab, (_, content) in zip(st.tabs(list(names), **binding), contents.values(), strict=True):
+        if tab.open:
+            with tab:
+                try:
+                    content()
+                except InputError as error:
+                    problem(str(error))
+
+
+def delta_input(binding: dict[str, Any], source: str) -> None:
+    about = f"The mean of ln(d + 1). Leave it empty to compute it from {source}."
+    st.number_input(
+        "δ, set by hand",
+        *DELTA_RANGE,
+        None,
+        0.1,
+        "%g",
+        placeholder="Computed",
+        help=about,
+        **binding,
+    )
 
 
 def lazy_popover(label: str) -> Any:

@@ -11,14 +11,6 @@ import { Tooltip } from "./tooltip.js";
 
 const TABS_PEEK = 48; // pixels left under the board, so that the tabs are seen to be there
 
-/** The tabs open below the fold, so bring a clicked one into view, and hand the arrow keys back. */
-function revealTab(event) {
-  const tab = event.target.closest?.(".st-key-tab [role=tab]");
-  if (!tab || !event.detail) return;
-  tab.closest(".st-key-tab").scrollIntoView({ behavior: "smooth" });
-  setTimeout(() => tab.blur());
-}
-
 class Board {
   columns = [];
   #enlarged = null; // a column's index
@@ -63,7 +55,6 @@ class Board {
     this.listening = new AbortController();
     const { signal } = this.listening;
     document.addEventListener("keydown", (event) => handleKey(event, this), { signal });
-    document.addEventListener("click", revealTab, { signal, capture: true });
     addEventListener("resize", () => this.#fill(), { signal });
     this.observer = new ResizeObserver((entries) => this.#resized(entries));
     // The stepper follows the reader down to the tabs, which also show the current round.
@@ -74,6 +65,7 @@ class Board {
     this.watcher.observe(bar);
     store.onChange = (what) => this.update(what);
     this.update("results");
+    store.resume();
   }
 
   destroy() {

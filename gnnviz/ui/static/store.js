@@ -73,6 +73,11 @@ export class Store {
     this.onChange = () => {};
   }
 
+  /** Send whatever Python missed when the board left the page. */
+  resume() {
+    if (!this.current || this.round !== this.data.round) this.#later(0, true);
+  }
+
   #adopt(data) {
     if (this.data) this.remember();
     [this.#session, this.#epoch, this.#revision] = [data.session, data.epoch, data.revision];

@@ -1,0 +1,38 @@
+"""What one PNA layer builds for one node, and what the layer costs in parameters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gnnviz.analysis import forward
+from gnnviz.analysis.working import work_out
+from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.graph import Floats
+from gnnviz.nn.network import make_layer
+from gnnviz.specs import ModelSpec
+
+LAYER = 2  # the first whose input is a hidden vector, as wide as its output
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    names: tuple[str, ...]
+    rows: Floats  # the node's own features, then a block for each scaler and aggregator
+    output: Floats
+
+
+def blocks_of(
+    batch: Batch, spec: ModelSpec, node: int, delta: float, seed: int, device: str
+) -> Blocks:
+    lines = work_out(forward.run(batch, spec, LAYER, seed, device, delta), LAYER, [node]).lines
+    inputs = [line for line in lines if line.stage in ("input", "aggregate", "scaled")]
+    rows = np.concatenate([line.vectors for line in inputs])
+    return Blocks(tuple(line.name for line in inputs), rows, lines[-1].vectors[0])
+
+
+def parameter_counts(spec: ModelSpec) -> dict[str, int]:
+    """Of a hidden layer without edge features: its "messages", "updates" and "mix"."""
+    counts = dict.fromkeys(("messages", "updates", "mix"), 0)
+    for name, parameter in make_layer(spec, spec.width, 0, 0, LAYER).named_parameters():
+        counts[name.split(".")[0]] += parameter.numel()
+    return counts

@@ -1,0 +1,1 @@
+"""Exact arithmetic on typed neighbourhoods. Nothing here needs torch."""

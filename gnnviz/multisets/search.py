@@ -1,0 +1,84 @@
+"""Searches through all small multisets: for a pair that ties, and for how many stay distinct."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from itertools import combinations_with_replacement
+from typing import Literal
+
+from gnnviz.aggregators import AGGREGATORS
+from gnnviz.multisets.ties import key
+from gnnviz.multisets.typed import Element, Multiset
+
+Domain = Literal["positive", "natural", "signed", "labels"]
+LETTERS = "abcdefghijkl"
+
+
+def elements_of(domain: Domain, count: int) -> list[Element]:
+    """The first `count` values of a domain, the simplest first."""
+    if domain == "labels":
+        return list(LETTERS[:count])
+    if domain == "signed":
+        return [((i + 1) // 2 * (1 if i % 2 else -1),) for i in range(count)]
+    return [(i + (domain == "positive"),) for i in range(count)]
+
+
+def smallest_tie(
+    aggregators: Sequence[str],
+    scalers: Sequence[str],
+    elements: Sequence[Element],
+    most: int,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> tuple[Multiset, ...] | None:
+    """Two different multisets of 1 to `most` elements on which every scaled aggregate ties.
+
+    The larger of the two is as small as can be. The result is () if there is no such pair, and
+    None if the search was cancelled.
+    """
+    numbers: dict[Hashable, int] = {}  # small numbers stand for signatures, to save memory
+
+    def column(values: tuple[int, ...]) -> int:
+        roots = (AGGREGATORS[name].exact(values) for name in aggregators)
+        signature = tuple(key(root, scaler, len(values)) for root in roots for scaler in scalers)
+        return numbers.setdefault(signature, len(numbers))
+
+    one_hot = cache(lambda ones, size: column((1,) * ones + (0,) * (size - ones)))
+
+    def signature(multiset: Multiset) -> Hashable:
+        if isinstance(multiset[0], str):
+            return tuple(one_hot(multiset.count(label), len(multiset)) for label in elements)
+        return column(tuple(int(element[0]) for element in multiset))
+
+    seen: dict[Hashable, Multiset] = {}
+    for size in range(1, most + 1):
+        for last, newest in enumerate(elements):  # so that simple values are tried first
+            for rest in combinations_with_replacement(elements[: last + 1], size - 1):
+                if cancelled():
+                    return None
+                multiset = (*rest, newest)
+                if (earlier := seen.setdefault(signature(multiset), multiset)) is not multiset:
+                    return tuple(sorted(earlier)), tuple(sorted(multiset))
+    return ()
+
+
+def distinct_shares(
+    aggregators: Sequence[str],
+    sizes: Sequence[int],
+    values: int,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> dict[int, list[float]] | None:
+    """For each size, the share of multisets of 0 to `values` - 1 that tie with no other of that
+    size, under the first aggregator, the first two, and so on."""
+    shares: dict[int, list[float]] = {}
+    for size in sizes:
+        multisets = list(combinations_with_replacement(range(values), size))
+        classes = [0] * len(multisets)
+        for name in aggregators:
+            if cancelled():
+                return None
+            numbers: dict[Hashable, int] = {}
+            signatures = zip(classes, map(AGGREGATORS[name].exact, multisets), strict=True)
+            classes = [numbers.setdefault(signature, len(numbers)) for signature in signatures]
+            alone = sum(count == 1 for count in Counter(classes).values())
+            shares.setdefault(size, []).append(alone / len(multisets))
+    return shares

@@ -1,0 +1,100 @@
+"""The versioned state of the Aggregators and Scalers pages, which their links hold."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from gnnviz import limits
+from gnnviz.aggregators import AGGREGATORS
+from gnnviz.multisets.presets import PRESETS
+from gnnviz.multisets.search import LETTERS, Domain
+from gnnviz.multisets.ties import DELTA_RANGE
+from gnnviz.multisets.typed import Kind
+from gnnviz.specs import SCALERS, preset
+
+VERSION = 1
+TEXT = 20_000  # characters in one field
+Text = Annotated[str, Field(max_length=TEXT)]
+Delta = Annotated[float, Field(ge=DELTA_RANGE[0], le=DELTA_RANGE[1])]
+
+
+def _among(choices: tuple[str, ...]) -> AfterValidator:
+    def check(names: tuple[str, ...]) -> tuple[str, ...]:
+        if not set(names) <= set(choices):
+            raise ValueError(f"the choices are {', '.join(choices)}")
+        return tuple(dict.fromkeys(names))
+
+    return AfterValidator(check)
+
+
+def _every_kind(texts: dict[Kind, tuple[str, ...]]) -> dict[Kind, tuple[str, ...]]:
+    return {p.kind: p.texts for p in reversed(PRESETS.values())} | texts
+
+
+Aggregators = Annotated[tuple[str, ...], _among(tuple(AGGREGATORS))]
+Neighbourhoods = Annotated[tuple[Text, ...], Field(min_length=2, max_length=4)]
+
+
+class PageState(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, validate_default=True, allow_inf_nan=False
+    )
+
+
+class AggregatorsState(PageState):
+    """Neighbourhoods are kept as typed, for each kind, so that a slip loses nothing."""
+
+    kind: Kind = "numbers"
+    texts: Annotated[dict[Kind, Neighbourhoods], AfterValidator(_every_kind)] = {}
+    delta: Delta | None = None
+    tab: Literal["break", "keeps", "count", "code", "epsilon", "layer", "graph"] = "break"
+    aggregators: Aggregators = preset("pna").aggregators
+    scalers: Annotated[tuple[str, ...], _among(SCALERS)] = preset("pna").scalers
+    domain: Domain = "positive"
+    values: int = Field(8, ge=2, le=len(LETTERS))
+    size: int = Field(6, ge=1, le=8)
+    order: Literal["moments", "pna"] = "moments"
+    grid: int = Field(10, ge=3, le=12)
+    base: int | None = Field(None, ge=2, le=10 * limits.MULTISET)
+    code: Text = ""
+    epsilon: float = Field(0, ge=-1, le=2)
+    irrational: bool = False
+    one_hot: bool = True
+    lemma: tuple[Text, Text] = ("1, 1, 1, 1, 1", "2, 3")
+    bias: float = Field(0, ge=-3, le=3)
+    graph: Literal["A", "B"] = "A"
+    start: Literal["degree", "one", "random"] = "degree"
+    panels: Literal["aggregators", "scalers"] = "aggregators"
+    steps: int = Field(1, ge=0, le=20)
+    own: bool = True
+
+
+class Degrees(PageState):
+    """A data set's degree histogram, which is small enough for a link."""
+
+    title: Text
+    histogram: Annotated[
+        tuple[
+            tuple[
+                Annotated[int, Field(ge=0, lt=limits.NODES)], Annotated[int, Field(ge=1, le=10**9)]
+            ],
+            ...,
+        ],
+        Field(min_length=1, max_length=5000),
+    ]
+
+
+class ScalersState(PageState):
+    alpha: float = Field(1, ge=-1, le=1)
+    delta: Delta | None = None
+    degrees: Degrees | None = None  # None follows the graphs in Explore
+    tab: Literal["sum", "followers", "depth", "blocks"] = "sum"
+    numbers: tuple[Text, Text] = ("1, 2, 3", "1, 1, 2, 2, 3, 3")
+    followers: Annotated[
+        tuple[Annotated[int, Field(ge=0, le=10**12)], ...], Field(min_length=3, max_length=3)
+    ] = (5_000_000, 1_000_000, 100)
+    depth: int = Field(8, ge=1, le=16)
+    times: int = Field(4, ge=1, le=8)
+    node: int | None = Field(None, ge=0)
+    width: Literal[8, 16, 32, 64] = 16
+    towers: Literal[1, 2, 4, 8] = 1

@@ -1,0 +1,126 @@
+"""The tabs that search through all small multisets, in the worker pool."""
+
+from typing import get_args
+
+import streamlit as st
+
+from gnnviz.aggregators import AGGREGATORS
+from gnnviz.analysis.sentences import PENDING
+from gnnviz.figures import lemmas
+from gnnviz.figures.neighbourhoods import tokens
+from gnnviz.multisets import search, typed
+from gnnviz.specs import SCALERS, ModelSpec
+from gnnviz.ui import handover, widgets
+from gnnviz.ui.aggregators.builder import Page, load
+
+_SECONDS, _PATIENCE = 60.0, 0.1
+_FAILED = "The search did not finish. Try smaller bounds."
+_DOMAINS = {
+    "positive": "Whole numbers from 1",
+    "natural": "Whole numbers from 0",
+    "signed": "Whole numbers around 0",
+    "labels": "Labels, one-hot",
+}
+_ORDERS = {
+    "moments": ("mean", "std", "moment3", "moment4", "moment5", "moment6"),
+    "pna": ("mean", "max", "min", "std", "moment3", "moment4"),
+}
+_SIZES = range(2, 7)
+
+
+def break_it(page: Page) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        st.pills(
+            "Aggregators to fool",
+            list(AGGREGATORS),
+            selection_mode="multi",
+            **page.bind("aggregators"),
+        )
+        st.pills(
+            "Each under these scalers", SCALERS, selection_mode="multi", **page.bind("scalers")
+        )
+        with st.container(horizontal=True):
+            st.selectbox(
+                "Values",
+                get_args(search.Domain),
+                format_func=_DOMAINS.__getitem__,
+                **page.bind("domain"),
+            )
+            st.slider("How many values", 2, len(search.LETTERS), **page.bind("values"))
+            st.slider("Most neighbours", 1, 8, **page.bind("size"))
+    with right:
+        state = page.state
+        if not state.aggregators or not state.scalers:
+            st.write("Choose at least one aggregator and one scaler.")
+            return
+        _smallest(page)
+        about = (
+            "Its messages pass through a linear map first, so it may separate what raw values tie."
+        )
+        if st.button("Open this choice as a model in Explore", help=about):
+            spec = ModelSpec(
+                family="pna",
+                aggregators=state.aggregators,
+                scalers=state.scalers,
+                edge_features=True,
+            )
+            handover.open_model(spec)
+
+
+def _smallest(page: Page) -> None:
+    state = page.state
+    elements = tuple(search.elements_of(state.domain, state.values))
+    question = (state.aggregators, state.scalers, elements, state.size)
+    pair = page.background.ask(
+        question, search.smallest_tie, *question, seconds=_SECONDS, patience=_PATIENCE
+    )
+    span = f"{typed.spell(min(elements))} to {typed.spell(max(elements))}"
+    bounds = f"multisets of 1 to {state.size} elements, with values from {span}"
+    if pair is PENDING:
+        st.write(f"Searching all {bounds}…")
+    elif pair is None:
+        widgets.problem(_FAILED)
+    elif not pair:
+        widgets.figure(
+            f"<h3>Nothing fools them all</h3><p>Every two {bounds}, are told apart.</p>", "pair"
+        )
+    else:
+        widgets.figure(
+            f'<h3>The smallest pair that fools them all</h3><p class="pair">{tokens(pair[0])} and '
+            f"{tokens(pair[1])}</p>"
+            f'<p class="faint">Among {bounds}, no pair has fewer in its larger multiset.</p>',
+            "pair",
+        )
+        kind: typed.Kind = "labels" if state.domain == "labels" else "numbers"
+        texts = [typed.write(multiset, kind) for multiset in pair]
+        st.button(
+            "Load this pair", type="primary", key="to-top", on_click=load, args=(page, kind, texts)
+        )
+
+
+def how_many(page: Page) -> None:
+    left, right = st.columns([1, 2], gap="large")
+    with left:
+        st.write(
+            "Telling apart all multisets of n real numbers takes at least n continuous aggregators "
+            "(PNA's Theorem 1), and the mean with the moments up to n is enough (Proposition 1). "
+            "Large markers show where n aggregators are in use."
+        )
+        names = {"moments": "The mean, then moments", "pna": "PNA's four, then moments"}
+        st.radio(
+            "Add in this order", list(_ORDERS), format_func=names.__getitem__, **page.bind("order")
+        )
+        st.slider("How many whole numbers, from 0", 3, 12, **page.bind("grid"))
+        st.caption("On so few values, fewer than n can be enough. More values close that gap.")
+    question = (_ORDERS[page.state.order], _SIZES, page.state.grid)
+    shares = page.background.ask(
+        question, search.distinct_shares, *question, seconds=_SECONDS, patience=_PATIENCE
+    )
+    with right:
+        if shares is PENDING:
+            st.write("Going through every multiset…")
+        elif shares is None:
+            widgets.problem(_FAILED)
+        else:
+            widgets.plot(lemmas.shares(question[0], shares), "shares")

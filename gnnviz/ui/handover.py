@@ -1,0 +1,67 @@
+"""Carry models and neighbourhoods between Explore and the other pages."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import streamlit as st
+
+from gnnviz import limits
+from gnnviz.errors import InputError
+from gnnviz.graphs.graph import Graph, Value
+from gnnviz.graphs.named import star
+from gnnviz.multisets.typed import Element, Kind, Multiset, alphabet, write
+from gnnviz.specs import ModelSpec
+from gnnviz.ui import session
+from gnnviz.ui.study import Study
+
+_EXPLORE = "pages/explore.py"
+
+
+def open_model(spec: ModelSpec) -> None:
+    """Add the model to Explore, in place of the last if it is full, and go there."""
+    explore = session.current()
+    models = (*[m for m in explore.workspace.models if m != spec][: limits.MODELS - 1], spec)
+    explore.change(models=models, inspected=len(models) - 1)
+    st.switch_page(_EXPLORE)
+
+
+def open_stars(left: Multiset, right: Multiset) -> None:
+    """Two stars with equal centres, which are selected."""
+    elements = alphabet([left, right]) or ["a"]
+    centre = elements[0] if isinstance(elements[0], str) else (0,) * len(elements[0])
+
+    def value(element: Element) -> Value:
+        return element if isinstance(element, str) else tuple(map(float, element))
+
+    def drawn(multiset: Multiset) -> Graph:
+        labels = {"label": tuple(map(value, (centre, *multiset)))}
+        return replace(star(len(multiset)), node_attributes=labels, features="label")
+
+    explore = session.current()
+    stars = explore.workspace.with_graphs(drawn(left), drawn(right))
+    explore.open(replace(stars, selection=((0, 0), (1, 0)), depth=1, round=1, tab="why"))
+    st.switch_page(_EXPLORE)
+
+
+def neighbourhoods(study: Study) -> tuple[Kind, Sequence[str]]:
+    """What Explore's selected nodes gather in its current round: features, or else WL classes."""
+    if not study.selected:
+        raise InputError("No node is selected in Explore. Click one or two there first.")
+    batch, before = study.batch, max(study.round - 1, 0)
+    features = batch.features
+    named = all(isinstance(v, str) and re.fullmatch(r"\w+", v) for v in features.values)
+
+    def element(node: int) -> Element:
+        value = features.values[features.codes[node]]
+        if before == 0 and features.numeric and isinstance(value, tuple):
+            return tuple(Fraction(repr(x)) for x in value)
+        return str(value if before == 0 and named else study.wl_numbers[before][node] + 1)
+
+    kind: Kind = "labels"
+    if before == 0 and features.numeric:
+        kind = "numbers" if len(element(0)) == 1 else "vectors"
+    sources = [batch.arcs.source[batch.arcs_into(node)].tolist() for node in study.selected]
+    texts = [write(sorted(map(element, own)), kind) for own in sources]
+    return kind, [*texts, ""][:2]

@@ -1,0 +1,77 @@
+"""A page's state, kept in the session, in its link, and for the visitor's next refresh."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+from pydantic import ValidationError
+
+from gnnviz import links
+from gnnviz.errors import InputError
+from gnnviz.page_states import VERSION, PageState
+from gnnviz.ui import frame, session, visitors, widgets
+from gnnviz.ui.background import Background
+
+S = TypeVar("S", bound=PageState)
+
+
+@dataclass
+class Linked(Generic[S]):
+    page: str
+    state: S
+    problem: str | None = None
+    background: Background = field(default_factory=Background)
+
+    def change(self, **fields: Any) -> None:
+        try:
+            self.state, self.problem = type(self.state)(**{**dict(self.state), **fields}), None
+        except ValidationError as error:
+            self.problem = f"That cannot be used: {error.errors()[0]['msg']}."
+
+    def bind(self, name: str) -> dict[str, Any]:
+        """Arguments that tie a widget to a field."""
+        value = getattr(self.state, name)
+        value = list(value) if isinstance(value, tuple) else value
+        return widgets.bound(f"{self.page}-{name}", value, lambda v: self.change(**{name: v}))
+
+    def bind_item(self, name: str, index: int) -> dict[str, Any]:
+        """The same for one item of a tuple."""
+
+        def put(value: object) -> None:
+            items = list(getattr(self.state, name))
+            items[index] = value
+            self.change(**{name: items})
+
+        return widgets.bound(f"{self.page}-{name}-{index}", getattr(self.state, name)[index], put)
+
+    def tabs(self, contents: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
+        """Tabs by the value of the field `tab`, each with its label and content."""
+        widgets.tabs(contents, dict(self.state)["tab"], lambda tab: self.change(tab=tab))
+
+    def publish(self) -> None:
+        """Write the link. It carries Explore's too, since these pages use its graphs."""
+        visitors.current().pages[self.page] = self.state
+        own = links.pack(VERSION, self.state.model_dump(mode="json"))
+        if not links.fits(own):
+            widgets.problem("This is too much text for a link, so the address bar is behind.")
+            return
+        query = {"s": own, **session.current().query(spent=len(own))}
+        widgets.component("link")(
+            data={"query": query, "session": session.current().id}, key="link"
+        )
+
+
+def current(page: str, schema: type[S]) -> Linked[S]:
+    if (key := f"page-{page}") not in st.session_state:
+        remembered = visitors.current().pages.get(page)
+        last = remembered if isinstance(remembered, schema) else schema()
+        linked = Linked(page, schema() if frame.first_page() == page else last)
+        if frame.first_page() == page and "s" in st.query_params:
+            try:
+                linked.state = links.unpack(st.query_params["s"], VERSION, schema)
+            except InputError as error:
+                linked.state, linked.problem = last, str(error)
+        st.session_state[key] = linked
+    found: Linked[S] = st.session_state[key]
+    return found

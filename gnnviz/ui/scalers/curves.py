@@ -1,0 +1,104 @@
+"""The scalers' curves over a degree histogram, and the δ that comes from it."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+import streamlit as st
+
+from gnnviz.errors import InputError
+from gnnviz.figures import scalers as figures
+from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.named import NAMED
+from gnnviz.multisets import ties
+from gnnviz.page_states import Degrees, ScalersState
+from gnnviz.specs import preset, scaler_name
+from gnnviz.ui import datasets, handover, session, widgets
+from gnnviz.ui.linked import Linked
+
+Page = Linked[ScalersState]
+
+
+def _count(title: str, graphs: Iterable[Graph]) -> Degrees:
+    counts: Counter[int] = Counter()
+    for graph in graphs:
+        counts.update(np.bincount(graph.edges.ravel(), minlength=len(graph)).tolist())
+    return Degrees(title=title, histogram=tuple(sorted(counts.items())) or ((0, 1),))
+
+
+def degrees(page: Page) -> Degrees:
+    graphs = [graph for graph in session.current().workspace.graphs if len(graph)]
+    if page.state.degrees:
+        return page.state.degrees
+    if graphs:
+        return _count("Explore's graph" + "s" * (len(graphs) > 1), graphs)
+    return _count("the karate club, as Explore has no graph", [NAMED["karate"]()])
+
+
+def delta(page: Page) -> float:
+    return page.state.delta or ties.delta_of(degrees(page).histogram)
+
+
+def toolbar(page: Page) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        st.slider(
+            "α, from attenuating to amplifying",
+            -1.0,
+            1.0,
+            step=0.05,
+            width=380,
+            **page.bind("alpha"),
+        )
+        with st.container(width=230):
+            widgets.delta_input(page.bind("delta"), "the degrees")
+        with st.container(horizontal=True, gap="xsmall"):
+            with (popover := widgets.lazy_popover("Degrees")):
+                if popover.open:
+                    _sources(page)
+            if st.button(
+                "Open as a model in Explore",
+                help="PNA's four aggregators, alone and under S(d, α).",
+            ):
+                handover.open_model(
+                    preset("pna", scalers=("identity", scaler_name(page.state.alpha)))
+                )
+
+
+def _sources(page: Page) -> None:
+    with st.container(width=480):
+        with st.container(horizontal=True):
+            st.button("Use Explore's graphs", on_click=lambda: page.change(degrees=None))
+            st.button(
+                "Use the karate club",
+                on_click=lambda: page.change(
+                    degrees=_count("the karate club", [NAMED["karate"]()])
+                ),
+            )
+        if collection := datasets.open_collection():
+            datasets.describe(collection)
+            if st.button("Use this data set", type="primary"):
+                try:
+                    page.change(
+                        degrees=_count(
+                            collection.title, map(collection.pick, range(collection.count))
+                        )
+                    )
+                except InputError as error:
+                    page.problem = str(error)
+                st.rerun()
+
+
+def show(page: Page) -> None:
+    source = degrees(page)
+    st.text(
+        "A scaler multiplies an aggregate by S(d, α) = (ln(d + 1) / δ)^α, so that it shows the "
+        f"degree d. Slide α, and compare with a sum's factor of d. The degrees are those of "
+        f"{source.title}."
+    )
+    left, right = st.columns([2, 1], gap="large")
+    with left:
+        widgets.plot(figures.curves(source.histogram, page.state.alpha, delta(page)), "curves")
+    with right:
+        widgets.figure(
+            figures.delta_working(source.histogram, page.state.alpha, page.state.delta), "delta"
+        )

@@ -1,0 +1,30 @@
+"""Aggregators: compare them side by side, and find where each one fails."""
+
+import streamlit as st
+
+from gnnviz.page_states import AggregatorsState
+from gnnviz.ui import linked, widgets
+from gnnviz.ui.aggregators import builder, lemmas, searches, whole_graph
+
+page = linked.current("Aggregators", AggregatorsState)
+named, faults = builder.read(page)
+
+with st.container(gap="xsmall"):
+    builder.toolbar(page, named)
+    widgets.problem(page.problem)
+builder.stars(page, named, faults)
+with st.container():
+    builder.table(page, named)
+page.tabs(
+    {
+        "break": ("Break it", lambda: searches.break_it(page)),
+        "keeps": ("What each keeps", lambda: lemmas.keeps(named)),
+        "count": ("How many are enough?", lambda: searches.how_many(page)),
+        "code": ("A sum as a code", lambda: lemmas.code(page, named)),
+        "epsilon": ("Why ε?", lambda: lemmas.epsilon(page)),
+        "layer": ("Why an MLP?", lambda: lemmas.layer(page)),
+        "graph": ("On a whole graph", lambda: whole_graph.show(page)),
+    }
+)
+page.publish()
+page.background.poll()
