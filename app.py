@@ -12,6 +12,7 @@ def main() -> None:
             st.Page("pages/explore.py", title="Explore", default=True),
             st.Page("pages/aggregators.py", title="Aggregators"),
             st.Page("pages/scalers.py", title="Scalers"),
+            st.Page("pages/train.py", title="Train"),
         ]
     )
 

@@ -69,16 +69,16 @@ def _exact_moment(order: int, values: Sequence[Number]) -> Root:
 
 def _std(x: "Tensor", groups: "Groups") -> "Tensor":
     """The paper's E[x²] − E[x]² is the same variance, but cancels badly."""
-    variance = groups.mean((x - groups.mean(x)[groups.index]).square())
+    variance = groups.mean((x - groups.to_arcs(groups.mean(x))).square())
     return (variance + float(STD_EPSILON)).sqrt() * (groups.counts(x) > 0)
 
 
 def _moment(order: int, x: "Tensor", groups: "Groups") -> "Tensor":
-    deviation = x - groups.mean(x)[groups.index]
+    deviation = x - groups.to_arcs(groups.mean(x))
     # Work in units of the largest deviation, so that high powers neither overflow nor vanish.
     spread = groups.max(deviation.detach().abs())
     spread = spread.where(spread > 0, 1)
-    moment = groups.mean((deviation / spread[groups.index]) ** order)
+    moment = groups.mean((deviation / groups.to_arcs(spread)) ** order)
     # A root magnifies noise: the cube root of 1e-17 is 2e-6. Rounding x moves this moment by a
     # few units in the last place of max|x| / spread, so a moment below that is 0.
     precision = 1e-12 if x.element_size() == 8 else 1e-6

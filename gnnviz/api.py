@@ -187,7 +187,7 @@ def compare(
         seeds=seeds,
         isomorphic=same,
         classes=done.class_counts,
-        layers=depth,
+        layers=done.depth,
         device=str(done.device),
         notes=notes_on(graphs, batch) + ((done.note,) if done.note else ()),
         embeddings=tuple(tuple(k.rows[k.classes[span]] for span in spans) for k in done.levels),

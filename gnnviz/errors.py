@@ -1,8 +1,12 @@
-"""The one exception that bad input raises."""
+"""What bad input raises, and helpers for its messages."""
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and is fit to show a user."""
+
+
+class OverflowedError(InputError):
+    """A network's numbers grew past what a float holds."""
 
 
 def quoted(text: object, length: int = 40) -> str:

@@ -1,5 +1,7 @@
 """Every size limit, in one place. docs/formats.md lists them for users."""
 
+from numbers import Integral
+
 from gnnviz.errors import InputError
 
 FILE_BYTES = 100_000_000  # of a file, and of what a zip unpacks to
@@ -21,6 +23,11 @@ SCALERS = 6
 MODELS = 5  # side by side
 SEED = 2**31 - 1
 
+RACERS = 4  # models that train together
+EPOCHS = 2_000
+BATCH = 4_096
+REPEATS = 20  # seeds or folds
+
 MULTISET = 1_000  # elements of one typed neighbourhood
 MULTISET_WIDTH = 32  # its different labels, or the length of its vectors
 EXPONENT = 300  # typed numbers lie between 10 to the minus this and 10 to this, or are 0
@@ -37,5 +44,5 @@ def check(count: int, limit: int, what: str, subject: str = "The graph") -> None
 
 def check_whole(value: object, low: int, high: int, what: str) -> None:
     """Refuse a setting that is not a whole number from low to high."""
-    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")

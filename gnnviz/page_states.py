@@ -1,4 +1,4 @@
-"""The versioned state of the Aggregators and Scalers pages, which their links hold."""
+"""The versioned state of the pages other than Explore, which their links hold."""
 
 from typing import Annotated, Literal
 
@@ -10,7 +10,9 @@ from gnnviz.multisets.presets import PRESETS
 from gnnviz.multisets.search import LETTERS, Domain
 from gnnviz.multisets.ties import DELTA_RANGE
 from gnnviz.multisets.typed import Kind
-from gnnviz.specs import SCALERS, preset
+from gnnviz.specs import SCALERS, ModelSpec, preset
+from gnnviz.training.catalogue import LINE_UPS, TASKS
+from gnnviz.training.plan import Settings
 
 VERSION = 1
 TEXT = 20_000  # characters in one field
@@ -25,6 +27,12 @@ def _among(choices: tuple[str, ...]) -> AfterValidator:
         return tuple(dict.fromkeys(names))
 
     return AfterValidator(check)
+
+
+def _known_task(name: str) -> str:
+    if name not in TASKS:
+        raise ValueError(f"the tasks are {', '.join(TASKS)}")
+    return name
 
 
 def _every_kind(texts: dict[Kind, tuple[str, ...]]) -> dict[Kind, tuple[str, ...]]:
@@ -98,3 +106,24 @@ class ScalersState(PageState):
     node: int | None = Field(None, ge=0)
     width: Literal[8, 16, 32, 64] = 16
     towers: Literal[1, 2, 4, 8] = 1
+
+
+class TrainState(PageState):
+    """What to train. The race itself belongs to the visitor, and is in no link."""
+
+    task: Annotated[str, AfterValidator(_known_task)] = "hubs"
+    models: tuple[ModelSpec, ...] = Field(
+        default=LINE_UPS[TASKS["hubs"].line_up], min_length=1, max_length=limits.RACERS
+    )
+    settings: Settings = TASKS["hubs"].settings
+    features: Text | None = None  # of a data set
+    edge_labels: bool = False
+    held_out: Literal["test", "validation"] = "test"
+    tab: Literal["files", "errors", "method"] = "files"
+    inspected: int = Field(default=0, ge=0)
+
+    @classmethod
+    def of(cls, task: str) -> "TrainState":
+        """With the task's own line-up and settings."""
+        entry = TASKS[task]
+        return cls(task=task, models=entry.sized(LINE_UPS[entry.line_up]), settings=entry.settings)

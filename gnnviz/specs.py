@@ -102,6 +102,8 @@ class ModelSpec:
             object.__setattr__(self, field, tuple(dict.fromkeys(map(str, names))))
         self._check_fields()
         self._check_family()
+        for field in ("width", "towers"):  # NumPy's integers pass the checks, too
+            object.__setattr__(self, field, int(getattr(self, field)))
 
     def _check_fields(self) -> None:
         for field, choices in (
@@ -152,6 +154,10 @@ class ModelSpec:
         return Sight(view, apart, degree and view == View.SET, edges or not has_edge_labels)
 
     @property
+    def untrained(self) -> "ModelSpec":
+        return self
+
+    @property
     def preset(self) -> str | None:
         """The preset that this is, its width, towers and readout aside."""
         plain = replace(self, towers=1, readout="sum", readout_layers="all")
@@ -168,8 +174,8 @@ class ModelSpec:
         elif self.family == "pna" and len(self.aggregators) == 1 and self.scalers == ("identity",):
             parts = [f"{self.aggregators[0].capitalize()} of neighbours"]
         elif self.family == "pna":
-            parts = ["PNA: " + "/".join(self.aggregators)]
-            parts += ["× " + "/".join(self.scalers)] * (self.scalers != ("identity",))
+            scaled = f" × {'/'.join(self.scalers)}" * (self.scalers != ("identity",))
+            parts = [f"PNA: {'/'.join(self.aggregators)}{scaled}"]
         elif self.family == "gin":
             parts = [f"GIN: {self.aggregators[0]}", self.update]
             parts += [f"ε = {self.epsilon:g}"] * (self.aggregators == ("sum",))
@@ -180,6 +186,21 @@ class ModelSpec:
         parts += [f"{self.readout} readout"] * (self.readout != "sum")
         parts += ["last layer"] * (self.readout_layers == "last")
         return ", ".join(parts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainedSpec(ModelSpec):
+    """An architecture, and the key under which a visitor's trained weights are kept."""
+
+    weights: str
+
+    @property
+    def untrained(self) -> ModelSpec:
+        return ModelSpec(**{name: value for name, value in vars(self).items() if name != "weights"})
+
+    @property
+    def title(self) -> str:
+        return f"{self.untrained.title}, trained"
 
 
 def _check_choice(value: object, choices: tuple[str, ...], what: str) -> None:
@@ -208,4 +229,6 @@ PRESETS: dict[str, ModelSpec] = {name: spec for name, (_, spec) in _PRESETS.item
 def preset(name: str, **changes: object) -> ModelSpec:
     """The preset with this name, with any fields changed: `preset("gin", width=4)`."""
     _check_choice(name, tuple(PRESETS), "model")
+    for field in changes:
+        _check_choice(field, tuple(vars(PRESETS[name])), "field")
     return replace(PRESETS[name], **changes)  # type: ignore[arg-type]

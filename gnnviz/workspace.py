@@ -2,9 +2,9 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
 from gnnviz import limits, links
 from gnnviz.errors import InputError
@@ -15,7 +15,7 @@ from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, UNIFORM
 from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.positions import placed
-from gnnviz.specs import ModelSpec
+from gnnviz.specs import ModelSpec, TrainedSpec
 
 VERSION = 1
 EMPTY = build([], [], positions=[])
@@ -84,7 +84,10 @@ class Workspace:
         """Load graphs in place of A, B or both. None leaves one as it is."""
         graphs = (self.graphs[0] if a is None else a, self.graphs[1] if b is None else b)
         kept = tuple((g, v) for g, v in self.selection if graphs[g] is self.graphs[g])
-        loaded = replace(self, graphs=graphs, selection=kept, round=0)
+        # An example's depth suits only its own graphs.
+        borrowed = self.example is not None and self.depth == EXAMPLES[self.example].depth
+        depth = None if borrowed else self.depth
+        loaded = replace(self, graphs=graphs, selection=kept, round=0, depth=depth, example=None)
         if a is None or b is None:
             return loaded
         return replace(loaded, features=None, edge_labels=None, depth=None)
@@ -96,11 +99,21 @@ class Workspace:
         return links.pack(VERSION, state)
 
 
+def _kind(model: object) -> str:
+    return "trained" if isinstance(model, dict) and "weights" in model else "spec"
+
+
 class _Link(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     graphs: tuple[GraphDocument, GraphDocument]
-    models: tuple[ModelSpec, ...]
+    models: tuple[
+        Annotated[
+            Annotated[TrainedSpec, Tag("trained")] | Annotated[ModelSpec, Tag("spec")],
+            Discriminator(_kind),
+        ],
+        ...,
+    ]
     features: str | None = None
     edge_labels: str | None = None
     depth: int | None = None

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import networkx as nx
+import numpy as np
 import pytest
 import torch
 from torch_geometric.data import Data
@@ -43,6 +44,14 @@ def test_attributes_are_not_features_until_asked_for():
     assert gnnviz.wl(club).notes == ("Edge values not used: 'weight'.",)
 
 
+def test_numpy_integers_are_whole_numbers():
+    two = np.int64(2)
+    result = gnnviz.compare(
+        "p4", "claw", gnnviz.preset("pna", width=4 * two, towers=two), layers=two, seed=two
+    )
+    assert result.embeddings[2][0].shape == (4, 8)
+
+
 def test_nodes_are_named_as_in_the_graph():
     graph = nx.path_graph(["x", 1, "1", (2, 3)])
     assert gnnviz.compare(graph, nodes=("x", (2, 3))).verdict == "isomorphic"
@@ -62,6 +71,7 @@ def test_nodes_are_named_as_in_the_graph():
         (lambda: gnnviz.preset("pna", towers=3), "does not split into 3 towers"),
         (lambda: gnnviz.preset("pna", scalers=["alpha=2"]), "from -1 to 1"),
         (lambda: gnnviz.preset("gcn", epsilon=1), "Only a gin with the sum"),
+        (lambda: gnnviz.preset("gin", depth=3), "no field 'depth'"),
         (lambda: ModelSpec(aggregators=()), "at least one"),
     ],
 )

@@ -125,6 +125,18 @@ def test_a_narrow_gin_often_misses_and_the_seeds_are_counted():
     assert {(r.verdict, r.seeds) for r in results} == {(S, None), ("weights", hits)}
 
 
+def test_differences_that_cancel_in_the_readout_are_named():
+    result = compare("p6+p6", "p5+p7", layers=3)
+    assert (result.verdict, result.classes[3]) == ("weights", wl("p6+p6", "p5+p7").classes[3])
+    assert "cancel in the sum readout" in result.message
+
+
+def test_separation_by_the_inputs_is_not_credited_to_the_layers():
+    assert compare("p3", "p300", "gcn").message.endswith(
+        "(gap 297): just by pooling the inputs, before any message."
+    )
+
+
 def test_depth_changes_the_verdict_and_leaves_earlier_layers():
     shallow, deep = (compare(*pair("too-shallow"), nodes=(0, 0), layers=k) for k in (3, 4))
     assert (shallow.verdict, deep.verdict, deep.model) == ("too-shallow", S, 4)

@@ -41,6 +41,9 @@ def named(graph):
         "sep=;\n1;2\n2;3",
         "```text\n1 2\n2 3\n```",
         "1.000000e+00 2.0\n２ 3",
+        "1-2, 2-3",
+        "1 2, 2 3",
+        "1-2\n2-3",
         "1 -- 2\n2 -- 3",
         "1 2 {}\n2 3 {'weight': 2, 'kind': 'a b'}",
         "1, 2\n2, 3".encode("utf-16"),
@@ -110,6 +113,11 @@ def test_graph6_of_60_nodes_is_not_taken_for_json():
         ("0 1 0\n1 0 1\n0 1 0", "adjacency matrix"),
         ("source,target", "a header, but no edge"),
         ('// saved\n{"nodes": []}', "Line 1, column 1 is not valid JSON"),
+        ("0: 1 2\n1: 0 2", "Line 1 looks like an adjacency list"),
+        ("0 1 2\n1 2\n2", "Line 2 has no third value"),
+        ("hello world this is not a graph", "Line 1 has 7 values"),
+        ("0 1 1 2 2 0", "Line 1 has 6 values"),
+        ("a b, b c, c d, d e", "Line 1 has 4 values"),
         ("<graphml/>", "GraphML"),
         ("DQc\nDQ", "Line 2 is neither an edge nor graph6"),
         ("DQc\nD Q", "Line 2 is not graph6"),
@@ -196,7 +204,7 @@ def test_download(mirror, tmp_path, monkeypatch):
     assert datasets.download("TINY").count == 2
     for name, message in [
         ("NOPE", "has no NOPE"),
-        ("BROKEN", "zip cannot be read"),
+        ("BROKEN", "not a data set's zip"),
         ("../TINY", "not a data set's name"),
     ]:
         with pytest.raises(InputError, match=message):

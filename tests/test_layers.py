@@ -18,13 +18,19 @@ from gnnviz.nn.network import make_layer, wire
 from gnnviz.nn.scalers import mean_log_degree, scale
 from gnnviz.specs import PRESETS, SCALERS, ModelSpec, preset
 from tests.support.graphs import batch_of, random_graph
+from tests.support.stock import PaperStd
 
 F = 8
 CPU = torch.device("cpu")
 
 
 def wired(batch, edges=False):
-    return wire(batch, np.argsort(batch.arcs.target, kind="stable"), edges, CPU)
+    return wire(
+        batch,
+        np.argsort(batch.arcs.target, kind="stable"),
+        batch.edge_labels.rows() if edges else None,
+        CPU,
+    )
 
 
 @pytest.fixture
@@ -82,14 +88,6 @@ def test_sage(batch, x):
     agree(layer(x, wiring), stock(x, wiring.edge_index).relu())
 
 
-class PaperStd(pyg.aggr.VarAggregation):
-    """PyG's own std clamps where the paper adds ε, so this is built on its variance."""
-
-    def forward(self, x, index, ptr=None, dim_size=None, dim=-2):
-        occupied = torch.bincount(index, minlength=dim_size).view(-1, 1, 1) > 0
-        return (super().forward(x, index, ptr, dim_size, dim) + 1e-5).sqrt() * occupied
-
-
 @pytest.mark.parametrize("towers", [1, 2])
 @pytest.mark.parametrize("edges", [0, 2])
 def test_pna(batch, x, towers, edges):
@@ -134,7 +132,7 @@ def test_readouts(batch, readout):
 
 def test_inspection_is_the_plain_forward_pass(batch):
     done = forward.run(batch, PRESETS["pna"], 3, seed=5, device="cpu")
-    h = torch.from_numpy(batch.features.matrix())
+    h = torch.from_numpy(batch.features.rows()[batch.features.codes])
     for number in (1, 2, 3):
         h = make_layer(PRESETS["pna"], h.size(1), 2, 5, number).double()(h, wired(batch, True))
     agree(torch.from_numpy(done.levels[3].embeddings), h)
@@ -191,6 +189,18 @@ def test_values_and_gradients_are_finite_without_edges_or_spread(graph):
     out.sum().backward()
     assert out.isfinite().all()
     assert x.grad.isfinite().all()
+
+
+@pytest.mark.parametrize("name", ["max", "min"])
+def test_extremes_have_torchs_own_gradient_also_on_ties(name):
+    x = torch.tensor([[1.0, 2], [1, -3], [5, 2], [-1, 7]], requires_grad=True)
+    index, weights = torch.tensor([0, 0, 0, 2]), torch.arange(1.0, 7).view(3, 2)
+    ours = Groups(index, torch.tensor([3, 0, 1])).aggregate(name, x)
+    theirs = pyg.resolver.aggregation_resolver(name)(x, index, dim_size=3)
+    assert torch.equal(ours, theirs)
+    assert torch.equal(
+        *(torch.autograd.grad((out * weights).sum(), x)[0] for out in (ours, theirs))
+    )
 
 
 def test_only_a_learned_epsilon_gets_a_gradient(batch, x):

@@ -108,6 +108,12 @@ def test_generated_graphs_are_drawn_in_the_box_without_overlap(family):
     assert len(np.unique(graph.positions, axis=0)) == len(graph)
 
 
+def test_loading_a_graph_drops_an_examples_depth_and_keeps_the_users():
+    example = from_example("figure-3a")
+    assert example.with_graphs(EMPTY, None).depth is None
+    assert replace(example, depth=7).with_graphs(EMPTY, None).depth == 7
+
+
 def test_a_tidy_cycle_is_round():
     points = positions.tidy(from_networkx(nx.cycle_graph(12)))
     radii = np.linalg.norm(points - points.mean(axis=0), axis=1)

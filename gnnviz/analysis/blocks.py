@@ -24,7 +24,9 @@ class Blocks:
 def blocks_of(
     batch: Batch, spec: ModelSpec, node: int, delta: float, seed: int, device: str
 ) -> Blocks:
-    lines = work_out(forward.run(batch, spec, LAYER, seed, device, delta), LAYER, [node]).lines
+    lines = work_out(
+        forward.run_with(batch, forward.Seeded(spec, seed, delta), LAYER, device), LAYER, [node]
+    ).lines
     inputs = [line for line in lines if line.stage in ("input", "aggregate", "scaled")]
     rows = np.concatenate([line.vectors for line in inputs])
     return Blocks(tuple(line.name for line in inputs), rows, lines[-1].vectors[0])

@@ -6,13 +6,14 @@ network magnifies that noise from layer to layer until it seems to beat WL.
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 import torch
 
 from gnnviz import limits
 from gnnviz.analysis.classes import first_members, group_rows, row_scales
-from gnnviz.errors import InputError
+from gnnviz.errors import OverflowedError
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.nn import device as devices
@@ -36,17 +37,55 @@ class Level:
         return self.rows[self.classes]
 
 
+class Weights(Protocol):
+    """Where a network's layers and inputs come from: a seed, or training."""
+
+    @property
+    def spec(self) -> ModelSpec: ...
+
+    @property
+    def delta(self) -> float | None:
+        """None for the batch's own."""
+
+    def rows(self, batch: Batch) -> Floats:
+        """The input for each of the batch's distinct features."""
+
+    def edge_rows(self, batch: Batch) -> Floats | None: ...
+
+    def layer(self, number: int, inputs: int, edge_inputs: int, device: torch.device, /) -> Layer:
+        """In float64 and in eval mode."""
+
+
+@dataclass(frozen=True)
+class Seeded:
+    spec: ModelSpec
+    seed: int
+    delta: float | None = None
+
+    def rows(self, batch: Batch) -> Floats:
+        return batch.features.rows()
+
+    def edge_rows(self, batch: Batch) -> Floats | None:
+        return batch.edge_labels.rows() if self.spec.edge_features and batch.edge_labels else None
+
+    def layer(self, number: int, inputs: int, edge_inputs: int, device: torch.device) -> Layer:
+        get = _layer if self.spec.width <= _CACHED_WIDTH else _layer.__wrapped__
+        return get(self.spec, inputs, edge_inputs, self.seed, number, device)
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """A network's pass over a batch. Level 0 is the input."""
 
     batch: Batch
-    spec: ModelSpec
-    seed: int
-    delta: float | None  # if not the batch's own
+    weights: Weights
     levels: tuple[Level, ...]
     device: torch.device
     note: str | None
+
+    @property
+    def spec(self) -> ModelSpec:
+        return self.weights.spec
 
     @property
     def depth(self) -> int:
@@ -57,59 +96,56 @@ class Run:
         return tuple(len(level.rows) for level in self.levels)
 
 
-def run(
-    batch: Batch,
-    spec: ModelSpec,
-    depth: int,
-    seed: int = 0,
-    device: str = "auto",
-    delta: float | None = None,
-) -> Run:
-    limits.check_whole(depth, 0, limits.LAYERS, "The number of layers")
+def run(batch: Batch, spec: ModelSpec, depth: int, seed: int = 0, device: str = "auto") -> Run:
+    """With random weights."""
     limits.check_whole(seed, 0, limits.SEED, "The seed")
+    return run_with(batch, Seeded(spec, seed), depth, device)
+
+
+def run_with(batch: Batch, weights: Weights, depth: int, device: str) -> Run:
+    limits.check_whole(depth, 0, limits.LAYERS, "The number of layers")
 
     def work(on: torch.device) -> tuple[Level, ...]:
         codes = batch.features.codes  # inputs carry no rounding noise, so they are compared exactly
-        levels = [Level(codes, batch.features.matrix()[first_members(codes)])]
+        levels = [Level(codes, weights.rows(batch)[codes[first_members(codes)]])]
         for number in range(1, depth + 1):
-            output = _apply(batch, spec, seed, delta, number, levels[-1], on)[0]
+            output = _apply(batch, weights, number, levels[-1], on)[0]
             classes = group_rows(output, _scales(batch, levels[-1], output))
             levels.append(Level(classes, output[first_members(classes)]))
         return tuple(levels)
 
     placed = devices.in_float64(device, work)
-    return Run(batch, spec, seed, delta, placed.value, placed.device, placed.note)
+    return Run(batch, weights, placed.value, placed.device, placed.note)
 
 
 def replay(done: Run, number: int) -> tuple[Layer, Wiring, Trace, Ints]:
     """Run one layer again, keeping its working. The last value is the order of its arcs."""
     trace, previous = Trace(), done.levels[number - 1]
-    _, layer, wiring = _apply(
-        done.batch, done.spec, done.seed, done.delta, number, previous, done.device, trace
-    )
+    _, layer, wiring = _apply(done.batch, done.weights, number, previous, done.device, trace)
     return layer, wiring, trace, _arc_order(done.batch, previous)
 
 
 def _apply(
     batch: Batch,
-    spec: ModelSpec,
-    seed: int,
-    delta: float | None,
+    weights: Weights,
     number: int,
     previous: Level,
     device: torch.device,
     trace: Trace = UNTRACED,
 ) -> tuple[Floats, Layer, Wiring]:
-    wiring = wire(batch, _arc_order(batch, previous), spec.edge_features, device, delta)
+    wiring = wire(
+        batch, _arc_order(batch, previous), weights.edge_rows(batch), device, weights.delta
+    )
     edge_inputs = 0 if wiring.edge_features is None else wiring.edge_features.size(1)
-    get = _layer if spec.width <= _CACHED_WIDTH else _layer.__wrapped__
-    layer = get(spec, previous.rows.shape[1], edge_inputs, seed, number, device)
+    layer = weights.layer(number, previous.rows.shape[1], edge_inputs, device)
     with torch.no_grad():
         output = (
             layer(torch.from_numpy(previous.embeddings).to(device), wiring, trace).cpu().numpy()
         )
     if not np.isfinite(output).all():
-        raise InputError(f"{spec.title} overflows at layer {number}. Use fewer layers.")
+        raise OverflowedError(
+            f"{weights.spec.title} overflows at layer {number}. Use fewer layers."
+        )
     return output, layer, wiring
 
 

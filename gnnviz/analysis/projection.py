@@ -8,15 +8,16 @@ from scipy.linalg import orthogonal_procrustes
 from gnnviz.graphs.graph import Floats
 
 
-def project(layers: Sequence[Floats]) -> list[tuple[Floats, float]]:
+def project(
+    layers: Sequence[Floats], reference: Floats | None = None
+) -> list[tuple[Floats, float]]:
     """For each layer, its two principal components scaled into the unit disc, and their share of
     the variance.
 
     Principal components have no preferred sign, so each picture is rotated or mirrored to lie as
-    close as it can to the one before.
+    close as it can to the one before, and the first to `reference`.
     """
     pictures: list[tuple[Floats, float]] = []
-    reference = None
     for embeddings in layers:
         centred = embeddings - embeddings[:1]  # exact zeros where all rows are equal
         points, share = np.zeros((len(embeddings), 2)), 1.0

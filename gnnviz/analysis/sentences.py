@@ -49,7 +49,10 @@ def about_model(
     match finding.verdict(isomorphic is True):
         case "separated":
             gap = finding.gaps[0]
-            text = f"Tells them apart from layer {gap.layer} (gap {gap.size:.2g})."
+            size = f"{gap.size:,.0f}" if 10 <= gap.size < 1e6 else f"{gap.size:.2g}"
+            text = f"Tells them apart from layer {gap.layer} (gap {size})"
+            inputs = "by their features" if finding.about_nodes else "just by pooling the inputs"
+            text += f": {inputs}, before any message." if gap.layer == 0 else "."
             text += " In float32, rounding would swamp that." * finding.lost_in_float32
         case "isomorphic" | "wl-limit":
             text = about_wl(None, isomorphic, finding.about_nodes)
@@ -57,10 +60,15 @@ def about_model(
             text = (
                 f"Its ideal tells them apart at layer {finding.ideal_here}; these weights do not."
             )
+            if finding.cancelled_at is not None:
+                text = (
+                    f"At layer {finding.cancelled_at} its classes differ, but with these weights "
+                    f"the differences cancel in the {spec.readout} readout."
+                )
             if seeds is PENDING:
                 text += " Trying other seeds…"
             elif seeds is not None:
-                text += f" {seeds} of {SEEDS} seeds do."
+                text += f" {seeds} of {SEEDS} seeds succeed."
         case "readout-limit":
             pooled = "the last layer" if spec.readout_layers == "last" else "every layer"
             text = (

@@ -1,7 +1,7 @@
 """Set WL, a model's ideal and its real network against each other, and give the verdict."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -51,6 +51,7 @@ class Finding:
     ideal_here: int | None  # the same, in the layers that this readout pools
     gaps: tuple[Gap, ...]  # where the network separates them
     apart: tuple[bool, ...]  # the same for every layer before any noise, pooled or not
+    cancelled_at: int | None  # the network's classes differ there, yet its readout ties
     noise_from: int | None
     blindness: tuple[Blindness, ...]
 
@@ -78,7 +79,9 @@ class Finding:
 
 
 def sight_of(done: Run) -> Sight:
-    return done.spec.sight(done.batch.edge_labels is not None)
+    """A model that was trained without edge labels cannot read them, whatever its spec allows."""
+    spec = replace(done.spec, edge_features=done.weights.edge_rows(done.batch) is not None)
+    return spec.sight(done.batch.edge_labels is not None)
 
 
 def ideal_of(done: Run, wl: Refinement) -> Refinement:
@@ -102,6 +105,9 @@ def find(question: Question, wl: Refinement, ideal: Refinement, done: Run) -> Fi
     if (split := noise_from(done, ideal)) is not None:
         noisy.append(split)
     noise = min(noisy, default=None)
+    cancelled = (
+        k for k in possible if not by_layer[k] and question.differs(done.levels[k].classes, readout)
+    )
     wl_round, ideal_round = question.first_round(wl), question.first_round(ideal)
     blind = wl_round is not None and ideal_round is None
     return Finding(
@@ -115,6 +121,7 @@ def find(question: Question, wl: Refinement, ideal: Refinement, done: Run) -> Fi
         ideal_here=min(possible, default=None),
         gaps=tuple(gap for gap in gaps if noise is None or gap.layer < noise),
         apart=tuple(gap is not None for gap in by_layer[:noise]),
+        cancelled_at=next(cancelled, None),
         noise_from=noise,
         blindness=question.blindness(sight_of(done)) if blind else (),
     )

@@ -10,6 +10,7 @@ from gnnviz.analysis.classes import group_rows
 from gnnviz.analysis.forward import Run
 from gnnviz.graphs.graph import Floats
 from gnnviz.nn.layer import Stage
+from gnnviz.nn.weights import Norm
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Line:
 @dataclass(frozen=True, eq=False)
 class Working:
     formula: str  # LaTeX
+    normed: bool  # batch norm precedes each activation
     delta: float
     lines: tuple[Line, ...]
     senders: tuple[tuple[int, ...], ...]  # each chosen node's neighbours
@@ -51,7 +53,14 @@ def work_out(done: Run, layer: int, nodes: Sequence[int]) -> Working:
             shown = None if factors is None else tuple(factors.tolist())
             lines.append(_line(step.stage, step.name, values[chosen], shown))
     senders = tuple(tuple(arcs.source[order[rows]].tolist()) for rows in incoming)
-    return Working(module.formula(), wiring.delta, tuple(lines), senders, messages)
+    return Working(
+        module.formula(),
+        any(isinstance(m, Norm) for m in module.modules()),
+        wiring.delta,
+        tuple(lines),
+        senders,
+        messages,
+    )
 
 
 def _line(stage: Stage, name: str, vectors: Floats, factors: tuple[float, ...] | None) -> Line:

@@ -5,10 +5,11 @@ from argparse import ArgumentParser
 from typing import Any, NoReturn
 
 from gnnviz import __version__
-from gnnviz.cli import aggregate, reports, serve
+from gnnviz.cli import aggregate, reports, serve, train
 from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.named import NAMED
 from gnnviz.specs import PRESETS
+from gnnviz.training.catalogue import TASKS
 
 _GRAPHS = (
     "GRAPH is a file, a TU folder or zip, - for standard input, or a name; GRAPH@N picks graph N, "
@@ -68,13 +69,36 @@ def make_parser() -> ArgumentParser:
     wl.add_argument("--layers", type=int, help="stop after this many rounds (default: when stable)")
     compare = report("compare", "say whether a model tells two graphs apart, and if not, why not")
     compare.add_argument("other", metavar="GRAPH")
-    compare.add_argument("--model", default="gin", metavar="M", help=", ".join(PRESETS))
     compare.add_argument("--layers", type=int, help="default: one past WL's stable round, 3 to 12")
-    compare.add_argument("--seed", type=int, default=0, help="of the weights (default: 0)")
-    compare.add_argument(
-        "--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps"
+
+    summary = "train a model, and set it against the WL ceiling and baselines"
+    training = commands.add_parser("train", help=summary, description=summary, allow_abbrev=False)
+    built_in = ", ".join(name for name, entry in TASKS.items() if entry.make)
+    training.add_argument(
+        "collection", metavar="COLLECTION", help=f"a TU folder or zip, or {built_in}"
     )
-    for command in (wl, compare):
+    for flag, kind, about in (
+        ("--epochs", int, "default: the task's own, as for the next three"),
+        ("--layers", int, "the depth"),
+        ("--learning-rate", float, "of Adam, at the start"),
+        ("--batch-size", int, "graphs a step"),
+    ):
+        training.add_argument(flag, type=kind, help=about)
+    repeats = training.add_mutually_exclusive_group()
+    repeats.add_argument("--folds", type=int, help="cross-validate with this many folds")
+    repeats.add_argument("--seeds", type=int, help="repeat with this many seeds")
+    training.add_argument(
+        "--save", metavar="FILE", help="write the (first) trained model, as safetensors"
+    )
+    training.add_argument("--json", action="store_true", help="print one JSON object")
+    training.set_defaults(run=train.run)
+    for command in (compare, training):
+        command.add_argument("--model", default="gin", metavar="M", help=", ".join(PRESETS))
+        command.add_argument("--seed", type=int, default=0, help="default: 0")
+        command.add_argument(
+            "--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps"
+        )
+    for command in (wl, compare, training):
         command.add_argument("--features", help="uniform, degree or a node attribute")
         command.add_argument("--edge-labels", metavar="ATTRIBUTE", help="an edge attribute")
 

@@ -105,6 +105,7 @@ def comparison(named: dict[str, Multiset], delta: float) -> str:
         rows.append(
             f'<tr data-aggregator="{aggregator}"><th>{aggregator}</th>{"".join(cells)}</tr>'
         )
+    dense = "dense" * (len(names) * len(entries) > 6)
     encoding = f" Labels are one-hot, in the order {', '.join(labels)}." * bool(labels)
     legend = (
         '<p class="faint"><span class="tie-all key">= tie</span> marks values that are '
@@ -112,7 +113,7 @@ def comparison(named: dict[str, Multiset], delta: float) -> str:
         f"Click a value for its arithmetic. δ = {delta:.4f}.{encoding} "
         "Small figures are what a layer gets, with ε = 10⁻⁵ under the std's root.</p>"
     )
-    return f'<table class="ties">{"".join(rows)}</table>{legend}{"".join(notes)}'
+    return f'<table class="ties {dense}">{"".join(rows)}</table>{legend}{"".join(notes)}'
 
 
 def _vector(values: Sequence[Decimal], digits: int) -> str:
@@ -133,12 +134,11 @@ def _digits(group: list[Cell]) -> int:
 
 
 def _face(cell: Cell, names: list[str], digits: int) -> str:
-    text = _vector(cell.values, digits)
-    face = text
+    face = _vector(cell.values, digits)
     if cell.tied_with:
         face += f" <b>={''.join(names[j] for j in cell.tied_with) * (len(names) > 2)}</b>"
-    broken = cell.tied_in_layer != cell.tied_with
-    if (layer := _vector(cell.in_layer, digits)) != text or broken:
+    if cell.in_layer != cell.values:
+        layer = _vector(cell.in_layer, digits + 2 * (len(cell.values) == 1))
         face += f"<small>{layer}{' ≠' * (len(cell.tied_in_layer) < len(cell.tied_with))}</small>"
     return face
 

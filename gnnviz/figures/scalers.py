@@ -120,16 +120,15 @@ def sum_from_mean(multisets: Sequence[Columns], alpha: float, delta: float) -> s
         for a, b in ties.row(multisets, aggregator, scalers, delta).values():
             text = f"{rounded(a.values[0])} {'=' if a.tied_with else '≠'} {rounded(b.values[0])}"
             cell = f'<span class="{"tie-all " * bool(a.tied_with)}key">{text}</span>'
-            if [rounded(c.in_layer[0]) for c in (a, b)] != [rounded(c.values[0]) for c in (a, b)]:
+            if (a.in_layer, b.in_layer) != (a.values, b.values):
                 cell += (
-                    f"<small>with a layer's ε: {rounded(a.in_layer[0])}, "
-                    f"{rounded(b.in_layer[0])}</small>"
+                    f"<small>with a layer's ε: {rounded(a.in_layer[0], 7)}, "
+                    f"{rounded(b.in_layer[0], 7)}</small>"
                 )
             cells.append(cell)
         scaled.append(row([aggregator, *cells]))
     return (
-        f'<table class="roomy">{"".join(rows)}</table><h3>Any scaler that tells degrees apart '
-        f"will do</h3>"
+        f'<table class="roomy">{"".join(rows)}</table><h3>The same two under each scaler</h3>'
         f'<table class="roomy">{"".join(scaled)}</table><p class="faint">δ = {delta:.4f}, as '
         f"above.</p>"
     )

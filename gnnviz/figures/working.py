@@ -47,10 +47,9 @@ def table(scene: Scene, working: Working, nodes: list[int]) -> str:
     remark = f"Shown are {_entries(inner, middle[0])} of each message "
     remark += f"and {_entries(outer, output)} of the output."
     remark += " Equal or not is decided on whole vectors." * (len(nodes) == 2)
+    remark += " Batch norm precedes each activation of the update." * working.normed
     if any(line.factors for line in middle):
-        remark += (
-            f" Scalers use δ = {working.delta:.4f}, the mean of ln(d + 1) over all nodes here."
-        )
+        remark += f" Scalers use δ = {working.delta:.4f}."
     if any(line.name == "std" for line in middle):
         remark += " The std has 10⁻⁵ added under its root."
     return f'<table class="working">{"".join(rows)}</table><p class="faint">{remark}</p>'
@@ -102,5 +101,6 @@ def _line(line: Line, entries: list[int], count: int, name: str | None = None) -
         cells += _cells(
             f"× {numeral(line.factors[i])}" if line.factors else "", vector, entries, count
         )
-    tie = "" if len(line.vectors) == 1 else "equal" if line.tied else '<b class="differ">differ</b>'
+    gap = f"<b>differ</b> by {numeral(np.ptp(line.vectors, axis=0).max())}"
+    tie = "" if len(line.vectors) == 1 else "equal" if line.tied else gap
     return row([*cells, tie], kind=line.stage)

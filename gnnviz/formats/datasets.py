@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+import zipfile
 from pathlib import Path
 
 from gnnviz.errors import InputError, quoted
@@ -35,6 +36,8 @@ def download(name: str) -> Collection:
         with tempfile.TemporaryDirectory(dir=kept.parent) as scratch:
             fetched = Path(scratch, kept.name)
             fs.cp(f"{address}/{name}.zip", str(fetched), log=False)
+            if not zipfile.is_zipfile(fetched):
+                raise InputError(f"What {address} sent for {name} is not a data set's zip.")
             collection = read_path(fetched)
             fetched.replace(kept)
     except (OSError, aiohttp.ClientError) as error:

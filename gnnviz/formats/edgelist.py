@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from gnnviz.errors import InputError, counted, quoted
+from gnnviz.formats.lookalikes import check_names, check_widths, refuse_matrix
 from gnnviz.formats.table import Row, number, rows_of
 from gnnviz.graphs.build import build, columns_of
 from gnnviz.graphs.graph import Collection
@@ -18,6 +19,7 @@ _HEADINGS = (
     (f"({_SOURCES}){_SUFFIX}", f"({_TARGETS}){_SUFFIX}"),
     (f"{_NUMBERED}[1a]", f"{_NUMBERED}[2b]"),
 )
+_PAIR = re.compile(r"\d+( *[-–] *| +)\d+")
 _ARROWS = {"-", "--", "->", "<->", "–", "→"}
 
 
@@ -25,31 +27,28 @@ def read(text: str, title: str) -> Collection:
     rows = rows_of(text)
     if not rows:
         raise InputError("There is no graph here: every line is blank or a comment.")
-    _refuse_matrix(rows)
+    refuse_matrix(rows)
     notes: list[str] = []
+    if all(_PAIR.fullmatch(cell) for _, cells in rows for cell in cells):
+        notes.append(f"Read each value, such as {quoted(rows[0][1][0])}, as one edge.")
+        rows = [(line, re.findall(r"\d+", cell)) for line, cells in rows for cell in cells]
     headings, ends, rows = _split_header(rows, notes)
     index: dict[str, int] = {}
     pairs: list[int] = []
     records: list[Mapping[str, object]] = []
     alone = []
-    width = len(headings) or max(2, len(next((c for _, c in rows if len(c) > 1), ())))
+    rows = [(n, [c[0], *c[2:]] if len(c) > 2 and c[1] in _ARROWS else c) for n, c in rows]
+    check_widths(rows, headings)
     for line, cells in rows:
         if len(cells) == 1 and 0 in ends:
             alone.append((line, cells[0]))
             index.setdefault(_name(cells[0]), len(index))
             continue
-        if len(cells) > 2 and cells[1] in _ARROWS:
-            del cells[1]
         if len(cells) <= max(ends) or not all(cells[end] for end in ends):
             raise InputError(f"Line {line} lacks one of an edge's two nodes.")
-        if len(cells) > max(width, 3):
-            raise InputError(
-                f"Line {line} has {len(cells)} values, but the list has {width} columns. "
-                "Give one edge a line, and put quotes round names that hold spaces or commas."
-            )
         pairs += [index.setdefault(_name(cells[end]), len(index)) for end in ends]
         records.append(_values(cells, headings, ends, line))
-    _check_names(rows, ends, alone, bool(pairs))
+    check_names(rows, ends, alone, bool(pairs))
     if alone:
         notes.append(
             f"Read {counted(len(alone), 'line')} with one name as a node, from line {alone[0][0]}."
@@ -150,38 +149,3 @@ def _values(
             if name:
                 record[name] = cell if parsed is None else parsed
     return record
-
-
-def _check_names(
-    rows: list[Row], ends: tuple[int, int], alone: list[tuple[int, str]], any_edge: bool
-) -> None:
-    """Refuse what would otherwise be read, without a word, as a different graph."""
-    if not rows:
-        raise InputError("There is a header, but no edge below it.")
-    if not any_edge:
-        raise InputError(
-            f"Line {rows[0][0]} has one value, but an edge needs two node names, "
-            "with a space, comma, semicolon or tab between."
-        )
-    for line, cells in rows:
-        if cells[0][:1] in "([{" and cells[0][:1] and not re.search(r"[)\]}]", cells[0]):
-            raise InputError(
-                f"Line {line} looks like code. Give one edge a line, without brackets, as in: 0 1"
-            )
-    if all(number(cells[end]) is not None for _, cells in rows if len(cells) > 1 for end in ends):
-        for line, name in alone:
-            if number(name) is None:
-                raise InputError(f"Line {line} is not an edge or a node number: {quoted(name)}.")
-
-
-def _refuse_matrix(rows: list[Row]) -> None:
-    """A square of numbers with many columns, or of only 0 and 1, is no list of edges."""
-    for skip_rows, skip_cells in ((0, 0), (1, 0), (1, 1)):
-        size = len(rows) - skip_rows
-        if size > 2 and all(len(cells) == size + skip_cells for _, cells in rows[skip_rows:]):
-            entries = {number(x) for _, cells in rows[skip_rows:] for x in cells[skip_cells:]}
-            if None not in entries and (size > 4 or entries <= {0, 1}):
-                raise InputError(
-                    "This looks like an adjacency matrix. "
-                    "Give an edge list, graph6 or node-link JSON."
-                )

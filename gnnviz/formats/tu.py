@@ -20,7 +20,15 @@ from gnnviz.graphs.build import build, value
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints
 
 _EDGES = "_A.txt"
-_PARTS = ("A", "graph_indicator", "graph_labels", "node_labels", "node_attributes", "edge_labels")
+_PARTS = (
+    "A",
+    "graph_indicator",
+    "graph_labels",
+    "graph_attributes",
+    "node_labels",
+    "node_attributes",
+    "edge_labels",
+)
 
 
 def is_zip(data: bytes) -> bool:
@@ -66,7 +74,7 @@ def _read(sizes: dict[str, int], fetch: Callable[[str], bytes]) -> Collection:
     limits.check(sum(sizes[p] for p in paths.values()), limits.FILE_BYTES, "bytes", "The data set")
     readme = fetch(paths.pop("README")).decode(errors="replace") if "README" in paths else ""
     tables = {
-        part: _table(decode(fetch(path)), f"{title}_{part}.txt", part != "node_attributes")
+        part: _table(decode(fetch(path)), f"{title}_{part}.txt", not part.endswith("attributes"))
         for part, path in paths.items()
     }
     return _collection(title, tables, readme)
@@ -138,10 +146,12 @@ def _collection(title: str, tables: dict[str, Floats], readme: str) -> Collectio
             title=f"{title} #{index}",
         )
 
-    targets = tables.get("graph_labels")
-    return Collection(
-        title, len(ids), make, None if targets is None else tuple(map(value, targets[:, 0]))
-    )
+    targets = None
+    if "graph_labels" in tables and tables["graph_labels"].shape[1] == 1:
+        targets = tuple(map(value, tables["graph_labels"][:, 0]))
+    elif (numbers := tables.get("graph_attributes", tables.get("graph_labels"))) is not None:
+        targets = tuple(map(value, numbers))
+    return Collection(title, len(ids), make, targets)
 
 
 def _members(owner: Ints, count: int) -> Callable[[int], Ints]:

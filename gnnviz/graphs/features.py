@@ -31,17 +31,17 @@ class Encoding:
         what = "columns" if self.numeric else "different labels"
         limits.check(width, limits.FEATURES, what, f"The attribute {quoted(self.name)}")
 
-    def matrix(self) -> Floats:
-        """A model's input, one row a node or edge."""
+    def rows(self) -> Floats:
+        """An untrained model's input, one row for each of `values`."""
         self.check_width()
         if not self.numeric:
-            return np.eye(max(len(self.values), 1))[self.codes]
+            return np.eye(max(len(self.values), 1))
         table = np.array(self.values, dtype=float)
         # Large inputs swamp the tolerance that decides equality. Dividing each column by a power
         # of two brings it into [-1, 1] without rounding, so ties between raw sums survive.
         mantissa, exponent = np.frexp(np.abs(table).max(axis=0))
         scaled: Floats = np.ldexp(table, (mantissa == 0.5) - exponent)
-        return scaled[self.codes]
+        return scaled
 
     def label(self, index: int) -> str:
         """The value of one node or edge, as text."""

@@ -35,7 +35,10 @@ def _figure_3(case: str, left: str, right: str, look_for: str) -> Example:
     return Example(
         f"GIN paper, Figure 3{case}",
         look_for,
-        lambda: (labelled(star(len(left)), "a" + left), labelled(star(len(right)), "a" + right)),
+        lambda: tuple(
+            replace(labelled(star(len(own)), "a" + own), title=f"Centre a, leaves {', '.join(own)}")
+            for own in (left, right)
+        ),
         round=1,
         models=(
             preset("gin"),
@@ -137,8 +140,9 @@ EXAMPLES: dict[str, Example] = {
         models=(preset("max-mlp"), preset("max-mlp", readout_layers="last"), preset("gin")),
     ),
     "long-paths": Example(
-        "Long paths: a fading signal",
-        "WL needs 10 rounds. Random ReLU layers shrink the gap at each; sines keep it open.",
+        "Long paths: weights that fall short",
+        "WL needs 10 rounds. Random ReLU layers are almost linear, so the difference fades or "
+        "cancels in the sum. Sines keep it.",
         _named("p20+p20", "p19+p21"),
         round=10,
         models=_models("gin", "gin-injective", "pna"),

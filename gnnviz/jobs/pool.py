@@ -31,7 +31,7 @@ class Job(Generic[T]):
         self.cancelled = False
         self._done = threading.Event()
 
-    def wait(self, seconds: float = 0) -> bool:
+    def wait(self, seconds: float | None = 0) -> bool:
         """Whether the job is done, after waiting at most this long."""
         return self._done.wait(seconds)
 

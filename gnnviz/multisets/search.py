@@ -35,29 +35,34 @@ def smallest_tie(
     The larger of the two is as small as can be. The result is () if there is no such pair, and
     None if the search was cancelled.
     """
-    numbers: dict[Hashable, int] = {}  # small numbers stand for signatures, to save memory
 
-    def column(values: tuple[int, ...]) -> int:
-        roots = (AGGREGATORS[name].exact(values) for name in aggregators)
-        signature = tuple(key(root, scaler, len(values)) for root in roots for scaler in scalers)
-        return numbers.setdefault(signature, len(numbers))
+    def column(values: tuple[int, ...], scaler: str) -> Hashable:
+        return tuple(
+            key(AGGREGATORS[name].exact(values), scaler, len(values)) for name in aggregators
+        )
 
-    one_hot = cache(lambda ones, size: column((1,) * ones + (0,) * (size - ones)))
+    one_hot = cache(lambda ones, size, scaler: column((1,) * ones + (0,) * (size - ones), scaler))
 
-    def signature(multiset: Multiset) -> Hashable:
+    def signature(multiset: Multiset, scaler: str) -> Hashable:
         if isinstance(multiset[0], str):
-            return tuple(one_hot(multiset.count(label), len(multiset)) for label in elements)
-        return column(tuple(int(element[0]) for element in multiset))
+            return tuple(one_hot(multiset.count(x), len(multiset), scaler) for x in elements)
+        return column(tuple(int(element[0]) for element in multiset), scaler)
 
-    seen: dict[Hashable, Multiset] = {}
+    # Multisets are filed by a hash under the cheapest scaler. Only those filed together are then
+    # compared, exactly and under every scaler.
+    cheapest = "identity" if "identity" in scalers else scalers[0]
+    filed: dict[int, list[Multiset]] = {}
     for size in range(1, most + 1):
         for last, newest in enumerate(elements):  # so that simple values are tried first
             for rest in combinations_with_replacement(elements[: last + 1], size - 1):
                 if cancelled():
                     return None
                 multiset = (*rest, newest)
-                if (earlier := seen.setdefault(signature(multiset), multiset)) is not multiset:
-                    return tuple(sorted(earlier)), tuple(sorted(multiset))
+                alike = filed.setdefault(hash(signature(multiset, cheapest)), [])
+                for other in alike:
+                    if all(signature(other, s) == signature(multiset, s) for s in scalers):
+                        return tuple(sorted(other)), tuple(sorted(multiset))
+                alike.append(multiset)
     return ()
 
 

@@ -40,7 +40,15 @@ def resolve(name: str) -> torch.device:
     return torch.device(name)
 
 
+def out_of_memory(error: Exception) -> bool:
+    """Only CUDA has an exception for it. The CPU and MPS raise a RuntimeError that says so."""
+    said = any(words in str(error) for words in ("allocate memory", "out of memory"))
+    return said or isinstance(error, MemoryError | torch.OutOfMemoryError)
+
+
 def describe(device: torch.device) -> str:
+    if device.type == "mps":
+        return "GPU (Apple)"
     return f"GPU ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else "CPU"
 
 

@@ -13,7 +13,7 @@ from torch_geometric.typing import OptTensor
 
 from gnnviz.nn.groups import Groups
 from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
-from gnnviz.nn.weights import Linear
+from gnnviz.nn.weights import Linear, normed
 from gnnviz.specs import ModelSpec
 
 
@@ -26,14 +26,15 @@ class Sine(nn.Module):
 
 class GINLayer(Layer):
     def __init__(
-        self, spec: ModelSpec, inputs: int, edge_inputs: int, generator: torch.Generator
+        self, spec: ModelSpec, inputs: int, edge_inputs: int, norm: bool, generator: torch.Generator
     ) -> None:
         super().__init__()
         self.spec = spec
         self.activation = Sine() if spec.update == "sine" else nn.ReLU()
-        self.mlp = nn.Sequential(Linear(inputs, spec.width, spec.bias, generator), self.activation)
-        if spec.update != "linear":
-            self.mlp.extend([Linear(spec.width, spec.width, spec.bias, generator), self.activation])
+        self.mlp = nn.Sequential()
+        for length in (inputs,) if spec.update == "linear" else (inputs, spec.width):
+            linear = Linear(length, spec.width, spec.bias, generator)
+            self.mlp.extend([*normed(linear, norm), self.activation])
         self.edge = Linear(edge_inputs, inputs, spec.bias, generator) if edge_inputs else None
         epsilon = torch.tensor(float(spec.epsilon), dtype=torch.float64, device="cpu")
         self.epsilon = nn.Parameter(epsilon, requires_grad=spec.learn_epsilon)

@@ -6,20 +6,43 @@ M and U are linear. With T towers each works on F / T of the features, and one m
 mixes their outputs. An input of another length than F is first mapped to F.
 """
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 from torch_geometric.typing import OptTensor
 
 from gnnviz.nn.groups import Groups
 from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
 from gnnviz.nn.scalers import scale
-from gnnviz.nn.weights import Linear
+from gnnviz.nn.weights import Linear, Norm
 from gnnviz.specs import ModelSpec
+
+
+def _linears(towers: nn.ModuleList) -> list[Linear]:
+    return [tower for tower in towers if isinstance(tower, Linear)]
+
+
+def _join(parts: Sequence[Tensor]) -> Tensor:
+    return parts[0] if len(parts) == 1 else torch.cat(tuple(parts), dim=1)
+
+
+def _update(u: Linear, own: Tensor, aggregates: Tensor, factors: list[Tensor]) -> Tensor:
+    """U·[own, S₁·aggregates, S₂·aggregates, …].
+
+    A scaler is one number a node, so it can be applied after U, to F numbers instead of 4F.
+    """
+    to_own, *to_scaled = u.weight.split([own.size(1), *[aggregates.size(1)] * len(factors)], dim=1)  # type: ignore[no-untyped-call]
+    out = linear(own, to_own, u.bias)
+    for weight, factor in zip(to_scaled, factors, strict=True):
+        out = out.addcmul(linear(aggregates, weight), factor)
+    return out
 
 
 class PNALayer(Layer):
     def __init__(
-        self, spec: ModelSpec, inputs: int, edge_inputs: int, generator: torch.Generator
+        self, spec: ModelSpec, inputs: int, edge_inputs: int, norm: bool, generator: torch.Generator
     ) -> None:
         super().__init__()
         self.spec = spec
@@ -36,45 +59,40 @@ class PNALayer(Layer):
         self.updates = towers(blocks * share)  # U
         self.mix = Linear(width, width, spec.bias, generator) if spec.towers > 1 else None
         self.edge = Linear(edge_inputs, width, False, generator) if edge_inputs else None
+        self.norm = Norm(width) if norm else nn.Identity()
 
     def forward(self, x: Tensor, wiring: Wiring, trace: Trace = UNTRACED) -> Tensor:
         if self.embed:
             x = trace.note("input", "own vector, mapped to the width", self.embed(x))
-        own = torch.unflatten(x, 1, (self.spec.towers, -1))  # (nodes, towers, share)
-        centre, neighbour = self._message_terms(own)
+        own = self._split(x)
+        # M is linear, so its two halves are applied once a node, not once an arc.
+        halves = [(m.weight.chunk(2, dim=1), m.bias) for m in _linears(self.messages)]
         aggregates = self.propagate(
             wiring.edge_index,
-            centre=centre,
-            neighbour=neighbour,
+            centre=_join([linear(h, w[0], b) for h, (w, b) in zip(own, halves, strict=True)]),
+            neighbour=_join([linear(h, w[1]) for h, (w, _) in zip(own, halves, strict=True)]),
             edge_term=self.edge(wiring.edge_features) if self.edge else None,
             groups=wiring.groups,
             trace=trace,
         )
-        blocks = [own]
-        for scaler in self.spec.scalers:
-            factors = scale(scaler, wiring.groups.counts(x), wiring.delta)
-            for name, aggregate in zip(self.spec.aggregators, aggregates, strict=True):
-                if scaler != "identity":
-                    scaled = aggregate * factors
-                    trace.note("scaled", f"{name} × {scaler}", scaled, factors)
-                    blocks.append(scaled.view_as(own))
-                else:
-                    blocks.append(aggregate.view_as(own))
-        joined = torch.cat(blocks, -1)  # (nodes, towers, blocks · share)
-        out = torch.cat([update(joined[:, t]) for t, update in enumerate(self.updates)], -1)
+        degree = wiring.groups.counts(x)
+        factors = [scale(scaler, degree, wiring.delta) for scaler in self.spec.scalers]
+        if trace is not UNTRACED:
+            self._note_scaled(aggregates, factors, trace)
+        by_tower = zip(_linears(self.updates), own, *map(self._split, aggregates), strict=True)
+        out = _join([_update(u, h, _join(blocks), factors) for u, h, *blocks in by_tower])
         if self.mix:
             out = self.mix(trace.note("update", "U, tower by tower", out))
-        return trace.note("output", "output", out.relu())
+        return trace.note("output", "output", self.norm(out).relu())
 
-    def _message_terms(self, own: Tensor) -> tuple[Tensor, Tensor]:
-        """M is linear, so its two halves are applied once a node, not once an arc."""
-        centre, neighbour = [], []
-        for t, linear in enumerate(self.messages):
-            assert isinstance(linear, Linear)
-            to_centre, to_neighbour = linear.weight.chunk(2, dim=1)
-            centre.append(nn.functional.linear(own[:, t], to_centre, linear.bias))
-            neighbour.append(nn.functional.linear(own[:, t], to_neighbour))
-        return torch.cat(centre, -1), torch.cat(neighbour, -1)
+    def _split(self, x: Tensor) -> Sequence[Tensor]:
+        return x.chunk(self.spec.towers, dim=1) if self.spec.towers > 1 else [x]
+
+    def _note_scaled(self, aggregates: list[Tensor], factors: list[Tensor], trace: Trace) -> None:
+        for scaler, factor in zip(self.spec.scalers, factors, strict=True):
+            for name, aggregate in zip(self.spec.aggregators, aggregates, strict=True):
+                if scaler != "identity":
+                    trace.note("scaled", f"{name} × {scaler}", aggregate * factor, factor)
 
     def message(self, centre_i: Tensor, neighbour_j: Tensor, edge_term: OptTensor) -> Tensor:
         return centre_i + neighbour_j if edge_term is None else centre_i + neighbour_j + edge_term

@@ -4,28 +4,36 @@ a(v) = max of ReLU(W·h(u))        h'(v) = ReLU(U·[h(v), a(v)])
 """
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from gnnviz.nn.groups import Groups
 from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
-from gnnviz.nn.weights import Linear
+from gnnviz.nn.weights import Linear, Norm
 from gnnviz.specs import ModelSpec
 
 
 class SAGELayer(Layer):
     def __init__(
-        self, spec: ModelSpec, inputs: int, _edge_inputs: int, generator: torch.Generator
+        self,
+        spec: ModelSpec,
+        inputs: int,
+        _edge_inputs: int,
+        norm: bool,
+        generator: torch.Generator,
     ) -> None:
         super().__init__()
         self.project = Linear(inputs, spec.width, spec.bias, generator)
         self.combine = Linear(inputs + spec.width, spec.width, spec.bias, generator)
+        self.norm = Norm(spec.width) if norm else nn.Identity()
 
     def forward(self, x: Tensor, wiring: Wiring, trace: Trace = UNTRACED) -> Tensor:
         pooled = self.propagate(
             wiring.edge_index, x=self.project(x).relu(), groups=wiring.groups, trace=trace
         )
         trace.note("aggregate", "max of the messages", pooled)
-        return trace.note("output", "output", self.combine(torch.cat([x, pooled], -1)).relu())
+        return trace.note(
+            "output", "output", self.norm(self.combine(torch.cat([x, pooled], -1))).relu()
+        )
 
     def message(self, x_j: Tensor) -> Tensor:
         return x_j

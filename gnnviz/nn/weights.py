@@ -1,4 +1,4 @@
-"""Seeded weights that are the same in any thread and on any device."""
+"""Layers' parts, with seeded weights that are the same in any thread and on any device."""
 
 import numpy as np
 import torch
@@ -9,6 +9,21 @@ def layer_generator(seed: int, layer: int) -> torch.Generator:
     """A private CPU generator for one layer, so that more layers leave the earlier ones alone."""
     state = np.random.SeedSequence([seed, layer]).generate_state(1)
     return torch.Generator("cpu").manual_seed(int(state[0]))
+
+
+class Norm(nn.BatchNorm1d):
+    """Batch norm that also takes a batch of one node, by using its running statistics."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width, device="cpu")
+
+    def forward(self, x: Tensor) -> Tensor:
+        statistics = (self.running_mean, self.running_var, self.weight, self.bias)
+        return nn.functional.batch_norm(x, *statistics, training=self.training and len(x) > 1)
+
+
+def normed(linear: "Linear", norm: bool) -> list[nn.Module]:
+    return [linear, Norm(len(linear.weight))] if norm else [linear]
 
 
 class Linear(nn.Module):

@@ -1,5 +1,7 @@
 """Number signatures exactly, by sorting them. Nothing is hashed, so nothing can collide."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gnnviz.graphs.graph import Ints
@@ -30,6 +32,13 @@ def rank_signatures(heads: Ints, items: Ints, lengths: Ints) -> Ints:
         ranks[owners] = used + inverse
         used += len(distinct)
     return ranks
+
+
+def common_refinement(colourings: Sequence[Ints]) -> Ints:
+    """Equal where every colouring is."""
+    first, *others = colourings
+    items = np.array(others, np.int64).T.ravel()
+    return rank_signatures(first, items, np.full(len(first), len(others)))
 
 
 def class_count(colours: Ints) -> int:

@@ -7,11 +7,13 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.analysis import sentences, verdicts
+from gnnviz.analysis.forward import Run
 from gnnviz.analysis.sentences import Waiting
 from gnnviz.errors import counted
 from gnnviz.refinement.isomorphism import isomorphic
 from gnnviz.refinement.ranks import class_count
-from gnnviz.specs import ModelSpec
+from gnnviz.specs import ModelSpec, TrainedSpec
+from gnnviz.training.trained import Trained
 from gnnviz.ui.background import Background
 from gnnviz.ui.study import Model, Study
 
@@ -38,6 +40,8 @@ def _wl(study: Study, separated_at: int | None, same: bool | Waiting | None) -> 
     question, verdict = study.question, None
     if question:
         sentence = sentences.about_wl(separated_at, same, question.nodes is not None)
+        if separated_at is not None and study.depth < separated_at <= limits.LAYERS:
+            sentence += " Raise the depth in Settings to step that far."
         never = "isomorphic" if same is True else "wl-limit"
         verdict = never if separated_at is None else "separated"
     else:
@@ -70,7 +74,7 @@ def _model(
         finding = verdicts.find(question, study.wl, model.ideal, run)
         column["verdict"] = finding.verdict(same is True)
         seeds = None
-        if column["verdict"] == "weights":
+        if column["verdict"] == "weights" and not isinstance(spec, TrainedSpec):
             key = (study.batch.fingerprint, question.nodes, spec, study.depth)
             seeds = background.ask(
                 key, verdicts.count_seeds, question, spec, study.depth, seconds=_SEED_SECONDS
@@ -84,7 +88,20 @@ def _model(
             f"{counted(class_count(study.wl.at(study.depth)), 'class', 'classes')}; "
             f"its ideal has {class_count(model.ideal.at(study.depth)):,}."
         ) + sentences.about_noise(verdicts.noise_from(run, model.ideal))
+    if isinstance(run.weights, Trained) and run.weights.card.classes:
+        column["sentence"] = f"{column['sentence']} {_predictions(study, run.weights, run)}"
     return {**column, "rounds": _layers(model, apart)}
+
+
+def _predictions(study: Study, trained: Trained, run: Run) -> str:
+    """For the graphs, or if it classifies nodes, the selected ones."""
+    graphs = {g: "AB"[g] for g, graph in enumerate(study.workspace.graphs) if len(graph)}
+    names = {v: study.names[v] for v in study.selected} if trained.card.on_nodes else graphs
+    if not names:
+        return ""
+    best = trained.classify(run)[1].argmax(axis=1)
+    said = [f"“{trained.card.classes[best[unit]]}” for {name}" for unit, name in names.items()]
+    return f"It predicts {' and '.join(said)}."
 
 
 def _layers(model: Model, apart: list[bool]) -> list[dict[str, Any]]:

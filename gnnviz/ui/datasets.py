@@ -23,11 +23,11 @@ def open_collection() -> Collection | None:
     if source == _FOLDER:
         # The browser picks among names that the server listed, and never sends a path.
         name = st.selectbox("Data set", list(offered), None, placeholder="Choose a data set")
-        if name and _is_new(("folder", name)):
+        if _is_new(name) and name:
             _open(lambda: read_path(offered[name]))
     elif source == _UPLOAD:
         file = st.file_uploader("A TU data set's zip, or a graph6 file of many graphs")
-        if file and _is_new(("upload", file.file_id)):
+        if _is_new(file and file.file_id) and file:
             _open(lambda: read_bytes(file.getvalue(), PurePath(file.name).stem))
     else:
         with (
@@ -37,6 +37,7 @@ def open_collection() -> Collection | None:
             typed = st.text_input("Name in the TU collection", "MUTAG")
             asked = st.form_submit_button("Download")
         st.caption("This contacts the TU collection's server, and keeps the file for next time.")
+        _is_new(None)
         if asked:
             _open(lambda: datasets.download(typed.strip()))
     return visitors.current().collection
@@ -68,7 +69,8 @@ def describe(collection: Collection) -> None:
     st.text(f"{collection.title} is open: {counted(collection.count, 'graph')}.")
 
 
-def _is_new(choice: tuple[str, str]) -> bool:
+def _is_new(choice: object) -> bool:
+    """Whether the choice changed since the last run. Having none counts as one."""
     new = st.session_state.get("opened-choice") != choice
     st.session_state["opened-choice"] = choice
     return new

@@ -15,7 +15,7 @@ def open_page(pages: list[StreamlitPage]) -> None:
     st.logo((assets.STATIC / "logo.svg").read_text("utf-8"), size="large")
     st.html(f"<style>{assets.style('page.css')}</style>")
     st.session_state.setdefault("first-page", page.title)
-    widgets.component("page")(key="page")
+    widgets.component("page")(key="page", on_rerun_change=lambda: None)
     page.run()
 
 

@@ -1,30 +1,60 @@
 """Carry models and neighbourhoods between Explore and the other pages."""
 
 import re
+import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import streamlit as st
 
 from gnnviz import limits
 from gnnviz.errors import InputError
+from gnnviz.graphs.features import DEGREE, UNIFORM
 from gnnviz.graphs.graph import Graph, Value
 from gnnviz.graphs.named import star
 from gnnviz.multisets.typed import Element, Kind, Multiset, alphabet, write
-from gnnviz.specs import ModelSpec
-from gnnviz.ui import session
+from gnnviz.specs import ModelSpec, TrainedSpec
+from gnnviz.training.plan import Plan
+from gnnviz.training.records import Mistake
+from gnnviz.training.trained import Trained
+from gnnviz.ui import session, visitors
 from gnnviz.ui.study import Study
+from gnnviz.workspace import EMPTY
 
 _EXPLORE = "pages/explore.py"
 
 
-def open_model(spec: ModelSpec) -> None:
+def open_model(spec: ModelSpec, **settings: Any) -> None:
     """Add the model to Explore, in place of the last if it is full, and go there."""
     explore = session.current()
     models = (*[m for m in explore.workspace.models if m != spec][: limits.MODELS - 1], spec)
-    explore.change(models=models, inspected=len(models) - 1)
+    explore.change(models=models, inspected=len(models) - 1, **settings)
     st.switch_page(_EXPLORE)
+
+
+def open_trained(trained: Trained) -> None:
+    """On Explore's graphs, at the model's depth, and with its features if any graph has those."""
+    card, key, workspace = trained.card, secrets.token_hex(8), session.current().workspace
+    visitors.current().keep_model(key, trained)
+    fitting = {
+        "features": card.features.name
+        if card.features.name in (UNIFORM, DEGREE, *workspace.node_attributes)
+        else workspace.features,
+        "edge_labels": card.edge_labels.name if card.edge_labels else workspace.edge_labels,
+    }
+    open_model(TrainedSpec(**vars(card.spec), weights=key), depth=card.depth, **fitting)
+
+
+def open_mistake(mistake: Mistake, trained: Trained, plan: Plan) -> None:
+    explore = session.current()
+    alone = explore.workspace.with_graphs(mistake.graph, EMPTY)
+    selection = () if mistake.node is None else ((0, mistake.node),)
+    explore.open(
+        replace(alone, edge_labels=plan.edge_labels, selection=selection, round=trained.card.depth)
+    )
+    open_trained(trained)
 
 
 def open_stars(left: Multiset, right: Multiset) -> None:

@@ -62,11 +62,12 @@ class Linked(Generic[S]):
         )
 
 
-def current(page: str, schema: type[S]) -> Linked[S]:
+def current(page: str, schema: type[S], resume: bool = False) -> Linked[S]:
+    """A bare address opens the page afresh, or with `resume` as the visitor left it."""
     if (key := f"page-{page}") not in st.session_state:
         remembered = visitors.current().pages.get(page)
         last = remembered if isinstance(remembered, schema) else schema()
-        linked = Linked(page, schema() if frame.first_page() == page else last)
+        linked = Linked(page, schema() if frame.first_page() == page and not resume else last)
         if frame.first_page() == page and "s" in st.query_params:
             try:
                 linked.state = links.unpack(st.query_params["s"], VERSION, schema)

@@ -1,6 +1,6 @@
 """Controls for every field of a model's spec."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -11,48 +11,28 @@ from gnnviz.aggregators import AGGREGATORS
 from gnnviz.errors import InputError
 from gnnviz.specs import ModelSpec
 from gnnviz.ui import widgets
-from gnnviz.ui.session import Explore
-from gnnviz.ui.study import Study
 
 _UPDATES = {"mlp": "MLP", "linear": "One layer", "sine": "MLP with sines"}
+_FAULT = "model-fault"
 Bind = Callable[[str], dict[str, Any]]
 
 
-def pick(explore: Explore, key: str) -> None:
-    """Choose the model that the tabs show and this editor changes."""
-    titles = [spec.title for spec in explore.workspace.models]
+def pick(models: Sequence[ModelSpec], index: int, choose: Callable[[int], None], key: str) -> None:
+    titles = [spec.title for spec in models]
     labels = [t if titles.count(t) == 1 else f"{t} ({i + 1})" for i, t in enumerate(titles)]
-    st.segmented_control(
-        "Model",
-        labels,
-        required=True,
-        label_visibility="collapsed",
-        **widgets.bound(
-            key,
-            labels[explore.workspace.inspected],
-            lambda label: explore.change(inspected=labels.index(label)),
-        ),
-    )
+    binding = widgets.bound(key, labels[index], lambda label: choose(labels.index(label)))
+    st.segmented_control("Model", labels, required=True, label_visibility="collapsed", **binding)
 
 
-def show(explore: Explore, study: Study) -> None:
-    if not explore.workspace.models:
-        st.write("There is no model yet. Add one beside the stepper.")
-        return
-    index = explore.workspace.inspected
-    spec = explore.workspace.models[index]
-
+def edit(spec: ModelSpec, put: Callable[[ModelSpec], None], has_edge_labels: bool) -> None:
     def update(**fields: Any) -> None:
-        models = list(explore.workspace.models)
         if spec.family == "gin" and "aggregators" in fields:  # only a sum has these
-            summed = fields["aggregators"] == "sum"
-            fields |= {"epsilon": 0.0, "learn_epsilon": False, "edge_features": summed}
+            base = specs.preset("gin" if fields["aggregators"] == "sum" else "gcn")
+            fields |= {f: getattr(base, f) for f in ("epsilon", "learn_epsilon", "edge_features")}
         try:
-            models[index] = replace(models[index], **fields)
+            put(replace(spec, **fields))
         except InputError as error:
-            explore.problem = str(error)
-        else:
-            explore.change(models=tuple(models))
+            st.session_state[_FAULT] = str(error)
 
     def bind(field: str) -> dict[str, Any]:
         value = getattr(spec, field)
@@ -60,27 +40,25 @@ def show(explore: Explore, study: Study) -> None:
             value = list(value) if spec.family == "pna" else value[0]
         return widgets.bound(f"{spec.family}-{field}", value, lambda v: update(**{field: v}))
 
-    with st.container(width=520, gap="xsmall"):
-        pick(explore, "edited-model")
-        st.caption(f"At best it sees {spec.sight(study.batch.edge_labels is not None).describe()}.")
-        widgets.problem(explore.problem)
-        if spec.family == "gin":
-            _gin(spec, bind)
-        elif spec.family == "pna":
-            _pna(spec, bind, lambda name: update(scalers=(*spec.scalers, name)))
-        with st.container(horizontal=True):
-            st.number_input("Width", 1, limits.WIDTH, step=spec.towers, **bind("width"))
-            st.selectbox("Readout", get_args(specs.Readout), **bind("readout"))
-            st.selectbox(
-                "Of",
-                get_args(specs.ReadoutLayers),
-                format_func={"all": "all layers", "last": "the last layer"}.__getitem__,
-                **bind("readout_layers"),
-            )
-        with st.container(horizontal=True):
-            st.checkbox("Bias", **bind("bias"))
-            if spec.family == "pna" or spec.aggregators == ("sum",):
-                st.checkbox("Read edge labels", **bind("edge_features"))
+    st.caption(f"At best it sees {spec.sight(has_edge_labels).describe()}.")
+    widgets.problem(st.session_state.pop(_FAULT, None))
+    if spec.family == "gin":
+        _gin(spec, bind)
+    elif spec.family == "pna":
+        _pna(spec, bind, lambda name: update(scalers=(*spec.scalers, name)))
+    with st.container(horizontal=True):
+        st.number_input("Width", 1, limits.WIDTH, step=spec.towers, **bind("width"))
+        st.selectbox("Readout", get_args(specs.Readout), **bind("readout"))
+        st.selectbox(
+            "Of",
+            get_args(specs.ReadoutLayers),
+            format_func={"all": "all layers", "last": "the last layer"}.__getitem__,
+            **bind("readout_layers"),
+        )
+    with st.container(horizontal=True):
+        st.checkbox("Bias", **bind("bias"))
+        if spec.family == "pna" or spec.aggregators == ("sum",):
+            st.checkbox("Read edge labels", **bind("edge_features"))
 
 
 def _gin(spec: ModelSpec, bind: Bind) -> None:

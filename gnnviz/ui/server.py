@@ -1,23 +1,30 @@
-"""What the whole server shares: its settings and its worker pool."""
+"""What the whole server shares: its settings, its worker pool and the queue of races."""
 
+import asyncio
 import gc
 import importlib
 import os
 import pkgutil
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
 
 import torch
+from streamlit import runtime
 
 from gnnviz import workspace
 from gnnviz.analysis import forward
 from gnnviz.graphs.gallery import DEFAULT
 from gnnviz.jobs.pool import Pool
 from gnnviz.specs import PRESETS
+from gnnviz.training.scheduler import Scheduler
+from gnnviz.ui import visitors
 
-_WORKERS = 2
+_RACES = 2  # at once
+_WORKERS = _RACES + 1  # so that a page's short jobs never wait for an epoch
+_SWEEP_SECONDS = 5
 
 
 def data_folder() -> Path | None:
@@ -31,13 +38,24 @@ def default_device() -> str:
 
 @cache
 def pool() -> Pool:
-    return Pool(_WORKERS, preload=["gnnviz.analysis.verdicts", "scipy.sparse.csgraph"])
+    return Pool(_WORKERS, preload=["gnnviz.training.warm_up"])
+
+
+@cache
+def scheduler() -> Scheduler:
+    return Scheduler(pool(), _RACES)
+
+
+async def _look_after_visitors() -> None:
+    while True:
+        await asyncio.sleep(_SWEEP_SECONDS)
+        visitors.sweep(scheduler(), runtime.get_instance().is_active_session, time.monotonic())
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     torch.set_num_threads(1)  # the graphs are small, and visitors would fight over more
-    pool()
+    scheduler()
     for module in pkgutil.walk_packages([str(Path(__file__).parent)], "gnnviz.ui."):
         importlib.import_module(module.name)  # now, and not on the first visitor's time
     # PyG compiles each kind of layer on first use. Do that now, in one thread.
@@ -45,7 +63,10 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     for spec in PRESETS.values():
         forward.run(batch, spec, 1, device=default_device())
     gc.freeze()  # or each full collection would walk through all of torch and PyG again
+    sweeping = asyncio.create_task(_look_after_visitors())
     try:
         yield
     finally:
+        sweeping.cancel()
+        scheduler().close()
         pool().close()

@@ -13,8 +13,9 @@ from gnnviz.graphs.batch import Batch, notes_on
 from gnnviz.graphs.graph import Ints
 from gnnviz.nn import device as devices
 from gnnviz.refinement.colours import Refinement, refine
-from gnnviz.specs import ModelSpec
-from gnnviz.ui import server
+from gnnviz.specs import ModelSpec, TrainedSpec
+from gnnviz.training.trained import Trained
+from gnnviz.ui import server, visitors
 from gnnviz.workspace import Workspace
 
 
@@ -84,6 +85,19 @@ class Study:
         return notes
 
 
+def _trained(spec: TrainedSpec, depth: int) -> Trained:
+    if not (trained := visitors.current().models.get(spec.weights)):
+        raise InputError(
+            "Its weights are in no link, and this browser does not have them. Load its file on "
+            "the Train page."
+        )
+    if trained.card.depth != depth:
+        raise InputError(
+            f"It was trained at depth {trained.card.depth}. Set that depth in Settings."
+        )
+    return trained
+
+
 def make_study(workspace: Workspace, previous: Study | None = None) -> Study:
     batch = workspace.batch
     if previous and previous.batch.fingerprint != batch.fingerprint:
@@ -98,10 +112,13 @@ def make_study(workspace: Workspace, previous: Study | None = None) -> Study:
     numbers = previous.wl_numbers if previous else number_wl(wl, depth)
 
     def model(spec: ModelSpec) -> Model | str:
-        if previous and spec in previous.models:
-            return previous.models[spec]
+        if previous and isinstance(kept := previous.models.get(spec), Model):
+            return kept
         try:
-            run = forward.run(batch, spec, *settings)
+            if isinstance(spec, TrainedSpec):
+                run = _trained(spec, depth).run(batch, device)
+            else:
+                run = forward.run(batch, spec, *settings)
             ideal = verdicts.ideal_of(run, wl)
         except InputError as error:
             return str(error)

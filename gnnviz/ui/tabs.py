@@ -38,7 +38,10 @@ def _model(explore: Explore, study: Study, key: str) -> Model | None:
     if study.inspected is None:
         st.caption("Add a model, beside the stepper, to see its numbers here.")
         return None
-    model_editor.pick(explore, key)
+    workspace = explore.workspace
+    model_editor.pick(
+        workspace.models, workspace.inspected, lambda i: explore.change(inspected=i), key
+    )
     if isinstance(study.inspected, str):
         widgets.problem(study.inspected)
         return None

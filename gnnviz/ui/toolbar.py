@@ -10,6 +10,7 @@ from gnnviz.analysis.question import default_depth
 from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, UNIFORM
 from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.nn import device as devices
+from gnnviz.specs import ModelSpec, TrainedSpec
 from gnnviz.ui import board, loading, model_editor, widgets
 from gnnviz.ui.session import Explore
 from gnnviz.ui.study import Study
@@ -24,7 +25,7 @@ def show(explore: Explore, study: Study) -> None:
         load = st.button("Load graphs")
         _features(explore, study)
         for label, content in (
-            ("Models", model_editor.show),
+            ("Models", _models),
             ("Settings", _settings),
             ("Share", _share),
         ):
@@ -32,9 +33,11 @@ def show(explore: Explore, study: Study) -> None:
                 if popover.open:
                     content(explore, study)
         where = " and ".join(sorted({devices.describe(run.device) for run in study.runs}))
+        seeded = not any(isinstance(spec, TrainedSpec) for spec in explore.workspace.models)
         if where:
             st.caption(
-                f"Untrained models, seed {explore.workspace.seed}, on the {where}",
+                f"{'Random' if seeded else 'Trained or random'} weights, seed "
+                f"{explore.workspace.seed}, on the {where}",
                 width="stretch",
                 text_alignment="right",
             )
@@ -82,6 +85,23 @@ def _features(explore: Explore, study: Study) -> None:
         )
 
 
+def _models(explore: Explore, study: Study) -> None:
+    models, index = explore.workspace.models, explore.workspace.inspected
+    if not models:
+        st.write("There is no model yet. Add one beside the stepper.")
+        return
+
+    def put(spec: ModelSpec) -> None:
+        explore.change(models=(*models[:index], spec, *models[index + 1 :]))
+
+    with st.container(width=520, gap="xsmall"):
+        model_editor.pick(models, index, lambda i: explore.change(inspected=i), "edited-model")
+        if isinstance(models[index], TrainedSpec):
+            st.write("A trained model's architecture is fixed.")
+        else:
+            model_editor.edit(models[index], put, study.batch.edge_labels is not None)
+
+
 def _settings(explore: Explore, study: Study) -> None:
     workspace = explore.workspace
     st.selectbox(
@@ -119,7 +139,8 @@ def _share(explore: Explore, _study: Study) -> None:
     st.code(link, language=None, width=420)
     lines = [
         "The link holds both graphs, their positions, the settings, the round and the selection. "
-        "It leaves out the rest of any data set that you opened, and the undo history."
+        "It leaves out trained weights, the rest of any data set that you opened, and the undo "
+        "history."
     ]
     if urlsplit(address).hostname in ("127.0.0.1", "localhost", "::1"):
         lines.append("It opens on this machine, or wherever gnnviz runs at the same address.")

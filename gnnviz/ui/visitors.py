@@ -2,20 +2,27 @@
 
 import secrets
 import threading
+import time
 from collections import OrderedDict
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gnnviz.graphs.graph import Collection
+from gnnviz.training.scheduler import Scheduler, Training
+from gnnviz.training.trained import Trained
 from gnnviz.workspace import Workspace
 
 _COOKIE = "gnnviz_visitor"
-_MOST_VISITORS = 100
-_MOST_KEPT = 4
+_MOST_VISITORS, _MOST_KEPT, _MOST_MODELS = 100, 4, 8
+PAUSE_AFTER, FORGET_AFTER = 30.0, 1800.0  # seconds with no tab open; a refresh takes far less
+V = TypeVar("V")
 
 
 @dataclass
@@ -24,14 +31,20 @@ class Visitor:
     last: Workspace | None = None
     pages: dict[str, object] = field(default_factory=dict)  # the other pages' last states
     kept: OrderedDict[str, Workspace] = field(default_factory=OrderedDict)  # too large for a link
+    models: OrderedDict[str, Trained] = field(default_factory=OrderedDict)
+    training: Training | None = None
+    training_key: Hashable = None  # what it was made from
+    sessions: set[str] = field(default_factory=set)
+    seen: float = field(default_factory=time.monotonic)
 
     def keep(self, key: str, workspace: Workspace) -> None:
-        with _lock:
-            self.kept[key] = workspace
-            _refresh(self.kept, key, _MOST_KEPT)
+        _put(self.kept, key, workspace, _MOST_KEPT)
+
+    def keep_model(self, key: str, trained: Trained) -> None:
+        _put(self.models, key, trained, _MOST_MODELS)
 
 
-_lock = threading.Lock()
+_lock = threading.RLock()
 _visitors: OrderedDict[str, Visitor] = OrderedDict()
 
 
@@ -41,16 +54,32 @@ def current() -> Visitor:
     token = str(st.context.cookies.get(_COOKIE) or fallback)
     with _lock:
         visitor = _visitors.setdefault(token, Visitor())
-        _refresh(_visitors, token, _MOST_VISITORS)
+        _visitors.move_to_end(token)
+        if context := get_script_run_ctx():
+            visitor.sessions.add(context.session_id)
     return visitor
 
 
-def _refresh(
-    entries: "OrderedDict[str, Visitor] | OrderedDict[str, Workspace]", key: str, most: int
-) -> None:
-    entries.move_to_end(key)
-    while len(entries) > most:
-        entries.popitem(last=False)
+def _put(entries: OrderedDict[str, V], key: str, value: V, most: int) -> None:
+    with _lock:
+        entries[key] = value
+        entries.move_to_end(key)
+        while len(entries) > most:
+            entries.popitem(last=False)
+
+
+def sweep(scheduler: Scheduler, is_open: Callable[[str], bool], now: float) -> None:
+    """Pause the races of visitors who have gone, and in time forget those visitors."""
+    with _lock:
+        for token, visitor in list(_visitors.items()):
+            if any(map(is_open, visitor.sessions)):
+                visitor.seen = now
+                continue
+            forget = now - visitor.seen > FORGET_AFTER or len(_visitors) > _MOST_VISITORS
+            if visitor.training and (forget or now - visitor.seen > PAUSE_AFTER):
+                scheduler.pause(visitor.training, "The race was paused while no tab was open.")
+            if forget:
+                del _visitors[token]
 
 
 class TokenCookie:

@@ -1,6 +1,7 @@
 """Small pieces that pages share. Streamlit's own text elements render Markdown, so anything that
 may hold a user's text goes through `problem`, `figure` or `st.text`."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
 from html import escape
@@ -46,9 +47,17 @@ def plot(chart: Figure, key: str) -> None:
     st.plotly_chart(chart, key=key, config={"displayModeBar": False})
 
 
-def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments that make a widget show `value`, and report the user's changes to it."""
-    if key not in st.session_state or st.session_state[key] != value:
+def bound(name: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and report the user's changes to it.
+
+    When Python changes the value, the widget gets a new key. Otherwise a message that was already
+    on its way would bring the old value back, looking like the user's choice.
+    """
+    generations = st.session_state.setdefault("generations", Counter())
+    if st.session_state.get(f"{name}--{generations[name]}", value) != value:
+        generations[name] += 1
+    key = f"{name}--{generations[name]}"
+    if key not in st.session_state:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 

@@ -48,6 +48,7 @@ def test_ten_edits_in_one_second_are_all_kept(blank):
         blank.click(point)
         blank.page.wait_for_timeout(30)
     assert len(blank.linked().graphs[0]) == 10
+    blank.press("Done")
     assert blank.numbers(0, column=2) == ["1"] * 10
 
 

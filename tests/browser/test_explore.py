@@ -84,7 +84,20 @@ def test_models_are_added_swapped_tuned_and_dropped(app):
 
 def test_seeds_are_counted_in_the_background(visit):
     app = visit("?example=long-paths")
-    expect(app.columns.nth(1)).to_contain_text(re.compile(r"\d+ of 20 seeds do"))
+    expect(app.columns.nth(1)).to_contain_text(re.compile(r"\d+ of 20 seeds succeed"))
+
+
+def test_the_keys_still_step_after_other_controls_were_used(app):
+    app.choose("Features", "Features: degree")
+    app.page.keyboard.press("ArrowLeft")
+    expect(app.board).to_have_attribute("data-round", "1")
+    app.page.get_by_role("radio", name="PNA").click()
+    app.linked(lambda workspace: workspace.inspected == 1)
+    app.page.keyboard.press("ArrowLeft")
+    expect(app.board).to_have_attribute("data-round", "0")
+    app.press("1")
+    app.page.keyboard.press("Space")
+    expect(app.board).to_have_attribute("data-round", "3")
 
 
 def test_every_example_opens(app):

@@ -75,6 +75,19 @@ def test_a_data_set_survives_a_refresh_and_belongs_to_its_visitor(visit, source)
     expect(other.page.get_by_text("TINY is open")).to_have_count(0)
 
 
+def test_a_data_set_can_be_chosen_again_after_another(app, data):
+    app.open_loader("Data set")
+    app.choose("Data set", "MUTAG")
+    expect(app.page.get_by_text("MUTAG is open")).to_be_visible()
+    app.page.get_by_text("Download by name").click()
+    app.page.get_by_label("Name in the TU collection").fill("TINY")
+    app.press("Download")
+    expect(app.page.get_by_text("TINY is open")).to_be_visible()
+    app.page.get_by_text("On this server").click()
+    app.choose("Data set", "MUTAG")
+    expect(app.page.get_by_text("MUTAG is open")).to_be_visible()
+
+
 def test_names_stay_text(app):
     marked = ["<img src=x>", "<a href=x>a</a>", "![i](x) [l](x)"]
     graph = nx.path_graph(marked)

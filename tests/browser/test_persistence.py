@@ -4,6 +4,7 @@ import json
 import random
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.app import Server
@@ -49,7 +50,8 @@ def test_graphs_too_large_for_a_link_survive_a_refresh(app):
     expect(app.nodes(0)).to_have_count(40)
 
 
-def test_a_dropped_connection_keeps_edits_made_meanwhile(server, new_page):
+@pytest.mark.parametrize("refresh", [False, True])
+def test_a_dropped_connection_keeps_edits_made_meanwhile(server, new_page, refresh):
     page, line = new_page(), {"up": True}
 
     def connect(socket):
@@ -67,7 +69,21 @@ def test_a_dropped_connection_keeps_edits_made_meanwhile(server, new_page):
     app.click(app.spot(0, 0.5, 0.9))
     expect(app.board).to_have_attribute("data-state", "waiting")
     line["up"] = True
+    if refresh:
+        page.reload()
     assert len(app.linked().graphs[0]) == 8
+
+
+def test_a_page_switch_loses_nothing(app):
+    app.press("Draw")
+    app.click(app.spot(0, 0.5, 0.9))
+    app.press("Next round")
+    for name in ("Scalers", "Explore"):
+        app.page.get_by_role("link", name=name).click()
+        expect(app.board).to_have_count(int(name == "Explore"))
+    assert len(app.linked(lambda workspace: workspace.round == 3).graphs[0]) == 8
+    app.page.keyboard.press("Control+z")
+    assert len(app.linked().graphs[0]) == 7
 
 
 def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):

@@ -124,3 +124,11 @@ def how_many(page: Page) -> None:
             widgets.problem(_FAILED)
         else:
             widgets.plot(lemmas.shares(question[0], shares), "shares")
+            needed = {
+                n: own.index(1) + 1 if 1 in own else f"over {len(own)}" for n, own in shares.items()
+            }
+            st.text(
+                "Aggregators needed for 100%: "
+                + "; ".join(f"{k} for n = {n}" for n, k in needed.items())
+                + "."
+            )

@@ -54,8 +54,20 @@ class Board {
     }
     this.listening = new AbortController();
     const { signal } = this.listening;
-    document.addEventListener("keydown", (event) => handleKey(event, this), { signal });
+    document.addEventListener("keydown", (event) => handleKey(event, this), {
+      signal,
+      capture: true,
+    });
+    addEventListener("pagehide", () => store.stash(), { signal });
+    // A clicked button would keep the focus, and with it the space bar.
+    this.root.addEventListener(
+      "click",
+      (event) => event.detail && event.target.closest("button")?.blur(),
+    );
     addEventListener("resize", () => this.#fill(), { signal });
+    // A message above the board moves it.
+    this.mover = new ResizeObserver(() => requestAnimationFrame(() => this.#fill()));
+    this.mover.observe(document.querySelector(".st-key-above-board") ?? document.body);
     this.observer = new ResizeObserver((entries) => this.#resized(entries));
     // The stepper follows the reader down to the tabs, which also show the current round.
     this.watcher = new IntersectionObserver(([entry]) => {
@@ -72,6 +84,7 @@ class Board {
     this.listening.abort();
     this.observer.disconnect();
     this.watcher.disconnect();
+    this.mover.disconnect();
     this.stepper.pause();
     this.store.suspend();
     this.root.remove();

@@ -1,12 +1,17 @@
 // Keyboard shortcuts for the board, which work wherever no other control needs the key.
 
 const OWN_KEYS =
-  "input, textarea, select, [role=tab], [role=dialog], [role=slider], [role=listbox]";
+  "input, textarea, select, [role=tab], [role=radio], [role=dialog], [role=slider], [role=listbox]";
+
+const CLOSED_MENU = "[role=combobox][aria-expanded=false]";
 
 export function handleKey(event, board) {
   const { store, stepper } = board;
   const path = event.composedPath();
-  if (event.altKey || path.some((node) => node.matches?.(OWN_KEYS))) return;
+  // A menu keeps the focus after a choice, but has no use for these two keys while it is closed.
+  const idleMenu = /^Arrow(Left|Right)$/.test(event.key) && path[0].matches?.(CLOSED_MENU);
+  const others = idleMenu ? path.slice(1) : path;
+  if (event.altKey || others.some((node) => node.matches?.(OWN_KEYS))) return;
   const chord = event.ctrlKey || event.metaKey;
   const actions = chord
     ? { z: () => (event.shiftKey ? store.redo() : store.undo()), y: () => store.redo() }

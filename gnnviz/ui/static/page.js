@@ -1,17 +1,24 @@
-// Scrolling that every page shares. It draws nothing.
+// What every page shares: scrolling, and a way to ask for a whole rerun. It draws nothing.
 
 function reveal(event) {
   if (!event.detail) return; // the keyboard scrolls by itself
-  const tab = event.target.closest?.(".st-key-tab [role=tab]");
+  const tab = event.target.closest?.("[class*=st-key-tab--] [role=tab]");
   if (tab) {
     // Tabs open below the fold. Blurring hands the arrow keys back to the page.
-    tab.closest(".st-key-tab").scrollIntoView({ behavior: "smooth" });
+    tab.closest("[class*=st-key-tab--]").scrollIntoView({ behavior: "smooth", block: "nearest" });
     setTimeout(() => tab.blur());
+  } else if (event.target.closest?.("[class*=st-key-tab--] [role=radio]")) {
+    setTimeout(() => document.activeElement.blur());
   } else if (event.target.closest?.(".st-key-to-top button")) {
     event.target.closest("[data-testid=stMain]").scrollTo({ top: 0, behavior: "smooth" });
   }
 }
 
-export default function () {
+let rerun;
+const requestRerun = () => rerun();
+
+export default function ({ setStateValue }) {
+  rerun = () => setStateValue("rerun", Date.now());
+  document.addEventListener("gnnviz-rerun", requestRerun);
   document.addEventListener("click", reveal, { capture: true }); // adding it twice does nothing
 }

@@ -6,6 +6,7 @@
 const SYNC_MS = 150; // of quiet after a step or an edit, before the rest of the page follows
 const POLL_MS = 300; // while a worker is busy for us
 const RESEND_MS = 2000;
+const STASH = "gnnviz-unsent";
 const UNDO_STEPS = 200;
 
 export class Store {
@@ -44,7 +45,9 @@ export class Store {
       this.#restore = this.data.query;
       return this.#edited();
     }
+    const first = !this.data;
     if (data.epoch !== this.#epoch) this.#adopt(data);
+    if (first) this.#unstash();
     if (data.revision !== this.#revision) return;
 
     this.data = data;
@@ -64,6 +67,29 @@ export class Store {
       else if (data.pending) this.#later(POLL_MS, false);
     }
     this.onChange("results");
+  }
+
+  /** The page is closing. Keep what the address bar does not hold yet, in case it is a refresh. */
+  stash() {
+    if (this.current && this.round === this.data.round) return;
+    const { graphs, round, selection } = this;
+    const state = {
+      search: location.search,
+      graphs,
+      round,
+      selection,
+      painted: [...this.#painted],
+    };
+    sessionStorage.setItem(STASH, JSON.stringify(state));
+  }
+
+  #unstash() {
+    const state = JSON.parse(sessionStorage.getItem(STASH));
+    sessionStorage.removeItem(STASH);
+    if (state?.search !== location.search) return;
+    [this.graphs, this.round, this.selection] = [state.graphs, state.round, state.selection];
+    this.#painted = new Set(state.painted);
+    this.#edited();
   }
 
   /** Stop the timers while the board is off the page. */
@@ -102,7 +128,16 @@ export class Store {
       restore: this.#restore,
     });
     this.#unsent = false;
-    this.#later(RESEND_MS, whole);
+    this.#insist();
+  }
+
+  /** A restarted server ignores a fragment's messages. A whole rerun carries the last one too. */
+  #insist() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      document.dispatchEvent(new Event("gnnviz-rerun"));
+      this.#insist();
+    }, RESEND_MS);
   }
 
   #later(delay, whole) {

@@ -24,7 +24,7 @@ export class Tools {
     this.buttons = TOOLS.map(([tool, text, hint]) => button(text, hint, () => this.choose(tool)));
     this.undo = button("Undo", "Undo (Ctrl+Z)", () => store.undo());
     this.redo = button("Redo", "Redo (Ctrl+Y)", () => store.redo());
-    const copy = button("Copy A to B", "Replace B with a copy of A", () => {
+    this.copy = button("Copy A to B", "Replace B with a copy of A", () => {
       store.edit(1, { ...store.graphs[0] }, { order: [] });
       store.onChange("frame");
     });
@@ -35,7 +35,7 @@ export class Tools {
       this.#brush,
       this.#hint,
       el("span", { class: "joined" }, this.undo, this.redo),
-      copy,
+      this.copy,
     );
     this.choose(this.active);
   }
@@ -61,6 +61,7 @@ export class Tools {
   /** Offer the labels that the graphs already use, and a few plain ones. */
   update() {
     const { graphs, data, past, future } = this.store;
+    this.copy.disabled = !graphs[0].names.length;
     this.undo.disabled = !past.length;
     this.redo.disabled = !future.length;
     const used = ["node", "edge"].flatMap((owner) =>

@@ -1,0 +1,142 @@
+"""A race's curves, under their ceilings."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gnnviz.figures import palette
+from gnnviz.figures.plots import chart
+from gnnviz.graphs.graph import Floats
+from gnnviz.training import summary
+from gnnviz.training.records import History
+
+HEIGHT = 330
+
+
+def _repeats(history: History) -> list[int]:
+    """All of them once the race is over, and until then the current one."""
+    last = history.epochs[-1].repeat
+    return list(range(last + 1)) if history.finished else [last]
+
+
+def _series(history: History, model: int, split: str, field: str) -> Floats:
+    """Shape (repeats, epochs), up to the first divergence."""
+    rows = [
+        [
+            getattr(s[split], field)
+            for e in history.epochs
+            if e.repeat == r and (s := e.scores[model])
+        ]
+        for r in _repeats(history)
+    ]
+    return np.array([own[: min(map(len, rows))] for own in rows], float)
+
+
+def curves(history: History, held_out: str) -> go.Figure:
+    """Loss on the left. Accuracy under its ceilings, or log10 MSE, on the right."""
+    overview, epochs = history.overviews[-1], history.plan.settings.epochs
+    traces: list[Any] = []
+    for field, axes in (("loss", {}), ("value", {"xaxis": "x2", "yaxis": "y2"})):
+        for model, colour in enumerate(palette.SERIES[: len(history.plan.models)]):
+            for split in ("train", held_out)[: 1 + overview.held_out]:
+                values = _series(history, model, split, field)
+                mean, style = (
+                    values.mean(axis=0),
+                    {"hovertemplate": f"{model + 1}, {split}: %{{y:.4g}}<extra></extra>", **axes},
+                )
+                if len(values) > 1 and split != "train" and field == "value":
+                    traces.append(_band(mean, values.std(axis=0, ddof=1), colour, axes))
+                line = {
+                    "color": colour,
+                    "width": 2.5 if split == "train" else 2,
+                    "dash": "solid" if split == "train" else "dot",
+                }
+                traces.append(go.Scatter(y=mean, mode="lines", line=line, **style))
+                if split == "train" and len(
+                    mean
+                ):  # a numbered tip, for those who cannot use colour
+                    tip = {
+                        "marker": {"color": colour, "size": 17 + 3 * (3 - model)},
+                        "textfont": {"color": "white", "size": 11},
+                    }
+                    traces.append(
+                        go.Scatter(
+                            x=[len(mean) - 1],
+                            y=mean[-1:],
+                            mode="markers+text",
+                            text=str(model + 1),
+                            cliponaxis=False,
+                            **tip,
+                            **style,
+                        )
+                    )
+    x = {"title": {"text": "epoch", "standoff": 4}, "range": [0, epochs * 1.03]}
+    measure = (
+        {"title": "accuracy", "tickformat": ".0%", "range": [0, 1.09]}
+        if overview.classes
+        else {"title": "mean log10 MSE"}
+    )
+    return chart(
+        traces,
+        HEIGHT,
+        xaxis={**x, "domain": [0, 0.36]},
+        xaxis2={**x, "domain": [0.46, 0.99], "anchor": "y2"},
+        yaxis={
+            "title": {"text": "loss", "standoff": 4},
+            "type": "log",
+            "exponentformat": "power",
+            "minorloglabels": "complete",
+        },
+        yaxis2={**measure, "anchor": "x2"},
+        shapes=_levels(history, held_out),
+        uirevision=history.plan.id,
+    )
+
+
+def _band(mean: Floats, std: Floats, colour: str, axes: dict[str, str]) -> go.Scatter:
+    x = np.arange(len(mean))
+    outline = {"x": np.r_[x, x[::-1]], "y": np.r_[mean + std, (mean - std)[::-1]]}
+    return go.Scatter(
+        **outline,
+        mode="none",
+        fill="toself",
+        fillcolor=colour,
+        opacity=0.15,
+        hoverinfo="skip",
+        **axes,
+    )
+
+
+def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
+    """The ceilings and baselines, as labelled lines. Equal ceilings share one."""
+    overviews = [history.overviews[r] for r in _repeats(history)]
+    accuracy = bool(overviews[0].classes)
+    owners: dict[float, list[str]] = {}
+    if accuracy:
+        ceilings = np.mean([[o.wl_ceiling or 0, *o.ceilings] for o in overviews], axis=0)
+        for name, level in zip(["WL", "1", "2", "3", "4"], ceilings.tolist(), strict=False):
+            owners.setdefault(level, []).append(name)
+
+    def line(level: float, text: str, place: str, width: float, dash: str) -> dict[str, Any]:
+        side = "top" if dash == "dot" else "bottom"
+        label = {"text": text, "textposition": place, "yanchor": side, "font": {"size": 12}}
+        ends = {"xref": "x2 domain", "x0": 0, "x1": 1, "yref": "y2", "y0": level, "y1": level}
+        style = {"color": palette.CONTEXT, "width": width, "dash": dash}
+        return {"type": "line", "layer": "below", "line": style, "label": label, **ends}
+
+    shapes = [
+        line(
+            level,
+            f"ceiling of {', '.join(names)}",
+            ("start", "end", "middle")[i % 3],
+            1.5 + 2 * (not i),
+            "dash" if i else "solid",
+        )
+        for i, (level, names) in enumerate(owners.items())
+    ]
+    constant = summary.figures([o.constant for o in overviews])[held_out].mean
+    return [
+        *shapes,
+        line(constant, "majority class" if accuracy else "the mean", "middle", 1, "dot"),
+    ]

@@ -1,0 +1,126 @@
+"""What each model in a race makes of the data right now."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gnnviz.figures import palette
+from gnnviz.figures.curves import HEIGHT
+from gnnviz.figures.markup import short
+from gnnviz.figures.plots import chart
+from gnnviz.graphs.graph import Graph
+from gnnviz.training.records import History, View
+
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star", "triangle-down")
+
+
+def panels(history: History, graph: Graph | None) -> go.Figure:
+    """A panel a model. With `graph`, its nodes show the predictions."""
+    overview, count = history.overviews[-1], len(history.views)
+    columns, rows = min(count, 2), 1 + (count > 2)
+    traces: list[Any] = []
+    layout: dict[str, Any] = {"annotations": []}
+    for i, (spec, view) in enumerate(zip(history.plan.models, history.views, strict=True)):
+        suffix, (row, column) = str(i + 1) * bool(i), divmod(i, columns)
+        across, top = [column / columns + 0.04, (column + 1) / columns - 0.02], 1 - row / rows
+        frame: dict[str, Any] = {
+            "showgrid": False,
+            "zeroline": False,
+            "showticklabels": not overview.classes,
+        }
+        if overview.classes and not graph:
+            frame["range"] = [-1.1, 1.1]
+        layout[f"xaxis{suffix}"] = {**frame, "domain": across, "anchor": f"y{suffix}"}
+        layout[f"yaxis{suffix}"] = {
+            **frame,
+            "domain": [top - 1 / rows + 0.07 * (not overview.classes), top - 0.07],
+            "anchor": f"x{suffix}",
+        }
+        title = {
+            "text": f"<b>{i + 1}</b> {short(spec.title, 24)}",
+            "font": {"color": palette.SERIES[i]},
+        }
+        layout["annotations"].append(
+            {
+                **title,
+                "x": sum(across) / 2,
+                "y": top,
+                "xref": "paper",
+                "yref": "paper",
+                "xanchor": "center",
+                "yanchor": "top",
+                "showarrow": False,
+            }
+        )
+        if view:
+            drawn = _on_graph(view, graph) if graph else _points(view, overview.classes)
+            traces += [go.Scatter(**own, xaxis=f"x{suffix}", yaxis=f"y{suffix}") for own in drawn]
+    return chart(traces, HEIGHT, uirevision=history.plan.id, **layout)
+
+
+def _points(view: View, classes: tuple[str, ...]) -> list[dict[str, Any]]:
+    names = classes or ("test", "larger graphs")
+    groups = view.groups.tolist()
+    marker = {
+        "color": [palette.of_class(group)[0] for group in groups],
+        "symbol": [_SYMBOLS[group % len(_SYMBOLS)] for group in groups],
+        "size": 6 if len(groups) > 20 else 14,
+        "opacity": 0.75,
+    }
+    x, y = view.points.T
+    dots = {
+        "x": x,
+        "y": y,
+        "mode": "markers",
+        "marker": marker,
+        "hoverinfo": "text",
+        "hovertext": [short(names[g]) for g in groups],
+    }
+    if classes:
+        return [dots]
+    ends = [x.min(), x.max()]
+    return [
+        {
+            "x": ends,
+            "y": ends,
+            "mode": "lines",
+            "line": {"color": palette.CONTEXT, "width": 1},
+            "hoverinfo": "skip",
+        },
+        dots,
+    ]
+
+
+def _on_graph(view: View, graph: Graph) -> list[dict[str, Any]]:
+    assert graph.positions is not None
+    xy, (truth, trained) = graph.positions * (1, -1), view.points.T
+    gaps = np.full((len(graph.edges), 1, 2), np.nan)
+    x, y = np.concatenate([xy[graph.edges], gaps], axis=1).reshape(-1, 2).T
+    fills, inks = zip(*map(palette.of_class, view.groups.tolist()), strict=True)
+    marker = {
+        "color": fills,
+        "symbol": [_SYMBOLS[group] for group in view.groups],
+        "size": np.where(trained, 8, 14),
+        "opacity": 1,
+        "line": {"width": 0},
+    }
+    wrong = np.where(truth != view.groups, "×", "")
+    return [
+        {
+            "x": x,
+            "y": y,
+            "mode": "lines",
+            "line": {"color": palette.CONTEXT, "width": 0.5},
+            "hoverinfo": "skip",
+        },
+        {
+            "x": xy[:, 0],
+            "y": xy[:, 1],
+            "mode": "markers+text",
+            "marker": marker,
+            "text": wrong,
+            "textfont": {"color": inks},
+            "hoverinfo": "skip",
+        },
+    ]

@@ -1,0 +1,191 @@
+"""The built-in tasks, with the settings and line-ups that suit each."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
+
+from gnnviz.graphs import named
+from gnnviz.graphs.build import build
+from gnnviz.graphs.convert import from_networkx
+from gnnviz.graphs.graph import Graph
+from gnnviz.specs import ModelSpec, Readout, preset
+from gnnviz.training.plan import Settings
+from gnnviz.training.task import Task
+
+
+def _presets(*names: str) -> tuple[ModelSpec, ...]:
+    return tuple(map(preset, names))
+
+
+def _alone(aggregator: str) -> ModelSpec:
+    return ModelSpec(family="pna", aggregators=(aggregator,))
+
+
+LINE_UPS: dict[str, tuple[ModelSpec, ...]] = {
+    "Sum, mean and max": _presets("gin", "mean-mlp", "max-mlp"),
+    "GIN's ablation, with MLPs": _presets("gin", "gin-0", "mean-mlp", "max-mlp"),
+    "GIN's ablation, one layer": _presets("gin", "sum-1", "gcn", "max-1"),
+    "PNA against its parts": (*_presets("pna", "pna-no-scalers"), _alone("mean"), preset("gin")),
+    "One aggregator each, and PNA": (*map(_alone, ("sum", "mean", "max")), preset("pna")),
+    "GIN, PNA, GCN and GraphSAGE": _presets("gin", "pna", "gcn", "sage"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    look_for: str
+    make: Callable[[], Task] | None  # None where the user brings the graphs
+    settings: Settings
+    line_up: str = "Sum, mean and max"
+    width: int = ModelSpec.width
+    readout: Readout = "sum"
+
+    def sized(self, models: tuple[ModelSpec, ...]) -> tuple[ModelSpec, ...]:
+        return tuple(replace(spec, width=self.width, readout=self.readout) for spec in models)
+
+
+def _hubs() -> Task:
+    """Connected graphs of 16 nodes and 28 edges: wired at random, or by preferential attachment."""
+    import networkx as nx
+
+    rng = random.Random(0)
+    graphs: list[Graph] = []
+    while len(graphs) < 400:
+        hubs = len(graphs) % 2
+        made = nx.barabasi_albert_graph(16, 2, rng) if hubs else nx.gnm_random_graph(16, 28, rng)
+        if nx.is_connected(made):
+            graphs.append(from_networkx(made, f"Graph {len(graphs)}"))
+    return Task("Hubs or no hubs", graphs, ("random", "hubs"), np.arange(400) % 2)
+
+
+def _skip_links() -> Task:
+    skips, copies, rng = (2, 3, 4, 5, 6, 9, 11, 12, 13, 16), 20, np.random.default_rng(0)
+    rings = [named.skip_links(41, skip) for skip in skips]
+    graphs = [
+        build(range(41), rng.permutation(41)[ring.edges], title=ring.title)
+        for ring in rings
+        for _ in range(copies)
+    ]
+    return Task(
+        "Circular skip links",
+        graphs,
+        tuple(f"skip {s}" for s in skips),
+        np.arange(len(graphs)) // copies,
+    )
+
+
+def karate_club() -> Graph:
+    """With its two leaders marked."""
+    marks = {"leader": ("Hi", *[None] * 32, "Officer")}
+    club = named.NAMED["karate"]()
+    return replace(club, node_attributes={**club.node_attributes, **marks}, features="leader")
+
+
+def _karate() -> Task:
+    club = karate_club()
+    labels = np.array([side == "Officer" for side in club.node_attributes["club"]], np.int64)
+    return Task("The karate club", [club], ("Mr. Hi", "Officer"), labels, on_nodes=True, parts=3)
+
+
+def _statistic(name: str) -> Task:
+    """Stars whose leaves hold numbers from [0, 1). Only the centre, which holds 0, has a target."""
+    rng = np.random.default_rng(0)
+    graphs, targets = [], []
+    for degree in [*rng.integers(2, 7, 600).tolist(), *rng.integers(15, 26, 100).tolist()]:
+        values = rng.random(degree)
+        features = {"x": ((0.0,), *((x,) for x in values.tolist()))}
+        graphs.append(replace(named.star(degree), node_attributes=features, features="x"))
+        targets += [getattr(np, name)(values), *[np.nan] * degree]
+    column = np.array(targets)[:, None]
+    return Task(
+        f"The neighbours' {name}",
+        graphs,
+        targets=(name,),
+        node_targets=column,
+        scaled=False,
+        larger=100,
+    )
+
+
+def _multitask() -> Task:
+    from gnnviz.training import multitask
+
+    return multitask.make()
+
+
+def pair_task(a: Graph, b: Graph) -> Task:
+    return Task("Graph A against graph B", [a, b], ("A", "B"), np.arange(2), held_out=False)
+
+
+PAIR, DATA_SET = "pair", "data-set"
+TASKS: dict[str, Entry] = {
+    "hubs": Entry(
+        "Hubs or no hubs",
+        "Equal sizes and constant features, so only counting neighbours can help.",
+        _hubs,
+        Settings(epochs=30, depth=2, norm=False),
+    ),
+    "csl": Entry(
+        "Circular skip links",
+        "Ten classes that WL cannot tell apart, so the ceiling is chance itself.",
+        _skip_links,
+        Settings(epochs=20, depth=3, norm=False, learning_rate=0.003),
+        "GIN, PNA, GCN and GraphSAGE",
+    ),
+    "karate": Entry(
+        "The karate club's two sides",
+        "Only the two leaders are marked. The models learn from half the members which side "
+        "each took.",
+        _karate,
+        Settings(epochs=150, depth=2, norm=False, learning_rate=0.005),
+        "GIN, PNA, GCN and GraphSAGE",
+    ),
+    **{
+        f"neighbour-{name}": Entry(
+            f"Learn the neighbours' {name}",
+            "Trained on degrees 2 to 6. Only a fitting aggregator carries over to degrees "
+            "15 to 25.",
+            partial(_statistic, name),
+            Settings(epochs=40, depth=1, norm=False),
+            "One aggregator each, and PNA",
+        )
+        for name in ("sum", "mean", "max", "std")
+    },
+    "multitask": Entry(
+        "PNA's six graph properties",
+        "Three targets a node and three a graph. Trained on 15 to 24 nodes, and also tested on "
+        "30 to 40.",
+        _multitask,
+        Settings(epochs=50, depth=6, learning_rate=0.005),
+        "PNA against its parts",
+        width=16,
+        readout="mean",  # no target grows with the number of nodes, as a sum does
+    ),
+    PAIR: Entry(
+        "Tell my two graphs apart",
+        "Explore's two graphs, with its features, are the whole data. Can training beat the "
+        "ceiling?",
+        None,
+        Settings(epochs=100, depth=4, norm=False, learning_rate=0.003),
+        "GIN, PNA, GCN and GraphSAGE",
+    ),
+    DATA_SET: Entry(
+        "A TU data set",
+        "Real graphs. Training accuracy shows what a model can express, and test accuracy what "
+        "carries over.",
+        None,
+        Settings(epochs=100, depth=4, learning_rate=0.003),
+        "GIN's ablation, one layer",
+    ),
+}
+
+
+@cache
+def built_in(name: str) -> Task:
+    make = TASKS[name].make
+    assert make
+    return make()

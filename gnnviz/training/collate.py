@@ -1,0 +1,72 @@
+"""A data set as flat arrays, from which a mini-batch is cut with a few index operations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.nn.groups import Groups
+from gnnviz.nn.layer import Wiring
+
+
+@dataclass(frozen=True)
+class MiniBatch:
+    x: Tensor
+    wiring: Wiring
+    pooling: Groups  # of nodes, by graph
+    nodes: Ints  # their numbers in the whole data set
+
+
+def _ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Several ranges, end to end."""
+    joined: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(
+        lengths.sum()
+    )
+    return joined
+
+
+class Collator:
+    def __init__(
+        self,
+        batch: Batch,
+        rows: Floats,
+        edge_rows: Floats | None,
+        delta: float,
+        device: torch.device,
+    ) -> None:
+        """`rows` and `edge_rows` hold the input for each distinct feature and edge label."""
+        order = np.argsort(batch.arcs.target, kind="stable")
+        self.batch, self.delta, self.device = batch, delta, device
+        self.arcs = np.stack([batch.arcs.source[order], batch.arcs.target[order]])
+        self.arc_offsets = np.searchsorted(self.arcs[1], batch.offsets)
+        self.arc_labels = None if batch.arcs.labels is None else batch.arcs.labels[order]
+        self.rows, self.edge_rows = rows, edge_rows
+
+    def cut(
+        self, graphs: Ints, dtype: torch.dtype = torch.float32, device: torch.device | None = None
+    ) -> MiniBatch:
+        def moved(array: Ints | Floats) -> Tensor:
+            tensor = torch.from_numpy(array)
+            return (tensor.to(dtype) if tensor.is_floating_point() else tensor).to(
+                device or self.device
+            )
+
+        starts, arc_starts = self.batch.offsets[graphs], self.arc_offsets[graphs]
+        sizes = self.batch.offsets[graphs + 1] - starts
+        arc_counts = self.arc_offsets[graphs + 1] - arc_starts
+        nodes, arcs = _ranges(starts, sizes), _ranges(arc_starts, arc_counts)
+        shift = np.repeat(np.cumsum(sizes) - sizes - starts, arc_counts)
+        edge_index = moved(self.arcs.take(arcs, axis=1) + shift)
+        edge_features = None
+        if self.edge_rows is not None and self.arc_labels is not None:
+            edge_features = moved(self.edge_rows[self.arc_labels[arcs]])
+        groups = Groups(edge_index[1], moved(self.batch.degree[nodes]))
+        return MiniBatch(
+            moved(self.rows[self.batch.features.codes[nodes]]),
+            Wiring(edge_index, groups, edge_features, self.delta),
+            Groups(moved(np.repeat(np.arange(len(graphs)), sizes)), moved(sizes)),
+            nodes,
+        )

@@ -1,0 +1,47 @@
+"""What to train, and how. Nothing here needs torch."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from gnnviz import limits
+from gnnviz.errors import InputError
+from gnnviz.specs import ModelSpec
+from gnnviz.training.task import Task
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    epochs: int = 100
+    learning_rate: float = 0.01
+    batch_size: int = 32
+    depth: int = 4
+    norm: bool = True  # batch norm
+    seed: int = 0
+    repeats: int = 1  # each with the next seed, for its split and its weights
+    folds: bool = False  # the repeats are instead the folds of one split
+
+    def __post_init__(self) -> None:
+        limits.check_whole(self.epochs, 1, limits.EPOCHS, "The number of epochs")
+        limits.check_whole(self.batch_size, 1, limits.BATCH, "The batch size")
+        limits.check_whole(self.depth, 1, limits.LAYERS, "The number of layers")
+        limits.check_whole(self.seed, 0, limits.SEED, "The seed")
+        what = f"The number of {'folds' if self.folds else 'seeds'}"
+        limits.check_whole(self.repeats, 1 + self.folds, limits.REPEATS, what)
+        if not 0 < self.learning_rate < float("inf"):
+            raise InputError(f"The learning rate must be above 0, not {self.learning_rate}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    task: Task | str  # a built-in task goes by name, so that the worker generates it
+    models: tuple[ModelSpec, ...]
+    settings: Settings
+    features: str | None = None
+    edge_labels: str | None = None
+    device: str = "auto"
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @property
+    def steps(self) -> int:
+        """Epochs in all."""
+        return self.settings.epochs * self.settings.repeats

@@ -1,0 +1,161 @@
+"""The training loop: several models advance together, one epoch at a time.
+
+The app runs it in short slices, each a job that starts from the last one's checkpoint. So a paused
+race holds no worker, and its curves do not depend on where the slices end.
+"""
+
+import pickle
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+
+from gnnviz.errors import InputError
+from gnnviz.graphs.batch import join
+from gnnviz.nn import device as devices
+from gnnviz.training import bounds, catalogue
+from gnnviz.training.plan import Plan
+from gnnviz.training.problem import Problem
+from gnnviz.training.records import Epoch, Overview, View
+from gnnviz.training.runner import CancelledError, Runner
+
+_SLICE_SECONDS = 0.35
+_KEPT_RACES = 2
+
+
+class Race:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.task = catalogue.built_in(plan.task) if isinstance(plan.task, str) else plan.task
+        self.batch = join(self.task.graphs, plan.features, plan.edge_labels)
+        self.device = devices.resolve(plan.device)
+        self.position = 0  # in the list of all epochs, counting each repeat's epoch 0
+        self._begin(0)
+
+    def _begin(self, repeat: int) -> None:
+        self.repeat = repeat
+        self.problem = Problem(self.task, self.batch, self.plan.settings, repeat, self.device)
+        self.runners = [Runner(self.problem, spec) for spec in self.plan.models]
+
+    @property
+    def finished(self) -> bool:
+        return self.position == self.plan.steps + self.plan.settings.repeats
+
+    def step(self, cancelled: Callable[[], bool] = lambda: False) -> Epoch:
+        start, settings = time.perf_counter(), self.plan.settings
+        repeat, number = divmod(self.position, settings.epochs + 1)
+        if repeat != self.repeat:
+            self._begin(repeat)
+        batches = self.problem.mini_batches(number) if number else []
+        scores = []
+        for runner in self.runners:
+            if number and not runner.diverged:
+                runner.train(batches, number, cancelled)
+            scores.append(None if runner.diverged else runner.evaluate(number))
+        self.position += 1
+        seconds = time.perf_counter() - start
+        if number < settings.epochs:
+            return Epoch(
+                repeat, number, seconds, tuple(scores), None if number else self._overview()
+            )
+        outcomes = tuple(
+            r.outcome(last) if last else None for r, last in zip(self.runners, scores, strict=True)
+        )
+        kernel = None
+        if self.task.labels is not None and not self.task.on_nodes:
+            kernel = bounds.kernel_baseline(
+                self.batch, self.task.labels, self.problem.split, settings.depth, cancelled
+            )
+        return Epoch(repeat, number, seconds, tuple(scores), None, outcomes, kernel)
+
+    def _overview(self) -> Overview:
+        task, problem = self.task, self.problem
+        ceilings = [
+            bounds.ceiling(
+                self.batch,
+                task.labels,
+                problem.split.train,
+                task.on_nodes,
+                problem.settings.depth,
+                spec,
+            )
+            for spec in (None, *self.plan.models)
+            if task.labels is not None
+        ]
+        return Overview(
+            title=task.title,
+            classes=task.classes,
+            targets=task.targets,
+            on_nodes=task.on_nodes,
+            held_out=task.held_out,
+            sizes={name: len(units) for name, units in problem.units.items()},
+            parameters=tuple(sum(p.numel() for p in runner.learned) for runner in self.runners),
+            wl_ceiling=ceilings[0] if ceilings else None,
+            ceilings=tuple(ceilings[1:]),
+            constant=problem.constant_baseline(),
+            device=devices.describe(self.device),
+        )
+
+    def checkpoint(self) -> bytes:
+        """For `restore` in one of the server's own workers. It is never stored or offered."""
+        return pickle.dumps(
+            (self.position, self.repeat, [runner.state() for runner in self.runners])
+        )
+
+    def restore(self, checkpoint: bytes) -> None:
+        self.position, repeat, states = pickle.loads(checkpoint)
+        if repeat != self.repeat:
+            self._begin(repeat)
+        for runner, state in zip(self.runners, states, strict=True):
+            runner.restore(state)
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    epochs: list[Epoch]
+    views: list[View | None]
+    checkpoint: bytes | None
+    error: str | None = None
+
+
+_races: OrderedDict[str, Race] = OrderedDict()  # a worker keeps its data ready between slices
+
+
+def run_slice(
+    plan: Plan, checkpoint: bytes | None, most: int, cancelled: Callable[[], bool]
+) -> Slice | None:
+    """Up to `most` epochs of training, or as many as fit in a moment. None if cancelled."""
+    try:
+        kept = _races.pop(plan.id, None)
+        race = _races[plan.id] = kept if kept and checkpoint else Race(plan)
+        while len(_races) > _KEPT_RACES:
+            _races.popitem(last=False)
+        if checkpoint:
+            race.restore(checkpoint)
+        deadline, epochs = (
+            time.monotonic() + _SLICE_SECONDS * bool(checkpoint),
+            [race.step(cancelled)],
+        )
+        while (
+            not race.finished
+            and time.monotonic() < deadline
+            and sum(e.number > 0 for e in epochs) < most
+        ):
+            epochs.append(race.step(cancelled))
+        if race.finished:
+            del _races[plan.id]
+        return Slice(epochs, [runner.view for runner in race.runners], race.checkpoint())
+    except CancelledError:
+        return None
+    except InputError as error:
+        return Slice([], [], None, str(error))
+    except (MemoryError, RuntimeError) as error:
+        _races.pop(plan.id, None)
+        if not devices.out_of_memory(error):
+            raise
+        torch.cuda.empty_cache()
+        return Slice(
+            [], [], None, "It ran out of memory. Try smaller batches, or fewer or narrower layers."
+        )

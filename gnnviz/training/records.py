@@ -1,0 +1,115 @@
+"""What training reports. These records hold no tensors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gnnviz.graphs.graph import Floats, Graph, Ints
+from gnnviz.training.plan import Plan
+
+
+@dataclass(frozen=True)
+class Score:
+    """One model on one split."""
+
+    loss: float
+    value: float  # the accuracy, or the mean over the targets of log10 MSE
+    errors: tuple[float, ...] = ()  # log10 MSE, target by target
+
+
+Scores = dict[str, Score]  # by split: "train", "validation", "test" and perhaps "larger"
+
+
+@dataclass(frozen=True)
+class Overview:
+    """What is known of a repeat before it is trained."""
+
+    title: str
+    classes: tuple[str, ...]
+    targets: tuple[str, ...]
+    on_nodes: bool
+    held_out: bool
+    sizes: dict[str, int]
+    parameters: tuple[int, ...]
+    wl_ceiling: float | None
+    ceilings: tuple[float, ...]
+    constant: Scores  # of always answering the majority class, or the mean
+    device: str
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Points to plot: embeddings by true class, or predictions against the truth."""
+
+    points: Floats
+    groups: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    graph: Graph
+    node: int | None
+    truth: int
+    predicted: int
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One model at the end of a repeat, with the weights of its best validation epoch."""
+
+    best_epoch: int
+    best: Scores
+    last: Scores
+    confusion: Ints | None  # on the test split: rows are the truth
+    mistakes: tuple[Mistake, ...]
+    saved: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Epoch:
+    """One step of a race. Epoch 0 scores the untrained models."""
+
+    repeat: int
+    number: int
+    seconds: float
+    scores: tuple[Scores | None, ...]  # None once a model has diverged
+    overview: Overview | None = None  # with epoch 0
+    outcomes: tuple[Outcome | None, ...] = ()  # with the last epoch
+    kernel: Scores | None = None  # likewise: the WL subtree kernel with an SVM
+
+
+@dataclass
+class History:
+    """A race so far."""
+
+    plan: Plan
+    epochs: list[Epoch] = field(default_factory=list)
+    views: Sequence[View | None] = ()
+
+    @property
+    def done(self) -> int:
+        return len(self.epochs) - len(self.overviews)
+
+    @property
+    def finished(self) -> bool:
+        return self.done == self.plan.steps
+
+    @property
+    def overviews(self) -> list[Overview]:
+        starts = self.epochs[:: self.plan.settings.epochs + 1]
+        return [epoch.overview for epoch in starts if epoch.overview]
+
+    def snapshot(self) -> "History":
+        """A copy that a running race does not change."""
+        return History(self.plan, list(self.epochs), self.views)
+
+    def outcomes(self, model: int) -> list[Outcome]:
+        return [own for e in self.epochs if e.outcomes and (own := e.outcomes[model])]
+
+    def diverged(self, model: int) -> Epoch | None:
+        return next((epoch for epoch in self.epochs if epoch.scores[model] is None), None)
+
+    def seconds_left(self) -> float | None:
+        recent = [e.seconds for e in self.epochs[-20:] if e.number]
+        return float(np.median(recent)) * (self.plan.steps - self.done) if recent else None

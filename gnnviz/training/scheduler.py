@@ -1,0 +1,113 @@
+"""Races that run in the background: their queue, and starting, pausing and stopping them."""
+
+import threading
+from collections import deque
+from dataclasses import dataclass
+from typing import Literal
+
+from gnnviz.jobs.pool import Job, Pool
+from gnnviz.training.race import Slice, run_slice
+from gnnviz.training.records import History
+
+Status = Literal["queued", "running", "paused", "finished", "failed"]
+_EPOCH_SECONDS = 1800.0
+
+
+@dataclass(eq=False)
+class Training:
+    history: History
+    status: Status = "paused"
+    message: str | None = None
+    until: int = 0  # the number of epochs at which to pause or finish
+    checkpoint: bytes | None = None
+    job: Job[Slice | None] | None = None
+
+    @property
+    def active(self) -> bool:
+        return self.status in ("queued", "running")
+
+
+class Scheduler:
+    """At most `slots` races run at once, and the others wait in line."""
+
+    def __init__(self, pool: Pool, slots: int) -> None:
+        self._pool = pool
+        self._waiting: deque[Training] = deque()
+        self._changed = threading.Condition()
+        self._closed = False
+        for _ in range(slots):
+            threading.Thread(target=self._serve, daemon=True).start()
+
+    def resume(self, training: Training, epochs: int | None = None) -> None:
+        """Run for so many more epochs, or to the end. With 0, only score the untrained models."""
+        with self._changed:
+            steps = training.history.plan.steps
+            training.until = steps if epochs is None else min(training.history.done + epochs, steps)
+            if training.status == "paused":
+                training.status, training.message = "queued", None
+                self._waiting.append(training)
+                self._changed.notify()
+
+    def pause(self, training: Training, message: str | None = None) -> None:
+        """At once. The slice under way is dropped, and done again on resuming."""
+        with self._changed:
+            if training.active:
+                training.status, training.message = "paused", message
+                if training in self._waiting:
+                    self._waiting.remove(training)
+                if training.job:
+                    training.job.cancel()
+                    training.job = None
+
+    def ahead_of(self, training: Training) -> int:
+        with self._changed:
+            return self._waiting.index(training) if training in self._waiting else 0
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or self._closed)
+                if self._closed:
+                    return
+                training = self._waiting.popleft()
+                training.status = "running"
+                job = self._submit(training)
+            while job:
+                job.wait(None)
+                with self._changed:
+                    job = self._take(training, job) if training.job is job else None
+
+    def _submit(self, training: Training) -> Job[Slice | None] | None:
+        history = training.history
+        left = training.until - history.done
+        training.job = self._pool.submit(
+            run_slice, history.plan, training.checkpoint, left, seconds=_EPOCH_SECONDS
+        )
+        return training.job
+
+    def _take(self, training: Training, job: Job[Slice | None]) -> Job[Slice | None] | None:
+        """Record a finished slice, and submit the next if there is to be one."""
+        history, done = training.history, job.result
+        training.job = None
+        if not done or done.error:
+            reason = done.error if done else job.error
+            training.status, training.message = "failed", f"The race stopped. {reason}"
+        else:
+            history.views, history.epochs = done.views, [*history.epochs, *done.epochs]
+            training.checkpoint = done.checkpoint
+            if not any(done.epochs[-1].scores):
+                training.status, training.message = "failed", "Every model has diverged."
+            elif history.finished:
+                training.status = "finished"
+            elif history.done >= training.until or self._closed:
+                training.status = "paused"
+            else:
+                return self._submit(training)
+        if training.status != "paused":
+            training.checkpoint = None
+        return None

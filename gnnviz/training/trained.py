@@ -1,0 +1,168 @@
+"""A network together with what it needs to run on other graphs: δ and its feature encoding."""
+
+import copy
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from pydantic import BaseModel, ConfigDict, Field
+
+from gnnviz import limits
+from gnnviz.analysis import forward
+from gnnviz.analysis.classes import first_members
+from gnnviz.analysis.forward import Run
+from gnnviz.analysis.readout import pool, pooled_layers
+from gnnviz.errors import InputError, quoted
+from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.features import DEGREE, UNIFORM, Encoding, show
+from gnnviz.graphs.graph import Floats, Ints, Value
+from gnnviz.nn.layer import Layer
+from gnnviz.nn.predictor import Predictor, Shape
+from gnnviz.refinement.ranks import common_refinement
+from gnnviz.specs import ModelSpec
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class FeatureMap(_Record):
+    """One-hot over `labels`, or else numbers divided by `scale`."""
+
+    name: str
+    labels: tuple[Value, ...] = Field(default=(), max_length=limits.FEATURES)
+    scale: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
+
+    @classmethod
+    def fit(cls, encoding: Encoding, training: Ints) -> "FeatureMap":
+        """Numbers are scaled by their largest size among the `training` nodes."""
+        encoding.check_width()
+        if not encoding.numeric:
+            return cls(name=encoding.name, labels=encoding.values)
+        largest = np.abs(np.array(encoding.values)[encoding.codes[training]]).max(axis=0, initial=0)
+        return cls(name=encoding.name, scale=tuple(np.where(largest > 0, largest, 1).tolist()))
+
+    @property
+    def width(self) -> int:
+        return len(self.labels or self.scale)
+
+    def rows(self, encoding: Encoding) -> Floats:
+        """The input for each of the encoding's values, if they are like those of training."""
+        special = {self.name, encoding.name} & {UNIFORM, DEGREE}
+        if bool(self.scale) != encoding.numeric or (special and self.name != encoding.name):
+            kind = f"{quoted(self.name)}{', numbers' * bool(self.scale)}"
+            raise InputError(
+                f"It was trained on the features {kind}, and these are {quoted(encoding.name)}."
+            )
+        if self.scale:
+            table = np.array(encoding.values, float)
+            if table.shape[1] != self.width:
+                raise InputError(
+                    f"It was trained on vectors of length {self.width}, not {table.shape[1]}."
+                )
+            scaled: Floats = table / self.scale
+            return scaled
+        if unknown := [value for value in encoding.values if value not in self.labels]:
+            known = ", ".join(map(show, self.labels[:8])) + ", …" * (self.width > 8)
+            raise InputError(
+                f"It has never seen {self.name} {quoted(show(unknown[0]))}; it knows {known}."
+            )
+        return np.eye(self.width)[[self.labels.index(value) for value in encoding.values]]
+
+
+class Card(_Record):
+    """All that describes a trained model, but its weights."""
+
+    spec: ModelSpec
+    depth: int = Field(ge=1, le=limits.LAYERS)
+    norm: bool
+    delta: float = Field(gt=0)
+    features: FeatureMap
+    edge_labels: FeatureMap | None
+    task: str
+    classes: tuple[str, ...]
+    on_nodes: bool  # the classes are of nodes
+    node_targets: tuple[str, ...]
+    graph_targets: tuple[str, ...]
+    target_scale: tuple[float, ...]  # multiply the outputs by these, the node targets' first
+
+    @property
+    def shape(self) -> Shape:
+        classes = len(self.classes)
+        return Shape(
+            self.spec,
+            self.depth,
+            self.features.width,
+            self.edge_labels.width if self.edge_labels else 0,
+            self.norm,
+            node_outputs=len(self.node_targets) + classes * self.on_nodes,
+            graph_outputs=len(self.graph_targets) + classes * (not self.on_nodes),
+            deep_head=not classes,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """Weights for `forward.run_with`. The network is in float64 and in eval mode."""
+
+    card: Card
+    network: Predictor
+
+    @property
+    def spec(self) -> ModelSpec:
+        return self.card.spec
+
+    @property
+    def delta(self) -> float:
+        return self.card.delta
+
+    def rows(self, batch: Batch) -> Floats:
+        return self.card.features.rows(batch.features)
+
+    def edge_rows(self, batch: Batch) -> Floats | None:
+        if not self.card.edge_labels:
+            return None
+        if not batch.edge_labels:
+            raise InputError("It was trained with edge labels, and they are off here.")
+        return self.card.edge_labels.rows(batch.edge_labels)
+
+    def layer(self, number: int, _inputs: int, _edge_inputs: int, device: torch.device) -> Layer:
+        if device not in self._copies:
+            here = next(self.network.parameters()).device == device
+            self._copies[device] = self.network if here else copy.deepcopy(self.network).to(device)
+        layer = self._copies[device].layers[number - 1]
+        assert isinstance(layer, Layer)
+        return layer
+
+    @cached_property
+    def _copies(self) -> dict[torch.device, Predictor]:
+        return {}
+
+    def run(self, batch: Batch, device: str) -> Run:
+        return forward.run_with(batch, self, self.card.depth, device)
+
+    def classify(self, done: Run) -> tuple[Floats, Floats]:
+        """The head's input and its logits, one row a graph or node.
+
+        Vectors that are equal up to rounding are made equal first, and the head is applied once to
+        each. So no prediction rests on noise, which is why no accuracy can pass its ceiling.
+        """
+        vectors, classes = [], []
+        for k in pooled_layers(self.spec, done.depth):
+            if self.card.on_nodes:
+                own, rows = done.levels[k].classes, done.levels[k].embeddings
+            else:
+                pooled = pool(done, k)
+                own = pooled.classes
+                rows = pooled.vectors[first_members(own)[own]]
+            vectors.append(rows)
+            classes.append(own)
+        together = common_refinement(classes)
+        first = first_members(together)
+        joined = np.hstack(vectors)
+        head = self.network.node_head if self.card.on_nodes else self.network.graph_head
+        assert head
+        with torch.no_grad():
+            logits = head(torch.from_numpy(joined[first]).to(next(head.parameters()).device))
+        return joined, logits.cpu().numpy()[together]

@@ -1,0 +1,23 @@
+"""A worker imports this before it takes jobs, so that first uses cost no visitor any time."""
+
+import gc
+
+from gnnviz.graphs.named import shorthand
+from gnnviz.specs import preset
+from gnnviz.training.catalogue import built_in, pair_task
+from gnnviz.training.plan import Plan, Settings
+from gnnviz.training.race import Race
+
+_models = tuple(map(preset, ("gin", "pna", "sage")))
+_race = Race(
+    Plan(
+        pair_task(shorthand("p3"), shorthand("c3")),
+        _models,
+        Settings(epochs=1, depth=1),
+        device="cpu",
+    )
+)
+while not _race.finished:
+    _race.step()
+built_in("hubs")
+gc.freeze()

@@ -1,0 +1,136 @@
+"""The tabs of the Train page: errors, files, and how it is all measured."""
+
+import streamlit as st
+
+from gnnviz.errors import InputError, counted
+from gnnviz.figures import results
+from gnnviz.training import published, saved, summary
+from gnnviz.training.catalogue import DATA_SET
+from gnnviz.training.records import History, Mistake
+from gnnviz.training.scheduler import Training
+from gnnviz.ui import handover, model_editor, visitors, widgets
+from gnnviz.ui.train.setup import Page
+
+_NOT_YET = "This comes when a run has finished."
+
+
+def _history(training: Training | None) -> History | None:
+    history = training.history.snapshot() if training else None
+    return history if history and any(epoch.outcomes for epoch in history.epochs) else None
+
+
+def _model(page: Page, history: History, key: str) -> int:
+    models = history.plan.models
+    index = min(page.state.inspected, len(models) - 1)
+    model_editor.pick(models, index, lambda i: page.change(inspected=i), key)
+    if not history.outcomes(index):
+        raise InputError("This model diverged, so it has no weights to show.")
+    return index
+
+
+def errors(page: Page, training: Training | None) -> None:
+    if not (history := _history(training)):
+        st.write(_NOT_YET)
+        return
+    overview = history.overviews[0]
+    if not overview.classes:
+        widgets.figure(results.per_target(history), "per-target")
+        return
+    model = _model(page, history, "errors-model")
+    left, right = st.columns(2, gap="large")
+    with left:
+        widgets.figure(results.confusion(history, model), "confusion")
+    mistakes = [(m, outcome) for outcome in history.outcomes(model) for m in outcome.mistakes]
+
+    def describe(mistake: Mistake) -> str:
+        name = (
+            mistake.graph.title
+            if mistake.node is None
+            else f"Node {mistake.graph.names[mistake.node]}"
+        )
+        return (
+            f"{name}: is {overview.classes[mistake.truth]}, predicted "
+            f"{overview.classes[mistake.predicted]}"
+        )
+
+    with right:
+        if not mistakes:
+            st.write("It got the whole test right.")
+            return
+        index = st.selectbox(
+            f"Misclassified ({len(mistakes)} listed)",
+            range(len(mistakes)),
+            format_func=lambda i: describe(mistakes[i][0]),
+        )
+        if st.button("Open it in Explore, with this model"):
+            mistake, outcome = mistakes[index]
+            handover.open_mistake(mistake, saved.load(outcome.saved), history.plan)
+
+
+def files(page: Page, training: Training | None) -> None:
+    left, right = st.columns(2, gap="large")
+    with right:
+        file = st.file_uploader("Load a saved model")
+        if file:
+            try:
+                trained = saved.load(file.getvalue())
+            except InputError as error:
+                widgets.problem(str(error))
+            else:
+                card = trained.card
+                st.text(
+                    f"{card.spec.title}, {counted(card.depth, 'layer')}, trained on {card.task}."
+                )
+                if st.button("Open the loaded model in Explore"):
+                    handover.open_trained(trained)
+    with left:
+        if training and training.history.epochs:
+            st.download_button(
+                "Download the metrics as CSV",
+                lambda: summary.as_csv(training.history.snapshot()),
+                "metrics.csv",
+                "text/csv",
+                on_click="ignore",
+            )
+        if not (history := _history(training)):
+            st.write("The trained models come when a run has finished.")
+            return
+        model = _model(page, history, "files-model")
+        outcome = history.outcomes(model)[0]
+        st.caption(
+            f"The weights of epoch {outcome.best_epoch} of its first finished run, the best by "
+            f"validation."
+        )
+        with st.container(horizontal=True):
+            if st.button("Open this model in Explore", type="primary"):
+                handover.open_trained(saved.load(outcome.saved))
+            name = f"{history.plan.models[model].preset or 'model'}.safetensors"
+            st.download_button("Save it", outcome.saved, name, on_click="ignore")
+
+
+def method(page: Page) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown(
+            "**How this is measured**\n\n"
+            "- All models share their splits, seeds and batches.\n"
+            "- δ and the scales of features and targets come from the training split.\n"
+            "- In the results, training is scored at the last epoch. The other splits are "
+            "scored at "
+            "the epoch that was best on validation, never on test.\n"
+            "- A ceiling is the best training accuracy at this depth: what an architecture cannot "
+            "tell apart must get one answer. It is computed exactly, and nothing is clipped to it."
+        )
+        st.radio(
+            "Dotted curves show", ["test", "validation"], horizontal=True, **page.bind("held_out")
+        )
+    with right:
+        collection = visitors.current().collection
+        name = collection.title if collection and page.state.task == DATA_SET else page.state.task
+        if entries := published.for_task(name):
+            widgets.figure(results.published(entries), "published")
+        else:
+            st.caption(
+                "The papers give figures for PNA's six properties, and for MUTAG, PROTEINS, "
+                "IMDB-BINARY, NCI1 and REDDIT-BINARY."
+            )

@@ -1,0 +1,172 @@
+"""Start, pause, step and reset the visitor's race, and show it as it runs."""
+
+from collections.abc import Callable
+from functools import cache
+
+import streamlit as st
+
+from gnnviz.errors import InputError, counted
+from gnnviz.figures import curves, live, results
+from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.positions import placed
+from gnnviz.training.catalogue import karate_club
+from gnnviz.training.records import History
+from gnnviz.training.scheduler import Training
+from gnnviz.ui import server, visitors, widgets
+from gnnviz.ui.train import setup
+from gnnviz.ui.train.setup import Choice, Page
+
+_POLL_SECONDS = 0.5
+_PREPARED = "prepared-race"
+
+
+def _prepare(choice: Choice, epochs: int | None = 0) -> None:
+    """Replace the visitor's race. With no epochs, it only scores the untrained models."""
+    visitor = visitors.current()
+    if visitor.training:
+        server.scheduler().pause(visitor.training)
+    visitor.training, visitor.training_key = Training(History(choice.plan)), choice.key
+    server.scheduler().resume(visitor.training, epochs)
+
+
+def show(page: Page) -> Training | None:
+    """A race that has started stays on show, whatever is chosen, until it is replaced."""
+    visitor, choice, fault = visitors.current(), None, None
+    try:
+        choice = setup.choice(page)
+    except InputError as error:
+        fault = str(error)
+    started = bool(visitor.training and visitor.training.until)
+    # Only a change made in this tab counts, or two tabs would keep replacing each other's.
+    key = choice and choice.key
+    changed, st.session_state[_PREPARED] = st.session_state.get(_PREPARED) != key, key
+    if not started and (not visitor.training or (changed and visitor.training_key != key)):
+        if choice:
+            _prepare(choice)
+        else:
+            _reset()
+    training = visitor.training
+    outdated = bool(training and visitor.training_key != key)
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        _buttons(training, choice, outdated)
+        setup.dials(page)
+        status = st.container(gap="xxsmall")
+    with st.container():
+        widgets.problem(page.problem or fault or (training.message if training else None))
+    if training:
+        was = training.active
+
+        @st.fragment(run_every=_POLL_SECONDS if was else None)
+        def watch() -> None:
+            if training.active != was:
+                st.rerun()
+            _status(training, outdated)
+
+        @st.fragment(run_every=_POLL_SECONDS if was else None)
+        def draw() -> None:
+            _race(page, training.history.snapshot())
+
+        with status:
+            watch()
+        draw()
+    return training
+
+
+def _reset() -> None:
+    visitor = visitors.current()
+    if visitor.training:
+        server.scheduler().pause(visitor.training)
+    visitor.training = None
+
+
+def _buttons(training: Training | None, choice: Choice | None, outdated: bool) -> None:
+    scheduler = server.scheduler()
+    started = bool(training and training.until)
+    running = bool(training and training.active and started)
+    can_go_on = bool(training and not outdated and training.status not in ("finished", "failed"))
+    act: Callable[..., None]
+    arguments: tuple[object, ...]
+    if running:
+        label, act, arguments = "Pause", scheduler.pause, (training,)
+    elif can_go_on:
+        label, act, arguments = "Resume" if started else "Start", scheduler.resume, (training,)
+    else:
+        label, act, arguments = "Start anew" if training else "Start", _prepare, (choice, None)
+    st.button(
+        label,
+        key=f"go-{label}",
+        type="primary",
+        width=110,
+        disabled=not (choice or running),
+        on_click=act,
+        args=arguments,
+    )
+    st.button(
+        "One epoch",
+        disabled=running or not can_go_on,
+        on_click=scheduler.resume,
+        args=(training, 1),
+    )
+    st.button("Reset", disabled=not started, on_click=_reset)
+
+
+def _status(training: Training, outdated: bool) -> None:
+    history, settings = training.history, training.history.plan.settings
+    repeat, epoch = divmod(history.done - 1, settings.epochs) if history.done else (0, -1)
+    where = f"epoch {epoch + 1} of {settings.epochs}"
+    if settings.repeats > 1:
+        where += f" in {'fold' if settings.folds else 'run'} {repeat + 1} of {settings.repeats}"
+    left = history.seconds_left()
+    if training.status == "queued":
+        text = (
+            f"Waiting for a worker, with "
+            f"{counted(server.scheduler().ahead_of(training), 'other race')} ahead in the queue"
+        )
+    elif training.status == "running" and not history.epochs:
+        text = "Preparing the data…"
+    elif training.status == "running":
+        time_left = (
+            f", about {left:.0f} s left"
+            if left and left < 120
+            else f", about {(left or 0) / 60:.0f} min left"
+        )
+        text = f"Training: {where}{time_left * bool(left)}"
+    else:
+        text = f"{training.status.capitalize()} at {where}" if training.until else "Ready to start"
+    if history.epochs:
+        text += f", on the {history.overviews[0].device}"
+    st.progress(
+        history.done / history.plan.steps, text + ". These are the earlier settings." * outdated
+    )
+
+
+@cache
+def _club() -> Graph:
+    return placed(karate_club())
+
+
+def _race(page: Page, history: History) -> None:
+    if not history.epochs:
+        return
+    overview = history.overviews[-1]
+    left, right = st.columns([5, 3])
+    with left:
+        widgets.plot(curves.curves(history, page.state.held_out), "curves")
+        spread = " The band is one standard deviation." * (
+            history.finished and len(history.overviews) > 1
+        )
+        ceiling = " No weights can pass a ceiling on the training split." * bool(overview.classes)
+        dotted = f", and dotted ones {page.state.held_out}" * overview.held_out
+        st.caption(f"Solid lines are training{dotted}.{ceiling}{spread}")
+    with right:
+        widgets.plot(live.panels(history, _club() if overview.on_nodes else None), "live")
+        if overview.on_nodes:
+            st.caption("Predicted sides. Large nodes are held out, and × marks an error.")
+        elif overview.classes:
+            st.caption("Training graphs' vectors in two dimensions, by true class.")
+        else:
+            st.caption(
+                f"Predicted {overview.targets[-1]} against the truth. Diamonds are larger graphs."
+            )
+    widgets.figure(results.standings(history), "standings")

@@ -1,0 +1,212 @@
+"""Choose a task, its models and its settings."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import streamlit as st
+
+from gnnviz import limits
+from gnnviz.errors import InputError
+from gnnviz.graphs.features import DEGREE, UNIFORM
+from gnnviz.graphs.graph import Collection
+from gnnviz.nn import device as devices
+from gnnviz.page_states import TrainState
+from gnnviz.specs import PRESETS, ModelSpec
+from gnnviz.training.catalogue import DATA_SET, LINE_UPS, PAIR, TASKS, pair_task
+from gnnviz.training.plan import Plan
+from gnnviz.training.task import Task, from_collection
+from gnnviz.ui import datasets, model_editor, session, visitors, widgets
+from gnnviz.ui.linked import Linked
+
+Page = Linked[TrainState]
+_FROM_EXPLORE = "Explore's models"
+_RATES = (0.0001, 0.0003, 0.001, 0.003, 0.005, 0.01, 0.03, 0.1, 1.0)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A plan, and a key that is equal for plans that would give the same race."""
+
+    plan: Plan
+    key: Hashable
+
+
+@lru_cache(maxsize=4)
+def _task_of(collection: Collection) -> Task:
+    return from_collection(collection)
+
+
+def choice(page: Page) -> Choice:
+    """Raises if the task lacks its graphs."""
+    state, study = page.state, session.current().study()
+    task: Task | str = state.task
+    data: Hashable = None
+    features = edge_labels = None
+    if state.task == PAIR:
+        workspace = study.workspace
+        if not all(map(len, workspace.graphs)):
+            raise InputError("This task needs two graphs. Draw or load them in Explore.")
+        task, data = pair_task(*workspace.graphs), workspace.batch.fingerprint
+        features, edge_labels = workspace.features, workspace.edge_labels
+    elif state.task == DATA_SET:
+        if not (collection := visitors.current().collection):
+            raise InputError("Open a data set first, with the Data set button.")
+        task, data = _task_of(collection), collection
+        first = task.graphs[0]
+        features = (
+            state.features if state.features in (UNIFORM, DEGREE, *first.node_attributes) else None
+        )
+        edge_labels = "label" if state.edge_labels and "label" in first.edge_attributes else None
+    plan = Plan(task, state.models, state.settings, features, edge_labels, study.device)
+    return Choice(
+        plan, (state.task, data, state.models, state.settings, features, edge_labels, study.device)
+    )
+
+
+def _bind(page: Page, field: str) -> dict[str, Any]:
+    def put(value: Any) -> None:
+        fields = {field: value}
+        if fields.get("folds"):
+            fields["repeats"] = 10
+        elif field == "repeats" and value == 1:
+            fields["folds"] = False
+        try:
+            page.change(settings=replace(page.state.settings, **fields))
+        except InputError as error:
+            page.problem = str(error)
+
+    return widgets.bound(f"train-{field}", getattr(page.state.settings, field), put)
+
+
+def toolbar(page: Page) -> None:
+    state = page.state
+    entry = TASKS[state.task]
+    line_ups = {name: entry.sized(models) for name, models in LINE_UPS.items()}
+    if own := [spec.untrained for spec in session.current().workspace.models]:
+        line_ups[_FROM_EXPLORE] = tuple(own[: limits.RACERS])
+    current = next((name for name, models in line_ups.items() if models == state.models), None)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.selectbox(
+            "Task",
+            list(TASKS),
+            format_func=lambda name: f"Task: {TASKS[name].title}",
+            label_visibility="collapsed",
+            width=290,
+            **widgets.bound(
+                "task", state.task, lambda name: page.change(**dict(TrainState.of(name)))
+            ),
+        )
+        if state.task == DATA_SET:
+            with (popover := widgets.lazy_popover("Data set")), st.container(width=480):
+                if popover.open:
+                    _data_set(page)
+        st.selectbox(
+            "Line-up",
+            list(line_ups),
+            format_func=lambda name: f"Line-up: {name}",
+            placeholder="Line-up: your own",
+            label_visibility="collapsed",
+            width=320,
+            **widgets.bound(
+                "line-up",
+                current,
+                lambda name: page.change(models=line_ups.get(name, state.models)),
+            ),
+        )
+        for label, content in (("Models", _models), ("Settings", _settings)):
+            with (popover := widgets.lazy_popover(label)):
+                if popover.open:
+                    content(page)
+    st.text(entry.look_for)
+
+
+def _data_set(page: Page) -> None:
+    if not (collection := datasets.open_collection()):
+        return
+    datasets.describe(collection)
+    first = collection.pick(0)
+    options = list(dict.fromkeys([UNIFORM, DEGREE, *first.node_attributes]))
+    used = page.state.features if page.state.features in options else first.features or UNIFORM
+    st.selectbox(
+        "Features",
+        options,
+        **widgets.bound("train-features", used, lambda v: page.change(features=v)),
+    )
+    if "label" in first.edge_attributes:
+        st.checkbox("Use edge labels", **page.bind("edge_labels"))
+
+
+def _models(page: Page) -> None:
+    models, index = list(page.state.models), inspected(page)
+
+    def put(place: int, *specs: ModelSpec) -> None:
+        page.change(models=[*models[:place], *specs, *models[place + 1 :]], inspected=place)
+
+    def add(name: str | None) -> None:
+        if name:
+            put(len(models), *TASKS[page.state.task].sized((PRESETS[name],)))
+
+    with st.container(width=520, gap="xsmall"):
+        with st.container(horizontal=True):
+            st.selectbox(
+                "Add a model",
+                list(PRESETS),
+                format_func=lambda name: PRESETS[name].title,
+                placeholder=f"Add a model, up to {limits.RACERS}",
+                label_visibility="collapsed",
+                disabled=len(models) == limits.RACERS,
+                **widgets.bound("add-racer", None, add),
+            )
+            st.button("Drop this model", disabled=len(models) == 1, on_click=put, args=(index,))
+        model_editor.pick(models, index, lambda i: page.change(inspected=i), "edited-racer")
+        model_editor.edit(models[index], lambda spec: put(index, spec), has_edge_labels=False)
+
+
+def inspected(page: Page) -> int:
+    return min(page.state.inspected, len(page.state.models) - 1)
+
+
+def _settings(page: Page) -> None:
+    explore = session.current()
+    with st.container(width=380):
+        with st.container(horizontal=True):
+            st.number_input("Layers", 1, limits.LAYERS, **_bind(page, "depth"))
+            st.number_input("Seed", 0, limits.SEED, **_bind(page, "seed"))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.number_input(
+                "Runs",
+                1,
+                limits.REPEATS,
+                help="Several give a mean and a standard deviation.",
+                **_bind(page, "repeats"),
+            )
+            names = {False: "each with a new seed", True: "as the folds of one split"}
+            st.radio(
+                "Runs are",
+                list(names),
+                format_func=names.__getitem__,
+                label_visibility="collapsed",
+                **_bind(page, "folds"),
+            )
+        st.checkbox("Batch norm", **_bind(page, "norm"))
+        device = explore.study().device
+        options = list(dict.fromkeys(["auto", *devices.available(), device]))
+        st.selectbox(
+            "Device", options, **widgets.bound("device", device, lambda v: explore.change(device=v))
+        )
+
+
+def dials(page: Page) -> None:
+    """The three settings that are always at hand."""
+    rates = sorted({*_RATES, page.state.settings.learning_rate})
+    st.selectbox(
+        "Learning rate",
+        rates,
+        format_func=lambda rate: f"{rate:g}",
+        width=120,
+        **_bind(page, "learning_rate"),
+    )
+    st.number_input("Batch size", 1, limits.BATCH, width=110, **_bind(page, "batch_size"))
+    st.number_input("Epochs", 1, limits.EPOCHS, width=110, **_bind(page, "epochs"))

@@ -1,0 +1,167 @@
+"""The Aggregators and Scalers pages."""
+
+import pytest
+from playwright.sync_api import expect
+
+from gnnviz import links
+from gnnviz.page_states import VERSION, AggregatorsState
+from tests.support.app import Server
+from tests.support.explore import Explore
+
+
+def go(page, name):
+    page.get_by_role("link", name=name).click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def fill(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Enter")
+
+
+def row(page, aggregator):
+    return page.locator(f"tr[data-aggregator={aggregator}] td")
+
+
+def after_link_changes(page, action):
+    before = page.wait_for_function(
+        "location.search.includes('s=') && location.search"
+    ).json_value()
+    action()
+    page.wait_for_function("before => location.search !== before", arg=before)
+
+
+@pytest.fixture
+def page(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/aggregators")
+    return page
+
+
+def test_typing_clicking_ties_and_the_link(page, new_page):
+    fill(page, "Neighbours of A", "0.1, 0.2")
+    expect(row(page, "sum").first).to_have_text("0.3")
+    after_link_changes(page, lambda: fill(page, "Neighbours of B", "0.3"))
+    expect(row(page, "sum").and_(page.locator(".tie-all"))).to_have_count(2)
+    row(page, "mean").first.click()
+    expect(page.locator("[popover]:popover-open")).to_contain_text("(0.1 + 0.2) / 2 = 0.15")
+    page.keyboard.press("Escape")
+
+    other = new_page()
+    other.goto(page.evaluate("location.href"))
+    expect(other.get_by_label("Neighbours of B")).to_have_value("0.3")
+    other.get_by_label("Add 2 to B").click(click_count=5, delay=20)
+    expect(other.get_by_label("Neighbours of B")).to_have_value("0.3, 2, 2, 2, 2, 2")
+    other.locator(".leaf").first.click()
+    expect(other.get_by_label("Neighbours of A")).to_have_value("0.2")
+
+    fill(other, "Neighbours of A", "1, nan")
+    expect(other.get_by_role("alert")).to_contain_text("'nan' is not a finite number")
+    expect(other.get_by_label("Neighbours of A")).to_have_value("1, nan")
+    expect(row(other, "sum").first).to_have_text("10.3")
+
+
+def test_four_neighbourhoods_of_labels_fit_and_stay_text(server, new_page):
+    texts = {"labels": ("a a b", "a b", "<img/src=x>", "")}
+    link = links.pack(VERSION, AggregatorsState(kind="labels", texts=texts).model_dump(mode="json"))
+    page = new_page()
+    page.goto(f"{server.url}/aggregators?s={link}")
+    expect(row(page, "max").first).to_contain_text("=B")
+    for part in (page.locator(".star").last, page.locator(".ties")):
+        expect(part).to_be_in_viewport(ratio=0.999)
+    expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_break_it_then_open_the_pair_and_the_model_in_explore(page):
+    press(page, "Load this pair")
+    expect(page.get_by_label("Neighbours of B")).to_have_value("1, 2, 2, 5, 5")
+    expect(row(page, "std").and_(page.locator(".tie-all"))).to_have_count(8)
+    press(page, "Open as stars in Explore")
+    expect(page.locator(".badge")).to_have_text(["separated", "weights", "weights", "weights"])
+    expect(page.locator(".subject")).to_have_text("Comparing nodes A:0 and B:0")
+
+    go(page, "Aggregators")
+    press(page, "moment3")
+    page.get_by_role("slider", name="Most neighbours").press("ArrowLeft")
+    expect(
+        page.get_by_text("Every two multisets of 1 to 5 elements, with values from 1 to 8")
+    ).to_be_visible()
+    press(page, "Open this choice as a model in Explore")
+    expect(page.locator(".column").last).to_contain_text("moment3")
+    expect(page.locator(".badge").last).to_have_text("separated")
+
+
+def test_neighbourhoods_come_from_explore(server, new_page):
+    app = Explore(new_page(), f"{server.url}/?example=figure-3c")
+    go(app.page, "Aggregators")
+    after_link_changes(app.page, lambda: press(app.page, "From Explore"))
+    app.page.reload()
+    expect(app.page.get_by_label("Neighbours of B")).to_have_value("b, b, c, c")
+    go(app.page, "Explore")
+    expect(app.page.locator(".caption")).to_contain_text("Doubling every neighbour")
+
+
+def test_the_lemma_tabs(page):
+    for tab, text in {
+        "What each keeps": "A = B",
+        "How many are enough?": "2 for n = 2; 3 for n = 3; 4 for n = 4",
+        "A sum as a code": "12/25",
+        "Why an MLP?": "0: a tie",
+        "On a whole graph": "6 classes, 3 to 8",
+        "Why ε?": "6 pairs among the 20",
+    }.items():
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(text)
+    page.get_by_role("slider", name="ε").press("ArrowRight")
+    expect(page.get_by_text("No collision")).to_be_visible()
+
+
+def test_scalers(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/scalers")
+    expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=0.999)
+    page.get_by_role("button", name="Degrees").click()
+    press(page, "Use the karate club")
+    expect(page.locator(".figure").first).to_contain_text("= 1.5591")
+    page.keyboard.press("Escape")
+    after_link_changes(page, lambda: page.get_by_role("slider", name="α").press("ArrowLeft"))
+    page.reload()
+    expect(page.locator(".figure").first).to_contain_text("S(d, 0.95)")
+    fill(page, "δ, set by hand", "2")
+    expect(page.locator(".figure").first).to_contain_text("= 1.5591, but 2 is set by hand")
+    for tab, text in {
+        "Sum from mean": "2 × 6 = 12",
+        "Why a logarithm?": "nearer account 3",
+        "Signal by depth": "With degrees × 4",
+        "PNA's blocks": "13F = 208",
+    }.items():
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(text)
+    press(page, "Open as a model in Explore")
+    expect(page.locator(".column").last).to_contain_text("alpha=0.95")
+
+
+def test_scalers_take_a_data_sets_degrees(server, new_page, data):
+    page = new_page()
+    page.goto(f"{server.url}/scalers")
+    page.get_by_role("button", name="Degrees").click()
+    page.get_by_role("combobox", name="Data set").click()
+    page.get_by_role("option", name="MUTAG").click()
+    press(page, "Use this data set")
+    expect(page.locator(".figure").first).to_contain_text("/ 3,371 = 1.1354")
+
+
+def test_a_restart_keeps_the_latest_state(new_page):
+    server, page = Server(), new_page()
+    with server:
+        page.goto(f"{server.url}/aggregators?s={links.pack(VERSION, {'tab': 'keeps'})}")
+        expect(row(page, "sum").first).to_have_text("4")
+        after_link_changes(page, lambda: fill(page, "Neighbours of A", "7"))
+    with server:
+        expect(page.get_by_label("Neighbours of A")).to_be_enabled()
+        page.get_by_label("Add 2 to B").click()
+        page.wait_for_event("load")
+        expect(row(page, "sum").first).to_have_text("7")

@@ -1,0 +1,103 @@
+"""The project's GIN and PNA classifiers, written again with PyG's stock layers."""
+
+import copy
+
+import torch
+from torch import nn
+from torch_geometric import nn as pyg
+from torch_geometric.data import Batch, Data
+
+from gnnviz.nn.weights import Linear
+
+
+class PaperStd(pyg.aggr.VarAggregation):
+    """PyG's own std clamps where the paper adds ε, so this is built on its variance."""
+
+    def forward(self, x, index, ptr=None, dim_size=None, dim=-2):
+        occupied = torch.bincount(index, minlength=dim_size).view(-1, 1, 1) > 0
+        return (super().forward(x, index, ptr, dim_size, dim) + 1e-5).sqrt() * occupied
+
+
+def _linear(ours):
+    stock = nn.Linear(ours.weight.size(1), ours.weight.size(0))
+    stock.load_state_dict(ours.state_dict())
+    return stock
+
+
+class _PNA(nn.Module):
+    def __init__(self, layer, delta):
+        super().__init__()
+        spec, width = layer.spec, layer.spec.width
+        self.embed = _linear(layer.embed) if layer.embed else nn.Identity()
+        aggregators = [PaperStd() if name == "std" else name for name in spec.aggregators]
+        self.conv = pyg.PNAConv(width, width, aggregators, list(spec.scalers), torch.tensor([0, 1]))
+        self.conv.aggr_module.avg_deg_log.fill_(delta)
+        self.conv.pre_nns[0][0].load_state_dict(layer.messages[0].state_dict())
+        self.conv.post_nns[0][0].load_state_dict(layer.updates[0].state_dict())
+        self.conv.lin = nn.Identity()
+        self.norm = nn.BatchNorm1d(width)
+
+    def forward(self, x, edge_index):
+        return self.norm(self.conv(self.embed(x), edge_index)).relu()
+
+
+def _gin(layer):
+    conv = pyg.GINConv(nn.Identity(), layer.spec.epsilon, train_eps=True)
+    parts = [
+        _linear(part)
+        if isinstance(part, Linear)
+        else nn.ReLU()
+        if isinstance(part, nn.ReLU)
+        else nn.BatchNorm1d(part.num_features)
+        for part in layer.mlp
+    ]
+    conv.nn = nn.Sequential(*parts)
+    return conv
+
+
+class Stock(nn.Module):
+    """A copy of an untrained `Predictor` with batch norm, for the preset gin or pna."""
+
+    def __init__(self, ours, delta):
+        super().__init__()
+        pna = ours.spec.family == "pna"
+        self.layers = nn.ModuleList(_PNA(own, delta) if pna else _gin(own) for own in ours.layers)
+        self.head = _linear(ours.graph_head)
+
+    def forward(self, data):
+        states = [data.x]
+        for layer in self.layers:
+            states.append(layer(states[-1], data.edge_index))
+        return self.head(pyg.global_add_pool(torch.cat(states, dim=1), data.batch))
+
+
+def data_list(problem, graphs, dtype=torch.float32):
+    rows = torch.from_numpy(problem.collator.rows[problem.batch.features.codes]).to(dtype)
+    listed = []
+    for g in graphs.tolist():
+        edges = torch.tensor(problem.task.graphs[g].edges).t()
+        label = torch.tensor([problem.task.labels[g]])
+        listed.append(
+            Data(rows[problem.batch.nodes_of(g)], torch.cat([edges, edges.flip(0)], 1), y=label)
+        )
+    return listed
+
+
+def disagreement(problem, runner):
+    """The largest differences in logits and in gradients, in float64, on one training batch."""
+    ours, graphs = copy.deepcopy(runner.network).double(), problem.split.train[:32]
+    stock = Stock(ours, problem.delta).double().to(problem.device)
+    for module in stock.modules():
+        if hasattr(module, "avg_deg_log"):
+            module.avg_deg_log.fill_(problem.delta)
+    mini = problem.collator.cut(graphs, torch.float64)
+    data = Batch.from_data_list(data_list(problem, graphs, torch.float64)).to(problem.device)
+    logits = ours(mini.x, mini.wiring, mini.pooling)[1], stock(data)
+    gradients = []
+    for network, own in zip((ours, stock), logits, strict=True):
+        nn.functional.cross_entropy(own, data.y).backward()
+        gradients.append(torch.cat([p.grad.flatten() for p in network.parameters()]))
+    assert gradients[0].abs().max() > 0.01
+    return (logits[0] - logits[1]).abs().max().item(), (
+        gradients[0] - gradients[1]
+    ).abs().max().item()
