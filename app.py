@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from gnnviz.ui import frame, server, visitors
+from gnnviz.ui import assets, frame, server, visitors
 
 
 def main() -> None:
@@ -20,6 +20,7 @@ def main() -> None:
 app = st.App(
     main,
     lifespan=server.lifespan,
+    routes=[assets.plotly_route()],
     middleware=[Middleware(visitors.TokenCookie)],
     on_script_error=frame.apologise,
 )

@@ -11,7 +11,7 @@ from gnnviz.graphs.graph import Floats
 from gnnviz.training import summary
 from gnnviz.training.records import History
 
-HEIGHT = 330
+HEIGHT = 315
 
 
 def _repeats(history: History) -> list[int]:
@@ -52,26 +52,30 @@ def curves(history: History, held_out: str) -> go.Figure:
                     "width": 2.5 if split == "train" else 2,
                     "dash": "solid" if split == "train" else "dot",
                 }
-                traces.append(go.Scatter(y=mean, mode="lines", line=line, **style))
+                traces.append(go.Scatter(y=mean.tolist(), mode="lines", line=line, **style))
                 if split == "train" and len(
                     mean
                 ):  # a numbered tip, for those who cannot use colour
                     tip = {
-                        "marker": {"color": colour, "size": 17 + 3 * (3 - model)},
+                        "marker": {"color": colour, "size": 17},
                         "textfont": {"color": "white", "size": 11},
                     }
                     traces.append(
                         go.Scatter(
-                            x=[len(mean) - 1],
+                            x=[len(mean) - 1 + epochs * (0.03 + 0.055 * model)],
                             y=mean[-1:],
                             mode="markers+text",
                             text=str(model + 1),
                             cliponaxis=False,
                             **tip,
-                            **style,
+                            **axes,
+                            hoverinfo="skip",
                         )
                     )
-    x = {"title": {"text": "epoch", "standoff": 4}, "range": [0, epochs * 1.03]}
+    x = {
+        "title": {"text": "epoch", "standoff": 4},
+        "range": [0, epochs * (1.02 + 0.055 * len(history.plan.models))],
+    }
     measure = (
         {"title": "accuracy", "tickformat": ".0%", "range": [0, 1.09]}
         if overview.classes
@@ -85,7 +89,8 @@ def curves(history: History, held_out: str) -> go.Figure:
         yaxis={
             "title": {"text": "loss", "standoff": 4},
             "type": "log",
-            "exponentformat": "power",
+            "tickformat": ".2~g",
+            "nticks": 7,
             "minorloglabels": "complete",
         },
         yaxis2={**measure, "anchor": "x2"},
@@ -129,7 +134,7 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
         line(
             level,
             f"ceiling of {', '.join(names)}",
-            ("start", "end", "middle")[i % 3],
+            ("start", "middle", "end")[i % 3],
             1.5 + 2 * (not i),
             "dash" if i else "solid",
         )

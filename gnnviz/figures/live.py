@@ -29,8 +29,6 @@ def panels(history: History, graph: Graph | None) -> go.Figure:
             "zeroline": False,
             "showticklabels": not overview.classes,
         }
-        if overview.classes and not graph:
-            frame["range"] = [-1.1, 1.1]
         layout[f"xaxis{suffix}"] = {**frame, "domain": across, "anchor": f"y{suffix}"}
         layout[f"yaxis{suffix}"] = {
             **frame,

@@ -16,7 +16,9 @@ LEGEND: dict[str, Any] = {
 
 def chart(traces: list[Any], height: int, **layout: Any) -> go.Figure:
     margin = {"l": 0, "r": 0, "t": 8, "b": 0}
-    return go.Figure(traces, {"height": height, "margin": margin, "showlegend": False, **layout})
+    return go.Figure(
+        traces, {"template": {}, "height": height, "margin": margin, "showlegend": False, **layout}
+    )
 
 
 def signed_heat_map(values: Floats, **trace: Any) -> go.Heatmap:

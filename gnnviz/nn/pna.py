@@ -35,8 +35,9 @@ def _update(u: Linear, own: Tensor, aggregates: Tensor, factors: list[Tensor]) -
     """
     to_own, *to_scaled = u.weight.split([own.size(1), *[aggregates.size(1)] * len(factors)], dim=1)  # type: ignore[no-untyped-call]
     out = linear(own, to_own, u.bias)
-    for weight, factor in zip(to_scaled, factors, strict=True):
-        out = out.addcmul(linear(aggregates, weight), factor)
+    terms = linear(aggregates, torch.cat(to_scaled)).chunk(len(factors), dim=1)
+    for term, factor in zip(terms, factors, strict=True):
+        out = out.addcmul(term, factor)
     return out
 
 

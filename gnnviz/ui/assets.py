@@ -4,8 +4,20 @@ import re
 from functools import cache
 from pathlib import Path
 
+import plotly
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"  # relative, so that it works under any base path
 STATIC = Path(__file__).parent / "static"
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+
+
+def plotly_route() -> Route:
+    """Serves the copy of Plotly's script that its Python package carries."""
+    file = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+    headers = {"cache-control": "max-age=31536000, immutable"}
+    return Route(f"/{{base:path}}{PLOTLY_ADDRESS}", lambda _: FileResponse(file, headers=headers))
 
 
 @cache

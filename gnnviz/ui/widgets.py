@@ -21,10 +21,13 @@ def problem(message: str | None) -> None:
 
 
 @cache
-def component(name: str, *styles: str) -> Callable[..., Any]:
+def component(name: str, *styles: str, isolated: bool = True) -> Callable[..., Any]:
     """The component whose script is static/NAME.js."""
     return st.components.v2.component(
-        f"gnnviz_{name}", js=assets.script(f"{name}.js"), css=assets.style("base.css", *styles)
+        f"gnnviz_{name}",
+        js=assets.script(f"{name}.js"),
+        css=assets.style("base.css", *styles) if isolated else None,
+        isolate_styles=isolated,
     )
 
 
@@ -44,7 +47,10 @@ def figure(markup: str, key: str, on_action: Callable[[str], None] = lambda _: N
 
 
 def plot(chart: Figure, key: str) -> None:
-    st.plotly_chart(chart, key=key, config={"displayModeBar": False})
+    data = {"figure": chart.to_json(), "script": assets.PLOTLY_ADDRESS}
+    component("plot", isolated=False)(
+        data=data, key=key
+    )  # Plotly puts its styles in the page's head
 
 
 def bound(name: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:

@@ -1,0 +1,37 @@
+"""The default race, from pressing Start, in a real browser."""
+
+import time
+
+from tests.support.app import Server, browser
+
+# The test accuracies in the standings, once the curves have a trained point.
+SCORES = """() => {
+  const epochs = document.querySelector(".plot")?.data?.[0].y.length - 1;
+  const hosts = [...document.querySelectorAll(".st-key-standings *")];
+  const { rows } = hosts.find((host) => host.shadowRoot).shadowRoot.querySelector("table");
+  return epochs > 0 && [1, 2, 3].map((i) => parseFloat(rows[i].cells[5].textContent));
+}"""
+
+
+def main():
+    with Server() as server, browser() as chromium:
+        page = chromium.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(f"{server.url}/train")
+        page.get_by_text("Ready to start").wait_for(timeout=120_000)
+        time.sleep(10)  # the other workers are still starting
+        start = time.perf_counter()
+        page.get_by_role("button", name="Start").click()
+        page.wait_for_function(SCORES, polling=50)
+        print(f"First trained point drawn after {time.perf_counter() - start:.1f} s")
+        page.wait_for_function(
+            f"(s => s && s[0] - Math.max(s[1], s[2]) >= 30)(({SCORES})())", polling=100
+        )
+        print(f"Sum leads mean and max by 30 points after {time.perf_counter() - start:.1f} s")
+        start = time.perf_counter()
+        page.get_by_role("button", name="Pause").click()
+        page.get_by_text("Paused at").wait_for()
+        print(f"Paused {time.perf_counter() - start:.1f} s after asking")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+// A Plotly figure that is updated in place. Streamlit's own element is rebuilt whenever its data
+// changes, so a growing curve would blink.
+
+let loading;
+
+function plotly(address) {
+  return loading ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: address });
+    script.onload = () => resolve(globalThis.Plotly);
+    script.onerror = () => {
+      loading = undefined;
+      reject(new Error("The plotting script did not load. Refresh the page."));
+    };
+    document.head.append(script);
+  });
+}
+
+function themeOf(element) {
+  const style = getComputedStyle(element);
+  const [color, family, paper] = ["text-color", "font", "background-color"].map((name) =>
+    style.getPropertyValue(`--st-${name}`).trim()
+  );
+  const axis = {
+    automargin: true,
+    gridcolor: "rgba(140, 140, 140, 0.2)",
+    zerolinecolor: "rgba(140, 140, 140, 0.45)",
+    title: { standoff: 8 },
+  };
+  return {
+    layout: {
+      font: { color, family, size: 13 },
+      paper_bgcolor: "rgba(0, 0, 0, 0)",
+      plot_bgcolor: "rgba(0, 0, 0, 0)",
+      hoverlabel: { bgcolor: paper, font: { color, family } },
+      xaxis: { ...axis, showgrid: false, zeroline: false },
+      yaxis: axis,
+    },
+    data: { heatmap: [{ colorbar: { outlinewidth: 0 } }] },
+  };
+}
+
+export default async function ({ data, parentElement }) {
+  let root = parentElement.querySelector(".plot");
+  if (!root) {
+    root = parentElement.appendChild(document.createElement("div"));
+    root.className = "plot";
+  }
+  const figure = JSON.parse(data.figure);
+  root.style.height = `${figure.layout.height}px`;
+  const library = await plotly(data.script);
+  const layout = { ...figure.layout, template: themeOf(root) };
+  const shown = data.figure + JSON.stringify(layout.template);
+  if (root.shown !== shown) {
+    root.shown = shown;
+    await library.react(root, figure.data, layout, { displayModeBar: false });
+  }
+  root.observer ??= new ResizeObserver(() => {
+    if (root.offsetWidth) library.Plots.resize(root);
+    else if (!root.isConnected) library.purge(root);
+  });
+  root.observer.observe(root);
+}

@@ -1,0 +1,97 @@
+import re
+
+from playwright.sync_api import expect
+
+from gnnviz import links
+from gnnviz.page_states import VERSION, TrainState
+from tests.browser.test_aggregators import go, press
+
+SLOW = {"timeout": 120_000}
+
+
+def open_train(server, page, task="hubs", **settings):
+    state = TrainState.of(task).model_dump(mode="json")
+    state["settings"] |= settings
+    page.goto(f"{server.url}/train?s={links.pack(VERSION, state)}")
+    return page
+
+
+def says(page, pattern):
+    expect(found := page.get_by_text(re.compile(pattern))).to_be_visible(**SLOW)
+    return found.text_content()
+
+
+def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page):
+    page = open_train(server, new_page(), epochs=60)
+    says(page, "Ready to start")
+    expect(page.locator(".plot").first).to_contain_text("ceiling of WL")
+    page.evaluate("window.firstPlot = document.querySelector('.plot')")
+    press(page, "One epoch")
+    says(page, "Paused at epoch 1 of 60")
+    press(page, "Resume")
+    says(page, "Training: epoch")
+    press(page, "Pause")
+    paused = says(page, "Paused at epoch")
+    assert page.evaluate("firstPlot.isConnected")  # updated in place, so it cannot blink
+    page.reload()
+    assert says(page, "Paused at epoch") == paused
+    press(page, "Resume")
+    says(page, "Training: epoch")
+    go(page, "Scalers")
+    says(page, "A scaler multiplies")
+    go(page, "Train")
+    says(page, "Finished at epoch 60 of 60")
+    expect(page.locator(".standings")).to_be_in_viewport(ratio=0.999)
+
+    with page.expect_download() as metrics:
+        press(page, "Download the metrics as CSV")
+    assert len(metrics.value.path().read_text().splitlines()) == 1 + 61 * 3 * 3
+    with page.expect_download() as model:
+        press(page, "Save it")
+    press(page, "Open this model in Explore")
+    expect(page.locator(".column").last).to_contain_text(re.compile("GIN, trained.*It predicts"))
+    page.wait_for_function("location.search.startsWith('?w=')")
+
+    other = new_page()
+    other.goto(page.evaluate("location.href"))
+    expect(other.locator(".column").last).to_contain_text("this browser does not have them")
+    go(other, "Train")
+    says(other, "Ready to start")
+    other.locator("input[type=file]").set_input_files(model.value.path())
+    press(other, "Open the loaded model in Explore")
+    expect(other.locator(".column").last).to_contain_text("It predicts")
+
+
+def test_a_misclassified_molecule_opens_in_explore(server, new_page, data):
+    page = open_train(server, new_page(), "data-set", epochs=2)
+    expect(page.get_by_role("alert")).to_contain_text("Open a data set first")
+    page.get_by_role("button", name="Data set").click()
+    page.get_by_role("combobox", name="Data set").click()
+    page.get_by_role("option", name="MUTAG").click()
+    says(page, "Ready to start")
+    page.keyboard.press("Escape")
+    press(page, "Start")
+    says(page, "Finished at epoch 2")
+    page.get_by_role("tab", name="Method and published figures").click()
+    says(page, "89.4 ± 5.6")
+    page.get_by_role("tab", name="Errors").click()
+    wrong = page.get_by_role("combobox", name="Misclassified").input_value().split("predicted ")[1]
+    press(page, "Open it in Explore, with this model")
+    expect(page.locator(".column").last).to_contain_text(f"It predicts “{wrong}” for A")
+
+
+def test_other_tasks_run_and_new_settings_keep_the_old_results(server, new_page):
+    page = open_train(server, new_page(), "neighbour-max", epochs=2, repeats=2)
+    says(page, "Ready to start")
+    press(page, "Start")
+    says(page, "Finished at epoch 2 of 2 in run 2 of 2")
+    page.get_by_role("tab", name="Errors").click()
+    says(page, "Larger graphs: log10 MSE")
+    for title, sign in (("karate", "× marks an error"), ("Tell my two", r"Train \(2\)")):
+        page.get_by_role("combobox", name="Task").fill(title)
+        page.get_by_role("option", name=title).click()
+        says(page, "These are the earlier settings")
+        press(page, "Reset")
+        says(page, sign)
+        press(page, "One epoch")
+        says(page, "Paused at epoch 1")

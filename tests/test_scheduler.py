@@ -1,0 +1,91 @@
+"""Races in real worker processes."""
+
+import time
+
+import psutil
+import pytest
+
+from gnnviz.jobs.pool import Pool
+from gnnviz.training.records import History
+from gnnviz.training.scheduler import Scheduler, Training
+from gnnviz.ui import visitors
+from tests.support import calls
+from tests.test_jobs import until, worker
+from tests.test_training import plan_of, train
+
+
+@pytest.fixture(scope="module")
+def pool():
+    pool = Pool(1)
+    yield pool
+    pool.close()
+
+
+@pytest.fixture
+def scheduler(pool):
+    scheduler = Scheduler(pool, 1)
+    yield scheduler
+    scheduler.close()
+
+
+def training(**settings):
+    return Training(History(plan_of("hubs", "gin", **settings)))
+
+
+def test_stepping_pausing_and_queueing_leave_the_curves_alone(scheduler):
+    first, long, last = training(epochs=6), training(epochs=2000), training(epochs=1)
+    for epochs, done in ((0, 0), (1, 1), (1, 2)):
+        scheduler.resume(first, epochs)
+        until(lambda: first.status == "paused")
+        assert (first.history.done, len(first.history.epochs)) == (done, done + 1)
+    for waiting in (long, first, last):
+        scheduler.resume(waiting)
+    until(lambda: long.history.done)
+    assert [(t.status, scheduler.ahead_of(t)) for t in (first, last)] == [
+        ("queued", 0),
+        ("queued", 1),
+    ]
+    scheduler.pause(long)
+    stopped_at = long.history.done
+    until(lambda: last.status == "finished")
+    assert (long.status, long.history.done) == ("paused", stopped_at)
+    assert [e.scores for e in first.history.epochs] == [
+        e.scores for e in train("hubs", "gin", epochs=6).epochs
+    ]
+
+
+def test_divergence_and_a_dead_worker_end_one_race_and_keep_its_curves(pool, scheduler):
+    pid = worker(pool)
+    wild, doomed, following = (
+        training(learning_rate=1e30),
+        training(epochs=2000),
+        training(epochs=1),
+    )
+    for waiting in (wild, doomed, following):
+        scheduler.resume(waiting)
+    until(lambda: doomed.history.done)
+    assert (wild.status, wild.message) == ("failed", "Every model has diverged.")
+    assert wild.history.epochs[0].scores[0]
+    process = psutil.Process(pid)
+    process.suspend()  # until a slice is under way: dying between two would cost the race nothing
+    time.sleep(0.5)
+    process.kill()
+    until(lambda: following.status == "finished")
+    assert (doomed.status, bool(doomed.history.done)) == ("failed", True)
+    assert "worker stopped" in doomed.message
+
+
+def test_a_visitor_who_has_gone_is_paused_and_then_forgotten(pool, scheduler, monkeypatch):
+    visitor = visitors.Visitor(training=training(epochs=2000), sessions={"tab"})
+    monkeypatch.setattr(visitors, "_visitors", {"token": visitor})
+    scheduler.resume(visitor.training)
+    for is_open, now, active in (
+        (True, 1e6, True),
+        (False, 1e6 + 5, True),
+        (False, 1e6 + 60, False),
+    ):
+        visitors.sweep(scheduler, lambda _, answer=is_open: answer, now)
+        assert (visitor.training.active, len(visitors._visitors)) == (active, 1)
+    visitors.sweep(scheduler, lambda _: False, 1e6 + 2000)
+    assert not visitors._visitors
+    assert pool.submit(calls.pid, seconds=60).wait(60)
