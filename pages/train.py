@@ -15,7 +15,7 @@ page.tabs(
     {
         "files": ("Trained models", lambda: afterwards.files(page, training)),
         "errors": ("Errors", lambda: afterwards.errors(page, training)),
-        "method": ("Method and published figures", lambda: afterwards.method(page)),
+        "method": ("Method and published figures", lambda: afterwards.method(page, training)),
     }
 )
 page.publish()

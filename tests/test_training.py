@@ -156,6 +156,12 @@ def test_multitask_targets_equal_networkx():
         start += n
 
 
+def test_the_live_view_is_in_the_targets_own_units():
+    running = Race(plan_of("multitask", "gin", depth=1))
+    running.step()
+    assert running.runners[0].view.points[:, 0].min() > 1  # a spectral radius
+
+
 def test_folds_test_every_graph_once_and_keep_the_classes_in_proportion(molecules):
     folds = [split(molecules, 0, 10, fold) for fold in range(10)]
     assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(188))
@@ -342,8 +348,10 @@ def test_the_command(capsys, tmp_path):
     assert main(["train", "neighbour-std", "--model", "pna", "--epochs", "3", "--json"]) == 0
     record = json.loads(capsys.readouterr().out)
     assert record["test_log10_mse"] < record["baseline_log10_mse"]
+    (tmp_path / "a.g6").write_text("Bw")
     for words, message in [
-        (["c6"], "no graph labels"),
+        ([str(tmp_path / "a.g6")], "no graph labels"),
+        (["hub"], "nor one of: hubs, csl"),
         (["hubs", "--folds", "1"], "from 2 to 20"),
         (["hubs", "--learning-rate", "1e30"], "diverged in epoch 1"),
     ]:

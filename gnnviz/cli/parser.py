@@ -80,7 +80,7 @@ def make_parser() -> ArgumentParser:
     for flag, kind, about in (
         ("--epochs", int, "default: the task's own, as for the next three"),
         ("--layers", int, "the depth"),
-        ("--learning-rate", float, "of Adam, at the start"),
+        ("--learning-rate", float, "of Adam; it falls to 0 along a half cosine"),
         ("--batch-size", int, "graphs a step"),
     ):
         training.add_argument(flag, type=kind, help=about)

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from gnnviz.cli.reports import emit
-from gnnviz.errors import InputError, counted
+from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats.sources import open_source
 from gnnviz.specs import preset
 from gnnviz.training import summary
@@ -71,6 +71,9 @@ def _plan(arguments: Namespace) -> Plan:
         entry.settings, **{key: value for key, value in given.items() if value is not None}
     )
     models = entry.sized((preset(arguments.model),))
+    if not built_in and name != "-" and not Path(name).exists():
+        names = ", ".join(key for key, own in TASKS.items() if own.make)
+        raise InputError(f"{quoted(name, 200)} is not a TU folder or zip, nor one of: {names}.")
     task = name if built_in else from_collection(open_source(name)[0])
     return Plan(task, models, settings, arguments.features, arguments.edge_labels, arguments.device)
 

@@ -86,13 +86,7 @@ def curves(history: History, held_out: str) -> go.Figure:
         HEIGHT,
         xaxis={**x, "domain": [0, 0.36]},
         xaxis2={**x, "domain": [0.46, 0.99], "anchor": "y2"},
-        yaxis={
-            "title": {"text": "loss", "standoff": 4},
-            "type": "log",
-            "tickformat": ".2~g",
-            "nticks": 7,
-            "minorloglabels": "complete",
-        },
+        yaxis=_loss_axis(traces),
         yaxis2={**measure, "anchor": "x2"},
         shapes=_levels(history, held_out),
         uirevision=history.plan.id,
@@ -111,6 +105,30 @@ def _band(mean: Floats, std: Floats, colour: str, axes: dict[str, str]) -> go.Sc
         hoverinfo="skip",
         **axes,
     )
+
+
+def _ceiling_label(names: list[str]) -> str:
+    models = [name for name in names if name != "WL"]
+    whose = f"model{'s' * (len(models) > 1)} {', '.join(models)}"
+    if "WL" in names:
+        return "WL ceiling" + f", also for {whose}" * bool(models)
+    return f"ceiling for {whose}"
+
+
+def _loss_axis(traces: list[go.Scatter]) -> dict[str, Any]:
+    """Logarithmic, over at least one power of ten, so that its ticks are few and round."""
+    losses = np.concatenate([np.array(t.y, float) for t in traces if t.yaxis is None])
+    low, high = (
+        np.log10(losses.clip(1e-12)).min(initial=0),
+        np.log10(losses.clip(1e-12)).max(initial=-12),
+    )
+    low = min(low, high - 1)
+    ticks = (
+        {"dtick": "D2", "minorloglabels": "complete"}
+        if high - low < 2.5
+        else {"dtick": np.ceil((high - low) / 6), "exponentformat": "power"}
+    )
+    return {"title": "loss", "type": "log", "range": [low - 0.1, high + 0.1], **ticks}
 
 
 def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
@@ -133,7 +151,7 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
     shapes = [
         line(
             level,
-            f"ceiling of {', '.join(names)}",
+            _ceiling_label(names),
             ("start", "middle", "end")[i % 3],
             1.5 + 2 * (not i),
             "dash" if i else "solid",

@@ -35,8 +35,10 @@ def panels(history: History, graph: Graph | None) -> go.Figure:
             "domain": [top - 1 / rows + 0.07 * (not overview.classes), top - 0.07],
             "anchor": f"x{suffix}",
         }
+        collapsed = view and overview.classes and not graph and not view.points.any()
         title = {
-            "text": f"<b>{i + 1}</b> {short(spec.title, 24)}",
+            "text": f"<b>{i + 1}</b> {short(spec.title, 24)}"
+            + "<br>one vector for every graph" * bool(collapsed),
             "font": {"color": palette.SERIES[i]},
         }
         layout["annotations"].append(
@@ -55,6 +57,15 @@ def panels(history: History, graph: Graph | None) -> go.Figure:
             drawn = _on_graph(view, graph) if graph else _points(view, overview.classes)
             traces += [go.Scatter(**own, xaxis=f"x{suffix}", yaxis=f"y{suffix}") for own in drawn]
     return chart(traces, HEIGHT, uirevision=history.plan.id, **layout)
+
+
+def legend(classes: tuple[str, ...]) -> str:
+    """What the marks stand for, as HTML."""
+    marks = (
+        f'<span style="color:{palette.of_class(i)[0]}">{glyph}</span> {short(name)}'
+        for i, (name, glyph) in enumerate(zip(classes, "●◆■▲", strict=False))
+    )
+    return ", ".join(marks) + ", …" * (len(classes) > 4)
 
 
 def _points(view: View, classes: tuple[str, ...]) -> list[dict[str, Any]]:
@@ -95,15 +106,15 @@ def _on_graph(view: View, graph: Graph) -> list[dict[str, Any]]:
     xy, (truth, trained) = graph.positions * (1, -1), view.points.T
     gaps = np.full((len(graph.edges), 1, 2), np.nan)
     x, y = np.concatenate([xy[graph.edges], gaps], axis=1).reshape(-1, 2).T
-    fills, inks = zip(*map(palette.of_class, view.groups.tolist()), strict=True)
     marker = {
-        "color": fills,
+        "color": [palette.of_class(group)[0] for group in view.groups.tolist()],
         "symbol": [_SYMBOLS[group] for group in view.groups],
         "size": np.where(trained, 8, 14),
         "opacity": 1,
         "line": {"width": 0},
     }
-    wrong = np.where(truth != view.groups, "×", "")
+    wrong = xy[truth != view.groups]
+    ring = {"symbol": "circle-open", "size": 22, "color": palette.POSITIVE, "line": {"width": 2.5}}
     return [
         {
             "x": x,
@@ -115,10 +126,15 @@ def _on_graph(view: View, graph: Graph) -> list[dict[str, Any]]:
         {
             "x": xy[:, 0],
             "y": xy[:, 1],
-            "mode": "markers+text",
+            "mode": "markers",
             "marker": marker,
-            "text": wrong,
-            "textfont": {"color": inks},
+            "hoverinfo": "skip",
+        },
+        {
+            "x": wrong[:, 0].tolist(),
+            "y": wrong[:, 1].tolist(),
+            "mode": "markers",
+            "marker": ring,
             "hoverinfo": "skip",
         },
     ]

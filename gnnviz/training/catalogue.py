@@ -29,7 +29,8 @@ LINE_UPS: dict[str, tuple[ModelSpec, ...]] = {
     "GIN's ablation, with MLPs": _presets("gin", "gin-0", "mean-mlp", "max-mlp"),
     "GIN's ablation, one layer": _presets("gin", "sum-1", "gcn", "max-1"),
     "PNA against its parts": (*_presets("pna", "pna-no-scalers"), _alone("mean"), preset("gin")),
-    "One aggregator each, and PNA": (*map(_alone, ("sum", "mean", "max")), preset("pna")),
+    "Mean, max, std and PNA": (*map(_alone, ("mean", "max", "std")), preset("pna")),
+    "Sum, mean, max and PNA": (*map(_alone, ("sum", "mean", "max")), preset("pna")),
     "GIN, PNA, GCN and GraphSAGE": _presets("gin", "pna", "gcn", "sage"),
 }
 
@@ -147,11 +148,11 @@ TASKS: dict[str, Entry] = {
     **{
         f"neighbour-{name}": Entry(
             f"Learn the neighbours' {name}",
-            "Trained on degrees 2 to 6. Only a fitting aggregator carries over to degrees "
-            "15 to 25.",
+            "Trained on degrees 2 to 6, and tested on 15 to 25. The fitting aggregator alone "
+            "carries over best: PNA mixes in other blocks, which shift with the degree.",
             partial(_statistic, name),
             Settings(epochs=40, depth=1, norm=False),
-            "One aggregator each, and PNA",
+            "Mean, max, std and PNA" if name == "std" else "Sum, mean, max and PNA",
         )
         for name in ("sum", "mean", "max", "std")
     },
@@ -175,8 +176,7 @@ TASKS: dict[str, Entry] = {
     ),
     DATA_SET: Entry(
         "A TU data set",
-        "Real graphs. Training accuracy shows what a model can express, and test accuracy what "
-        "carries over.",
+        "Training accuracy shows what a model can express, and test accuracy what carries over.",
         None,
         Settings(epochs=100, depth=4, learning_rate=0.003),
         "GIN's ablation, one layer",

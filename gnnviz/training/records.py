@@ -64,6 +64,7 @@ class Outcome:
     confusion: Ints | None  # on the test split: rows are the truth
     mistakes: tuple[Mistake, ...]
     saved: bytes
+    examples: tuple[Graph, ...]  # one or two of the test, to try it on
 
 
 @dataclass(frozen=True, eq=False)

@@ -118,6 +118,7 @@ class Runner:
         # The last target against its prediction: on the test, and then on the larger graphs.
         part = int(bool(predicted[1].shape[1]))
         pairs = np.column_stack([problem.targets[part][:, -1], predicted[part][:, -1]])
+        pairs *= problem.scales[part][-1]
         tests = [
             pairs[problem.rows_in(graphs)[part]]
             for graphs in (problem.split.test, problem.split.larger)
@@ -138,8 +139,9 @@ class Runner:
                 mistakes.append(
                     Mistake(graph, node, int(task.labels[unit]), int(best.predicted[unit]))
                 )
+        examples = tuple(task.graphs[g] for g in ([0] if task.on_nodes else test[[0, -1]].tolist()))
         file = saved.save(self.twin.card, best.weights)
-        return Outcome(best.epoch, best.scores, last, confusion, tuple(mistakes), file)
+        return Outcome(best.epoch, best.scores, last, confusion, tuple(mistakes), file, examples)
 
     def state(self) -> tuple[Any, ...]:
         return (

@@ -17,7 +17,6 @@ from gnnviz.graphs.named import star
 from gnnviz.multisets.typed import Element, Kind, Multiset, alphabet, write
 from gnnviz.specs import ModelSpec, TrainedSpec
 from gnnviz.training.plan import Plan
-from gnnviz.training.records import Mistake
 from gnnviz.training.trained import Trained
 from gnnviz.ui import session, visitors
 from gnnviz.ui.study import Study
@@ -47,12 +46,15 @@ def open_trained(trained: Trained) -> None:
     open_model(TrainedSpec(**vars(card.spec), weights=key), depth=card.depth, **fitting)
 
 
-def open_mistake(mistake: Mistake, trained: Trained, plan: Plan) -> None:
+def open_examples(
+    graphs: Sequence[Graph], trained: Trained, plan: Plan, node: int | None = None
+) -> None:
+    """One or two of the task's own graphs, with the model."""
     explore = session.current()
-    alone = explore.workspace.with_graphs(mistake.graph, EMPTY)
-    selection = () if mistake.node is None else ((0, mistake.node),)
+    loaded = explore.workspace.with_graphs(graphs[0], (*graphs, EMPTY)[1])
+    selection = () if node is None else ((0, node),)
     explore.open(
-        replace(alone, edge_labels=plan.edge_labels, selection=selection, round=trained.card.depth)
+        replace(loaded, edge_labels=plan.edge_labels, selection=selection, round=trained.card.depth)
     )
     open_trained(trained)
 

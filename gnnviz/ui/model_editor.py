@@ -21,7 +21,7 @@ def pick(models: Sequence[ModelSpec], index: int, choose: Callable[[int], None],
     titles = [spec.title for spec in models]
     labels = [t if titles.count(t) == 1 else f"{t} ({i + 1})" for i, t in enumerate(titles)]
     binding = widgets.bound(key, labels[index], lambda label: choose(labels.index(label)))
-    st.segmented_control("Model", labels, required=True, label_visibility="collapsed", **binding)
+    widgets.segments("Model", labels, label_visibility="collapsed", **binding)
 
 
 def edit(spec: ModelSpec, put: Callable[[ModelSpec], None], has_edge_labels: bool) -> None:
@@ -48,8 +48,8 @@ def edit(spec: ModelSpec, put: Callable[[ModelSpec], None], has_edge_labels: boo
         _pna(spec, bind, lambda name: update(scalers=(*spec.scalers, name)))
     with st.container(horizontal=True):
         st.number_input("Width", 1, limits.WIDTH, step=spec.towers, **bind("width"))
-        st.selectbox("Readout", get_args(specs.Readout), **bind("readout"))
-        st.selectbox(
+        widgets.select("Readout", get_args(specs.Readout), **bind("readout"))
+        widgets.select(
             "Of",
             get_args(specs.ReadoutLayers),
             format_func={"all": "all layers", "last": "the last layer"}.__getitem__,
@@ -63,8 +63,8 @@ def edit(spec: ModelSpec, put: Callable[[ModelSpec], None], has_edge_labels: boo
 
 def _gin(spec: ModelSpec, bind: Bind) -> None:
     with st.container(horizontal=True):
-        st.selectbox("Aggregator", ["sum", "mean", "max"], **bind("aggregators"))
-        st.selectbox("Update", list(_UPDATES), format_func=_UPDATES.__getitem__, **bind("update"))
+        widgets.select("Aggregator", ["sum", "mean", "max"], **bind("aggregators"))
+        widgets.select("Update", list(_UPDATES), format_func=_UPDATES.__getitem__, **bind("update"))
     if spec.aggregators == ("sum",):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.number_input("ε", -100.0, 100.0, step=0.25, format="%g", **bind("epsilon"))
@@ -77,12 +77,12 @@ def _gin(spec: ModelSpec, bind: Bind) -> None:
 
 
 def _pna(spec: ModelSpec, bind: Bind, add_scaler: Callable[[str], None]) -> None:
-    st.pills("Aggregators", list(AGGREGATORS), selection_mode="multi", **bind("aggregators"))
+    widgets.pills("Aggregators", list(AGGREGATORS), **bind("aggregators"))
     scalers = list(dict.fromkeys([*specs.SCALERS, *spec.scalers]))
-    st.pills("Scalers", scalers, selection_mode="multi", **bind("scalers"))
+    widgets.pills("Scalers", scalers, **bind("scalers"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         towers = [count for count in range(1, spec.width + 1) if spec.width % count == 0]
-        st.selectbox("Towers", towers, **bind("towers"))
+        widgets.select("Towers", towers, **bind("towers"))
         st.number_input("α", -1.0, 1.0, 0.5, 0.1, key="alpha")
         st.button(
             "Add S(d, α)",

@@ -50,7 +50,7 @@ def _examples(explore: Explore) -> None:
             now = explore.workspace
             explore.open(replace(from_example(name), device=now.device, tab=now.tab))
 
-    st.selectbox(
+    widgets.select(
         "Example",
         list(EXAMPLES),
         format_func=lambda name: f"Example: {EXAMPLES[name].title}",
@@ -63,7 +63,7 @@ def _examples(explore: Explore) -> None:
 
 def _features(explore: Explore, study: Study) -> None:
     workspace = explore.workspace
-    st.selectbox(
+    widgets.select(
         "Features",
         list(dict.fromkeys([UNIFORM, DEGREE, *workspace.node_attributes])),
         format_func=lambda name: f"Features: {name}",
@@ -75,7 +75,7 @@ def _features(explore: Explore, study: Study) -> None:
     )
     if workspace.edge_attributes:
         used = study.batch.edge_labels.name if study.batch.edge_labels else NO_EDGE_LABELS
-        st.selectbox(
+        widgets.select(
             "Edge labels",
             list(dict.fromkeys([NO_EDGE_LABELS, *workspace.edge_attributes])),
             format_func=lambda name: f"Edge labels: {name}",
@@ -104,7 +104,7 @@ def _models(explore: Explore, study: Study) -> None:
 
 def _settings(explore: Explore, study: Study) -> None:
     workspace = explore.workspace
-    st.selectbox(
+    widgets.select(
         "Depth",
         range(limits.LAYERS + 1),
         format_func=lambda k: str(k or f"Automatic ({default_depth(study.wl)})"),
@@ -118,7 +118,7 @@ def _settings(explore: Explore, study: Study) -> None:
         help="Picks the random weights. A seed gives the same weights on any device.",
         **widgets.bound("seed", workspace.seed, lambda v: explore.change(seed=v)),
     )
-    st.selectbox(
+    widgets.select(
         "Device",
         list(dict.fromkeys(["auto", *devices.available(), study.device])),
         help="Auto is the GPU where there is one.",

@@ -2,7 +2,7 @@
 may hold a user's text goes through `problem`, `figure` or `st.text`."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from html import escape
 from typing import Any
@@ -61,11 +61,37 @@ def bound(name: str, value: object, on_change: Callable[[Any], object]) -> dict[
     """
     generations = st.session_state.setdefault("generations", Counter())
     if st.session_state.get(f"{name}--{generations[name]}", value) != value:
+        # The old widget would stand beside the new one until the end of the run.
+        st.html(f"<style>.st-key-{name}--{generations[name]} {{ display: none; }}</style>")
         generations[name] += 1
     key = f"{name}--{generations[name]}"
-    if key not in st.session_state:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    return {"key": key, "value": value, "on_change": lambda: on_change(st.session_state[key])}
+
+
+# These take `bound`'s value under the name that their widget has for it. It must be the widget's
+# default: one set through the session state is sent once, and lost if two reruns come quickly.
+
+
+def select(label: str, options: Sequence[Any], value: object, **arguments: Any) -> None:
+    st.selectbox(label, options, options.index(value) if value in options else None, **arguments)
+
+
+def radio(label: str, options: Sequence[Any], value: object, **arguments: Any) -> None:
+    st.radio(label, options, options.index(value), **arguments)
+
+
+def segments(label: str, options: Sequence[Any], value: object, **arguments: Any) -> None:
+    st.segmented_control(label, options, default=value, required=True, **arguments)
+
+
+def pills(label: str, options: Sequence[Any], value: list[Any], **arguments: Any) -> None:
+    st.pills(label, options, selection_mode="multi", default=value, **arguments)
+
+
+def optional_number(label: str, low: float, high: float, value: object, **arguments: Any) -> None:
+    """Only a field without a default can be emptied, so this one's value is sent on every run."""
+    st.session_state[arguments["key"]] = value
+    st.number_input(label, low, high, None, **arguments)
 
 
 def tabs(
@@ -76,7 +102,8 @@ def tabs(
     """Tabs by name, each with its label and content. Only the open one is computed."""
     names = {label: name for name, (label, _) in contents.items()}
     binding = bound("tab", contents[chosen][0], lambda label: choose(names.get(label, chosen)))
-    for tab, (_, content) in zip(st.tabs(list(names), **binding), contents.values(), strict=True):
+    shown = st.tabs(list(names), default=binding.pop("value"), **binding)
+    for tab, (_, content) in zip(shown, contents.values(), strict=True):
         if tab.open:
             with tab:
                 try:
@@ -87,12 +114,11 @@ def tabs(
 
 def delta_input(binding: dict[str, Any], source: str) -> None:
     about = f"The mean of ln(d + 1). Leave it empty to compute it from {source}."
-    st.number_input(
+    optional_number(
         "δ, set by hand",
         *DELTA_RANGE,
-        None,
-        0.1,
-        "%g",
+        step=0.1,
+        format="%g",
         placeholder="Computed",
         help=about,
         **binding,

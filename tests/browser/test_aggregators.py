@@ -52,15 +52,15 @@ def test_typing_clicking_ties_and_the_link(page, new_page):
 
     other = new_page()
     other.goto(page.evaluate("location.href"))
-    expect(other.get_by_label("Neighbours of B")).to_have_value("0.3")
+    expect(other.get_by_role("textbox", name="Neighbours of B")).to_have_value("0.3")
     other.get_by_label("Add 2 to B").click(click_count=5, delay=20)
-    expect(other.get_by_label("Neighbours of B")).to_have_value("0.3, 2, 2, 2, 2, 2")
+    expect(other.get_by_role("textbox", name="Neighbours of B")).to_have_value("0.3, 2, 2, 2, 2, 2")
     other.locator(".leaf").first.click()
-    expect(other.get_by_label("Neighbours of A")).to_have_value("0.2")
+    expect(other.get_by_role("textbox", name="Neighbours of A")).to_have_value("0.2")
 
     fill(other, "Neighbours of A", "1, nan")
     expect(other.get_by_role("alert")).to_contain_text("'nan' is not a finite number")
-    expect(other.get_by_label("Neighbours of A")).to_have_value("1, nan")
+    expect(other.get_by_role("textbox", name="Neighbours of A")).to_have_value("1, nan")
     expect(row(other, "sum").first).to_have_text("10.3")
 
 
@@ -77,7 +77,7 @@ def test_four_neighbourhoods_of_labels_fit_and_stay_text(server, new_page):
 
 def test_break_it_then_open_the_pair_and_the_model_in_explore(page):
     press(page, "Load this pair")
-    expect(page.get_by_label("Neighbours of B")).to_have_value("1, 2, 2, 5, 5")
+    expect(page.get_by_role("textbox", name="Neighbours of B")).to_have_value("1, 2, 2, 5, 5")
     expect(row(page, "std").and_(page.locator(".tie-all"))).to_have_count(8)
     press(page, "Open as stars in Explore")
     expect(page.locator(".badge")).to_have_text(["separated", "weights", "weights", "weights"])
@@ -99,7 +99,7 @@ def test_neighbourhoods_come_from_explore(server, new_page):
     go(app.page, "Aggregators")
     after_link_changes(app.page, lambda: press(app.page, "From Explore"))
     app.page.reload()
-    expect(app.page.get_by_label("Neighbours of B")).to_have_value("b, b, c, c")
+    expect(app.page.get_by_role("textbox", name="Neighbours of B")).to_have_value("b, b, c, c")
     go(app.page, "Explore")
     expect(app.page.locator(".caption")).to_contain_text("Doubling every neighbour")
 
@@ -161,7 +161,7 @@ def test_a_restart_keeps_the_latest_state(new_page):
         expect(row(page, "sum").first).to_have_text("4")
         after_link_changes(page, lambda: fill(page, "Neighbours of A", "7"))
     with server:
-        expect(page.get_by_label("Neighbours of A")).to_be_enabled()
+        expect(page.get_by_role("textbox", name="Neighbours of A")).to_be_enabled()
         page.get_by_label("Add 2 to B").click()
         page.wait_for_event("load")
         expect(row(page, "sum").first).to_have_text("7")

@@ -24,7 +24,9 @@ def says(page, pattern):
 def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page):
     page = open_train(server, new_page(), epochs=60)
     says(page, "Ready to start")
-    expect(page.locator(".plot").first).to_contain_text("ceiling of WL")
+    expect(page.locator(".plot").first).to_contain_text("WL ceiling")
+    expect(page.get_by_role("spinbutton", name="Batch size")).to_have_value("32")
+    expect(page.get_by_role("spinbutton", name="Epochs")).to_have_value("60")
     page.evaluate("window.firstPlot = document.querySelector('.plot')")
     press(page, "One epoch")
     says(page, "Paused at epoch 1 of 60")
@@ -48,7 +50,7 @@ def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page)
     assert len(metrics.value.path().read_text().splitlines()) == 1 + 61 * 3 * 3
     with page.expect_download() as model:
         press(page, "Save it")
-    press(page, "Open this model in Explore")
+    press(page, "Open it on my graphs")
     expect(page.locator(".column").last).to_contain_text(re.compile("GIN, trained.*It predicts"))
     page.wait_for_function("location.search.startsWith('?w=')")
 
@@ -85,9 +87,11 @@ def test_other_tasks_run_and_new_settings_keep_the_old_results(server, new_page)
     says(page, "Ready to start")
     press(page, "Start")
     says(page, "Finished at epoch 2 of 2 in run 2 of 2")
-    page.get_by_role("tab", name="Errors").click()
+    page.get_by_role("tab", name="Errors").press("Enter")
     says(page, "Larger graphs: log10 MSE")
-    for title, sign in (("karate", "× marks an error"), ("Tell my two", r"Train \(2\)")):
+    page.reload()
+    says(page, "Finished at")
+    for title, sign in (("karate", "rings mark errors"), ("Tell my two", r"Train \(2\)")):
         page.get_by_role("combobox", name="Task").fill(title)
         page.get_by_role("option", name=title).click()
         says(page, "These are the earlier settings")
@@ -95,3 +99,14 @@ def test_other_tasks_run_and_new_settings_keep_the_old_results(server, new_page)
         says(page, sign)
         press(page, "One epoch")
         says(page, "Paused at epoch 1")
+
+
+def test_controls_keep_their_values_when_the_race_is_ready_at_once(server, new_page):
+    for _ in range(3):
+        page = open_train(server, new_page(), "pair", epochs=2)
+        says(page, "Ready to start")
+        press(page, "Start")
+        assert "earlier settings" not in says(page, "Finished at epoch 2")
+        expect(page.get_by_role("combobox", name="Task")).to_have_value(re.compile("Tell my two"))
+    press(page, "Open it in Explore on test graphs")
+    expect(page.locator(".column").last).to_contain_text("for B")

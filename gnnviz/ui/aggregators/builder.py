@@ -48,7 +48,7 @@ def toolbar(page: Page, named: dict[str, Multiset]) -> None:
     texts, kind = _texts(page), page.state.kind
     preset = next((k for k, p in PRESETS.items() if (p.kind, list(p.texts)) == (kind, texts)), None)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.selectbox(
+        widgets.select(
             "Example",
             list(PRESETS),
             format_func=lambda name: f"Example: {name}",
@@ -57,11 +57,10 @@ def toolbar(page: Page, named: dict[str, Multiset]) -> None:
             width=310,
             **widgets.bound("preset", preset, partial(_open_preset, page)),
         )
-        st.segmented_control(
+        widgets.segments(
             "Kind",
             get_args(Kind),
             format_func=str.capitalize,
-            required=True,
             label_visibility="collapsed",
             **page.bind("kind"),
         )

@@ -35,11 +35,10 @@ def code(page: Page, named: dict[str, Multiset]) -> None:
     safe = max([1, *map(len, named.values())]) + 1
     base = page.state.base or safe
     with st.container(horizontal=True):
-        st.number_input(
+        widgets.optional_number(
             "N",
             2,
             10 * limits.MULTISET,
-            None,
             placeholder=f"Automatic: {safe}",
             width=220,
             **page.bind("base"),
@@ -74,7 +73,7 @@ def epsilon(page: Page) -> None:
         st.slider("ε", -1.0, 2.0, step=0.05, disabled=state.irrational, **page.bind("epsilon"))
         with st.container(horizontal=True, vertical_alignment="center"):
             names = {True: "f is one-hot", False: f"f is Lemma 5's, with N = {codes.BASE}"}
-            st.radio(
+            widgets.radio(
                 "f",
                 list(names),
                 format_func=names.__getitem__,

@@ -31,17 +31,14 @@ _SIZES = range(2, 7)
 def break_it(page: Page) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
-        st.pills(
+        widgets.pills(
             "Aggregators to fool",
             list(AGGREGATORS),
-            selection_mode="multi",
             **page.bind("aggregators"),
         )
-        st.pills(
-            "Each under these scalers", SCALERS, selection_mode="multi", **page.bind("scalers")
-        )
+        widgets.pills("Each under these scalers", SCALERS, **page.bind("scalers"))
         with st.container(horizontal=True):
-            st.selectbox(
+            widgets.select(
                 "Values",
                 get_args(search.Domain),
                 format_func=_DOMAINS.__getitem__,
@@ -108,7 +105,7 @@ def how_many(page: Page) -> None:
             "Large markers show where n aggregators are in use."
         )
         names = {"moments": "The mean, then moments", "pna": "PNA's four, then moments"}
-        st.radio(
+        widgets.radio(
             "Add in this order", list(_ORDERS), format_func=names.__getitem__, **page.bind("order")
         )
         st.slider("How many whole numbers, from 0", 3, 12, **page.bind("grid"))

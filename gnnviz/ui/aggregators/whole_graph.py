@@ -26,16 +26,13 @@ def show(page: Page) -> None:
     graph = graphs.get(state.graph) or next(iter(graphs.values()))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         if len(graphs) > 1:
-            st.segmented_control(
-                "Explore's graph", list(graphs), required=True, **page.bind("graph")
-            )
-        st.segmented_control(
+            widgets.segments("Explore's graph", list(graphs), **page.bind("graph"))
+        widgets.segments(
             "A panel for each of the",
             ["aggregators", "scalers"],
-            required=True,
             **page.bind("panels"),
         )
-        st.selectbox(
+        widgets.select(
             "A node starts with",
             list(_STARTS),
             format_func=_STARTS.__getitem__,

@@ -88,15 +88,15 @@ def blocks(page: Page) -> None:
     spec = preset("pna", width=state.width, towers=state.towers, edge_features=False)
     left, right = st.columns([2, 1], gap="large")
     with right:
-        st.selectbox(
+        widgets.select(
             "Node of Explore's graphs",
             range(len(study.batch)),
             format_func=lambda v: f"{study.names[v]}, degree {study.batch.degree[v]}",
             **widgets.bound("blocks-node", node, lambda v: page.change(node=v)),
         )
         with st.container(horizontal=True):
-            st.segmented_control("Width F", (8, 16, 32, 64), required=True, **page.bind("width"))
-            st.segmented_control("Towers", _TOWERS, required=True, **page.bind("towers"))
+            widgets.segments("Width F", (8, 16, 32, 64), **page.bind("width"))
+            widgets.segments("Towers", _TOWERS, **page.bind("towers"))
         counts = {
             t: pna_blocks.parameter_counts(preset("pna", width=state.width, towers=t))
             for t in _TOWERS

@@ -5,10 +5,9 @@ import streamlit as st
 from gnnviz.errors import InputError, counted
 from gnnviz.figures import results
 from gnnviz.training import published, saved, summary
-from gnnviz.training.catalogue import DATA_SET
 from gnnviz.training.records import History, Mistake
 from gnnviz.training.scheduler import Training
-from gnnviz.ui import handover, model_editor, visitors, widgets
+from gnnviz.ui import handover, model_editor, widgets
 from gnnviz.ui.train.setup import Page
 
 _NOT_YET = "This comes when a run has finished."
@@ -64,7 +63,9 @@ def errors(page: Page, training: Training | None) -> None:
         )
         if st.button("Open it in Explore, with this model"):
             mistake, outcome = mistakes[index]
-            handover.open_mistake(mistake, saved.load(outcome.saved), history.plan)
+            handover.open_examples(
+                [mistake.graph], saved.load(outcome.saved), history.plan, mistake.node
+            )
 
 
 def files(page: Page, training: Training | None) -> None:
@@ -102,18 +103,25 @@ def files(page: Page, training: Training | None) -> None:
             f"validation."
         )
         with st.container(horizontal=True):
-            if st.button("Open this model in Explore", type="primary"):
+            if st.button("Open it in Explore on test graphs", type="primary"):
+                handover.open_examples(outcome.examples, saved.load(outcome.saved), history.plan)
+            if st.button(
+                "Open it on my graphs",
+                help="Their features must be of the kind that it was trained on.",
+            ):
                 handover.open_trained(saved.load(outcome.saved))
             name = f"{history.plan.models[model].preset or 'model'}.safetensors"
             st.download_button("Save it", outcome.saved, name, on_click="ignore")
 
 
-def method(page: Page) -> None:
+def method(page: Page, training: Training | None) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown(
             "**How this is measured**\n\n"
             "- All models share their splits, seeds and batches.\n"
+            "- Adam starts at the learning rate, which falls to 0 along a half cosine over the "
+            "epochs.\n"
             "- δ and the scales of features and targets come from the training split.\n"
             "- In the results, training is scored at the last epoch. The other splits are "
             "scored at "
@@ -121,12 +129,12 @@ def method(page: Page) -> None:
             "- A ceiling is the best training accuracy at this depth: what an architecture cannot "
             "tell apart must get one answer. It is computed exactly, and nothing is clipped to it."
         )
-        st.radio(
+        widgets.radio(
             "Dotted curves show", ["test", "validation"], horizontal=True, **page.bind("held_out")
         )
     with right:
-        collection = visitors.current().collection
-        name = collection.title if collection and page.state.task == DATA_SET else page.state.task
+        task = training.history.plan.task if training else page.state.task
+        name = task if isinstance(task, str) else task.title
         if entries := published.for_task(name):
             widgets.figure(results.published(entries), "published")
         else:

@@ -146,6 +146,10 @@ def _club() -> Graph:
     return placed(karate_club())
 
 
+def _caption(markup: str) -> None:
+    st.html(f'<div class="gnnviz-caption">{markup}</div>')
+
+
 def _race(page: Page, history: History) -> None:
     if not history.epochs:
         return
@@ -158,15 +162,14 @@ def _race(page: Page, history: History) -> None:
         )
         ceiling = " No weights can pass a ceiling on the training split." * bool(overview.classes)
         dotted = f", and dotted ones {page.state.held_out}" * overview.held_out
-        st.caption(f"Solid lines are training{dotted}.{ceiling}{spread}")
+        _caption(f"Solid lines are training{dotted}.{ceiling}{spread}")
     with right:
         widgets.plot(live.panels(history, _club() if overview.on_nodes else None), "live")
+        key = live.legend(overview.classes or ("test", "larger graphs")[: len(overview.sizes) - 2])
         if overview.on_nodes:
-            st.caption("Predicted sides. Large nodes are held out, and × marks an error.")
+            _caption(f"Predicted {key}. Large nodes are held out; rings mark errors.")
         elif overview.classes:
-            st.caption("Training graphs' vectors in two dimensions, by true class.")
+            _caption(f"Training graphs' vectors in two dimensions: {key}.")
         else:
-            st.caption(
-                f"Predicted {overview.targets[-1]} against the truth. Diamonds are larger graphs."
-            )
+            _caption(f"Predicted {overview.targets[-1]} (up) against the truth: {key}.")
     widgets.figure(results.standings(history), "standings")

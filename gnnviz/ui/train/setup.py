@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from gnnviz import limits
-from gnnviz.errors import InputError
+from gnnviz.errors import InputError, counted
 from gnnviz.graphs.features import DEGREE, UNIFORM
 from gnnviz.graphs.graph import Collection
 from gnnviz.nn import device as devices
@@ -88,7 +88,7 @@ def toolbar(page: Page) -> None:
         line_ups[_FROM_EXPLORE] = tuple(own[: limits.RACERS])
     current = next((name for name, models in line_ups.items() if models == state.models), None)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.selectbox(
+        widgets.select(
             "Task",
             list(TASKS),
             format_func=lambda name: f"Task: {TASKS[name].title}",
@@ -102,7 +102,7 @@ def toolbar(page: Page) -> None:
             with (popover := widgets.lazy_popover("Data set")), st.container(width=480):
                 if popover.open:
                     _data_set(page)
-        st.selectbox(
+        widgets.select(
             "Line-up",
             list(line_ups),
             format_func=lambda name: f"Line-up: {name}",
@@ -119,7 +119,9 @@ def toolbar(page: Page) -> None:
             with (popover := widgets.lazy_popover(label)):
                 if popover.open:
                     content(page)
-    st.text(entry.look_for)
+    collection = visitors.current().collection if state.task == DATA_SET else None
+    opened = f"{collection.title}, {counted(collection.count, 'graph')}. " if collection else ""
+    st.text(opened + entry.look_for)
 
 
 def _data_set(page: Page) -> None:
@@ -129,7 +131,7 @@ def _data_set(page: Page) -> None:
     first = collection.pick(0)
     options = list(dict.fromkeys([UNIFORM, DEGREE, *first.node_attributes]))
     used = page.state.features if page.state.features in options else first.features or UNIFORM
-    st.selectbox(
+    widgets.select(
         "Features",
         options,
         **widgets.bound("train-features", used, lambda v: page.change(features=v)),
@@ -150,7 +152,7 @@ def _models(page: Page) -> None:
 
     with st.container(width=520, gap="xsmall"):
         with st.container(horizontal=True):
-            st.selectbox(
+            widgets.select(
                 "Add a model",
                 list(PRESETS),
                 format_func=lambda name: PRESETS[name].title,
@@ -183,7 +185,7 @@ def _settings(page: Page) -> None:
                 **_bind(page, "repeats"),
             )
             names = {False: "each with a new seed", True: "as the folds of one split"}
-            st.radio(
+            widgets.radio(
                 "Runs are",
                 list(names),
                 format_func=names.__getitem__,
@@ -193,7 +195,7 @@ def _settings(page: Page) -> None:
         st.checkbox("Batch norm", **_bind(page, "norm"))
         device = explore.study().device
         options = list(dict.fromkeys(["auto", *devices.available(), device]))
-        st.selectbox(
+        widgets.select(
             "Device", options, **widgets.bound("device", device, lambda v: explore.change(device=v))
         )
 
@@ -201,11 +203,12 @@ def _settings(page: Page) -> None:
 def dials(page: Page) -> None:
     """The three settings that are always at hand."""
     rates = sorted({*_RATES, page.state.settings.learning_rate})
-    st.selectbox(
+    widgets.select(
         "Learning rate",
         rates,
         format_func=lambda rate: f"{rate:g}",
-        width=120,
+        width=135,
+        help="At the start. It falls to 0 along a half cosine over the epochs.",
         **_bind(page, "learning_rate"),
     )
     st.number_input("Batch size", 1, limits.BATCH, width=110, **_bind(page, "batch_size"))
