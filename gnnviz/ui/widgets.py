@@ -65,7 +65,13 @@ def bound(name: str, value: object, on_change: Callable[[Any], object]) -> dict[
         st.html(f"<style>.st-key-{name}--{generations[name]} {{ display: none; }}</style>")
         generations[name] += 1
     key = f"{name}--{generations[name]}"
-    return {"key": key, "value": value, "on_change": lambda: on_change(st.session_state[key])}
+
+    def changed() -> None:
+        # Streamlit also calls this for a widget that was replaced, if the browser still reports it.
+        if key == f"{name}--{generations[name]}" and st.session_state.get(key, value) != value:
+            on_change(st.session_state[key])
+
+    return {"key": key, "value": value, "on_change": changed}
 
 
 # These take `bound`'s value under the name that their widget has for it. It must be the widget's
