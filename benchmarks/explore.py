@@ -56,7 +56,7 @@ def main():
     with Server() as server, browser() as chromium:
         page = chromium.new_page(viewport={"width": 1366, "height": 768})
         app = Explore(page, f"{server.url}/?w={workspace.link()}")
-        time.sleep(10)  # the workers are still importing torch
+        time.sleep(20)  # the workers are still importing torch
         app.board.evaluate(TIMER)
         print(f"Two {nodes}-node graphs; WL, GIN, PNA and GCN; Why? open")
 

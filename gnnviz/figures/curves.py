@@ -148,11 +148,12 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
         style = {"color": palette.CONTEXT, "width": width, "dash": dash}
         return {"type": "line", "layer": "below", "line": style, "label": label, **ends}
 
+    places = ("start", "middle", "end")  # labels of nearby lines take turns
     shapes = [
         line(
             level,
             _ceiling_label(names),
-            ("start", "middle", "end")[i % 3],
+            places[sum(abs(level - other) < 0.08 for other in list(owners)[:i]) % 3],
             1.5 + 2 * (not i),
             "dash" if i else "solid",
         )
@@ -161,5 +162,11 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
     constant = summary.figures([o.constant for o in overviews])[held_out].mean
     return [
         *shapes,
-        line(constant, "majority class" if accuracy else "the mean", "middle", 1, "dot"),
+        line(
+            constant,
+            "majority class" if accuracy else "the mean",
+            "start" if accuracy else "end",
+            1,
+            "dot",
+        ),
     ]
