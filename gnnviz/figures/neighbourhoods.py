@@ -139,7 +139,9 @@ def _face(cell: Cell, names: list[str], digits: int) -> str:
         face += f" <b>={''.join(names[j] for j in cell.tied_with) * (len(names) > 2)}</b>"
     if cell.in_layer != cell.values:
         layer = _vector(cell.in_layer, digits + 2 * (len(cell.values) == 1))
-        face += f"<small>{layer}{' ≠' * (len(cell.tied_in_layer) < len(cell.tied_with))}</small>"
+        broken = len(cell.tied_in_layer) < len(cell.tied_with)
+        if broken or layer != _vector(cell.values, digits):  # the arithmetic has every digit
+            face += f"<small>{layer}{' ≠' * broken}</small>"
     return face
 
 
