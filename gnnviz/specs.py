@@ -232,3 +232,7 @@ def preset(name: str, **changes: object) -> ModelSpec:
     for field in changes:
         _check_choice(field, tuple(vars(PRESETS[name])), "field")
     return replace(PRESETS[name], **changes)  # type: ignore[arg-type]
+
+
+def presets(*names: str) -> tuple[ModelSpec, ...]:
+    return tuple(map(preset, names))

@@ -5,6 +5,7 @@ import numpy as np
 from gnnviz.graphs.graph import Floats, Ints
 
 TOLERANCE = 1e-10
+CANCELLATION = 1e-4  # a row that is smaller than this share of its inputs is judged by them
 
 
 def row_scales(rows: Floats) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from gnnviz import limits
-from gnnviz.analysis.classes import first_members, group_rows, row_scales
+from gnnviz.analysis.classes import CANCELLATION, first_members, group_rows, row_scales
 from gnnviz.errors import OverflowedError
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats, Ints
@@ -22,7 +22,6 @@ from gnnviz.nn.network import make_layer, wire
 from gnnviz.specs import ModelSpec
 
 _CACHED_WIDTH = 64  # wider layers are too large to keep many of
-_CANCELLATION = 1e-4  # a row that is smaller than this share of its inputs is judged by them
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,4 +168,4 @@ def _scales(batch: Batch, previous: Level, output: Floats) -> Floats:
     """A row's own size, unless its inputs cancelled: then what is left may be all noise."""
     inputs = row_scales(previous.rows)[previous.classes]
     np.maximum.at(inputs, batch.arcs.target, inputs[batch.arcs.source])
-    return np.maximum(row_scales(output), _CANCELLATION * inputs)
+    return np.maximum(row_scales(output), CANCELLATION * inputs)

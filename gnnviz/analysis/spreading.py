@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from gnnviz.analysis.classes import first_members, group_rows
+from gnnviz.analysis.classes import CANCELLATION, first_members, group_rows
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.nn.groups import Groups
 from gnnviz.nn.scalers import mean_log_degree, scale
+from gnnviz.refinement.ranks import class_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,6 @@ def spread(
         result = (groups.aggregate(aggregator, torch.from_numpy(x[source])) * factors).numpy()
         # Rounding noise is in proportion to the inputs, and is removed as it is in a network.
         sizes = groups.max(torch.from_numpy(np.abs(x[source]))).numpy()
-        classes = group_rows(result, np.maximum(np.abs(result), 1e-4 * sizes)[:, 0])
+        classes = group_rows(result, np.maximum(np.abs(result), CANCELLATION * sizes)[:, 0])
         x = result[first_members(classes)][classes]
-    return Spread(x[:, 0], int(classes.max(initial=-1)) + 1)
+    return Spread(x[:, 0], class_count(classes))

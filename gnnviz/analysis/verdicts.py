@@ -109,10 +109,11 @@ def find(question: Question, wl: Refinement, ideal: Refinement, done: Run) -> Fi
         k for k in possible if not by_layer[k] and question.differs(done.levels[k].classes, readout)
     )
     wl_round, ideal_round = question.first_round(wl), question.first_round(ideal)
+    sight = sight_of(done)
     blind = wl_round is not None and ideal_round is None
     return Finding(
         spec=done.spec,
-        sight=sight_of(done),
+        sight=sight,
         depth=done.depth,
         about_nodes=question.nodes is not None,
         wl=wl_round,
@@ -123,7 +124,7 @@ def find(question: Question, wl: Refinement, ideal: Refinement, done: Run) -> Fi
         apart=tuple(gap is not None for gap in by_layer[:noise]),
         cancelled_at=next(cancelled, None),
         noise_from=noise,
-        blindness=question.blindness(sight_of(done)) if blind else (),
+        blindness=question.blindness(sight) if blind else (),
     )
 
 

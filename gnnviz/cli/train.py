@@ -115,10 +115,7 @@ def _report(arguments: Namespace, history: History) -> None:
             "model_ceiling": own,
             "kernel_accuracy": kernel["test"].mean if kernel else None,
         }
-        lines += [
-            f"The WL kernel with an SVM, on test: {figure.show(True)}"
-            for figure in [kernel.get("test")]
-            if figure
-        ]
+        if kernel:
+            lines.append(f"The WL kernel with an SVM, on test: {kernel['test'].show(True)}")
         lines.append(f"Ceiling on train: {wl:.1%} for WL, {own:.1%} for this architecture")
     emit(arguments, record, lines, ())

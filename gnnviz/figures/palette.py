@@ -2,7 +2,7 @@
 
 _DARK, _LIGHT = "#14181d", "#ffffff"
 
-# (fill, ink) for classes, by number and then round again. The first seven are Okabe and Ito's
+# (fill, ink) for classes, by number and then round again. The first seven follow Okabe and Ito's
 # colour-blind-safe set. A class always wears its number too, so no colour has to be told apart.
 CLASSES = (
     ("#0072b2", _LIGHT),

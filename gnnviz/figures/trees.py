@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from gnnviz.analysis.question import Question
 from gnnviz.figures import palette
 from gnnviz.figures.markup import chip, row, short
 from gnnviz.figures.scene import Scene
@@ -38,8 +39,7 @@ def _walk(tree: Subtree) -> Iterator[Subtree]:
 def _caption(scene: Scene, nodes: list[int]) -> str:
     if len(nodes) == 1:
         return "Each level lists the neighbours of the one above. A class stands for such a tree."
-    u, v = nodes
-    first = next((k for k, colours in enumerate(scene.wl.rounds) if colours[u] != colours[v]), None)
+    first = Question(scene.batch, (nodes[0], nodes[1])).first_round(scene.wl)
     if first is None:
         return "The trees are equal at every height, so these nodes share a class in every round."
     if first > scene.round:

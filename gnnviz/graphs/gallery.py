@@ -5,11 +5,7 @@ from dataclasses import dataclass, replace
 
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.named import NAMED, labelled, shorthand, skip_links, star, with_leaf
-from gnnviz.specs import ModelSpec, preset
-
-
-def _models(*names: str) -> tuple[ModelSpec, ...]:
-    return tuple(map(preset, names))
+from gnnviz.specs import ModelSpec, preset, presets
 
 
 @dataclass(frozen=True)
@@ -18,7 +14,7 @@ class Example:
     look_for: str
     graphs: Callable[[], tuple[Graph, ...]]
     round: int
-    models: tuple[ModelSpec, ...] = _models("gin", "pna", "gcn")
+    models: tuple[ModelSpec, ...] = presets("gin", "pna", "gcn")
     depth: int | None = None
     selection: tuple[tuple[int, int], ...] = ()  # (graph, node)
 
@@ -77,7 +73,7 @@ EXAMPLES: dict[str, Example] = {
         "One layer of sums counts neighbours. A mean or max of equal vectors cannot.",
         _named("p4", "claw"),
         round=1,
-        models=_models("gin", "mean-mlp", "max-mlp"),
+        models=presets("gin", "mean-mlp", "max-mlp"),
     ),
     "path-vs-path-and-triangle": Example(
         "P6 against P3 + C3",
@@ -130,7 +126,7 @@ EXAMPLES: dict[str, Example] = {
         "With ε = 0 a node is one more of its own neighbours, and both squares give the same sums.",
         lambda: (labelled(shorthand("c4"), "aabb"), labelled(shorthand("c4"), "abab")),
         round=1,
-        models=_models("gin", "gin-0", "gcn"),
+        models=presets("gin", "gin-0", "gcn"),
     ),
     "lost-in-readout": Example(
         "Lost in the readout",
@@ -145,14 +141,14 @@ EXAMPLES: dict[str, Example] = {
         "cancels in the sum. Sines keep it.",
         _named("p20+p20", "p19+p21"),
         round=10,
-        models=_models("gin", "gin-injective", "pna"),
+        models=presets("gin", "gin-injective", "pna"),
     ),
     "too-shallow": Example(
         "Too far away for 3 layers",
         "The two ends differ only four steps away. Set the depth to 4 in Settings.",
         lambda: (shorthand("p5"), with_leaf(5, 3)),
         round=3,
-        models=_models("gin", "gin-injective", "pna"),
+        models=presets("gin", "gin-injective", "pna"),
         depth=3,
         selection=_FIRST_NODES,
     ),
@@ -168,7 +164,7 @@ EXAMPLES: dict[str, Example] = {
         "A mark helps, but only in round 10, when news of it has gone all the way round C10.",
         lambda: (_marked("c10"), _marked("c11")),
         round=10,
-        models=_models("gin", "gin-injective", "pna"),
+        models=presets("gin", "gin-injective", "pna"),
         selection=_FIRST_NODES,
     ),
     "edge-labels": Example(
@@ -176,7 +172,7 @@ EXAMPLES: dict[str, Example] = {
         "Alternating bonds against grouped ones. A model must read edge labels to see it.",
         lambda: (_bonds("ababab"), _bonds("aaabbb")),
         round=1,
-        models=_models("gin", "pna", "sage"),
+        models=presets("gin", "pna", "sage"),
     ),
     "frucht": Example(
         "Frucht graph: classes are not symmetries",
@@ -190,7 +186,7 @@ EXAMPLES: dict[str, Example] = {
         "Press Play. News of the ends travels one node a round, so WL needs 19 rounds.",
         _named("p40"),
         round=0,
-        models=_models("gin", "gin-injective"),
+        models=presets("gin", "gin-injective"),
         depth=20,
     ),
     "karate": Example(
@@ -198,6 +194,6 @@ EXAMPLES: dict[str, Example] = {
         "A real network: two rounds give almost every member a class of their own.",
         _named("karate"),
         round=2,
-        models=_models("gin", "gcn"),
+        models=presets("gin", "gcn"),
     ),
 }

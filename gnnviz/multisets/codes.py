@@ -21,7 +21,7 @@ NEIGHBOURHOODS: list[Neighbourhood] = [
 ]
 
 
-def encode(counts: Sequence[int], base: int) -> Fraction:
+def encode(counts: Sequence[int | Fraction], base: int) -> Fraction:
     return sum((Fraction(count, base**z) for z, count in enumerate(counts, 1)), Fraction(0))
 
 
@@ -36,9 +36,7 @@ def combined(
     """h, where f is one-hot or Lemma 5's number."""
     centre, counts = neighbourhood
     weights = tuple(count + (1 + epsilon) * (z == centre) for z, count in enumerate(counts))
-    return (
-        weights if one_hot else (sum((w / BASE**z for z, w in enumerate(weights, 1)), Fraction(0)),)
-    )
+    return weights if one_hot else (encode(weights, BASE),)
 
 
 def collisions(

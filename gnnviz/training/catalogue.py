@@ -11,13 +11,9 @@ from gnnviz.graphs import named
 from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.graph import Graph
-from gnnviz.specs import ModelSpec, Readout, preset
+from gnnviz.specs import ModelSpec, Readout, preset, presets
 from gnnviz.training.plan import Settings
 from gnnviz.training.task import Task
-
-
-def _presets(*names: str) -> tuple[ModelSpec, ...]:
-    return tuple(map(preset, names))
 
 
 def _alone(aggregator: str) -> ModelSpec:
@@ -25,13 +21,13 @@ def _alone(aggregator: str) -> ModelSpec:
 
 
 LINE_UPS: dict[str, tuple[ModelSpec, ...]] = {
-    "Sum, mean and max": _presets("gin", "mean-mlp", "max-mlp"),
-    "GIN's ablation, with MLPs": _presets("gin", "gin-0", "mean-mlp", "max-mlp"),
-    "GIN's ablation, one layer": _presets("gin", "sum-1", "gcn", "max-1"),
-    "PNA against its parts": (*_presets("pna", "pna-no-scalers"), _alone("mean"), preset("gin")),
+    "Sum, mean and max": presets("gin", "mean-mlp", "max-mlp"),
+    "GIN's ablation, with MLPs": presets("gin", "gin-0", "mean-mlp", "max-mlp"),
+    "GIN's ablation, one layer": presets("gin", "sum-1", "gcn", "max-1"),
+    "PNA against its parts": (*presets("pna", "pna-no-scalers"), _alone("mean"), preset("gin")),
     "Mean, max, std and PNA": (*map(_alone, ("mean", "max", "std")), preset("pna")),
     "Sum, mean, max and PNA": (*map(_alone, ("sum", "mean", "max")), preset("pna")),
-    "GIN, PNA, GCN and GraphSAGE": _presets("gin", "pna", "gcn", "sage"),
+    "GIN, PNA, GCN and GraphSAGE": presets("gin", "pna", "gcn", "sage"),
 }
 
 

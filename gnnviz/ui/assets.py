@@ -21,7 +21,8 @@ def plotly_route() -> Route:
 
 
 @cache
-def style(*names: str) -> str:
+def text(*names: str) -> str:
+    """The files, joined. They are read once."""
     return "\n".join((STATIC / name).read_text("utf-8") for name in names)
 
 
@@ -35,7 +36,7 @@ def script(entry: str) -> str:
 
     def add(name: str) -> None:
         if name not in sources:
-            source = (STATIC / name).read_text("utf-8")
+            source = text(name)
             for imported in _IMPORT.findall(source):
                 add(imported)
             sources[name] = _IMPORT.sub("", source)

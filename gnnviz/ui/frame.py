@@ -9,11 +9,11 @@ from gnnviz.ui import assets, widgets
 
 
 def open_page(pages: list[StreamlitPage]) -> None:
-    icon = (assets.STATIC / "icon.svg").read_text("utf-8")
+    icon = assets.text("icon.svg")
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · gnnviz", page_icon=icon, layout="wide")
-    st.logo((assets.STATIC / "logo.svg").read_text("utf-8"), size="large")
-    st.html(f"<style>{assets.style('page.css')}</style>")
+    st.logo(assets.text("logo.svg"), size="large")
+    st.html(f"<style>{assets.text('page.css')}</style>")
     st.session_state.setdefault("first-page", page.title)
     widgets.component("page")(key="page", on_rerun_change=lambda: None)
     page.run()

@@ -98,14 +98,19 @@ def _trained(spec: TrainedSpec, depth: int) -> Trained:
     return trained
 
 
+def device_of(workspace: Workspace) -> str:
+    """The visitor's choice if this machine has it, and otherwise the server's."""
+    known = workspace.device in ("auto", *devices.available())
+    return workspace.device if workspace.device and known else server.default_device()
+
+
 def make_study(workspace: Workspace, previous: Study | None = None) -> Study:
     batch = workspace.batch
     if previous and previous.batch.fingerprint != batch.fingerprint:
         previous = None
     wl = previous.wl if previous else refine(batch)
     depth = workspace.depth or default_depth(wl)
-    known = workspace.device in ("auto", *devices.available())
-    device = workspace.device if workspace.device and known else server.default_device()
+    device = device_of(workspace)
     settings = (depth, workspace.seed, device)
     if previous and (previous.depth, previous.workspace.seed, previous.device) != settings:
         previous = None

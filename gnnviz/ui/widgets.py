@@ -26,7 +26,7 @@ def component(name: str, *styles: str, isolated: bool = True) -> Callable[..., A
     return st.components.v2.component(
         f"gnnviz_{name}",
         js=assets.script(f"{name}.js"),
-        css=assets.style("base.css", *styles) if isolated else None,
+        css=assets.text("base.css", *styles) if isolated else None,
         isolate_styles=isolated,
     )
 

@@ -19,6 +19,7 @@ from gnnviz.training.plan import Plan
 from gnnviz.training.task import Task, from_collection
 from gnnviz.ui import datasets, model_editor, session, visitors, widgets
 from gnnviz.ui.linked import Linked
+from gnnviz.ui.study import device_of
 
 Page = Linked[TrainState]
 _FROM_EXPLORE = "Explore's models"
@@ -40,12 +41,12 @@ def _task_of(collection: Collection) -> Task:
 
 def choice(page: Page) -> Choice:
     """Raises if the task lacks its graphs."""
-    state, study = page.state, session.current().study()
+    state, workspace = page.state, session.current().workspace
+    device = device_of(workspace)
     task: Task | str = state.task
     data: Hashable = None
     features = edge_labels = None
     if state.task == PAIR:
-        workspace = study.workspace
         if not all(map(len, workspace.graphs)):
             raise InputError("This task needs two graphs. Draw or load them in Explore.")
         task, data = pair_task(*workspace.graphs), workspace.batch.fingerprint
@@ -59,9 +60,9 @@ def choice(page: Page) -> Choice:
             state.features if state.features in (UNIFORM, DEGREE, *first.node_attributes) else None
         )
         edge_labels = "label" if state.edge_labels and "label" in first.edge_attributes else None
-    plan = Plan(task, state.models, state.settings, features, edge_labels, study.device)
+    plan = Plan(task, state.models, state.settings, features, edge_labels, device)
     return Choice(
-        plan, (state.task, data, state.models, state.settings, features, edge_labels, study.device)
+        plan, (state.task, data, state.models, state.settings, features, edge_labels, device)
     )
 
 
@@ -193,7 +194,7 @@ def _settings(page: Page) -> None:
                 **_bind(page, "folds"),
             )
         st.checkbox("Batch norm", **_bind(page, "norm"))
-        device = explore.study().device
+        device = device_of(explore.workspace)
         options = list(dict.fromkeys(["auto", *devices.available(), device]))
         widgets.select(
             "Device", options, **widgets.bound("device", device, lambda v: explore.change(device=v))
