@@ -7,8 +7,11 @@ from gnnviz.errors import InputError
 FILE_BYTES = 100_000_000  # of a file, and of what a zip unpacks to
 NODES = 100_000  # in one graph
 EDGES = 1_000_000
-PAGE_NODES = 1_000  # in one graph on the Explore page, which draws every node in every column
-PAGE_EDGES = 10_000
+GRAPHS = 200_000  # in one file or data set
+COLLECTION_NODES = 5_000_000  # in all its graphs
+NESTING = 64  # levels of brackets or elements in a file
+PAGE_NODES = 500  # Explore draws graphs up to this size, and summarises larger ones
+PAGE_EDGES = 5_000
 LINK_CHARACTERS = 60_000  # the server refuses a request line of more than 64 KiB
 LINK_BYTES = 4_000_000  # what a link may unpack to
 
@@ -34,6 +37,7 @@ EXPONENT = 300  # typed numbers lie between 10 to the minus this and 10 to this,
 DIGITS = 60  # characters of one typed number
 
 ISOMORPHISM_SECONDS = 5.0
+JOB_SECONDS = 600  # for one piece of a visitor's background work
 
 
 def check(count: int, limit: int, what: str, subject: str = "The graph") -> None:

@@ -4,6 +4,7 @@ import psutil
 import pytest
 
 from gnnviz.analysis.sentences import PENDING
+from gnnviz.jobs.line import Job, Line
 from gnnviz.jobs.pool import Pool
 from gnnviz.ui import server
 from gnnviz.ui.background import Background
@@ -59,7 +60,7 @@ def test_a_worker_that_hangs_or_dies_is_replaced(pool, call, seconds, error):
 def test_a_worker_killed_while_idle_costs_no_job(pool):
     process = psutil.Process(worker(pool))
     process.kill()
-    until(lambda: process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1)
+    until(lambda: not process.is_running())  # the pool has noticed, with no job to prompt it
     assert worker(pool) not in (None, process.pid)
 
 
@@ -81,3 +82,29 @@ def test_a_page_does_not_wait_and_cancels_what_it_stops_asking_for(pool, tmp_pat
     background.sweep()
     until(lambda: background.ask("quick", calls.pid, seconds=60) is not PENDING)
     assert not background.sweep()
+
+
+def test_progress_and_refusals_reach_the_page(pool):
+    job = finished(pool.submit(calls.refuse, seconds=60))
+    assert (job.progress, job.error, job.fault) == ((0.5, "Looking"), "Too large.", False)
+
+
+def test_nobody_takes_every_worker():
+    line = Line(long_slots=2)
+    wanted = [("a", True), ("a", True), ("b", True), ("c", True), ("a", False), ("a", False)]
+    jobs = [Job(b"", 1, owner, long) for owner, long in wanted]
+    for job in jobs:
+        line.join(job)
+    assert [line.take(0) for _ in range(4)] == [jobs[0], jobs[2], jobs[4], None]
+    line.release(jobs[2])
+    assert line.take(0) is jobs[3]
+    line.cancel("a")
+    assert (line.take(0), jobs[0].cancelled, jobs[1].wait()) == (None, True, True)
+
+
+def test_one_visitors_queue_is_bounded():
+    line, jobs = Line(long_slots=1), [Job(b"", 1, "a", True) for _ in range(40)]
+    for job in [*jobs, other := Job(b"", 1, "b", True)]:
+        line.join(job)
+    assert "too much work" in jobs[-1].error
+    assert not other.wait()

@@ -23,7 +23,7 @@ def pool():
 
 @pytest.fixture
 def scheduler(pool):
-    scheduler = Scheduler(pool, 1)
+    scheduler = Scheduler(pool, 1, turn=600)
     yield scheduler
     scheduler.close()
 
@@ -89,3 +89,14 @@ def test_a_visitor_who_has_gone_is_paused_and_then_forgotten(pool, scheduler, mo
     visitors.sweep(scheduler, lambda _: False, 1e6 + 2000)
     assert not visitors._visitors
     assert pool.submit(calls.pid, seconds=60).wait(60)
+
+
+def test_a_long_race_makes_way_for_a_short_one(pool):
+    scheduler, long, short = Scheduler(pool, 1, turn=0.1), training(epochs=2000), training(epochs=2)
+    scheduler.resume(long)
+    scheduler.resume(short)
+    until(lambda: short.status == "finished")
+    done = long.history.done
+    until(lambda: done < long.history.done < 2000)
+    scheduler.pause(long)
+    scheduler.close()

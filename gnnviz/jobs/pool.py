@@ -1,4 +1,4 @@
-"""Queue calls, run them in worker processes, and cancel them.
+"""Run calls in worker processes, and cancel them.
 
 `multiprocessing` would run `app.py` again in each child, and the standard executors cannot stop a
 running call, so workers are plain subprocesses.
@@ -7,40 +7,20 @@ running call, so workers are plain subprocesses.
 import contextlib
 import os
 import pickle
-import queue
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
+
+from gnnviz.jobs.line import CANCELLED, Job, Line
 
 T = TypeVar("T")
 _GRACE = 1.0  # seconds for a cancelled call to return before its worker is killed
-_TICK = 0.02
-
-
-class Job(Generic[T]):
-    """Once done, it has a `result`, or an `error` that says why not."""
-
-    def __init__(self, call: bytes, seconds: float) -> None:
-        self.call, self.seconds = call, seconds
-        self.result: T | None = None
-        self.error: str | None = None
-        self.cancelled = False
-        self._done = threading.Event()
-
-    def wait(self, seconds: float | None = 0) -> bool:
-        """Whether the job is done, after waiting at most this long."""
-        return self._done.wait(seconds)
-
-    def cancel(self) -> None:
-        self.cancelled = True
-
-    def finish(self, result: T | None, error: str | None) -> None:
-        self.result, self.error, self.call = result, error, b""
-        self._done.set()
+_TICK = 0.05
+_IDLE = 0.25  # seconds between looks at an idle worker
 
 
 class _Worker:
@@ -55,16 +35,30 @@ class _Worker:
             env={**os.environ, **threads, "PYTHONPATH": os.pathsep.join(sys.path)},
         )
         self._reader = ThreadPoolExecutor(1)
-        self.ready = self.next_answer()
+        self.ready = self.next_answer(None)
 
-    def next_answer(self) -> Future[Any]:
-        assert self.process.stdout
-        return self._reader.submit(pickle.load, self.process.stdout)
+    @property
+    def died(self) -> bool:
+        """After it was ready. One that cannot even start is not restarted until a job comes."""
+        return self.process.poll() is not None and not self.ready.exception()
+
+    def next_answer(self, job: Job[Any] | None) -> Future[tuple[str, Any]]:
+        """Reports of progress on the way go to the job."""
+
+        def read() -> tuple[str, Any]:
+            assert self.process.stdout
+            while True:
+                kind, content = pickle.load(self.process.stdout)
+                if kind != "progress" or not job:
+                    return kind, content
+                job.progress = content
+
+        return self._reader.submit(read)
 
     def send(self, message: bytes | None) -> None:
         assert self.process.stdin
         with contextlib.suppress(OSError):  # a dead worker shows itself in its answer
-            self.process.stdin.write(pickle.dumps(message))
+            pickle.dump(message, self.process.stdin)
             self.process.stdin.flush()
 
     def close(self) -> None:
@@ -75,65 +69,82 @@ class _Worker:
 
 
 class Pool:
-    """Workers that have already imported `preload`. One that dies or hangs is replaced."""
+    """Workers that have already imported `preload`. One that dies or hangs is replaced.
+
+    Of several workers, one is always left for short jobs.
+    """
 
     def __init__(self, size: int, preload: Sequence[str] = ()) -> None:
         self._preload = preload
-        self._queue: queue.SimpleQueue[Job[Any] | None] = queue.SimpleQueue()
-        self._closed = threading.Event()
+        self._line = Line(long_slots=max(size - 1, 1))
+        self._starting = threading.Lock()  # one at a time, so that the first is ready soonest
         self._threads = [threading.Thread(target=self._serve, daemon=True) for _ in range(size)]
         for thread in self._threads:
             thread.start()
 
-    def submit(self, function: Callable[..., T], *arguments: object, seconds: float) -> Job[T]:
+    def submit(
+        self,
+        function: Callable[..., T],
+        *arguments: object,
+        seconds: float,
+        owner: Hashable = None,
+        long: bool = False,
+    ) -> Job[T]:
         """Queue `function(*arguments, cancelled=...)`, to be cancelled after running `seconds`.
 
         The function should return soon after `cancelled()` turns true.
         """
-        job: Job[T] = Job(pickle.dumps((function, arguments)), seconds)
-        self._queue.put(job)
+        job: Job[T] = Job(pickle.dumps((function, arguments)), seconds, owner, long)
+        self._line.join(job)
         return job
 
+    def cancel(self, owner: Hashable) -> None:
+        self._line.cancel(owner)
+
     def close(self) -> None:
-        self._closed.set()
-        for _ in self._threads:
-            self._queue.put(None)
+        self._line.close()
         for thread in self._threads:
             thread.join()
 
     def _serve(self) -> None:
-        worker = _Worker(self._preload)
-        while True:
-            while not self._closed.is_set() and not wait([worker.ready], _TICK).done:
+        while not self._line.closed:
+            with self._starting:
+                if self._line.closed:
+                    return
+                worker = _Worker(self._preload)
+                while not self._line.closed and not wait([worker.ready], _TICK).done:
+                    pass
+            while not self._line.closed and self._take_one(worker):
                 pass
-            if (job := self._queue.get()) is None:
-                break
-            if job.cancelled or self._closed.is_set():
-                job.finish(None, "It was cancelled.")
-            elif worker.process.poll() is not None and not worker.ready.exception():
-                self._queue.put(job)  # the worker died while idle, which is not this job's fault
-                worker = self._replace(worker)
-            elif not self._run(worker, job):
-                worker = self._replace(worker)
-        worker.close()
+            worker.close()
 
-    def _replace(self, worker: _Worker) -> _Worker:
-        worker.close()
-        return worker if self._closed.is_set() else _Worker(self._preload)
+    def _take_one(self, worker: _Worker) -> bool:
+        """Returns whether the worker can go on."""
+        if not (job := self._line.take(_IDLE)):
+            return not worker.died
+        if worker.died:  # while idle, which is not this job's fault
+            self._line.release(job, again=True)
+            return False
+        usable = self._run(worker, job)
+        self._line.release(job)
+        return usable
 
     def _run(self, worker: _Worker, job: Job[Any]) -> bool:
-        """Run the job to its end. Returns whether the worker can take another."""
-        answer, deadline = worker.next_answer(), time.monotonic() + job.seconds
+        job.progress = (0.0, "Working")
+        answer, deadline = worker.next_answer(job), time.monotonic() + job.seconds
         worker.send(job.call)
         while not wait([answer], _TICK).done:
-            if job.cancelled or self._closed.is_set() or time.monotonic() > deadline:
+            if job.cancelled or time.monotonic() > deadline:
                 worker.send(None)
-                wait([answer], 0 if self._closed.is_set() else _GRACE)
-                late = not job.cancelled and not self._closed.is_set()
-                job.finish(None, "It ran out of time." if late else "It was cancelled.")
+                wait([answer], 0 if self._line.closed else _GRACE)
+                late = f"It ran out of time, after {job.seconds:g} seconds."
+                job.finish(None, CANCELLED if job.cancelled else late)
                 return answer.done() and not answer.exception()
         if answer.exception():
+            job.fault = True
             job.finish(None, "Its worker stopped unexpectedly.")
             return False
-        job.finish(*answer.result())
+        kind, content = answer.result()
+        job.fault = kind == "fault"
+        job.finish(*((content, None) if kind == "result" else (None, content)))
         return True

@@ -11,13 +11,18 @@ import queue
 import signal
 import sys
 import threading
-from typing import Any
+import time
+
+from gnnviz.errors import InputError
+from gnnviz.jobs.progress import listening
+
+_REPORT_SECONDS = 0.1
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
     if hasattr(os, "nice"):
-        os.nice(5)  # pages come first
+        os.nice(15)  # pages come first
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not corrupt the answers
     calls: queue.SimpleQueue[tuple[bytes, threading.Event]] = queue.SimpleQueue()
@@ -25,16 +30,30 @@ def main() -> None:
     for module in sys.argv[1:]:
         importlib.import_module(module)
 
-    outcome: tuple[Any, str | None] = (None, None)  # the first answer says "ready"
-    while True:
-        answers.write(pickle.dumps(outcome))
+    reported = 0.0
+
+    def answer(kind: str, content: object) -> None:
+        answers.write(pickle.dumps((kind, content)))
         answers.flush()
+
+    def report(share: float, doing: str) -> None:
+        nonlocal reported
+        if time.monotonic() > reported + _REPORT_SECONDS:
+            reported = time.monotonic()
+            answer("progress", (share, doing))
+
+    answer("ready", None)
+    while True:
         call, stop = calls.get()
         try:
             function, arguments = pickle.loads(call)
-            outcome = (function(*arguments, cancelled=stop.is_set), None)
+            with listening(report):
+                answer("result", function(*arguments, cancelled=stop.is_set))
+        except InputError as error:
+            answer("refusal", str(error))
         except Exception as error:
-            outcome = (None, f"{type(error).__name__}: {error}")
+            answer("fault", f"{type(error).__name__}: {error}")
+        call, arguments = b"", ()  # an idle worker holds nobody's graphs
 
 
 def _listen(calls: "queue.SimpleQueue[tuple[bytes, threading.Event]]") -> None:

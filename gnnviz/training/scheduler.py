@@ -1,11 +1,13 @@
 """Races that run in the background: their queue, and starting, pausing and stopping them."""
 
 import threading
+import time
 from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
-from gnnviz.jobs.pool import Job, Pool
+from gnnviz.jobs.line import Job
+from gnnviz.jobs.pool import Pool
 from gnnviz.training.race import Slice, run_slice
 from gnnviz.training.records import History
 
@@ -28,10 +30,10 @@ class Training:
 
 
 class Scheduler:
-    """At most `slots` races run at once, and the others wait in line."""
+    """At most `slots` races run at once. After `turn` seconds, one makes way for any that wait."""
 
-    def __init__(self, pool: Pool, slots: int) -> None:
-        self._pool = pool
+    def __init__(self, pool: Pool, slots: int, turn: float = 6.0) -> None:
+        self._pool, self._turn = pool, turn
         self._waiting: deque[Training] = deque()
         self._changed = threading.Condition()
         self._closed = False
@@ -76,21 +78,30 @@ class Scheduler:
                     return
                 training = self._waiting.popleft()
                 training.status = "running"
-                job = self._submit(training)
+                job, turn_ends = self._submit(training), time.monotonic() + self._turn
             while job:
                 job.wait(None)
                 with self._changed:
-                    job = self._take(training, job) if training.job is job else None
+                    over = bool(self._waiting) and time.monotonic() > turn_ends
+                    job = self._take(training, job, over) if training.job is job else None
 
     def _submit(self, training: Training) -> Job[Slice | None] | None:
         history = training.history
         left = training.until - history.done
         training.job = self._pool.submit(
-            run_slice, history.plan, training.checkpoint, left, seconds=_EPOCH_SECONDS
+            run_slice,
+            history.plan,
+            training.checkpoint,
+            left,
+            seconds=_EPOCH_SECONDS,
+            owner=history.plan.id,
+            long=True,
         )
         return training.job
 
-    def _take(self, training: Training, job: Job[Slice | None]) -> Job[Slice | None] | None:
+    def _take(
+        self, training: Training, job: Job[Slice | None], turn_over: bool
+    ) -> Job[Slice | None] | None:
         """Record a finished slice, and submit the next if there is to be one."""
         history, done = training.history, job.result
         training.job = None
@@ -106,8 +117,11 @@ class Scheduler:
                 training.status = "finished"
             elif history.done >= training.until or self._closed:
                 training.status = "paused"
+            elif turn_over:
+                training.status = "queued"
+                self._waiting.append(training)
             else:
                 return self._submit(training)
-        if training.status != "paused":
+        if training.status in ("failed", "finished"):
             training.checkpoint = None
         return None

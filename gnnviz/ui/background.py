@@ -6,12 +6,16 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from gnnviz import limits
 from gnnviz.analysis.sentences import PENDING, Waiting
-from gnnviz.jobs.pool import Job
-from gnnviz.ui import server
+from gnnviz.errors import InputError
+from gnnviz.jobs.line import Job
+from gnnviz.ui import server, visitors
 
 T = TypeVar("T")
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.4
+_QUIET_SECONDS = 0.3  # shorter work shows no bar
+_FAULT = "That failed, through a fault in gnnviz or a lack of memory. The server's log has more."
 
 
 class Background:
@@ -26,29 +30,39 @@ class Background:
         *arguments: object,
         seconds: float,
         patience: float = 0,
+        long: bool = False,
     ) -> T | Waiting | None:
         """The result for this key, starting its job if need be. None if the job failed.
 
         A new job is given `patience` seconds, which saves a quick one a second rerun.
         """
-        if key not in self._jobs:
-            self._jobs[key] = server.pool().submit(function, *arguments, seconds=seconds)
+        if key not in self._jobs or self._jobs[key].cancelled:
+            self._jobs[key] = server.pool().submit(
+                function, *arguments, seconds=seconds, owner=visitors.token(), long=long
+            )
             self._jobs[key].wait(patience)
         job: Job[T] = self._jobs[key]
         self._asked[key] = not job.wait()
-        if self._asked[key]:
-            return PENDING
-        if job.error:
-            logging.getLogger("gnnviz").warning("%s: %s", function.__name__, job.error)
-            job.error = None
-        return job.result
+        return PENDING if self._asked[key] else _outcome(job)
+
+    def error(self, key: Hashable) -> str | None:
+        """Why a job failed, in words for the user."""
+        return self._jobs[key].error if key in self._jobs else None
+
+    def progress(self, key: Hashable) -> tuple[float, str]:
+        return self._jobs[key].progress
+
+    def show_progress(self, key: Hashable) -> None:
+        job = self._jobs[key]
+        st.fragment(lambda: _bar(st, job), run_every=_POLL_SECONDS)()
 
     def poll(self) -> None:
-        """Sweep, and rerun the page when the jobs that it is waiting for are done."""
+        """Sweep, and rerun the page when one of the jobs that it is waiting for is done."""
+        waiting = [self._jobs[key] for key, pending in self._asked.items() if pending]
 
         @st.fragment(run_every=_POLL_SECONDS)
         def watch() -> None:
-            if all(job.wait() for job in self._jobs.values()):
+            if any(job.wait() for job in waiting):
                 st.rerun()
 
         if self.sweep():
@@ -60,3 +74,35 @@ class Background:
             self._jobs.pop(key).cancel()
         pending, self._asked = any(self._asked.values()), {}
         return pending
+
+
+def run(function: Callable[..., T], *arguments: object, long: bool = True) -> T:
+    """Wait for a worker, under a progress bar. If the user moves on, the job is cancelled."""
+    job = server.pool().submit(
+        function, *arguments, seconds=limits.JOB_SECONDS, owner=visitors.token(), long=long
+    )
+    place = st.empty()
+    try:
+        while not job.wait(_QUIET_SECONDS):
+            _bar(place, job)  # Streamlit can only stop a run where it draws something
+    finally:
+        job.cancel()
+    place.empty()
+    result = _outcome(job)
+    if result is None:
+        raise InputError(job.error)
+    return result
+
+
+def _outcome(job: Job[T]) -> T | None:
+    if job.fault:
+        logging.getLogger("gnnviz").warning("A job failed. %s", job.error)
+        job.fault, job.error = False, _FAULT
+    return job.result
+
+
+def _bar(place: Any, job: Job[Any]) -> None:
+    share, doing = job.progress
+    # The label is Markdown, and may name a user's file.
+    plain = "".join(c if c.isalnum() or c == " " or not c.isascii() else f"\\{c}" for c in doing)
+    place.progress(min(max(share, 0.0), 1.0), f"{plain}…")

@@ -23,7 +23,7 @@ from gnnviz.training.scheduler import Scheduler
 from gnnviz.ui import visitors
 
 _RACES = 2  # at once
-_WORKERS = _RACES + 1  # so that a page's short jobs never wait for an epoch
+_WORKERS = _RACES + 2  # one more for other long work, and one that only takes short jobs
 _SWEEP_SECONDS = 5
 
 

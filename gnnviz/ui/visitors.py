@@ -48,13 +48,19 @@ _lock = threading.RLock()
 _visitors: OrderedDict[str, Visitor] = OrderedDict()
 
 
+def token() -> str:
+    """Without cookies, it lasts only as long as the connection."""
+    if (found := st.session_state.get("visitor-token")) is None:
+        found = st.context.cookies.get(_COOKIE) or secrets.token_urlsafe()
+        st.session_state["visitor-token"] = found
+    return str(found)
+
+
 def current() -> Visitor:
-    # Without cookies, the token lasts only as long as the connection.
-    fallback = st.session_state.setdefault("visitor-token", secrets.token_urlsafe())
-    token = str(st.context.cookies.get(_COOKIE) or fallback)
+    own = token()
     with _lock:
-        visitor = _visitors.setdefault(token, Visitor())
-        _visitors.move_to_end(token)
+        visitor = _visitors.setdefault(own, Visitor())
+        _visitors.move_to_end(own)
         if context := get_script_run_ctx():
             visitor.sessions.add(context.session_id)
     return visitor

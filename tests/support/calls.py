@@ -4,6 +4,9 @@ import os
 import time
 from pathlib import Path
 
+from gnnviz.errors import InputError
+from gnnviz.jobs.progress import report
+
 
 def pid(cancelled):
     print("Output from a job must not disturb its answer.")
@@ -26,3 +29,8 @@ def fail(cancelled):
 
 def die(cancelled):
     os._exit(1)
+
+
+def refuse(cancelled):
+    report(0.5, "Looking")
+    raise InputError("Too large.")

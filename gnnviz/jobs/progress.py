@@ -1,0 +1,23 @@
+"""How long work says how far it is. Outside a worker, nobody listens unless a command does."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[float, str], object]
+_listener: ContextVar[Listener] = ContextVar("listener")
+
+
+def report(share: float, doing: str) -> None:
+    """`share` runs from 0 to 1, and `doing` is a few words for people."""
+    if listener := _listener.get(None):
+        listener(share, doing)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
