@@ -1,11 +1,13 @@
 """Read graphs, recognising the format from the content."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.formats import edgelist, graph6, nodelink, tu
+from gnnviz.formats.base import AmbiguousError, Format, Source
 from gnnviz.formats.text import decode
 from gnnviz.graphs.graph import Collection
 
@@ -24,7 +26,30 @@ _OTHER_FORMATS = {
 }
 
 
-def read_bytes(data: bytes, title: str) -> Collection:
+FORMATS = {
+    key: Format(
+        key,
+        title,
+        lambda s, m=m: m is edgelist or m.recognise(s.text),
+        lambda s, m=m: m.read(s.text, s.title),
+    )
+    for key, title, m in [
+        ("json", "Node-link JSON", nodelink),
+        ("graph6", "graph6", graph6),
+        ("edge-list", "Edge list", edgelist),
+    ]
+}
+__all__ = ["FORMATS", "AmbiguousError", "contents", "read_bytes", "read_path"]
+
+
+def read_bytes(
+    data: bytes,
+    title: str,
+    *,
+    format: str | None = None,
+    nodes: bytes | None = None,
+    target: str | None = None,
+) -> Collection:
     limits.check(len(data), limits.FILE_BYTES, "bytes", "The file")
     if tu.is_zip(data):
         return tu.read_zip(data)
@@ -36,18 +61,24 @@ def read_bytes(data: bytes, title: str) -> Collection:
             raise InputError(
                 f"This looks like {name}. Give an edge list, graph6 or node-link JSON."
             )
-    reader = next((reader for reader in _READERS if reader.recognise(text)), edgelist)
-    collection: Collection = reader.read(text, title)
-    return collection
+    source = Source(text, title, target, format is not None)
+    reader = FORMATS[format] if format else next(f for f in FORMATS.values() if f.recognise(source))
+    return replace(reader.read(source), format=reader.title)
 
 
-def read_path(path: Path) -> Collection:
+def read_path(
+    path: Path, *, format: str | None = None, nodes: bytes | None = None, target: str | None = None
+) -> Collection:
     """A file, or the folder of a TU data set."""
+    if path.is_dir():
+        return tu.read_folder(path)
+    return read_bytes(contents(path), path.stem, format=format, nodes=nodes, target=target)
+
+
+def contents(path: Path) -> bytes:
     try:
-        if path.is_dir():
-            return tu.read_folder(path)
         limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes", "The file")
         with path.open("rb") as file:
-            return read_bytes(file.read(limits.FILE_BYTES + 1), path.stem)
+            return file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.") from None

@@ -1,6 +1,7 @@
 """graph6: one graph a line, as its size and then the upper triangle, six bits a character."""
 
 import re
+from functools import partial
 
 import numpy as np
 
@@ -48,10 +49,11 @@ def read(text: str, title: str) -> Collection:
     if not bodies:
         raise InputError("There is a graph6 header, but no graph.")
 
-    def make(index: int) -> Graph:
-        return _graph(*bodies[index], f"{title} #{index}" if len(bodies) > 1 else title)
+    return Collection(title, len(bodies), partial(_make, bodies, title))
 
-    return Collection(title, len(bodies), make)
+
+def _make(bodies: list[tuple[int, str]], title: str, index: int) -> Graph:
+    return _graph(*bodies[index], f"{title} #{index}" if len(bodies) > 1 else title)
 
 
 def _split(line: str) -> tuple[int, str]:

@@ -9,6 +9,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -20,6 +21,7 @@ from gnnviz.graphs.build import build, value
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints
 
 _EDGES = "_A.txt"
+_COLUMNS = ("node_labels", "node_attributes", "edge_labels")
 _PARTS = (
     "A",
     "graph_indicator",
@@ -120,44 +122,72 @@ def _collection(title: str, tables: dict[str, Floats], readme: str) -> Collectio
     if len(bad := np.flatnonzero(graph_of[arcs[:, 0]] != graph_of[arcs[:, 1]])):
         raise InputError(f"{title}{_EDGES}, line {bad[0] + 1}: this edge joins two graphs.")
 
-    nodes_in, arcs_in = _members(graph_of, len(ids)), _members(graph_of[arcs[:, 0]], len(ids))
-    legends = {o: _legend(readme, o, tables.get(f"{o}_labels")) for o in ("node", "edge")}
-
-    def labels(owner: str, rows: Ints) -> dict[str, list[object]]:
-        if (table := tables.get(f"{owner}_labels")) is None:
-            return {}
-        codes = [
-            ", ".join(map(str, r)) if r[1:] else r[0] for r in table[rows].astype(int).tolist()
-        ]
-        return {"label": [legends[owner].get(code, code) for code in codes]}
-
-    def make(index: int) -> Graph:
-        nodes, inside = nodes_in(index), arcs_in(index)
-        columns = labels("node", nodes)
-        if "node_attributes" in tables:
-            columns["attributes"] = tables["node_attributes"][nodes].tolist()
-        return build(
-            range(len(nodes)),
-            np.searchsorted(nodes, arcs[inside]),
-            node_attributes=columns,
-            edge_attributes=labels("edge", inside),
-            features="label",
-            both_ways=True,
-            title=f"{title} #{index}",
-        )
-
+    limits.check(len(ids), limits.GRAPHS, "graphs", "The data set")
+    limits.check(len(graph_of), limits.COLLECTION_NODES, "nodes", "The data set")
+    limits.check(int(np.bincount(graph_of).max()), limits.NODES, "nodes", "Its largest graph")
+    graphs = _Graphs(
+        title,
+        arcs,
+        {part: tables[part] for part in _COLUMNS if part in tables},
+        {o: _legend(readme, o, tables.get(f"{o}_labels")) for o in ("node", "edge")},
+        _Members.of(graph_of, len(ids)),
+        _Members.of(graph_of[arcs[:, 0]], len(ids)),
+    )
     targets = None
     if "graph_labels" in tables and tables["graph_labels"].shape[1] == 1:
         targets = tuple(map(value, tables["graph_labels"][:, 0]))
     elif (numbers := tables.get("graph_attributes", tables.get("graph_labels"))) is not None:
         targets = tuple(map(value, numbers))
-    return Collection(title, len(ids), make, targets)
+    return Collection(title, len(ids), graphs.make, targets, "TU data set")
 
 
-def _members(owner: Ints, count: int) -> Callable[[int], Ints]:
-    order = np.argsort(owner, kind="stable")
-    bounds = np.searchsorted(owner[order], np.arange(count + 1))
-    return lambda index: order[bounds[index] : bounds[index + 1]]
+@dataclass(frozen=True)
+class _Members:
+    """The rows of a table that belong to each graph."""
+
+    order: Ints
+    bounds: Ints
+
+    @classmethod
+    def of(cls, owner: Ints, count: int) -> "_Members":
+        order = np.argsort(owner, kind="stable")
+        return cls(order, np.searchsorted(owner[order], np.arange(count + 1)))
+
+    def __getitem__(self, index: int) -> Ints:
+        return self.order[self.bounds[index] : self.bounds[index + 1]]
+
+
+@dataclass(frozen=True)
+class _Graphs:
+    title: str
+    arcs: Ints
+    tables: dict[str, Floats]
+    legends: dict[str, dict[object, str]]
+    nodes_in: _Members
+    arcs_in: _Members
+
+    def make(self, index: int) -> Graph:
+        nodes, inside = self.nodes_in[index], self.arcs_in[index]
+        columns = self._labels("node", nodes)
+        if "node_attributes" in self.tables:
+            columns["attributes"] = self.tables["node_attributes"][nodes].tolist()
+        return build(
+            range(len(nodes)),
+            np.searchsorted(nodes, self.arcs[inside]),
+            node_attributes=columns,
+            edge_attributes=self._labels("edge", inside),
+            features="label",
+            both_ways=True,
+            title=f"{self.title} #{index}",
+        )
+
+    def _labels(self, owner: str, rows: Ints) -> dict[str, list[object]]:
+        if (table := self.tables.get(f"{owner}_labels")) is None:
+            return {}
+        codes = [
+            ", ".join(map(str, r)) if r[1:] else r[0] for r in table[rows].astype(int).tolist()
+        ]
+        return {"label": [self.legends[owner].get(code, code) for code in codes]}
 
 
 def _legend(readme: str, owner: str, table: Floats | None) -> dict[object, str]:

@@ -1,7 +1,9 @@
 """The immutable graph that everything else works on."""
 
+import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +47,10 @@ class Graph:
         if self.positions is not None:
             self.positions.setflags(write=False)
 
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
     def __len__(self) -> int:
         return len(self.names)
 
@@ -56,14 +62,35 @@ class Graph:
         return f"{counted(len(self), 'node')}, {counted(len(self.edges), 'edge')}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Collection:
-    """The graphs of a file or data set, each built when it is asked for."""
+    """The graphs of a file or data set, each built when it is asked for.
+
+    Attributes:
+        make: Builds graph i. Collections travel between processes, so it must pickle: a partial
+            or a bound method, never a closure.
+        targets: What to learn, one value a graph; None where a graph has none.
+        format: The title of the format that it was read as.
+        target: The table's column that gave the targets.
+        target_choices: The columns that could.
+        notes: What there is to say about the whole file. Each graph has its own notes too.
+    """
 
     title: str
     count: int
     make: Callable[[int], Graph]
     targets: tuple[Value, ...] | None = None
+    format: str = ""
+    target: str | None = None
+    target_choices: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def weight(self) -> int:
+        """Roughly the bytes that it holds. A Python object is about five times its pickle."""
+        arrays: list[pickle.PickleBuffer] = []
+        objects = pickle.dumps((self.make, self.targets), 5, buffer_callback=arrays.append)
+        return 5 * len(objects) + sum(memoryview(array).nbytes for array in arrays)
 
     @classmethod
     def of(cls, title: str, *graphs: Graph) -> "Collection":
