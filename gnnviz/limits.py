@@ -18,6 +18,8 @@ LINK_BYTES = 4_000_000  # what a link may unpack to
 ROUNDS = 5_000  # of refinement
 ROUND_CELLS = 100_000_000  # rounds times nodes, since every round is kept
 FEATURES = 1_000  # columns of a model's input: distinct labels, or the length of a vector
+FEATURE_STEPS = 50_000_000  # arithmetic steps for a structural feature of one graph
+FWL_NODES = 256  # in one graph, for 2-FWL
 
 LAYERS = 32
 WIDTH = 256

@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from gnnviz.errors import quoted
 from gnnviz.graphs import features as encodings
-from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, UNIFORM, Encoding
+from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, STRUCTURAL, UNIFORM, Encoding
 from gnnviz.graphs.graph import Graph, Ints
 
 
@@ -49,7 +49,9 @@ class Batch:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for batches that give equal results, whatever their names and positions."""
-        digest = hashlib.sha256(repr(self.features.values).encode())
+        own = self.features.own
+        values = (self.features.values, own and (own.values, own.codes.tolist()))
+        digest = hashlib.sha256(repr(values).encode())
         for array in (self.offsets, self.features.codes, *vars(self.arcs).values()):
             digest.update(b"-" if array is None else b"%d:" % len(array) + array.tobytes())
         return digest.hexdigest()
@@ -70,13 +72,7 @@ def join(
     edges = np.concatenate([g.edges + start for g, start in zip(graphs, offsets, strict=False)])
     source, target = edges.T.ravel(), edges[:, ::-1].T.ravel()
 
-    node_names = [features or graph.features for graph in graphs]
-    if features == DEGREE:
-        nodes = encodings.degrees(np.bincount(target, minlength=sum(sizes)))
-    elif features == UNIFORM or not any(node_names):
-        nodes = encodings.uniform(sum(sizes))
-    else:
-        nodes = encodings.attribute(node_names, [g.node_attributes for g in graphs], sizes, "node")
+    nodes = _node_features(graphs, features, np.bincount(target, minlength=sum(sizes)))
 
     edge_names = [edge_labels or graph.edge_labels for graph in graphs]
     if edge_labels == NO_EDGE_LABELS or not any(edge_names):
@@ -85,6 +81,26 @@ def join(
     once = encodings.attribute(edge_names, tables, counts, "edge")
     twice = Encoding(once.name, once.values, np.tile(once.codes, 2), notes=once.notes)
     return Batch(offsets, Arcs(source, target, twice.codes), nodes, twice)
+
+
+def _node_features(graphs: Sequence[Graph], features: str | None, degree: Ints) -> Encoding:
+    tables = [graph.node_attributes for graph in graphs]
+    asked = encodings.attribute_of(features) if features else None
+    names = [asked or graph.features for graph in graphs]
+    if features == DEGREE:
+        nodes = encodings.degrees(degree)
+    elif features == UNIFORM or not any(names):
+        nodes = encodings.uniform(len(degree))
+    else:
+        nodes = encodings.attribute(names, tables, [len(graph) for graph in graphs], "node")
+        nodes = replace(nodes, name=encodings.choice_of(nodes.name))
+    if features and features in STRUCTURAL:
+        nodes = encodings.structural(features, graphs, nodes)
+    if features and not asked and any(features in table for table in tables):
+        other = quoted(encodings.choice_of(features))
+        note = f"This is the built-in feature {quoted(features)}; the attribute is {other}."
+        nodes = replace(nodes, notes=(*nodes.notes, note))
+    return nodes
 
 
 def notes_on(graphs: Sequence[Graph], batch: Batch) -> tuple[str, ...]:

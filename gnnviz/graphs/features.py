@@ -1,17 +1,34 @@
 """Starting features: one encoding, shared by all the graphs under comparison."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.graphs.graph import Columns, Floats, Ints, Value
+from gnnviz.graphs.graph import Columns, Floats, Graph, Ints, Value
 
 UNIFORM = "uniform"
 DEGREE = "degree"
+DISTANCE = "distance"
 NO_EDGE_LABELS = "none"
+MARK = "marked"  # the node attribute that `marked` sets
+
+# These are added to a graph's own labels. Uniform and degree take their place.
+STRUCTURAL: Mapping[str, str] = {
+    "triangles": "how many triangles a node is in",
+    "cycles": "how many cycles of 3, 4, 5 and 6 nodes a node is in",
+    "4-cliques": "how many 4-cliques a node is in",
+    "walks": "a random walk's chance of being back at the node after 1 to 8 steps",
+    DISTANCE: "how far a node is from the nearest marked node",
+}
+BUILT_IN: Mapping[str, str] = {
+    UNIFORM: "the same for every node",
+    DEGREE: "how many neighbours a node has",
+    **STRUCTURAL,
+}
+_ATTRIBUTE = "attribute:"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +40,9 @@ class Encoding:
     codes: Ints
     numeric: bool = False  # vectors, not one-hot labels
     notes: tuple[str, ...] = ()
+    # The labels that a structural feature is added to, with one code for each of `values`. Those
+    # may then repeat, as they also do where two different fractions round to one float.
+    own: "Encoding | None" = None
 
     def check_width(self) -> None:
         """Refuse what would make too wide an input for a model."""
@@ -30,6 +50,8 @@ class Encoding:
         width = len(first) if isinstance(first, tuple) else len(self.values)
         what = "columns" if self.numeric else "different labels"
         limits.check(width, limits.FEATURES, what, f"The attribute {quoted(self.name)}")
+        if self.own:
+            self.own.check_width()
 
     def rows(self) -> Floats:
         """An untrained model's input, one row for each of `values`."""
@@ -41,11 +63,53 @@ class Encoding:
         # of two brings it into [-1, 1] without rounding, so ties between raw sums survive.
         mantissa, exponent = np.frexp(np.abs(table).max(axis=0))
         scaled: Floats = np.ldexp(table, (mantissa == 0.5) - exponent)
-        return scaled
+        return np.hstack([self.own.rows()[self.own.codes], scaled]) if self.own else scaled
 
     def label(self, index: int) -> str:
         """The value of one node or edge, as text."""
-        return show(self.values[self.codes[index]])
+        code = int(self.codes[index])
+        own = self.own.label(code) if self.own else ""
+        return f"{own}; " * bool(own) + show(self.values[code])
+
+
+def choices(attributes: Iterable[str]) -> list[str]:
+    """Every value that `features` can take for graphs with these node attributes."""
+    return [*BUILT_IN, *map(choice_of, attributes)]
+
+
+def choice_of(name: str) -> str:
+    """The choice of features that asks for this attribute, even if a built-in has its name."""
+    return _ATTRIBUTE + name if name in BUILT_IN or name.startswith(_ATTRIBUTE) else name
+
+
+def attribute_of(choice: str) -> str | None:
+    """The node attribute that a choice of features asks for, or None for a built-in."""
+    return None if choice in BUILT_IN else choice.removeprefix(_ATTRIBUTE)
+
+
+def marked(graph: Graph, nodes: Iterable[int]) -> Graph:
+    """The graph with these nodes, and no others, marked for the feature "distance"."""
+    chosen = set(nodes)
+    column = tuple(int(node in chosen) for node in range(len(graph)))
+    return replace(graph, node_attributes={**graph.node_attributes, MARK: column})
+
+
+def marks_of(graphs: Sequence[Graph]) -> Ints:
+    """The marked nodes, numbered through the graphs. No node is ever picked arbitrarily.
+
+    They are those whose attribute "marked" is neither missing nor 0. In a graph without that
+    attribute, they are those that carry a label where others carry none.
+    """
+    flags: list[bool] = []
+    for graph in graphs:
+        labels = graph.node_attributes.get(graph.features or "", ())
+        if MARK in graph.node_attributes:
+            flags += map(bool, graph.node_attributes[MARK])
+        elif None in labels:
+            flags += [label is not None for label in labels]
+        else:
+            flags += [False] * len(graph)
+    return np.flatnonzero(flags)
 
 
 def show(value: Value) -> str:
@@ -61,6 +125,46 @@ def uniform(count: int) -> Encoding:
 def degrees(degree: Ints) -> Encoding:
     values, codes = np.unique(degree, return_inverse=True)
     return Encoding(DEGREE, tuple(values.tolist()), codes)
+
+
+def structural(name: str, graphs: Sequence[Graph], own: Encoding) -> Encoding:
+    """A structural feature, added to the graphs' own. Codes come from exact values, not floats."""
+    from gnnviz.graphs import structure  # SciPy is slow to import
+
+    if not len(own.codes):
+        return replace(own, name=name)
+    notes = list(own.notes)
+    if own.name != UNIFORM:
+        notes.append(f"The feature {quoted(name)} is added to {quoted(own.name)}.")
+    if name == DISTANCE:
+        keys = structure.distances(graphs, marks := marks_of(graphs))
+        notes += _about_marks(graphs, len(marks), (structure.UNREACHED,) in keys)
+    else:
+        keys = structure.keys(name, graphs)
+    column = list(zip(own.codes.tolist(), keys, strict=True))
+    distinct = sorted(set(column))
+    code = {entry: i for i, entry in enumerate(distinct)}
+    return Encoding(
+        name,
+        tuple(structure.numbers(name, key) for _, key in distinct),
+        np.array([code[entry] for entry in column], np.int64),
+        numeric=True,
+        notes=tuple(notes),
+        own=replace(own, codes=np.array([label for label, _ in distinct], np.int64)),
+    )
+
+
+def _about_marks(graphs: Sequence[Graph], count: int, unreached: bool) -> list[str]:
+    if not count:
+        return [
+            "No node is marked, so distance adds nothing. Label some nodes and not the others, "
+            f"or set their attribute {quoted(MARK)} to 1."
+        ]
+    chosen = any(MARK in graph.node_attributes for graph in graphs)
+    which = f"those with {quoted(MARK)} set" if chosen else "those with a label"
+    note = f"Distance is to the nearest marked node ({which}, {count:,} in all)"
+    note += ", or −1 where there is no path to one." if unreached else "."
+    return [note + " Marks in different places can separate isomorphic graphs." * chosen]
 
 
 def attribute(

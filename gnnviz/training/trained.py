@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import torch
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gnnviz import limits
 from gnnviz.analysis import forward
@@ -15,7 +15,7 @@ from gnnviz.analysis.forward import Run
 from gnnviz.analysis.readout import pool, pooled_layers
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import Batch
-from gnnviz.graphs.features import DEGREE, UNIFORM, Encoding, show
+from gnnviz.graphs.features import BUILT_IN, Encoding, show
 from gnnviz.graphs.graph import Floats, Ints, Value
 from gnnviz.nn.layer import Layer
 from gnnviz.nn.predictor import Predictor, Shape
@@ -28,28 +28,49 @@ class _Record(BaseModel):
 
 
 class FeatureMap(_Record):
-    """One-hot over `labels`, or else numbers divided by `scale`."""
+    """One-hot over `labels`, or else numbers less `shift` and divided by `scale`.
+
+    A structural feature comes after the graph's `own` labels.
+    """
 
     name: str
     labels: tuple[Value, ...] = Field(default=(), max_length=limits.FEATURES)
     scale: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
+    shift: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
+    own: "FeatureMap | None" = None
+
+    @model_validator(mode="after")
+    def _check_shift(self) -> "FeatureMap":
+        if len(self.shift) not in (0, len(self.scale)):
+            raise ValueError("shift and scale differ in length")
+        return self
 
     @classmethod
     def fit(cls, encoding: Encoding, training: Ints) -> "FeatureMap":
-        """Numbers are scaled by their largest size among the `training` nodes."""
+        """Among the `training` nodes, numbers get size 1 and structural features variance 1."""
         encoding.check_width()
         if not encoding.numeric:
             return cls(name=encoding.name, labels=encoding.values)
-        largest = np.abs(np.array(encoding.values)[encoding.codes[training]]).max(axis=0, initial=0)
+        table = np.array(encoding.values)[encoding.codes[training]]
+        if encoding.own and len(table):
+            # The std of a constant column is rounding noise, not 0.
+            spread = np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), 1)
+            return cls(
+                name=encoding.name,
+                scale=tuple(spread.tolist()),
+                shift=tuple(table.mean(axis=0).tolist()),
+                own=cls.fit(encoding.own, encoding.codes[training]),
+            )
+        largest = np.abs(table).max(axis=0, initial=0)
         return cls(name=encoding.name, scale=tuple(np.where(largest > 0, largest, 1).tolist()))
 
     @property
     def width(self) -> int:
-        return len(self.labels or self.scale)
+        return len(self.labels or self.scale) + (self.own.width if self.own else 0)
 
     def rows(self, encoding: Encoding) -> Floats:
         """The input for each of the encoding's values, if they are like those of training."""
-        special = {self.name, encoding.name} & {UNIFORM, DEGREE}
+        special = {self.name, encoding.name} & set(BUILT_IN)
         if bool(self.scale) != encoding.numeric or (special and self.name != encoding.name):
             kind = f"{quoted(self.name)}{', numbers' * bool(self.scale)}"
             raise InputError(
@@ -57,11 +78,13 @@ class FeatureMap(_Record):
             )
         if self.scale:
             table = np.array(encoding.values, float)
-            if table.shape[1] != self.width:
+            if table.shape[1] != len(self.scale):
                 raise InputError(
-                    f"It was trained on vectors of length {self.width}, not {table.shape[1]}."
+                    f"It was trained on vectors of length {len(self.scale)}, not {table.shape[1]}."
                 )
-            scaled: Floats = table / self.scale
+            scaled: Floats = (table - (self.shift or 0)) / self.scale
+            if self.own and encoding.own:
+                return np.hstack([self.own.rows(encoding.own)[encoding.own.codes], scaled])
             return scaled
         if unknown := [value for value in encoding.values if value not in self.labels]:
             known = ", ".join(map(show, self.labels[:8])) + ", …" * (self.width > 8)
