@@ -1,13 +1,13 @@
 """Counts that were worked out elsewhere, on public data."""
 
 import csv
+import re
 from collections import Counter, defaultdict
 
 import pytest
 import torch
 
 import gnnviz
-from gnnviz import InputError
 from gnnviz.formats import read_path
 from gnnviz.graphs.batch import join
 from gnnviz.nn.scalers import mean_log_degree
@@ -105,15 +105,16 @@ def test_wl_separates_no_brec_pair_and_calls_none_isomorphic(data):
     assert pairs == 400
 
 
-def test_public_files_are_read_right_or_refused_by_name(data):
-    read = 0
+def test_public_files(data):
     with (data / "files/expected.tsv").open(encoding="utf-8") as table:
-        for row in csv.DictReader(table, delimiter="\t"):
-            try:
-                graph = gnnviz.load(data / "files" / row["file"])
-            except InputError:
-                continue
-            found = (len(graph), len(graph.edges), gnnviz.wl(graph).classes[-1])
-            assert found == tuple(int(row[key]) for key in ("nodes", "edges", "wl_classes"))
-            read += 1
-    assert read == 10  # every edge list, graph6 and node-link file
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    found, expected = {}, {}
+    for row in rows:
+        graph = read_path(data / "files" / row["file"]).pick(0)
+        loops = sum(map(int, re.findall(r"Removed (\d+) self-loop", " ".join(graph.notes))))
+        found[row["file"]] = [len(graph), len(graph.edges), loops, gnnviz.wl(graph).classes[-1]]
+        expected[row["file"]] = [
+            int(row[k]) for k in ("nodes", "edges", "self_loops", "wl_classes")
+        ]
+    assert found == expected
+    assert len(found) == 30

@@ -1,45 +1,51 @@
-"""Read graphs, recognising the format from the content."""
+"""Read graphs, recognising the format from the content, and write them."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from gnnviz import limits
-from gnnviz.errors import InputError
-from gnnviz.formats import edgelist, graph6, nodelink, tu
-from gnnviz.formats.base import AmbiguousError, Format, Source
+from gnnviz.errors import InputError, quoted
+from gnnviz.formats import (
+    adjacency,
+    archives,
+    code,
+    cytoscape,
+    dimacs,
+    dot,
+    edgelist,
+    edgelist_writer,
+    gexf,
+    gml,
+    graph6,
+    graphml,
+    graphml_writer,
+    labelled,
+    matrix,
+    matrixmarket,
+    nodelink,
+    nodetable,
+    pajek,
+    smiles,
+    sparse6,
+    tu,
+)
+from gnnviz.formats.base import AmbiguousError, Format, Source, Writer
 from gnnviz.formats.text import decode
 from gnnviz.graphs.graph import Collection
 
-# Tried in order. What none of them recognises is read as an edge list.
-_READERS = (nodelink, graph6)
+__all__ = ["FORMATS", "WRITERS", "AmbiguousError", "contents", "read_bytes", "read_path"]
 
-# Nearly any text passes for an edge list, so other formats are refused by name, not misread.
-_OTHER_FORMATS = {
-    "XML (GraphML or GEXF)": r"\A\s*<[?!a-z]",
-    "Matrix Market": r"\A\s*%+MatrixMarket",
-    "GML": r"^\s*graph\s*\[",
-    "Pajek": r"^\s*\*vertices\b",
-    "DOT": r"^\s*(strict\s+)?(di)?graph\b[^{\n]*\s*\{",
-    "DIMACS": r"^p\s+\w+\s+\d+\s+\d+",
-    "sparse6": r"\A\s*(>>sparse6<<|:[?-~]+$)",
+# Tried in order, from the most marked to the least. Nearly any text passes for an edge list.
+_MODULES = (
+    *(graphml, gexf, matrixmarket, pajek, gml, dot, dimacs),
+    *(smiles, sparse6, graph6),
+    *(cytoscape, nodelink, code),
+    *(labelled, matrix, adjacency, edgelist),
+)
+FORMATS: dict[str, Format] = {f.key: f for module in _MODULES for f in module.FORMATS}
+WRITERS: dict[str, Writer] = {
+    m.WRITER.key: m.WRITER for m in (graphml_writer, graph6, edgelist_writer)
 }
-
-
-FORMATS = {
-    key: Format(
-        key,
-        title,
-        lambda s, m=m: m is edgelist or m.recognise(s.text),
-        lambda s, m=m: m.read(s.text, s.title),
-    )
-    for key, title, m in [
-        ("json", "Node-link JSON", nodelink),
-        ("graph6", "graph6", graph6),
-        ("edge-list", "Edge list", edgelist),
-    ]
-}
-__all__ = ["FORMATS", "AmbiguousError", "contents", "read_bytes", "read_path"]
 
 
 def read_bytes(
@@ -50,20 +56,24 @@ def read_bytes(
     nodes: bytes | None = None,
     target: str | None = None,
 ) -> Collection:
+    """The graphs in a file's bytes.
+
+    Args:
+        format: A key of FORMATS, in place of recognising the format.
+        nodes: A node table, whose columns become the graph's node attributes.
+        target: The column of a data set's table that holds what to learn.
+    """
+    if format is not None and format not in FORMATS:
+        raise InputError(f"There is no format {quoted(format)}. Use one of: {', '.join(FORMATS)}.")
     limits.check(len(data), limits.FILE_BYTES, "bytes", "The file")
-    if tu.is_zip(data):
-        return tu.read_zip(data)
-    text = decode(data)
-    if not text.strip():
+    found = archives.unpack(data)
+    if isinstance(found, Collection):
+        return _finish(found, nodes, target)
+    source = Source(decode(found.graph), title, target, chosen=format is not None)
+    if not source.text or source.text.isspace():
         raise InputError("There is no graph here: the input is empty.")
-    for name, pattern in _OTHER_FORMATS.items():
-        if re.search(pattern, text[:5000], re.MULTILINE | re.IGNORECASE):
-            raise InputError(
-                f"This looks like {name}. Give an edge list, graph6 or node-link JSON."
-            )
-    source = Source(text, title, target, format is not None)
     reader = FORMATS[format] if format else next(f for f in FORMATS.values() if f.recognise(source))
-    return replace(reader.read(source), format=reader.title)
+    return _finish(replace(reader.read(source), format=reader.title), nodes or found.nodes, target)
 
 
 def read_path(
@@ -71,8 +81,9 @@ def read_path(
 ) -> Collection:
     """A file, or the folder of a TU data set."""
     if path.is_dir():
-        return tu.read_folder(path)
-    return read_bytes(contents(path), path.stem, format=format, nodes=nodes, target=target)
+        return _finish(tu.read_folder(path), nodes, target)
+    title = Path(path.stem).stem if path.suffix.lower() in archives.SUFFIXES else path.stem
+    return read_bytes(contents(path), title, format=format, nodes=nodes, target=target)
 
 
 def contents(path: Path) -> bytes:
@@ -82,3 +93,16 @@ def contents(path: Path) -> bytes:
             return file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.") from None
+
+
+def _finish(collection: Collection, nodes: bytes | None, target: str | None) -> Collection:
+    if target is not None and collection.target is None:
+        raise InputError(
+            f"There is no column {quoted(target)} to learn: this was read as {collection.format}, "
+            "not as a table with a SMILES or graph6 column."
+        )
+    if nodes is None:
+        return collection
+    if collection.count != 1:
+        raise InputError(f"A node table goes with one graph; this has {collection.count:,}.")
+    return replace(collection, make=(nodetable.attach(collection.pick(0), nodes),).__getitem__)

@@ -1,151 +1,226 @@
-"""Edge lists: two node names a line, then any values of that edge. A name alone is a node."""
+"""Edge lists: two node names a line, then any values of that edge. A name alone is a node.
 
-import ast
+NetworkX's reader takes a header for an edge, and pandas guesses each column's type by itself.
+"""
+
 import re
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.formats.lookalikes import check_names, check_widths, refuse_matrix
-from gnnviz.formats.table import Row, number, rows_of
-from gnnviz.graphs.build import build, columns_of
-from gnnviz.graphs.graph import Collection
+from gnnviz.formats import headers, literals
+from gnnviz.formats.base import Format, Source, only_by_choice
+from gnnviz.formats.edgelist_writer import ESCAPES, unescape
+from gnnviz.formats.headers import ARROWS, Layout
+from gnnviz.formats.lookalikes import check_names, check_widths
+from gnnviz.formats.parts import check_listed
+from gnnviz.formats.table import Row, Table, distinct_headings, node_name, number, table_of, typed
+from gnnviz.graphs.build import build, check_pairs, columns_of
+from gnnviz.graphs.graph import Collection, Ints
 
-_SOURCES = r"source|src|from|start|head|origin"
-_TARGETS = r"target|tgt|dst|dest|destination|to|end|tail"
-_SUFFIX = r"(node|vertex)?(id|name)?"
-_NUMBERED = r"(node|vertex|id|user|person|character|actor|protein|gene|name)(id)?"
-_HEADINGS = (
-    (f"({_SOURCES}){_SUFFIX}", f"({_TARGETS}){_SUFFIX}"),
-    (f"{_NUMBERED}[1a]", f"{_NUMBERED}[2b]"),
-)
-_PAIR = re.compile(r"\d+( *[-–] *| +)\d+")
-_ARROWS = {"-", "--", "->", "<->", "–", "→"}
+_PAIR = re.compile(r"(\d++)(?: *+[-–] *+| ++)(\d++)")
+_LINKED = re.compile(r"(\w++) *+(?:<->|->|--|[-–→]) *+(\w++)")
 
 
-def read(text: str, title: str) -> Collection:
-    rows = rows_of(text)
-    if not rows:
+@dataclass(frozen=True)
+class _Edges:
+    names: list[str]
+    pairs: Ints
+    columns: dict[int, Sequence[object]]
+
+
+def _read(source: Source, headed: bool = False) -> Collection:
+    table = source.parsed(table_of)
+    if not table.sample:
         raise InputError("There is no graph here: every line is blank or a comment.")
-    refuse_matrix(rows)
-    notes: list[str] = []
-    if all(_PAIR.fullmatch(cell) for _, cells in rows for cell in cells):
-        notes.append(f"Read each value, such as {quoted(rows[0][1][0])}, as one edge.")
-        rows = [(line, re.findall(r"\d+", cell)) for line, cells in rows for cell in cells]
-    headings, ends, rows = _split_header(rows, notes)
+    comments = table.comments()
+    escaped = ESCAPES in comments
+    edges = None
+    if (inline := None if headed else _inline(table)) is not None:
+        layout = Layout(1, notes=[f"Read each value, such as {quoted(inline[0])}, as one edge."])
+        rows = inline[1]
+    else:
+        layout = headers.find(table, not source.chosen, headed)
+        # A file may list each edge in both directions.
+        check_listed(table.text.count("\n") - table.text.count("\n\n") - layout.start, twice=True)
+        rows = [row for row in table.sample if row[0] >= layout.start]
+        check_widths(_without_arrows(rows), layout.headings, source.chosen)
+        edges = None if table.complete else _from_grid(table, layout, rows)
+        if edges is None and not table.complete:
+            check_listed(table.text.count("\n") - table.text.count("\n\n") - limits.NODES)
+            rows = list(table.rows(layout.start))
+    if edges is None:
+        rows = _without_arrows([row for row in rows if row[1] != layout.header])
+        if not escaped:
+            check_widths(rows, layout.headings, source.chosen)
+            check_names(rows, layout.ends, bool(layout.headings))
+        edges = _from_rows(rows, layout)
+
+    said = " ".join(comments).lower()
+    if re.match(r"% *bip\b", said):
+        edges = _two_mode(edges, layout.notes)
+    names = _with_declared(edges.names, layout.declared)
+    words = [name for name in names if number(name) is None]
+    if words and len(words) <= len(names) // 4:
+        layout.notes.append(f"Most nodes are numbers, but one is named {quoted(words[0])}.")
+    columns = _named_columns(edges.columns, layout)
+    directed = bool(re.match(r"% *asym\b|# *directed graph", said))
+    for name in [name for name in columns if name.lower() == "type"]:  # Gephi's
+        kinds = {str(kind).lower() for kind in set(columns[name]) if kind is not None}
+        if kinds <= {"directed", "undirected", "mutual"}:
+            directed = "directed" in kinds
+            del columns[name]
+    if escaped:
+        names = list(map(unescape, names))
+        columns = {unescape(k): [unescape(x) for x in v] for k, v in columns.items()}
+    graph = build(
+        names,
+        edges.pairs,
+        edge_attributes=columns,
+        directed=directed,
+        title=source.title,
+        notes=layout.notes,
+    )
+    return Collection.of(source.title, graph)
+
+
+def _inline(table: Table) -> tuple[str, list[Row]] | None:
+    """Edges that are one value each, as in "1-2, 2-3" or "a->b"."""
+    cells = [cell for _, row in table.sample for cell in row]
+    # Jean-Luc is a name, so hyphens join words only if those recur, or are single letters.
+    halves = [m for cell in cells if (match := _LINKED.fullmatch(cell)) for m in match.groups()]
+    lone = all(len(row) == 1 for _, row in table.sample) or len(table.sample) == 1
+    worded = len(halves) == 2 * len(cells) and lone
+    worded = worded and (len(set(halves)) < len(halves) or max(map(len, halves)) == 1)
+    pattern = _PAIR if all(map(_PAIR.fullmatch, cells)) else _LINKED if worded else None
+    if pattern is None:
+        return None
+    check_listed(max(map(table.text.count, "-,;\n")))
+    rows = []
+    for line, row in table.rows():
+        for cell in row:
+            if not (match := pattern.fullmatch(cell)):
+                raise InputError(f"Line {line}: {quoted(cell)} is not an edge, as the others are.")
+            rows.append((line, list(match.groups())))
+    return cells[0], rows
+
+
+def _without_arrows(rows: list[Row]) -> list[Row]:
+    return [(n, [c[0], *c[2:]] if len(c) > 2 and c[1] in ARROWS else c) for n, c in rows]
+
+
+def _from_grid(table: Table, layout: Layout, sample: list[Row]) -> _Edges | None:
+    """The quick way, for regular tables."""
+    grid = table.grid(layout.start)
+    if grid is None or grid.shape[1] <= max(layout.ends) or _without_arrows(sample) != sample:
+        return None
+    ends = grid[:, layout.ends].ravel()
+    names, pairs = _number_words(ends.tolist()) if grid.dtype == object else _number_integers(ends)
+    if "" in names or (layout.header and layout.headings[layout.ends[0]] in names):
+        return None
+    check_pairs(pairs, len(names))
+    others = [i for i in range(grid.shape[1]) if i not in layout.ends]
+    convert = typed if grid.dtype == object else list
+    return _Edges(names, pairs, {i: convert(grid[:, i].tolist()) for i in others})
+
+
+def _number_integers(ends: NDArray[Any]) -> tuple[list[str], Ints]:
+    """Nodes in the order in which they first appear."""
+    if ends.max() < 100 * limits.NODES:
+        values, codes = np.arange(ends.max() + 1), ends
+    else:
+        values, codes = np.unique(ends, return_inverse=True)
+    first = np.full(len(values), len(ends))
+    np.minimum.at(first, codes, np.arange(len(ends)))
+    used = np.flatnonzero(first < len(ends))
+    limits.check(len(used), limits.NODES, "nodes")
+    used = used[np.argsort(first[used])]
+    first[used] = np.arange(len(used))
+    return list(map(str, values[used].tolist())), first[codes].reshape(-1, 2)
+
+
+def _number_words(ends: list[str], alone: Sequence[str] = ()) -> tuple[list[str], Ints]:
+    spellings = dict.fromkeys([*ends, *alone], 0)
+    if len(spellings) > 4 * limits.NODES:  # a name can come with spaces on either side
+        limits.check(len(spellings), limits.NODES, "nodes")
     index: dict[str, int] = {}
-    pairs: list[int] = []
-    records: list[Mapping[str, object]] = []
-    alone = []
-    rows = [(n, [c[0], *c[2:]] if len(c) > 2 and c[1] in _ARROWS else c) for n, c in rows]
-    check_widths(rows, headings)
-    for line, cells in rows:
-        if len(cells) == 1 and 0 in ends:
-            alone.append((line, cells[0]))
-            index.setdefault(_name(cells[0]), len(index))
-            continue
-        if len(cells) <= max(ends) or not all(cells[end] for end in ends):
+    for spelling in spellings:
+        spellings[spelling] = index.setdefault(node_name(spelling), len(index))
+    pairs = np.fromiter(map(spellings.__getitem__, ends), np.int64, len(ends))
+    return list(index), pairs.reshape(-1, 2)
+
+
+def _from_rows(rows: list[Row], layout: Layout) -> _Edges:
+    alone = [row for row in rows if len(row[1]) == 1 and 0 in layout.ends]
+    full = [row for row in rows if len(row[1]) > 1 or 0 not in layout.ends]
+    a, b = layout.ends
+    for line, cells in full:
+        if len(cells) <= max(a, b) or not cells[a] or not cells[b]:
             raise InputError(f"Line {line} lacks one of an edge's two nodes.")
-        pairs += [index.setdefault(_name(cells[end]), len(index)) for end in ends]
-        records.append(_values(cells, headings, ends, line))
-    check_names(rows, ends, alone, bool(pairs))
     if alone:
-        notes.append(
+        layout.notes.append(
             f"Read {counted(len(alone), 'line')} with one name as a node, from line {alone[0][0]}."
         )
-
-    words = [name for name in index if number(name) is None]
-    if words and len(words) <= len(index) // 4:
-        notes.append(f"Most nodes are numbers, but one is named {quoted(words[0])}.")
-
-    kinds = {str(v).lower() for record in records for k, v in record.items() if k.lower() == "type"}
-    gephi = kinds <= {"directed", "undirected"}
-    graph = build(
-        index,
-        pairs,
-        edge_attributes=columns_of(
-            records, skip=[h for h in headings if gephi and h.lower() == "type"]
-        ),
-        directed=gephi and "directed" in kinds,
-        title=title,
-        notes=notes,
-    )
-    return Collection.of(title, graph)
+    ends = [cells[end] for _, cells in full for end in (a, b)]
+    names, pairs = _number_words(ends, [cells[0] for _, cells in alone])
+    check_pairs(pairs, len(names))
+    width = max((len(cells) for _, cells in full), default=0)
+    limits.check(width, limits.FEATURES, "columns", "The table")
+    limits.check(width * len(full), limits.FILE_BYTES // 2, "cells", "The table")
+    others = [i for i in range(width) if i not in layout.ends]
+    columns = {i: typed([c[i] if i < len(c) else "" for _, c in full]) for i in others}
+    return _Edges(names, pairs, columns)
 
 
-def _name(cell: str) -> str:
-    """NumPy and spreadsheets write node 3 as 3.0 or 3.000e+00."""
-    if cell.isascii() and cell.isdigit():
-        return cell
-    plain = unicodedata.normalize("NFKC", cell)
-    if not re.fullmatch(r"\d{1,15}(\.0+)?|\d(\.\d+)?[eE]\+\d\d", plain, re.ASCII):
-        return cell
-    return str(int(float(plain))) if float(plain).is_integer() else cell
+def _named_columns(raw: dict[int, Sequence[object]], layout: Layout) -> dict[str, Sequence[object]]:
+    headings = distinct_headings(layout.headings)
+    columns: dict[str, Sequence[object]] = {}
+    for place, (i, values) in enumerate(raw.items()):
+        first = next((value for value in values if value is not None), None)
+        if not headings and isinstance(first, str) and first.startswith("{"):
+            records = {cell: _record(cell) for cell in set(values)}
+            columns.update(columns_of([records[cell] for cell in values]))
+        elif not headings and not place:
+            columns["label" if isinstance(first, str) else "weight"] = values
+        elif name := headings[i] if i < len(headings) else f"column {i + 1}":
+            columns[name] = values
+    return columns
 
 
-def _split_header(
-    rows: list[Row], notes: list[str]
-) -> tuple[list[str], tuple[int, int], list[Row]]:
-    """The column names, the columns that hold an edge's ends, and the rows below."""
-    for place, (line, cells) in enumerate(rows[:10]):
-        ends = _named_ends(cells)
-        # "node1 node2" is an edge, not a header, if those names come up again.
-        if ends and not any(
-            cells[e] in c and c != cells for _, c in rows[place + 1 :] for e in ends
-        ):
-            if place:
-                notes.append(f"Skipped the text above the header on line {line}.")
-            body = [row for row in rows[place + 1 :] if row[1] != cells]
-            if body and all(len(c) == len(cells) + 1 for _, c in body):  # R's row names
-                body = [(n, c[1:]) for n, c in body]
-            return cells, ends, body
-
-    numeric = [len(c) > 1 and all(number(x) is not None for x in c[:2]) for _, c in rows[:200]]
-    start = numeric.index(True) if True in numeric else 0
-    above = {cell for _, cells in rows[:start] for cell in cells[:2]}
-    wordy = all(number(cell) is None for cell in above)
-    if 0 < start <= 5 and wordy and not any(above & set(c[:2]) for _, c in rows[start:]):
-        rest = [flag for flag, (_, c) in zip(numeric[start:], rows[start:], strict=False) if c[1:]]
-        if all(rest):  # words above nothing but numbers
-            notes.append(f"Read the text above line {rows[start][0]} as a header.")
-            fits = len(rows[start - 1][1]) == len(rows[start][1])
-            return rows[start - 1][1] if fits else [], (0, 1), rows[start:]
-    weights = [number(cells[2]) is not None for _, cells in rows[:200] if len(cells) > 2]
-    if len(rows[0][1]) > 2 and len(weights) > 1 and not weights[0] and all(weights[1:]):
-        notes.append(f"Read line {rows[0][0]} as a header.")
-        return rows[0][1], (0, 1), rows[1:]
-    return [], (0, 1), rows
+def _record(cell: object) -> dict[str, object]:
+    """An edge's attributes, as NetworkX writes them."""
+    try:
+        record = literals.parse(str(cell or "{}"))
+    except InputError:
+        record = None
+    if not isinstance(record, dict):
+        raise InputError(f"{quoted(cell)} is not a dictionary of plain values.")
+    return {str(key): entry for key, entry in record.items()}
 
 
-def _named_ends(cells: list[str]) -> tuple[int, int] | None:
-    words = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
-    for patterns in _HEADINGS:
-        first, second = ([i for i, w in enumerate(words) if re.fullmatch(p, w)] for p in patterns)
-        if first and second:
-            return first[0], second[0]
-    return None
+def _two_mode(edges: _Edges, notes: list[str]) -> _Edges:
+    """KONECT numbers each side of a bipartite graph from 1."""
+    notes.append("The graph is bipartite, so its two sides were named L and R.")
+    left, right = (np.unique(side, return_inverse=True) for side in edges.pairs.T)
+    names = [f"L{edges.names[i]}" for i in left[0]] + [f"R{edges.names[i]}" for i in right[0]]
+    return replace(edges, names=names, pairs=np.column_stack([left[1], right[1] + len(left[0])]))
 
 
-def _values(
-    cells: list[str], headings: list[str], ends: tuple[int, int], line: int
-) -> Mapping[str, object]:
-    if len(cells) == 3 and cells[2].startswith("{"):  # as NetworkX writes them
-        try:
-            record = ast.literal_eval(cells[2])
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(
-                f"Line {line}: {quoted(cells[2])} is not a dictionary of plain values."
-            )
-        return {str(key): entry for key, entry in record.items()}
-    record = {}
-    for column, cell in enumerate(cells):
-        if column not in ends and cell:
-            parsed = number(cell)
-            name = headings[column] if column < len(headings) else f"column {column + 1}"
-            if not headings and column == 2:
-                name = "label" if parsed is None else "weight"
-            if name:
-                record[name] = cell if parsed is None else parsed
-    return record
+def _with_declared(names: list[str], count: int) -> list[str]:
+    limits.check(count, limits.NODES, "nodes")
+    first, known = int("0" not in names), set(names)
+    return names + [name for name in map(str, range(first, first + count)) if name not in known]
+
+
+FORMATS = (
+    Format(
+        "edge-list-header", "Edge list with a header", only_by_choice, partial(_read, headed=True)
+    ),
+    Format("edge-list", "Edge list", lambda _: True, _read),
+)

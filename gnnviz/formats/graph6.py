@@ -1,82 +1,89 @@
-"""graph6: one graph a line, as its size and then the upper triangle, six bits a character."""
+"""graph6: a graph's size, and then the upper triangle of its matrix.
 
-import re
-from functools import partial
+NetworkX's reader and writer loop over all n² pairs in Python, which stalls on a large graph.
+"""
+
+from itertools import islice
 
 import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted
-from gnnviz.formats.text import numbered_lines
+from gnnviz.formats import sixbit, sparse6
+from gnnviz.formats.base import Format, Source, Writer
 from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Collection, Graph
 
-_HEADER = ">>graph6<<"
-_LINE = re.compile(r"[?-~]+")
+
+def is_valid(code: str) -> bool:
+    n, body = sixbit.split(code)
+    return len(body) == _length(n) and bool(sixbit.CHARACTERS.fullmatch(code))
 
 
-def _lines(text: str) -> list[tuple[int, str]]:
-    stripped = ((n, line.strip().removeprefix(_HEADER)) for n, line in numbered_lines(text))
-    return [(n, line) for n, line in stripped if line and not line.startswith("#")]
-
-
-def recognise(text: str) -> bool:
+def _recognise(source: Source) -> bool:
     """Any word passes for graph6, so ask for a first line of the right length or no other."""
-    if text.lstrip().startswith(_HEADER):
+    if source.head.lstrip().startswith(">>graph6<<"):
         return True
-    lines = [line for _, line in _lines(text[:100_000])]
-    if not lines or not _LINE.fullmatch(lines[0]):
+    lines = [line for _, line in islice(sixbit.lines(source.head), 200)]
+    if not lines or not sixbit.CHARACTERS.fullmatch(lines[0]):
         return False
-    if all(map(_LINE.fullmatch, lines)) and not text.lstrip().startswith(("{}", "[]")):
-        return True
-    return len(_split(lines[0])[1]) == _length(_split(lines[0])[0])
+    if lines[0].startswith(("{", "[")) and len(lines[0]) < 50:  # too short for 28 or 60 nodes
+        return False
+    return all(map(sixbit.CHARACTERS.fullmatch, lines)) or is_valid(lines[0])
 
 
-def read(text: str, title: str) -> Collection:
-    bodies = []
-    for number, line in _lines(text):
-        if not _LINE.fullmatch(line):
-            raise InputError(f"Line {number} is not graph6, which uses only the characters ? to ~.")
-        n, body = _split(line)
-        limits.check(n, limits.NODES, "nodes", f"The graph on line {number}")
-        if len(body) != _length(n):
-            raise InputError(
-                f"Line {number} is neither an edge nor graph6: as graph6 it declares "
-                f"{counted(n, 'node')}, which take {counted(_length(n), 'more character')}, "
-                f"not {len(body):,}."
-            )
-        bodies.append((n, body))
-    if not bodies:
-        raise InputError("There is a graph6 header, but no graph.")
-
-    return Collection(title, len(bodies), partial(_make, bodies, title))
-
-
-def _make(bodies: list[tuple[int, str]], title: str, index: int) -> Graph:
-    return _graph(*bodies[index], f"{title} #{index}" if len(bodies) > 1 else title)
-
-
-def _split(line: str) -> tuple[int, str]:
-    """The number of nodes, and the rest of the line."""
-    start, end = (2, 8) if line.startswith("~~") else (1, 4) if line.startswith("~") else (0, 1)
-    n = 0
-    for character in line[start:end].ljust(end - start, "~"):
-        n = 64 * n + ord(character) - 63
-    return n, line[end:]
+def check(code: str, line: int) -> int:
+    if code.startswith(":"):
+        return sparse6.check(code, line)
+    if not sixbit.CHARACTERS.fullmatch(code):
+        raise InputError(f"Line {line} is not graph6, which uses only the characters ? to ~.")
+    n, body = sixbit.split(code)
+    limits.check(n, limits.NODES, "nodes", f"The graph on line {line}")
+    if len(body) != _length(n):
+        raise InputError(
+            f"Line {line} is neither an edge nor graph6: as graph6 it declares "
+            f"{counted(n, 'node')}, which take {counted(_length(n), 'more character')}, "
+            f"not {len(body):,}."
+        )
+    if 6 * len(body) > limits.EDGES:
+        limits.check(int(np.bitwise_count(sixbit.sixes(body)).sum()), limits.EDGES, "edges")
+    return n
 
 
 def _length(n: int) -> int:
     return (n * (n - 1) // 2 + 5) // 6
 
 
-def _graph(n: int, body: str, title: str) -> Graph:
-    """NetworkX's reader loops over all n² pairs in Python, which stalls on a large graph."""
-    sixes = np.frombuffer(body.encode(), np.uint8) - 63
+def decode(code: str, title: str) -> Graph:
+    if code.startswith(":"):
+        return sparse6.decode(code, title)
+    n, body = sixbit.split(code)
+    sixes = sixbit.sixes(body)
     used = np.flatnonzero(sixes)
-    limits.check(int(np.bitwise_count(sixes[used]).sum()), limits.EDGES, "edges")
     character, bit = np.nonzero(np.unpackbits(sixes[used, None], axis=1)[:, 2:])
     places = 6 * used[character] + bit
     places = places[places < n * (n - 1) // 2]
     column_starts = np.arange(n) * (np.arange(n) - 1) // 2
     columns = np.searchsorted(column_starts, places, side="right") - 1
     return build(range(n), np.column_stack([places - column_starts[columns], columns]), title=title)
+
+
+def _read(source: Source) -> Collection:
+    return sixbit.read(source.text, source.title, check, decode)
+
+
+def _write(graph: Graph) -> bytes:
+    """With the header, since some short codes are also SMILES."""
+    n = len(graph)
+    size = [n] if n < 63 else [63, n >> 12, n >> 6 & 63, n & 63]
+    header = b">>graph6<<"
+    total = len(header) + len(size) + _length(n) + 1
+    limits.check(total, limits.FILE_BYTES, "bytes", "As graph6, this graph")
+    places = graph.edges[:, 1] * (graph.edges[:, 1] - 1) // 2 + graph.edges[:, 0]
+    sixes = np.full(_length(n), 63, np.uint8)
+    np.add.at(sixes, places // 6, (32 >> places % 6).astype(np.uint8))
+    return header + bytes(x + 63 for x in size) + sixes.tobytes() + b"\n"
+
+
+FORMATS = (Format("graph6", "graph6", _recognise, _read),)
+WRITER = Writer("graph6", "graph6", ".g6", "Names, attributes and positions are left out.", _write)

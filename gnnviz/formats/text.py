@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterator
 
 from gnnviz.errors import InputError
 
@@ -11,26 +12,41 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_DECLARED = re.compile(
+    rb"""<\?xml[^>]{0,60}encoding=["']((?:iso|win|shift|euc|gb|big|koi)[\w-]*)""", re.I
+)
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # round what was copied from Markdown
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_CONTROLS = [chr(code) for code in (*range(9), *range(14, 26), *range(27, 32))]
 
 
 def decode(data: bytes) -> str:
     """Text whose lines end in a newline alone, without a byte-order mark."""
     encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and data[:200].count(0) > len(data[:200]) // 4:  # UTF-16 without a mark
+    if not encodings and data[:200].count(0) > len(data[:200]) // 8:  # UTF-16 without a mark
         encodings = ["utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
+    declared = [match[1].decode()] if (match := _DECLARED.match(data)) else []
+    for encoding in encodings or ["utf-8", *declared, "cp1252"]:
         try:
             text = data.decode(encoding)
-        except UnicodeDecodeError:
+        except (UnicodeDecodeError, LookupError):
             continue
-        if not _CONTROL.search(text):
-            text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        if not any(control in text for control in _CONTROLS):
+            text = text.replace("\ufeff", "").rstrip("\x1a")
+            if "\r" in text:
+                text = text.replace("\r\n", "\n").replace("\r", "\n")
             return _FENCE.sub("", text) if "```" in text else text
     raise InputError("This is not a text file, or its encoding is unknown. Save it as UTF-8.")
 
 
-def numbered_lines(text: str) -> list[tuple[int, str]]:
-    """The lines that are not blank, with their numbers from 1."""
-    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+def numbered_lines(text: str, comments: tuple[str, ...] = ()) -> Iterator[tuple[int, str]]:
+    """The lines that are neither blank nor comments, with their numbers from 1."""
+    number, counted_to = 1, 0
+    for match in re.finditer(r"(?m)^[^\S\n]*+\S.*", text):
+        number += text.count("\n", counted_to, match.start())
+        counted_to = match.start()
+        if not match[0].lstrip().startswith(comments):
+            yield number, match[0]
+
+
+def line_of(text: str, place: int) -> int:
+    return text.count("\n", 0, place) + 1

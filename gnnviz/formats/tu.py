@@ -6,8 +6,6 @@ PyG's reader is not used: it drops a last line that has no newline, and needs fi
 import io
 import re
 import warnings
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -33,8 +31,8 @@ _PARTS = (
 )
 
 
-def is_zip(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+def recognise(names: Iterable[str]) -> bool:
+    return any(name.endswith((_EDGES, "_graph_indicator.txt")) for name in names)
 
 
 def edge_files(folder: Path) -> list[Path]:
@@ -44,25 +42,14 @@ def edge_files(folder: Path) -> list[Path]:
 
 def read_folder(folder: Path) -> Collection:
     home = (edge_files(folder) or [folder / "-"])[0].parent
-    return _read(
-        {p.as_posix(): p.stat().st_size for p in home.glob("*.txt")},
-        lambda name: Path(name).read_bytes(),
-    )
-
-
-def read_zip(data: bytes) -> Collection:
-    """Nothing is extracted to disk, and no member is read past its declared size."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            sizes = {member.filename: member.file_size for member in archive.infolist()}
-            return _read(sizes, archive.read)
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError) as error:
-        raise InputError(f"The zip cannot be read: {error}.") from None
+        sizes = {path.as_posix(): path.stat().st_size for path in home.glob("*.txt")}
+        return read(sizes, lambda name: Path(name).read_bytes())
+    except OSError as error:
+        raise InputError(f"The folder cannot be read: {error.strerror}.") from None
 
 
-def _read(sizes: dict[str, int], fetch: Callable[[str], bytes]) -> Collection:
+def read(sizes: dict[str, int], fetch: Callable[[str], bytes]) -> Collection:
     found = [n for n in sizes if n.endswith(_EDGES) and not PurePosixPath(n).name.startswith("._")]
     if len(found) != 1:
         raise InputError(f"A TU data set has one file NAME{_EDGES}; this has {len(found)}.")
@@ -90,8 +77,8 @@ def _table(text: str, name: str, whole: bool) -> Floats:
             return table
     except ValueError:
         pass
-    lines = numbered_lines(text.replace(",", " "))
-    cell = r"[+-]?\d+(\.0*)?" if whole else r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+    lines = list(numbered_lines(text.replace(",", " ")))
+    cell = r"[+-]?\d+(\.0*)?" if whole else r"[+-]?(\d++\.?\d*+|\.\d+)([eE][+-]?\d+)?"
     width = len(lines[0][1].split())
     for number, line in lines:
         if len(line.split()) != width or not all(re.fullmatch(cell, x) for x in line.split()):
@@ -193,7 +180,8 @@ class _Graphs:
 def _legend(readme: str, owner: str, table: Floats | None) -> dict[object, str]:
     """Names for the label codes, such as 0 for C, if the README lists one for each."""
     section = re.search(
-        rf"(?im)^{owner} labels:\s*\n((?:[ \t]*\d{{1,9}}[ \t]+\S+[ \t\r]*\n)+)", readme + "\n"
+        rf"(?im)^{owner} labels:(?:[ \t\r]*+\n)++((?:[ \t]*\d{{1,9}}[ \t]+\S+[ \t\r]*\n)+)",
+        readme + "\n",
     )
     if not section or table is None:
         return {}

@@ -1,8 +1,10 @@
 """Turn raw nodes and edges into a simple undirected Graph, noting whatever that changes."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,18 +45,19 @@ def build(
         raise InputError(f"An edge names node {stray}, but the graph has {counted(n, 'node')}.")
 
     proper = np.flatnonzero(listed[:, 0] != listed[:, 1])
-    ends = np.sort(listed[proper], axis=1)
+    if len(proper) > limits.EDGES:
+        check_pairs(listed, n)
+    ends = _lower_first(listed[proper])
     _, first, copy_of = np.unique(_keys(ends, n), return_index=True, return_inverse=True)
-    limits.check(len(first), limits.EDGES, "edges")
 
     said = list(notes)
-    if len(proper) < len(listed):
-        said.append(f"Removed {counted(len(listed) - len(proper), 'self-loop')}.")
+    if loops := _distinct(listed[listed[:, 0] == listed[:, 1], 0]):
+        said.append(f"Removed {counted(loops, 'self-loop')}.")
     said += _merge_notes(listed[proper], len(first), n, directed, both_ways)
     nodes = _columns(node_attributes or {}, n, "node", features, said)
     edges = _columns(edge_attributes or {}, len(listed), "edge", edge_labels, said)
     for name, column in edges.items():
-        edges[name] = kept = tuple(column[i] for i in proper[first].tolist())
+        edges[name] = kept = tuple(map(column.__getitem__, proper[first].tolist()))
         copies = zip(proper.tolist(), copy_of.tolist(), strict=True)
         if len(first) < len(proper) and any(column[i] != kept[k] for i, k in copies):
             said.append(f"Merged edges differed in {quoted(name)}; the first value was kept.")
@@ -72,12 +75,21 @@ def build(
     )
 
 
+def check_pairs(pairs: Ints, n: int) -> int:
+    """Refuse too large a graph before any slower work on it, or give its number of edges."""
+    limits.check(n, limits.NODES, "nodes")
+    count = _distinct(_keys(_lower_first(pairs), n)[pairs[:, 0] != pairs[:, 1]])
+    limits.check(count, limits.EDGES, "edges")
+    return count
+
+
 def columns_of(records: Sequence[Mapping[str, object]], skip: Iterable[str] = ()) -> RawColumns:
     """Turn one mapping a node or edge into one column an attribute."""
     keys = dict.fromkeys(key for record in records for key in record)
     for key in skip:
         keys.pop(key, None)
     limits.check(len(keys), limits.FEATURES, "attributes")
+    limits.check(len(keys) * len(records), limits.FILE_BYTES // 2, "attribute values")
     return {str(key): [record.get(key) for record in records] for key in keys}
 
 
@@ -117,14 +129,26 @@ def _columns(
         subject = f"The {owner} attribute {quoted(name)}"
         if len(entries) != count:
             raise InputError(f"{subject} has {len(entries):,} values for {counted(count, owner)}.")
-        column = tuple(map(value, entries))
-        if not all(map(_finite, column)):
+        column, finite = _values(entries)
+        if not finite:
             if name == needed:
                 raise InputError(f"{subject} holds NaN or infinity.")
             notes.append(f"{subject} holds NaN or infinity, and was left out.")
         elif any(entry is not None for entry in column):
             columns[text(name)] = column
     return columns
+
+
+def _values(entries: Sequence[object]) -> tuple[tuple[Value, ...], bool]:
+    """`value` of each entry, and whether all are finite. Long plain columns take a quicker way."""
+    kinds = set(map(type, entries))
+    plain: Any = entries
+    if kinds <= {int, float} and all(abs(x) <= _EXACT_IN_FLOAT for x in plain):
+        return tuple(plain if kinds == {int} else [x if x % 1 else int(x) for x in plain]), True
+    if kinds <= {str, type(None)} and "".join(filter(None, plain)).isascii():
+        return tuple(plain), True
+    column = tuple(map(value, entries))
+    return column, all(map(_finite, column))
 
 
 def _finite(entry: Value) -> bool:
@@ -138,7 +162,16 @@ def _distinct_names(raw: list[object]) -> tuple[str, ...]:
         names = tuple(text(spell(name)) for name in raw)
         if len(set(names)) == len(names):
             return names
-    raise InputError("Two nodes have the same name.")
+    twice = Counter(map(str, raw)).most_common(1)[0][0]
+    raise InputError(f"Two nodes have the same name, {quoted(twice)}.")
+
+
+def _lower_first(pairs: Ints) -> Ints:
+    return np.column_stack([np.minimum(*pairs.T), np.maximum(*pairs.T)])
+
+
+def _distinct(keys: Ints) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(keys)))) + bool(len(keys))
 
 
 def _keys(pairs: Ints, n: int) -> Ints:
@@ -149,7 +182,7 @@ def _merge_notes(arcs: Ints, kept: int, n: int, directed: bool, both_ways: bool)
     notes = []
     merged = len(arcs) - kept
     if directed or both_ways:
-        distinct = len(np.unique(_keys(arcs, n)))
+        distinct = _distinct(_keys(arcs, n))
         merged = len(arcs) - distinct
         if kept and (directed or distinct != 2 * kept):
             notes.append("Edge directions were dropped.")

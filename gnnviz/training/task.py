@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gnnviz.errors import InputError, counted
+from gnnviz import limits
+from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.features import show
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints
 
@@ -42,18 +43,30 @@ class Split:
 
 
 def from_collection(collection: Collection) -> Task:
-    targets = collection.targets
-    if targets is None:
-        raise InputError(f"{collection.title} has no graph labels to learn. Use a TU data set.")
-    graphs, distinct = collection.graphs(), set(targets)
-    if all(isinstance(t, int) for t in distinct) and len(distinct) <= _MOST_CLASSES:
-        values, labels = np.unique(np.array(targets), return_inverse=True)
+    """Text and a few whole numbers are classes. Graphs without a target are left out."""
+    title, name = collection.title, collection.target
+    known = {i: t for i, t in enumerate(collection.targets or ()) if t is not None}
+    if not known:
+        raise InputError(
+            f"{title} has no graph labels to learn. Use a TU data set, or a table with a SMILES "
+            "or graph6 column and a target column."
+        )
+    targets, distinct = list(known.values()), set(known.values())
+    wordy = any(isinstance(t, str) for t in distinct)
+    if wordy:
+        limits.check(len(distinct), _MOST_CLASSES, "classes", f"The target {quoted(name)}")
+    graphs = [collection.make(index) for index in known]
+    if wordy or (all(isinstance(t, int) for t in distinct) and len(distinct) <= _MOST_CLASSES):
+        values = sorted(distinct, key=lambda t: (isinstance(t, str), t))
         if len(values) < 2:
-            raise InputError(f"Every graph of {collection.title} has the same class.")
-        return Task(collection.title, graphs, tuple(map(show, values.tolist())), labels)
+            raise InputError(f"Every graph of {title} has the same class.")
+        code = {entry: i for i, entry in enumerate(values)}
+        return Task(title, graphs, tuple(map(show, values)), np.array([code[t] for t in targets]))
     numbers = np.array(targets, float).reshape(len(graphs), -1)
-    names = tuple(f"target {i + 1}" for i in range(numbers.shape[1]))
-    return Task(collection.title, graphs, targets=names, graph_targets=numbers)
+    if not np.isfinite(numbers).all():
+        raise InputError(f"A target of {title} is too large a number.")
+    names = (name,) if name else tuple(f"target {i + 1}" for i in range(numbers.shape[1]))
+    return Task(title, graphs, targets=names, graph_targets=numbers)
 
 
 def split(task: Task, seed: int, folds: int | None = None, fold: int = 0) -> Split:

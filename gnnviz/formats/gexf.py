@@ -1,0 +1,57 @@
+"""GEXF, of any version. NetworkX knows only some namespaces, and keeps how nodes are drawn."""
+
+from xml.etree.ElementTree import Element
+
+from gnnviz.errors import InputError
+from gnnviz.formats import xmltree
+from gnnviz.formats.base import Format, Source
+from gnnviz.formats.parts import Parts, Record
+from gnnviz.formats.xmltree import children, required
+from gnnviz.graphs.graph import Collection
+
+Kinds = dict[str, tuple[str, str]]  # by id, an attribute's name and type
+
+
+def _declared(graph: Element, owner: str) -> tuple[Kinds, Record]:
+    kinds, defaults = {}, {}
+    for group in children(graph, "attributes"):
+        for attribute in children(group, "attribute") if group.get("class") == owner else ():
+            own = required(attribute, "id")
+            kinds[own] = name, kind = attribute.get("title", own), attribute.get("type", "").lower()
+            for default in children(attribute, "default"):
+                defaults[name] = xmltree.typed(default.text or "", kind)
+    return kinds, defaults
+
+
+def _record(element: Element, kinds: Kinds, defaults: Record) -> Record:
+    record = dict(defaults)
+    for key, kind in (("label", "string"), ("weight", "double"), ("kind", "string")):
+        if key in element.attrib:
+            record[key] = xmltree.typed(element.attrib[key], kind)
+    for entry in children(element, "attvalues", "attvalue"):
+        own = entry.get("for") or required(entry, "id")
+        name, kind = kinds.get(own) or (own, "string")
+        if name != "networkx_key":
+            record[name] = xmltree.typed(entry.get("value", ""), kind)
+    return record
+
+
+def _read(source: Source) -> Collection:
+    graph = next(children(xmltree.parse(source.text), "graph"), None)
+    if graph is None:
+        raise InputError("The GEXF has no <graph>.")
+    parts = Parts(y_up=True)
+    if graph.get("mode") == "dynamic":
+        parts.notes.append("The graph changes over time; all its nodes and edges were kept.")
+    declared = _declared(graph, "node")
+    for node in graph.iter("node"):
+        point = next((position.attrib for position in children(node, "position")), None)
+        parts.node(required(node, "id"), _record(node, *declared), point)
+    declared, default = _declared(graph, "edge"), graph.get("defaultedgetype", "undirected")
+    for edge in graph.iter("edge"):
+        parts.directed |= edge.get("type", default) == "directed"
+        parts.edge(required(edge, "source"), required(edge, "target"), _record(edge, *declared))
+    return Collection.of(source.title, parts.graph(source.title, ["label"]))
+
+
+FORMATS = (Format("gexf", "GEXF", lambda s: xmltree.root_name(s.head) == "gexf", _read),)

@@ -1,0 +1,83 @@
+"""Write GraphML. NetworkX's writer refuses vectors, and writes text that XML cannot hold."""
+
+import json
+import re
+from collections.abc import Sequence
+from html import escape
+
+from gnnviz.formats.base import Writer
+from gnnviz.graphs.graph import Columns, Graph, Value
+
+OWN_GRAPH = "gnnviz"  # the graph's id, which tells the reader to keep names and positions as is
+JSON_KEY = "json."  # starts the id of a key whose values are JSON: vectors, or mixed types
+POSITION_KEYS = ("position.x", "position.y")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _xml(text: str) -> str:
+    plain = _NOT_XML.sub(lambda match: f"\\u{ord(match[0]):04x}", escape(text))
+    return re.sub("[\t\n\r`\ufeff]", lambda match: f"&#{ord(match[0])};", plain)
+
+
+def _key(own: str, owner: str, name: str, kind: str) -> str:
+    return f'  <key id="{own}" for="{owner}" attr.name="{_xml(name)}" attr.type="{kind}"/>'
+
+
+def _cells(own: str, texts: Sequence[str | None]) -> list[str]:
+    return ["" if text is None else f'<data key="{own}">{_xml(text)}</data>' for text in texts]
+
+
+def _columns(columns: Columns, owner: str, keys: list[str]) -> list[list[str]]:
+    written = []
+    for place, (name, column) in enumerate(columns.items()):
+        present: list[Value] = [value for value in column if value is not None]
+        kinds, own = set(map(type, present)), f"{owner}{place}"
+        kind = "long" if kinds == {int} else "double" if kinds <= {int, float} else "string"
+        plain = all(isinstance(v, str) and v.strip() and not _NOT_XML.search(v) for v in present)
+        if kind == "string" and not plain:
+            own = JSON_KEY + own
+        spell = json.dumps if own.startswith(JSON_KEY) else str
+        keys.append(_key(own, owner, name, kind))
+        written.append(_cells(own, [None if value is None else spell(value) for value in column]))
+    return written
+
+
+def _write(graph: Graph) -> bytes:
+    keys: list[str] = []
+    nodes = _columns(graph.node_attributes, "node", keys)
+    edges = _columns(graph.edge_attributes, "edge", keys)
+    if graph.positions is not None:
+        for own, axis in zip(POSITION_KEYS, graph.positions.T.tolist(), strict=True):
+            keys.append(
+                _key(own, "node", own if own[-1] in graph.node_attributes else own[-1], "double")
+            )
+            nodes.append(_cells(own, list(map(repr, axis))))
+    body = []
+    for own, name in (("features", graph.features), ("edge_labels", graph.edge_labels)):
+        if name is not None:
+            keys.append(_key(own, "graph", own, "string"))
+            body += _cells(own, [name])
+    ids = list(map(_xml, graph.names))
+    body += [
+        f'<node id="{own}">{"".join(data)}</node>' for own, *data in zip(ids, *nodes, strict=True)
+    ]
+    body += [
+        f'<edge source="{ids[u]}" target="{ids[v]}"'
+        + (f">{''.join(data)}</edge>" if any(data) else "/>")
+        for (u, v), *data in zip(graph.edges.tolist(), *edges, strict=True)
+    ]
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
+        *keys,
+        f'  <graph id="{OWN_GRAPH}" edgedefault="undirected">',
+        *(f"    {line}" for line in body),
+        "  </graph>",
+        "</graphml>\n",
+    ]
+    return "\n".join(lines).encode()
+
+
+WRITER = Writer(
+    "graphml", "GraphML", ".graphml", "Control characters in names are spelled out.", _write
+)

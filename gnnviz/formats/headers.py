@@ -1,0 +1,272 @@
+"""Where an edge list's edges begin, and which columns hold their ends."""
+
+import re
+from dataclasses import dataclass, field
+
+from gnnviz.errors import InputError, counted, quoted
+from gnnviz.formats.base import AmbiguousError
+from gnnviz.formats.table import Row, Table, node_name, number, split, word
+
+_SOURCES = (
+    r"source|src|from|start|head|origin|parent|sender|citing|follower|subject|quelle|von|origen"
+)
+_TARGETS = (
+    r"target|tgt|trg|dst|dest|destination|to|end|tail|child|receiver|recipient|cited|followee"
+    r"|object|ziel|nach|cible|destino"
+)
+_SUFFIX = r"(node|vertex)?(id|name)?"
+_THINGS = (
+    r"node|vertex|id|user|person|character|actor|protein|gene|name|author|city|station|team"
+    r"|player|country|entity|item|word|page|paper|airport|hero|drug|interactor|col|column|var"
+)
+_HEADINGS = (
+    (f"(node)?({_SOURCES}){_SUFFIX}", f"(node)?({_TARGETS}){_SUFFIX}"),
+    (f"({_THINGS})(id|name)?[1a](id|name)?", f"({_THINGS})(id|name)?[2b](id|name)?"),
+)
+_GENERIC = re.compile(
+    rf"({_THINGS}|{_SOURCES}|{_TARGETS}|friend|neighbou?r|left|right|first|second|movie|film|group"
+    r"|member|employee|manager|product|customer|student|course|edge|link|network|graph|list|data"
+    r"|my|ego|alter|weight|type|label|relation|value)s?(id|name)?"
+)
+_TITLE_LINES = 10
+ARROWS = {"-", "--", "->", "<->", "–", "→", "<-", "=>", "-->"}
+
+
+@dataclass
+class Layout:
+    start: int  # the line of the first edge
+    headings: list[str] = field(default_factory=list)
+    ends: tuple[int, int] = (0, 1)
+    notes: list[str] = field(default_factory=list)
+    header: list[str] | None = None  # as written, since files that were joined repeat it
+    declared: int = 0  # nodes, where the first line counts them
+
+
+def named_ends(cells: list[str]) -> tuple[int, int] | None:
+    words = [word(cell) for cell in cells[:100]]
+    for patterns in _HEADINGS:
+        first, second = ([i for i, w in enumerate(words) if re.fullmatch(p, w)] for p in patterns)
+        if first and second:
+            return first[0], second[0]
+    return None
+
+
+def is_node_table(cells: list[str]) -> bool:
+    words = [word(cell) for cell in cells[:100]]
+    return words[0] == "id" and "label" in words and not named_ends(cells)
+
+
+def find(table: Table, ask: bool, headed: bool) -> Layout:
+    """`headed` says that the first line is no edge. With `ask`, doubt about that is an error."""
+    rows = table.sample
+    if layout := _named(table):
+        return layout
+    if ask and is_node_table(rows[0][1]):
+        raise InputError("This is a node table. Load its edges, and give this as the node table.")
+    if layout := _counted(table, ask, headed) or _above_numbers(table):
+        return layout
+    if headed:
+        return _header(rows, 0)
+    if layout := _commented(table):
+        return layout
+    place = _titles(table, ask)
+    notes = [f"Read the text above line {rows[place][0]} as a title."] if place else []
+    if _is_header(table, rows[place:], ask):
+        layout = _header(rows, place)
+        layout.notes[:0] = notes
+        return layout
+    layout = Layout(rows[place][0], notes=notes)
+    if _is_triples(rows[place:]):
+        layout.ends = (0, 2)
+        layout.notes.append("Read each line as a node, a relation and a node.")
+    return layout
+
+
+def _recurs(table: Table, row: Row, columns: tuple[int, ...] = (0, 1)) -> bool:
+    """Whether a name in this row comes up in a later one that is not just a copy of it."""
+    line, cells = row
+    names = {cells[i] for i in columns if i < len(cells)} - {""}
+    if any(names.intersection(c) and c != cells for n, c in table.sample if n > line):
+        return True
+    if table.complete:
+        return False
+    *above, rest = table.text.split("\n", line)
+    rest = rest.replace(above[-1] + "\n", "")
+    escaped = (re.escape(name[:200]) for name in names)
+    return any(re.search(rf"{x}(?<!\w{x})(?!\w)", rest) for x in escaped)
+
+
+def _header(rows: list[Row], place: int, ends: tuple[int, int] | None = None) -> Layout:
+    line, cells = rows[place]
+    below = [row for row in rows[place + 1 :] if row[1] != cells]
+    if not below:
+        return Layout(rows[-1][0] + 1, cells, ends or (0, 1))
+    notes = [] if ends else [f"Read line {line} as a header."]
+    # R's row names have no heading at all, and pandas' index has an empty one.
+    shift = all(len(c) == len(cells) + 1 for _, c in below) and len(
+        {c[0] for _, c in below}
+    ) == len(below)
+    shift = shift and (below[0][1][0] == "1" or all(number(c[-1]) is None for _, c in below))
+    headings = [""] * shift + cells
+    if ends is None:
+        ends = (1, 2) if len(headings) > 2 and not headings[0] else (0, 1)
+    elif shift:
+        ends = (ends[0] + 1, ends[1] + 1)
+    return Layout(below[0][0], headings, ends, notes, cells)
+
+
+def _named(table: Table) -> Layout | None:
+    for place, row in enumerate(table.sample[:_TITLE_LINES]):
+        ends = named_ends(row[1])
+        certain = ends and not place and [word(row[1][e]) for e in ends] == ["source", "target"]
+        # "node1 node2" is an edge, not a header, if those names come up again.
+        if ends and (certain or not _recurs(table, row, ends)):
+            if any(len(r[1]) == len(row[1]) and _recurs(table, r) for r in table.sample[:place]):
+                return None
+            layout = _header(table.sample, place, ends)
+            if place:
+                layout.notes.append(f"Skipped the text above the header on line {row[0]}.")
+            return layout
+    return None
+
+
+def _commented(table: Table) -> Layout | None:
+    """A header in the last comment, as SNAP writes it."""
+    for comment in table.comments()[-1:]:
+        bare = comment.lstrip("#%/ ")
+        cells = split(bare, table.separator, 1) if '"' not in bare else []
+        ends = named_ends(cells)
+        if ends in ((0, 1), (1, 0)) and len(cells) == len(table.sample[0][1]):
+            return Layout(table.sample[0][0], cells)
+    return None
+
+
+def _counted(table: Table, ask: bool, headed: bool) -> Layout | None:
+    """A first line that counts the nodes, or the nodes and edges, as in programming contests."""
+    (line, cells), *rows = table.sample
+    if not rows or len(cells) > 3 or not all(c.isdecimal() and len(c) < 10 for c in cells):
+        return None
+    sizes = list(map(int, cells))
+    if len(sizes) == 1 and len(rows) > 1 and len(rows[0][1]) == 1 and rows[0][1][0].isdecimal():
+        sizes.append(int(rows.pop(0)[1][0][:10]))
+    ends = [number(cell) for _, c in rows for cell in c[:2]]
+    if not all(isinstance(end, int) and 0 <= end <= sizes[0] for end in ends):
+        return None
+    listed = len(rows) if table.complete else table.text.rstrip().count("\n") + 2 - rows[0][0]
+    if any(len(c) < 2 for _, c in rows) or (sizes[1:] and sizes[-1] != listed):
+        return None
+    if len(sizes) == 3 and sizes[0] != sizes[1]:
+        return None
+    if not headed and (len(cells) == 1 or len(cells) == len(rows[0][1])):
+        if not ask or listed < 2 or sizes == [max(e for e in ends if e is not None)]:
+            return None
+        raise AmbiguousError(
+            f"Line {line} may give the graph's size.",
+            {
+                "edge-list-header": f"{counted(sizes[0], 'node')}, with edges below line {line}",
+                "edge-list": f"line {line} as {'an edge' if cells[1:] else 'a node'}",
+            },
+        )
+    return Layout(rows[0][0], notes=[f"Read line {line} as the graph's size."], declared=sizes[0])
+
+
+def _above_numbers(table: Table) -> Layout | None:
+    """Words above nothing but numbers are a title or a header."""
+    rows = table.sample
+    numeric = [len(c) > 1 and all(number(x) is not None for x in c[:2]) for _, c in rows]
+    start = numeric.index(True) if True in numeric else 0
+    if not 0 < start <= 5 or any(number(c[0]) is not None for _, c in rows[:start]):
+        return None
+    header = rows[start - 1][1]
+    rest = zip(numeric[start:], rows[start:], strict=True)
+    if not all(flag for flag, (_, c) in rest if c[1:] and c != header):
+        return None
+    if any(_recurs(table, row) for row in rows[:start] if len(row[1]) == len(rows[start][1])):
+        return None
+    fits = len(header) == len(rows[start][1]) or len(header) == len(rows[start][1]) - 1 > 1
+    layout = _header(rows, start - 1) if fits else Layout(rows[start][0])
+    layout.notes = [f"Read the text above line {rows[start][0]} as a header."]
+    return layout
+
+
+def _titles(table: Table, ask: bool) -> int:
+    """How many rows at the top are prose: unlike the rows below, and naming none of their nodes."""
+    rows = table.sample
+    width = len(rows[-1][1]) if len(rows[-1][1]) > 1 else max(len(c) for _, c in rows[1:] or rows)
+    for place, (line, cells) in enumerate(rows[: min(_TITLE_LINES, len(rows) - 1)]):
+        prose = " ".join(cells)
+        set_off = table.text.split("\n", line + 1)[line].strip(" \t,;") == ""
+        set_off = set_off and len(rows) > place + 2 and rows[-1][0] - rows[-2][0] == 1
+        unlike = len(cells) != width or set_off or prose.endswith(":")
+        wordy = re.search(r"[^\W\d]{4}|[^\x00-\u2fff]{2}", prose)
+        if width < 2 or not unlike or not wordy or _recurs(table, rows[place]):
+            return place
+        if 1 < len(cells) < 4 and not (set_off or prose.endswith(":")):
+            generic = any(_GENERIC.fullmatch(word(cell)) for cell in cells)
+            if table.separator or not generic:
+                return place
+        if len(cells) == 1 and " " not in prose and not set_off and not prose.endswith(":"):
+            if not ask or any(len(c) == 1 for _, c in rows[place + 1 :]):
+                return place
+            if not _GENERIC.fullmatch(word(prose)):
+                raise AmbiguousError(
+                    f"Line {line}, {quoted(prose)}, may be a title or a node without edges.",
+                    {"edge-list-header": f"line {line} as a title", "edge-list": "a node"},
+                )
+    return min(_TITLE_LINES, len(rows) - 1)
+
+
+def _shape(name: str) -> str:
+    """Aa for Alice, a0 for n12."""
+    kinds = ("0" if c.isdigit() else "A" if c.isupper() else "a" for c in name[:50] if c.isalnum())
+    return re.sub(r"(.)\1+", r"\1", "".join(kinds))
+
+
+def _is_header(table: Table, rows: list[Row], ask: bool) -> bool:
+    (line, cells), below = rows[0], [c for _, c in rows[1:] if len(c) > 1 and c != rows[0][1]]
+    if not below or len(cells) < 2 or any(number(cell) is not None for cell in cells):
+        return False
+    if not cells[0] and len(cells) > 2:
+        return True
+    for column in range(2, min(len(cells), 100)):
+        values = [c[column] for c in below if len(c) > column and c[column]]
+        if (
+            values
+            and all(number(value) is not None for value in values)
+            and cells[column].isalpha()
+        ):
+            return True
+    if _recurs(table, rows[0]):
+        return False
+    generic = [bool(_GENERIC.fullmatch(word(cell))) for cell in cells]
+    if sum(generic) > 1 and any(generic[:2]):
+        return True
+    shapes = {_shape(cell) for c in below for cell in c[:2]}
+    lengths = {len(cell) for c in below for cell in c[:2]}
+    names = [node_name(cell) for c in below for cell in c[:2]]
+    wordy = all(len(word(cell)) > 2 or not cell.isascii() for cell in cells[:2])
+    unlike = not shapes.intersection(map(_shape, cells[:2])) or max(lengths) < 3
+    # An edge apart from all the others is rare, unless such edges are all that there is.
+    linked = len(set(names)) < len(names)
+    doubt = linked and ((wordy and (unlike or len(below) > 2)) or any(generic))
+    if ask and (
+        doubt or (linked and {word(cell) for cell in cells[:2]} in ({"u", "v"}, {"i", "j"}))
+    ):
+        raise AmbiguousError(
+            f"Line {line} may be a header, since {quoted(cells[0])} and {quoted(cells[1])} "
+            "appear nowhere else.",
+            {
+                "edge-list-header": f"line {line} as a header",
+                "edge-list": f"line {line} as an edge",
+            },
+        )
+    return False
+
+
+def _is_triples(rows: list[Row]) -> bool:
+    """As in Cytoscape's SIF: the third column names nodes, and the second never does."""
+    if len(rows) < 2 or any(len(cells) not in (1, 3) for _, cells in rows):
+        return False
+    first, middle, last = ({c[i] for _, c in rows if len(c) == 3} for i in range(3))
+    wordy = all(number(cell) is None for cell in middle)
+    return wordy and bool(first & last) and not middle & (first | last)
