@@ -10,7 +10,7 @@ import psutil
 
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.gallery import DEFAULT
-from gnnviz.workspace import from_example
+from gnnviz.workspace import from_example, to_link
 from tests.support.app import Server, browser
 from tests.support.explore import Explore
 
@@ -55,7 +55,7 @@ def main():
 
     with Server() as server, browser() as chromium:
         page = chromium.new_page(viewport={"width": 1366, "height": 768})
-        app = Explore(page, f"{server.url}/?w={workspace.link()}")
+        app = Explore(page, f"{server.url}/?w={to_link(workspace)}")
         time.sleep(20)  # the workers are still importing torch
         app.board.evaluate(TIMER)
         print(f"Two {nodes}-node graphs; WL, GIN, PNA and GCN; Why? open")

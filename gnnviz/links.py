@@ -35,13 +35,18 @@ def unpack(link: str, version: int, schema: type[M]) -> M:
         raise InputError(f"The link unpacks to more than the limit of {limits.LINK_BYTES:,} bytes.")
     if not inflater.eof:
         raise InputError(_DAMAGED)
+    return validated(text, schema, "The link")
+
+
+def validated(text: bytes | str, schema: type[M], subject: str) -> M:
+    """JSON that fits the schema, or else a message that names the first place that does not."""
     try:
         return schema.model_validate_json(text)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))[:80] or "its content"
         reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
-        raise InputError(f"The link cannot be used, because of {place}: {reason}.") from None
+        raise InputError(f"{subject} cannot be used, because of {place}: {reason}.") from None
 
 
 def fits(link: str, spent: int = 0) -> bool:

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from gnnviz.ui import board, session, tabs, toolbar, widgets
+from gnnviz.ui import session, widgets
+from gnnviz.ui.explore import board, tabs, toolbar
 
 explore = session.current()
 
@@ -10,8 +11,7 @@ explore = session.current()
 top, middle = st.container(gap="xsmall", key="above-board"), st.container()
 with middle:
     board.show(explore)
-study = explore.study()
 with top:
-    toolbar.show(explore, study)
+    toolbar.show(explore)
     widgets.problem(explore.problem)
-tabs.show(explore, study)
+tabs.show(explore)

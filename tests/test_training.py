@@ -26,7 +26,7 @@ from gnnviz.training.race import Race
 from gnnviz.training.records import History
 from gnnviz.training.runner import Runner
 from gnnviz.training.task import from_collection, split
-from gnnviz.workspace import from_example, from_link
+from gnnviz.workspace import from_example, from_link, to_link
 from tests.support import stock
 from tests.support.graphs import tu_zip
 
@@ -304,7 +304,7 @@ def test_bad_model_files_name_their_cause():
 
 def test_a_link_names_a_trained_model_without_its_weights():
     models = (preset("gin"), TrainedSpec(**vars(preset("gin")), weights="key"))
-    assert from_link(replace(from_example("karate"), models=models).link()).models == models
+    assert from_link(to_link(replace(from_example("karate"), models=models))).models == models
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")

@@ -16,22 +16,22 @@ from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
 from gnnviz.graphs.gallery import DEFAULT, EXAMPLES
 from gnnviz.graphs.generators import FAMILIES, generate
-from gnnviz.workspace import EMPTY, from_example, from_link
+from gnnviz.workspace import EMPTY, from_example, from_link, to_link
 
 
 def state():
     return json.loads(
-        zlib.decompress(base64.urlsafe_b64decode(from_example(DEFAULT).link()[2:] + "=="))
+        zlib.decompress(base64.urlsafe_b64decode(to_link(from_example(DEFAULT))[2:] + "=="))
     )
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example_survives_its_link(name):
     workspace = from_example(name)
-    reopened = from_link(workspace.link())
+    reopened = from_link(to_link(workspace))
     assert reopened.batch.fingerprint == workspace.batch.fingerprint
     assert list(map(document, reopened.graphs)) == list(map(document, workspace.graphs))
-    assert len(workspace.link()) < 2000
+    assert len(to_link(workspace)) < 2000
 
 
 def test_every_setting_survives_a_link():
@@ -50,7 +50,7 @@ def test_every_setting_survives_a_link():
         "tab": "kernel",
         "inspected": 1,
     }
-    reopened = from_link(replace(from_example(DEFAULT), **settings).link())
+    reopened = from_link(to_link(replace(from_example(DEFAULT), **settings)))
     assert {name: getattr(reopened, name) for name in settings} == settings
 
 
@@ -60,7 +60,7 @@ def test_every_setting_survives_a_link():
 def test_any_labels_survive_a_link(labels):
     graph = build(range(len(labels)), [], node_attributes={"<b>": labels})
     workspace = from_example(DEFAULT).with_graphs(graph, EMPTY).checked()
-    assert from_link(workspace.link()).graphs[0].node_attributes == graph.node_attributes
+    assert from_link(to_link(workspace)).graphs[0].node_attributes == graph.node_attributes
 
 
 @pytest.mark.parametrize(
@@ -78,8 +78,8 @@ def test_any_labels_survive_a_link(labels):
         (lambda s: s["graphs"][0].update(names=["a"] * 7), "same name"),
         (lambda s: s["graphs"][0].update(node_attributes={"a": [1]}), "1 values for 7 nodes"),
         (
-            lambda s: s.update(graphs=[{"names": list(map(str, range(1001)))}, {}]),
-            "at most 1,000 nodes",
+            lambda s: s.update(graphs=[{"names": list(map(str, range(100_001)))}, {}]),
+            "the limit is",
         ),
         (lambda s: s.update(example="x" * 5_000_000), "unpacks to more than"),
     ],
@@ -91,7 +91,7 @@ def test_a_bad_link_names_its_cause(change, message):
 
 
 def test_a_link_that_is_cut_short_or_too_new():
-    link = from_example(DEFAULT).link()
+    link = to_link(from_example(DEFAULT))
     for end in range(0, len(link), 7):
         with pytest.raises(InputError, match="damaged"):
             from_link(link[:end])

@@ -8,6 +8,7 @@ from gnnviz.errors import counted
 
 if TYPE_CHECKING:
     from gnnviz.analysis.verdicts import Finding
+    from gnnviz.refinement.colours import Refinement
 
 
 class Waiting(Enum):
@@ -17,6 +18,19 @@ class Waiting(Enum):
 
 
 PENDING = Waiting.PENDING
+
+
+def wl_verdict(separated_at: int | None, isomorphic: bool | Waiting | None) -> str:
+    if separated_at is not None:
+        return "separated"
+    return "isomorphic" if isomorphic is True else "wl-limit"
+
+
+def about_stability(wl: "Refinement") -> str:
+    classes = counted(int(wl.rounds[-1].max(initial=-1)) + 1, "class", "classes")
+    if wl.repeats_from is None:
+        return f"Still splitting in round {wl.last:,}, with {classes}. It was stopped there."
+    return f"Stable from round {wl.last}, with {classes}."
 
 
 def about_wl(separated_at: int | None, isomorphic: bool | Waiting | None, nodes: bool) -> str:
@@ -38,6 +52,17 @@ def about_wl(separated_at: int | None, isomorphic: bool | Waiting | None, nodes:
     return (
         f"WL never tells them apart, so no message-passing network can on these features. {status}"
     )
+
+
+def about_fwl(
+    separated_at: int | None, isomorphic: bool | Waiting | None, nodes: bool
+) -> tuple[str, str]:
+    """Its verdict, and the sentence."""
+    if separated_at is not None:
+        return "separated", f"2-FWL tells them apart in round {separated_at}."
+    if isomorphic is True:
+        return "isomorphic", about_wl(None, True, nodes)
+    return "2-fwl-limit", "Even 2-FWL, which equals 3-WL, never tells them apart."
 
 
 def about_model(

@@ -7,12 +7,13 @@ from typing import Literal
 import numpy as np
 
 from gnnviz.aggregators import AGGREGATORS
-from gnnviz.analysis import forward
+from gnnviz.analysis import forward, sentences
 from gnnviz.analysis.forward import Run
 from gnnviz.analysis.question import Blindness, Question
 from gnnviz.analysis.readout import pool, pooled_layers
+from gnnviz.errors import counted
 from gnnviz.refinement.colours import WL, Refinement, refine
-from gnnviz.refinement.ranks import refines
+from gnnviz.refinement.ranks import class_count, refines
 from gnnviz.specs import ModelSpec, Sight
 
 Verdict = Literal[
@@ -93,6 +94,16 @@ def noise_from(done: Run, ideal: Refinement) -> int | None:
     """The first layer at which the network splits what its ideal joins, which only noise can."""
     levels = enumerate(done.levels)
     return next((k for k, level in levels if not refines(ideal.at(k), level.classes)), None)
+
+
+def about_classes(done: Run, wl: Refinement, ideal: Refinement) -> str:
+    """What there is to say of one graph, in place of a verdict."""
+    depth = done.depth
+    return (
+        f"At layer {depth} it has {done.class_counts[-1]:,} of WL's "
+        f"{counted(class_count(wl.at(depth)), 'class', 'classes')}; "
+        f"its ideal has {class_count(ideal.at(depth)):,}."
+    ) + sentences.about_noise(noise_from(done, ideal))
 
 
 def find(question: Question, wl: Refinement, ideal: Refinement, done: Run) -> Finding:

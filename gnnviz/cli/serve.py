@@ -8,8 +8,9 @@ import time
 import webbrowser
 from argparse import Namespace
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from gnnviz import limits
+from gnnviz import addresses, limits
 from gnnviz.errors import InputError
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -27,9 +28,17 @@ def run(arguments: Namespace) -> None:
 
         os.environ["GNNVIZ_DEVICE"] = str(resolve(arguments.device))
 
-    local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(arguments.host, arguments.host)
+    local = addresses.EVERYWHERE.get(arguments.host, arguments.host)
+    public = (
+        addresses.checked_url(arguments.public_url)
+        if getattr(arguments, "public_url", None)
+        else ""
+    )
+    room = [addresses.url_of(host, port) for host in addresses.room_hosts(arguments.host)]
+    os.environ["GNNVIZ_PUBLIC_URL"], os.environ["GNNVIZ_ROOM_URL"] = public, "".join(room[:1])
+    advice = _advice(public, room, arguments.host)
     threading.Thread(
-        target=_announce, args=(local, port, arguments.no_browser), daemon=True
+        target=_announce, args=(local, port, advice, arguments.no_browser), daemon=True
     ).start()
     print("Starting gnnviz…", flush=True)
 
@@ -40,7 +49,7 @@ def run(arguments: Namespace) -> None:
     flags = {
         "server.address": arguments.host,
         "server.port": port,
-        "browser.serverAddress": local,
+        "browser.serverAddress": urlsplit(public).hostname or local,  # an allowed origin
         "logger.hideWelcomeMessage": "true",
     }
     words = ["run", str(app), *(f"--{name}={value}" for name, value in flags.items())]
@@ -61,7 +70,20 @@ def _free_port(host: str, wanted: int | None) -> int:
     raise InputError(f"Cannot listen on {host}, port {wanted or _FIRST_PORT}: {reason}.")
 
 
-def _announce(host: str, port: int, quiet: bool) -> None:
+def _advice(public: str, room: list[str], host: str) -> list[str]:
+    lines = [f"Share {public or room[0]} with others"] if public or room else []
+    if room[1:] and not public:
+        lines.append(
+            f"If they cannot reach it, pass one of these as --public-url: {' '.join(room[1:])}"
+        )
+    if host in addresses.EVERYWHERE and not room:
+        lines.append("This machine is on no network, so nobody else can reach it yet.")
+    if room:
+        lines.append("There is no login: anyone on this network can use it.")
+    return lines
+
+
+def _announce(host: str, port: int, advice: list[str], quiet: bool) -> None:
     """Print the address, and open it, once the server answers."""
     while True:
         try:
@@ -69,8 +91,8 @@ def _announce(host: str, port: int, quiet: bool) -> None:
             break
         except OSError:
             time.sleep(0.2)
-    address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-    print(f"gnnviz is at {address} (Ctrl-C stops it)", flush=True)
+    address = addresses.url_of(host, port)
+    print(f"gnnviz is at {address} (Ctrl-C stops it)", *advice, sep="\n", flush=True)
     has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & {
         *os.environ
     }

@@ -73,20 +73,25 @@ def star(name: str, multiset: Multiset, brushes: Sequence[Element]) -> str:
     )
 
 
-def comparison(named: dict[str, Multiset], delta: float) -> str:
+def comparison(
+    named: dict[str, Multiset],
+    delta: float,
+    aggregators: Sequence[str] = tuple(AGGREGATORS),
+    scalers: Sequence[str] = SCALERS,
+) -> str:
     """One row an aggregator, and under each scaler one column a neighbourhood."""
     names, encoded = list(named), columns(list(named.values()))
     elements = alphabet(list(named.values()))
     labels = [short(e) for e in elements if isinstance(e, str)]
     entries = labels or [f"entry {i + 1}" for i in range(len(encoded[0].entries))]
-    top = "".join(f'<th class="first" colspan="{len(names)}">{_HEADINGS[s]}</th>' for s in SCALERS)
+    top = "".join(f'<th class="first" colspan="{len(names)}">{_HEADINGS[s]}</th>' for s in scalers)
     letters = "".join(
-        f'<th class="{"first" * (n == names[0])}">{n}</th>' for _ in SCALERS for n in names
+        f'<th class="{"first" * (n == names[0])}">{n}</th>' for _ in scalers for n in names
     )
     rows, notes = [f"<tr><th></th>{top}</tr><tr><th></th>{letters}</tr>"], []
-    for aggregator, definition in AGGREGATORS.items():
-        cells = []
-        for scaler, group in ties.row(encoded, aggregator, SCALERS, delta).items():
+    for aggregator in aggregators:
+        cells, definition = [], AGGREGATORS[aggregator]
+        for scaler, group in ties.row(encoded, aggregator, scalers, delta).items():
             digits = _digits(group)
             for i, cell in enumerate(group):
                 target = f"{aggregator}-{scaler}-{names[i]}"
@@ -107,11 +112,12 @@ def comparison(named: dict[str, Multiset], delta: float) -> str:
         )
     dense = "dense" * (len(names) * len(entries) > 6)
     encoding = f" Labels are one-hot, in the order {', '.join(labels)}." * bool(labels)
+    scaled = f" δ = {delta:.4f}." * (len(scalers) > 1)
+    small = " Small figures are what a layer gets, with ε = 10⁻⁵ under the std's root."
     legend = (
-        '<p class="faint"><span class="tie-all key">= tie</span> marks values that are '
-        "exactly equal. "
-        f"Click a value for its arithmetic. δ = {delta:.4f}.{encoding} "
-        "Small figures are what a layer gets, with ε = 10⁻⁵ under the std's root.</p>"
+        '<p class="faint"><span class="tie-all key">= tie</span> marks values that are exactly '
+        f"equal. Click a value for its arithmetic.{scaled}{encoding}"
+        f"{small * ('std' in aggregators)}</p>"
     )
     return f'<table class="ties {dense}">{"".join(rows)}</table>{legend}{"".join(notes)}'
 

@@ -1,7 +1,7 @@
 """Jobs, and the order in which they get a worker."""
 
 import threading
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -94,3 +94,8 @@ class Line:
         for job in [job for job in self._waiting if job.cancelled]:
             self._waiting.remove(job)
             job.finish(None, CANCELLED)
+
+
+def uninterrupted(function: Callable[..., T], *arguments: object, cancelled: object) -> T:
+    """For a function that takes no `cancelled`. Cancelling it costs its worker."""
+    return function(*arguments)

@@ -12,6 +12,10 @@ from gnnviz.multisets.typed import Element, Multiset
 
 Domain = Literal["positive", "natural", "signed", "labels"]
 LETTERS = "abcdefghijkl"
+ORDERS = {  # in which aggregators are added
+    "moments": ("mean", "std", "moment3", "moment4", "moment5", "moment6"),
+    "pna": ("mean", "max", "min", "std", "moment3", "moment4"),
+}
 
 
 def elements_of(domain: Domain, count: int) -> list[Element]:

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 
 import safetensors.torch
 import torch
-from pydantic import ValidationError
 from safetensors import SafetensorError
 
-from gnnviz import limits
+from gnnviz import limits, links
 from gnnviz.errors import InputError
 from gnnviz.nn.predictor import Predictor
 from gnnviz.training.trained import Card, Trained
@@ -38,14 +37,7 @@ def load(data: bytes) -> Trained:
         raise InputError("This safetensors file was not saved by gnnviz.")
     if metadata.get("version") != str(VERSION):
         raise InputError("This model was saved by a newer gnnviz.")
-    try:
-        card = Card.model_validate_json(metadata.get("card", ""))
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"]))[:80] or "its card"
-        raise InputError(
-            f"The saved model cannot be used, because of {place}: {fault['msg']}."
-        ) from None
+    card = links.validated(metadata.get("card", ""), Card, "The saved model")
 
     # Refuse a small file that describes a huge network before building that.
     spec, shape = card.spec, card.shape

@@ -9,7 +9,7 @@ import streamlit as st
 from gnnviz import limits
 from gnnviz.analysis.sentences import PENDING, Waiting
 from gnnviz.errors import InputError
-from gnnviz.jobs.line import Job
+from gnnviz.jobs.line import Job, uninterrupted
 from gnnviz.ui import server, visitors
 
 T = TypeVar("T")
@@ -45,6 +45,9 @@ class Background:
         self._asked[key] = not job.wait()
         return PENDING if self._asked[key] else _outcome(job)
 
+    def knows(self, key: Hashable) -> bool:
+        return key in self._jobs
+
     def error(self, key: Hashable) -> str | None:
         """Why a job failed, in words for the user."""
         return self._jobs[key].error if key in self._jobs else None
@@ -78,18 +81,33 @@ class Background:
 
 def run(function: Callable[..., T], *arguments: object, long: bool = True) -> T:
     """Wait for a worker, under a progress bar. If the user moves on, the job is cancelled."""
-    job = server.pool().submit(
-        function, *arguments, seconds=limits.JOB_SECONDS, owner=visitors.token(), long=long
-    )
-    place = st.empty()
+    job, place = _submit(function, arguments, visitors.token(), long), st.empty()
     try:
         while not job.wait(_QUIET_SECONDS):
             _bar(place, job)  # Streamlit can only stop a run where it draws something
     finally:
         job.cancel()
     place.empty()
-    result = _outcome(job)
-    if result is None:
+    return _result(job)
+
+
+def deferred(function: Callable[..., T], *arguments: object, long: bool = False) -> Callable[[], T]:
+    """A call that waits for a worker and draws nothing, so any thread may make it."""
+    owner = visitors.token()
+    return lambda: _result(_submit(function, arguments, owner, long))
+
+
+def _submit(
+    function: Callable[..., T], arguments: tuple[object, ...], owner: str, long: bool
+) -> Job[T]:
+    return server.pool().submit(
+        uninterrupted, function, *arguments, seconds=limits.JOB_SECONDS, owner=owner, long=long
+    )
+
+
+def _result(job: Job[T]) -> T:
+    job.wait(None)
+    if (result := _outcome(job)) is None:
         raise InputError(job.error)
     return result
 

@@ -1,6 +1,7 @@
 """The data-set picker: open a collection of graphs, then choose from it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
@@ -9,9 +10,10 @@ from gnnviz.errors import InputError, counted
 from gnnviz.formats import datasets, read_bytes, read_path
 from gnnviz.graphs.features import show
 from gnnviz.graphs.graph import Collection, Graph
-from gnnviz.ui import server, visitors, widgets
+from gnnviz.ui import background, server, visitors, widgets
+from gnnviz.workspace.opening import weighed
 
-_FOLDER, _UPLOAD, _DOWNLOAD = "On this server", "Upload a zip", "Download by name"
+_FOLDER, _UPLOAD, _DOWNLOAD = "On this server", "Upload a file", "Download by name"
 
 
 def open_collection() -> Collection | None:
@@ -24,11 +26,19 @@ def open_collection() -> Collection | None:
         # The browser picks among names that the server listed, and never sends a path.
         name = st.selectbox("Data set", list(offered), None, placeholder="Choose a data set")
         if _is_new(name) and name:
-            _open(lambda: read_path(offered[name]))
+            _open(read_path, offered[name])
     elif source == _UPLOAD:
-        file = st.file_uploader("A TU data set's zip, or a graph6 file of many graphs")
+        file = st.file_uploader(
+            "A TU data set's zip, a graph6 file, or a CSV with a SMILES or graph6 column"
+        )
         if _is_new(file and file.file_id) and file:
-            _open(lambda: read_bytes(file.getvalue(), PurePath(file.name).stem))
+            _open(read_bytes, file.getvalue(), PurePath(file.name).stem)
+        collection = visitors.current().collection
+        if file and collection and len(collection.target_choices) > 1:
+            options, used = collection.target_choices, collection.target
+            target = st.selectbox("Target column", options, options.index(used) if used else None)
+            if target != used:
+                _open(partial(read_bytes, target=target), file.getvalue(), collection.title)
     else:
         with (
             st.form("download", border=False),
@@ -39,7 +49,7 @@ def open_collection() -> Collection | None:
         st.caption("This contacts the TU collection's server, and keeps the file for next time.")
         _is_new(None)
         if asked:
-            _open(lambda: datasets.download(typed.strip()))
+            _open(datasets.download, typed.strip())
     return visitors.current().collection
 
 
@@ -60,13 +70,18 @@ def pick_graph(collection: Collection, label: str, default: int | None) -> Graph
     if index is None:
         return None
     graph = collection.pick(index)
-    target = f", class {show(collection.targets[index])}" if collection.targets else ""
+    target = (
+        f", {collection.target or 'class'} {show(collection.targets[index])}"
+        if collection.targets
+        else ""
+    )
     st.text(graph.size + target)
     return graph
 
 
 def describe(collection: Collection) -> None:
-    st.text(f"{collection.title} is open: {counted(collection.count, 'graph')}.")
+    size = f"{collection.title} is open: {counted(collection.count, 'graph')}."
+    st.text(" ".join([size, *collection.notes]))
 
 
 def _is_new(choice: object) -> bool:
@@ -76,9 +91,14 @@ def _is_new(choice: object) -> bool:
     return new
 
 
-def _open(read: Callable[[], Collection]) -> None:
+def keep(collection: Collection) -> None:
+    """As the visitor's open data set."""
+    visitors.make_room(collection.weight)
+    visitors.current().collection = collection
+
+
+def _open(read: Callable[..., Collection], *arguments: object) -> None:
     try:
-        with st.spinner("Opening…"):
-            visitors.current().collection = read()
+        keep(background.run(weighed, read, *arguments))
     except InputError as error:
         widgets.problem(str(error))

@@ -1,7 +1,6 @@
 """Carry models and neighbourhoods between Explore and the other pages."""
 
 import re
-import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -11,7 +10,6 @@ import streamlit as st
 
 from gnnviz import limits
 from gnnviz.errors import InputError
-from gnnviz.graphs.features import DEGREE, UNIFORM
 from gnnviz.graphs.graph import Graph, Value
 from gnnviz.graphs.named import star
 from gnnviz.multisets.typed import Element, Kind, Multiset, alphabet, write
@@ -19,8 +17,8 @@ from gnnviz.specs import ModelSpec, TrainedSpec
 from gnnviz.training.plan import Plan
 from gnnviz.training.trained import Trained
 from gnnviz.ui import session, visitors
-from gnnviz.ui.study import Study
 from gnnviz.workspace import EMPTY
+from gnnviz.workspace.study import Study
 
 _EXPLORE = "pages/explore.py"
 
@@ -35,11 +33,14 @@ def open_model(spec: ModelSpec, **settings: Any) -> None:
 
 def open_trained(trained: Trained) -> None:
     """On Explore's graphs, at the model's depth, and with its features if any graph has those."""
-    card, key, workspace = trained.card, secrets.token_hex(8), session.current().workspace
-    visitors.current().keep_model(key, trained)
+    card, key, workspace = (
+        trained.card,
+        visitors.current().keep_model(trained),
+        session.current().workspace,
+    )
     fitting = {
         "features": card.features.name
-        if card.features.name in (UNIFORM, DEGREE, *workspace.node_attributes)
+        if card.features.name in workspace.feature_choices
         else workspace.features,
         "edge_labels": card.edge_labels.name if card.edge_labels else workspace.edge_labels,
     }

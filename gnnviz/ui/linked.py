@@ -10,8 +10,9 @@ from pydantic import ValidationError
 from gnnviz import links
 from gnnviz.errors import InputError
 from gnnviz.page_states import VERSION, PageState
-from gnnviz.ui import frame, session, visitors, widgets
+from gnnviz.ui import frame, session, share, visitors, widgets
 from gnnviz.ui.background import Background
+from gnnviz.ui.session import Explore
 
 S = TypeVar("S", bound=PageState)
 
@@ -22,6 +23,11 @@ class Linked(Generic[S]):
     state: S
     problem: str | None = None
     background: Background = field(default_factory=Background)
+    own: Explore | None = None  # a lesson's graphs, in place of the Explore page's
+
+    @property
+    def explore(self) -> Explore:
+        return self.own or session.current()
 
     def change(self, **fields: Any) -> None:
         try:
@@ -49,17 +55,29 @@ class Linked(Generic[S]):
         """Tabs by the value of the field `tab`, each with its label and content."""
         widgets.tabs(contents, dict(self.state)["tab"], lambda tab: self.change(tab=tab))
 
-    def publish(self) -> None:
-        """Write the link. It carries Explore's too, since these pages use its graphs."""
-        visitors.current().pages[self.page] = self.state
+    def query(self) -> dict[str, str] | None:
+        """The link carries Explore's too, since these pages use its graphs."""
         own = links.pack(VERSION, self.state.model_dump(mode="json"))
-        if not links.fits(own):
+        return {"s": own, **session.current().query(spent=len(own))} if links.fits(own) else None
+
+    def share(self) -> None:
+        with (popover := widgets.lazy_popover("Share")):
+            if popover.open and (query := self.query()):
+                graphs = "Explore's graphs" if "w" in query else "no graphs, as they are too large"
+                query.pop("kept", None)
+                holds = f"It holds this page's choices and {graphs}. It holds no upload or result."
+                share.link(query, holds)
+
+    def publish(self) -> None:
+        visitors.current().pages[self.page] = self.state
+        if query := self.query():
+            write_address(query)
+        else:
             widgets.problem("This is too much text for a link, so the address bar is behind.")
-            return
-        query = {"s": own, **session.current().query(spent=len(own))}
-        widgets.component("link")(
-            data={"query": query, "session": session.current().id}, key="link"
-        )
+
+
+def write_address(query: dict[str, str]) -> None:
+    widgets.component("link")(data={"query": query, "session": session.current().id}, key="link")
 
 
 def current(page: str, schema: type[S], resume: bool = False) -> Linked[S]:

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 import torch
-from streamlit import runtime
+from streamlit import net_util, runtime
 
 from gnnviz import workspace
 from gnnviz.analysis import forward
@@ -32,6 +32,14 @@ def data_folder() -> Path | None:
     return Path(folder) if folder else None
 
 
+def public_url() -> str | None:
+    return os.environ.get("GNNVIZ_PUBLIC_URL")
+
+
+def room_url() -> str | None:
+    return os.environ.get("GNNVIZ_ROOM_URL")
+
+
 def default_device() -> str:
     return os.environ.get("GNNVIZ_DEVICE", "auto")
 
@@ -49,12 +57,17 @@ def scheduler() -> Scheduler:
 async def _look_after_visitors() -> None:
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        visitors.sweep(scheduler(), runtime.get_instance().is_active_session, time.monotonic())
+        is_open = runtime.get_instance().is_active_session
+        for token in visitors.sweep(scheduler(), is_open, time.monotonic()):
+            pool().cancel(token)
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     torch.set_num_threads(1)  # the graphs are small, and visitors would fight over more
+    # On meeting a foreign Origin, Streamlit would ask an outside service for this machine's
+    # address.
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     scheduler()
     for module in pkgutil.walk_packages([str(Path(__file__).parent)], "gnnviz.ui."):
         importlib.import_module(module.name)  # now, and not on the first visitor's time

@@ -1,19 +1,25 @@
-"""One browser tab's state on the Explore page."""
+"""One browser tab's state on the Explore page, or in a lesson's figure."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 
-from gnnviz import links
+from gnnviz import limits, links
 from gnnviz.errors import InputError
 from gnnviz.graphs.gallery import DEFAULT
+from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.positions import placed
 from gnnviz.ui import frame, visitors
-from gnnviz.ui.background import Background
-from gnnviz.ui.study import Study, make_study
-from gnnviz.workspace import Workspace, from_example, from_link
+from gnnviz.ui.background import Background, deferred
+from gnnviz.ui.devices import device_of
+from gnnviz.workspace import Workspace, from_example, from_link, to_link
+from gnnviz.workspace.excerpt import Excerpt, around
+from gnnviz.workspace.study import Study, make_study
+
+_QUICK_LAYOUT = 60  # nodes
 
 
 @dataclass
@@ -25,12 +31,16 @@ class Explore:
 
     workspace: Workspace
     problem: str | None = None
+    step: str | None = None  # of a lesson, if this is its figure
+    account: str | None = None  # of the file that was just read
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     epoch: int = 0
     revision: int = 0
     serial: int = 0  # of the browser's last message
+    surroundings: Hashable = None  # what the rest of the page showed when it was last drawn
     background: Background = field(default_factory=Background)
     _study: Study | None = None
+    _excerpts: tuple[Hashable, list[Excerpt]] = (None, [])
 
     def change(self, **fields: Any) -> None:
         """Change settings, or keep them and say why."""
@@ -39,24 +49,53 @@ class Explore:
         except InputError as error:
             self.problem = str(error)
 
-    def open(self, workspace: Workspace) -> None:
+    def open(self, workspace: Workspace, account: str | None = None) -> None:
         """Replace the graphs. If that raises, nothing has changed."""
-        self.workspace, self.problem = workspace.checked(), None
+        self.workspace, self.problem, self.account = workspace.checked(lay_out), None, account
+        self._study, self._excerpts = None, (None, [])
         self.epoch += 1
 
     def study(self) -> Study:
-        if not self._study or self._study.workspace is not self.workspace:
-            self._study = make_study(self.workspace, self._study)
-        visitors.current().last = self.workspace
+        workspace = self.drawn()
+        if not self._study or self._study.workspace is not workspace:
+            trained = visitors.current().models
+            self._study = make_study(workspace, device_of(workspace), trained, self._study)
         return self._study
+
+    def drawn(self) -> Workspace:
+        """The workspace, for a view that needs every node on screen."""
+        if self.workspace.large:
+            raise InputError(
+                f"This needs graphs of up to {limits.PAGE_NODES:,} nodes and "
+                f"{limits.PAGE_EDGES:,} edges, and Explore holds a larger one."
+            )
+        return self.workspace
+
+    def excerpts(self) -> list[Excerpt]:
+        """What is drawn of large graphs. The browser must take up each new pair."""
+        graphs, selection = key = self.workspace.graphs, self.workspace.selection
+        if self._excerpts[0] != key:
+            centres = [[v for own, v in selection if own == g] for g in (0, 1)]
+            self._excerpts = key, list(map(around, graphs, centres))
+            self.epoch += 1
+        return self._excerpts[1]
 
     def query(self, spent: int = 0) -> dict[str, str]:
         """What the address bar should hold, to bring all this back, beside `spent` characters."""
-        link = self.workspace.link()
-        if links.fits(link, spent):
+        visitor = visitors.current()
+        if not self.step:
+            visitor.last = self.workspace
+        if not self.workspace.large and links.fits(link := to_link(self.workspace), spent):
             return {"w": link}
-        visitors.current().keep(self.id, self.workspace)
+        visitor.keep(self.id, self.workspace)
         return {"kept": self.id}
+
+
+def lay_out(graph: Graph) -> Graph:
+    """`placed`, in a worker if it would hold up other visitors."""
+    if graph.positions is not None or len(graph) <= _QUICK_LAYOUT:
+        return placed(graph)
+    return deferred(placed, graph)()
 
 
 def current() -> Explore:
@@ -68,7 +107,7 @@ def current() -> Explore:
 
 def from_query(query: Mapping[str, str]) -> Workspace | None:
     if "w" in query:
-        return from_link(query["w"])
+        return from_link(query["w"], lay_out)
     if "example" in query:
         return from_example(query["example"])
     if "kept" not in query:

@@ -4,7 +4,7 @@ import secrets
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -14,7 +14,10 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gnnviz.graphs.graph import Collection
+from gnnviz.errors import InputError
+from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.specs import ModelSpec, TrainedSpec
+from gnnviz.training import saved
 from gnnviz.training.scheduler import Scheduler, Training
 from gnnviz.training.trained import Trained
 from gnnviz.workspace import Workspace
@@ -22,6 +25,7 @@ from gnnviz.workspace import Workspace
 _COOKIE = "gnnviz_visitor"
 _MOST_VISITORS, _MOST_KEPT, _MOST_MODELS = 100, 4, 8
 PAUSE_AFTER, FORGET_AFTER = 30.0, 1800.0  # seconds with no tab open; a refresh takes far less
+_HELD_BYTES = 2_000_000_000  # of all visitors' graphs and data sets
 V = TypeVar("V")
 
 
@@ -40,8 +44,30 @@ class Visitor:
     def keep(self, key: str, workspace: Workspace) -> None:
         _put(self.kept, key, workspace, _MOST_KEPT)
 
-    def keep_model(self, key: str, trained: Trained) -> None:
-        _put(self.models, key, trained, _MOST_MODELS)
+    def keep_model(self, trained: Trained) -> str:
+        """Returns the key that a `TrainedSpec` names it by."""
+        _put(self.models, key := secrets.token_hex(8), trained, _MOST_MODELS)
+        return key
+
+    def model_files(self, specs: Iterable[ModelSpec]) -> dict[str, bytes]:
+        """The saved form of those that are trained, and that this visitor has."""
+        keys = {spec.weights for spec in specs if isinstance(spec, TrainedSpec)}
+        return {
+            key: saved.save(trained.card, trained.network.state_dict())
+            for key, trained in list(self.models.items())
+            if key in keys
+        }
+
+    @property
+    def weight(self) -> int:
+        graphs = {graph for workspace in list(self.kept.values()) for graph in workspace.graphs}
+        return sum(map(weight_of, graphs)) + (self.collection.weight if self.collection else 0)
+
+
+def weight_of(graph: Graph) -> int:
+    """Roughly the bytes that it holds, with the classes that are worked out for it."""
+    of_nodes, of_edges = len(graph.node_attributes), len(graph.edge_attributes)
+    return len(graph) * (300 + 40 * of_nodes) + len(graph.edges) * (16 + 40 * of_edges)
 
 
 _lock = threading.RLock()
@@ -66,6 +92,22 @@ def current() -> Visitor:
     return visitor
 
 
+def make_room(weight: int) -> None:
+    """Drop the uploads of visitors who have gone, the oldest first, or else refuse."""
+    with _lock:
+        held = sum(visitor.weight for visitor in _visitors.values())
+        for visitor in _visitors.values():
+            if held + weight > _HELD_BYTES and time.monotonic() - visitor.seen > PAUSE_AFTER:
+                held -= visitor.weight
+                visitor.collection = visitor.last = None
+                visitor.kept.clear()
+    if held + weight > _HELD_BYTES:
+        raise InputError(
+            f"The server holds at most {_HELD_BYTES:,} bytes of visitors' graphs, and this would "
+            "pass that. Try again later, or use the command line."
+        )
+
+
 def _put(entries: OrderedDict[str, V], key: str, value: V, most: int) -> None:
     with _lock:
         entries[key] = value
@@ -74,18 +116,25 @@ def _put(entries: OrderedDict[str, V], key: str, value: V, most: int) -> None:
             entries.popitem(last=False)
 
 
-def sweep(scheduler: Scheduler, is_open: Callable[[str], bool], now: float) -> None:
-    """Pause the races of visitors who have gone, and in time forget those visitors."""
+def sweep(scheduler: Scheduler, is_open: Callable[[str], bool], now: float) -> list[str]:
+    """Pause the races of visitors who have gone, and in time forget those visitors.
+
+    Returns the tokens of those whose other jobs should stop too.
+    """
+    gone = []
     with _lock:
         for token, visitor in list(_visitors.items()):
             if any(map(is_open, visitor.sessions)):
                 visitor.seen = now
                 continue
             forget = now - visitor.seen > FORGET_AFTER or len(_visitors) > _MOST_VISITORS
-            if visitor.training and (forget or now - visitor.seen > PAUSE_AFTER):
-                scheduler.pause(visitor.training, "The race was paused while no tab was open.")
+            if forget or now - visitor.seen > PAUSE_AFTER:
+                gone.append(token)
+                if visitor.training:
+                    scheduler.pause(visitor.training, "The race was paused while no tab was open.")
             if forget:
                 del _visitors[token]
+    return gone
 
 
 class TokenCookie:

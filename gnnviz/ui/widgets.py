@@ -9,6 +9,8 @@ from typing import Any
 
 import streamlit as st
 from plotly.graph_objects import Figure
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gnnviz.errors import InputError
 from gnnviz.multisets.ties import DELTA_RANGE
@@ -24,14 +26,16 @@ def problem(message: str | None) -> None:
 def component(name: str, *styles: str, isolated: bool = True) -> Callable[..., Any]:
     """The component whose script is static/NAME.js."""
     return st.components.v2.component(
-        f"gnnviz_{name}",
+        "_".join(["gnnviz", name, *(style.removesuffix(".css") for style in styles)]),
         js=assets.script(f"{name}.js"),
         css=assets.text("base.css", *styles) if isolated else None,
         isolate_styles=isolated,
     )
 
 
-def figure(markup: str, key: str, on_action: Callable[[str], None] = lambda _: None) -> None:
+def figure(
+    markup: str, key: str, on_action: Callable[[str], None] = lambda _: None, *styles: str
+) -> None:
     """Show HTML and SVG from `gnnviz.figures`, which has escaped all text in it.
 
     `on_action` gets the `data-action` of each element that is clicked, once and in order.
@@ -43,7 +47,9 @@ def figure(markup: str, key: str, on_action: Callable[[str], None] = lambda _: N
                 st.session_state[f"{key}-clicked"] = serial
                 on_action(action)
 
-    component("figure", "figure.css")(data={"markup": markup}, key=key, on_clicks_change=clicked)
+    component("figure", "figure.css", *styles)(
+        data={"markup": markup}, key=key, on_clicks_change=clicked
+    )
 
 
 def plot(chart: Figure, key: str) -> None:
@@ -129,6 +135,13 @@ def delta_input(binding: dict[str, Any], source: str) -> None:
         help=about,
         **binding,
     )
+
+
+def release(file: UploadedFile) -> None:
+    """Streamlit would keep an upload's bytes until the tab closes."""
+    if context := get_script_run_ctx():
+        manager: Any = context.uploaded_file_mgr
+        manager.remove_file(context.session_id, file.file_id)
 
 
 def lazy_popover(label: str) -> Any:

@@ -7,6 +7,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from gnnviz.workspace import to_link
 from tests.support.app import Server
 from tests.support.explore import Explore
 
@@ -22,7 +23,7 @@ def test_a_refresh_and_a_shared_link_bring_everything_back(app, visit):
     app.linked(lambda workspace: workspace.depth == 4)
     app.page.get_by_role("button", name="Settings").click()
     app.press("Next round")
-    link = app.linked(lambda workspace: workspace.round == 3).link()
+    link = to_link(app.linked(lambda workspace: workspace.round == 3))
     assert app.page.evaluate("history.length") == history
     app.page.get_by_role("button", name="Share").click()
     expect(app.page.get_by_test_id("stCode")).to_contain_text(link)
@@ -30,14 +31,14 @@ def test_a_refresh_and_a_shared_link_bring_everything_back(app, visit):
     numbers = app.numbers(0)
     app.page.reload()
     for again in (app, visit(f"?w={link}")):
-        assert again.linked().link() == link
+        assert to_link(again.linked()) == link
         assert again.numbers(0) == numbers
         expect(again.view(1).locator(".selected")).to_have_count(1)
 
 
 def test_a_damaged_link_says_so_and_keeps_the_last_graphs(server, visit):
     app = visit("?example=karate")
-    app.page.goto(f"{server.url}/?w={app.linked().link()[:-9]}")
+    app.page.goto(f"{server.url}/?w={to_link(app.linked())[:-9]}")
     expect(app.problem).to_contain_text("damaged")
     expect(app.nodes(0)).to_have_count(34)
 

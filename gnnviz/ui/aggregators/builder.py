@@ -79,6 +79,7 @@ def toolbar(page: Page, named: dict[str, Multiset]) -> None:
         _to_explore(page, named)
         with st.popover("δ"):
             widgets.delta_input(page.bind("delta"), "these neighbourhoods' sizes")
+        page.share()
     st.text(PRESETS[preset].look_for if preset else _HINT)
 
 
@@ -168,7 +169,8 @@ def _click(page: Page, index: int, action: str) -> None:
     _put(page, index, typed.write(elements, kind))
 
 
-def table(page: Page, named: dict[str, Multiset]) -> None:
+def table(page: Page, named: dict[str, Multiset], *chosen: Sequence[str]) -> None:
+    """`chosen` may narrow it to some aggregators and scalers."""
     if named:
         delta = page.state.delta or ties.delta_of([(len(m), 1) for m in named.values()])
-        widgets.figure(figures.comparison(named, delta), "ties")
+        widgets.figure(figures.comparison(named, delta, *chosen), "ties")

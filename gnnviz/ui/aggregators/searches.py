@@ -21,10 +21,6 @@ _DOMAINS = {
     "signed": "Whole numbers around 0",
     "labels": "Labels, one-hot",
 }
-_ORDERS = {
-    "moments": ("mean", "std", "moment3", "moment4", "moment5", "moment6"),
-    "pna": ("mean", "max", "min", "std", "moment3", "moment4"),
-}
 _SIZES = range(2, 7)
 
 
@@ -106,11 +102,14 @@ def how_many(page: Page) -> None:
         )
         names = {"moments": "The mean, then moments", "pna": "PNA's four, then moments"}
         widgets.radio(
-            "Add in this order", list(_ORDERS), format_func=names.__getitem__, **page.bind("order")
+            "Add in this order",
+            list(search.ORDERS),
+            format_func=names.__getitem__,
+            **page.bind("order"),
         )
         st.slider("How many whole numbers, from 0", 3, 12, **page.bind("grid"))
         st.caption("On so few values, fewer than n can be enough. More values close that gap.")
-    question = (_ORDERS[page.state.order], _SIZES, page.state.grid)
+    question = (search.ORDERS[page.state.order], _SIZES, page.state.grid)
     shares = page.background.ask(
         question, search.distinct_shares, *question, seconds=_SECONDS, patience=_PATIENCE
     )

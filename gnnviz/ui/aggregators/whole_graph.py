@@ -19,7 +19,7 @@ _STARTS = {
 
 def show(page: Page) -> None:
     state = page.state
-    graphs = {n: g for n, g in zip("AB", session.current().workspace.graphs, strict=True) if len(g)}
+    graphs = {n: g for n, g in zip("AB", session.current().drawn().graphs, strict=True) if len(g)}
     if not graphs:
         st.write("Draw or load a graph in Explore first.")
         return

@@ -8,12 +8,12 @@ import streamlit as st
 
 from gnnviz.errors import InputError
 from gnnviz.figures import scalers as figures
-from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.named import NAMED
 from gnnviz.multisets import ties
 from gnnviz.page_states import Degrees, ScalersState
 from gnnviz.specs import preset, scaler_name
-from gnnviz.ui import datasets, handover, session, widgets
+from gnnviz.ui import background, datasets, handover, widgets
 from gnnviz.ui.linked import Linked
 
 Page = Linked[ScalersState]
@@ -26,10 +26,16 @@ def _count(title: str, graphs: Iterable[Graph]) -> Degrees:
     return Degrees(title=title, histogram=tuple(sorted(counts.items())) or ((0, 1),))
 
 
+def _of_collection(collection: Collection) -> Degrees:
+    return _count(collection.title, map(collection.pick, range(collection.count)))
+
+
 def degrees(page: Page) -> Degrees:
-    graphs = [graph for graph in session.current().workspace.graphs if len(graph)]
+    graphs = [graph for graph in page.explore.workspace.graphs if len(graph)]
     if page.state.degrees:
         return page.state.degrees
+    if page.own:
+        return _count(graphs[0].title, graphs)
     if graphs:
         return _count("Explore's graph" + "s" * (len(graphs) > 1), graphs)
     return _count("the karate club, as Explore has no graph", [NAMED["karate"]()])
@@ -39,16 +45,14 @@ def delta(page: Page) -> float:
     return page.state.delta or ties.delta_of(degrees(page).histogram)
 
 
+def alpha(page: Page) -> None:
+    label = "α, from attenuating to amplifying"
+    st.slider(label, -1.0, 1.0, step=0.05, width=380, **page.bind("alpha"))
+
+
 def toolbar(page: Page) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        st.slider(
-            "α, from attenuating to amplifying",
-            -1.0,
-            1.0,
-            step=0.05,
-            width=380,
-            **page.bind("alpha"),
-        )
+        alpha(page)
         with st.container(width=230):
             widgets.delta_input(page.bind("delta"), "the degrees")
         with st.container(horizontal=True, gap="xsmall"):
@@ -62,6 +66,7 @@ def toolbar(page: Page) -> None:
                 handover.open_model(
                     preset("pna", scalers=("identity", scaler_name(page.state.alpha)))
                 )
+            page.share()
 
 
 def _sources(page: Page) -> None:
@@ -78,11 +83,7 @@ def _sources(page: Page) -> None:
             datasets.describe(collection)
             if st.button("Use this data set", type="primary"):
                 try:
-                    page.change(
-                        degrees=_count(
-                            collection.title, map(collection.pick, range(collection.count))
-                        )
-                    )
+                    page.change(degrees=background.run(_of_collection, collection))
                 except InputError as error:
                     page.problem = str(error)
                 st.rerun()

@@ -9,7 +9,7 @@ from gnnviz.analysis import signal
 from gnnviz.figures import scalers as figures
 from gnnviz.multisets import typed
 from gnnviz.specs import preset
-from gnnviz.ui import session, widgets
+from gnnviz.ui import widgets
 from gnnviz.ui.scalers.curves import Page, degrees, delta
 
 _TOWERS = (1, 2, 4, 8)
@@ -79,7 +79,7 @@ def depth(page: Page) -> None:
 
 
 def blocks(page: Page) -> None:
-    state, study = page.state, session.current().study()
+    state, study = page.state, page.explore.study()
     if not len(study.batch):
         st.write("Draw or load a graph in Explore first.")
         return
@@ -89,7 +89,7 @@ def blocks(page: Page) -> None:
     left, right = st.columns([2, 1], gap="large")
     with right:
         widgets.select(
-            "Node of Explore's graphs",
+            "Node" if page.own else "Node of Explore's graphs",
             range(len(study.batch)),
             format_func=lambda v: f"{study.names[v]}, degree {study.batch.degree[v]}",
             **widgets.bound("blocks-node", node, lambda v: page.change(node=v)),

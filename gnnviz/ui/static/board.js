@@ -4,8 +4,11 @@ import { writeQuery } from "./address.js";
 import { Column, presetMenu } from "./column.js";
 import { button, el, setText, spell } from "./dom.js";
 import { handleKey } from "./keys.js";
+import { Presenter } from "./presenter.js";
 import { Stepper } from "./stepper.js";
 import { Store } from "./store.js";
+import { explainTerms, setExplained } from "./terms.js";
+import { welcome } from "./welcome.js";
 import { Tools } from "./tools.js";
 import { Tooltip } from "./tooltip.js";
 
@@ -17,6 +20,7 @@ class Board {
   #stale = false;
   #caption = el("p", { class: "caption" });
   #notes = el("p", { class: "notes", role: "note" });
+  #spoken = el("p", { class: "spoken", "aria-live": "polite" });
   #grid = el("div", { class: "columns" });
   #subject = el("span", { class: "subject" });
   #legend = el("span", { class: "legend faint" }, "A square merges several WL classes");
@@ -30,27 +34,42 @@ class Board {
       this.cancel();
     });
     this.unselect = button("Clear selection", "Compare the graphs again", () => store.select([]));
-    this.adder = presetMenu("Add a model", store.data.presets, (preset) => {
-      this.changeModel(this.columns.length - 1, preset);
+    this.presenter = new Presenter(this);
+    const additions = [...store.data.presets, ["fwl", "2-FWL, exact"]];
+    this.adder = presetMenu("Add a model", additions, (preset) => {
+      this.act(preset === "fwl" ? { fwl: true } : { index: this.#models, preset });
     });
+    this.adder.classList.add("adder");
     this.adder.firstChild.textContent = "Add a model";
     this.draw = button("Draw", "Edit the graphs", () => {
       this.tools.choose("add");
-      this.#enlarge(this.#enlarged === null ? 0 : null);
+      this.enlarge(this.#enlarged === null ? 0 : null);
     });
-    this.draw.classList.add("primary");
-    const ends = [this.#subject, this.unselect, this.#legend, this.adder, this.draw];
+    this.draw.classList.add("primary", "draw");
+    const { revealer, toggler } = this.presenter;
+    const ends = [
+      this.#subject,
+      this.unselect,
+      this.#legend,
+      this.adder,
+      revealer,
+      toggler,
+      this.draw,
+    ];
     const bar = el(
       "div",
       { class: "controls" },
       this.stepper.root,
       el("span", { class: "ends" }, ...ends),
     );
-    const parts = [this.#caption, bar, this.tools.root, this.#grid, this.#notes, this.tooltip.root];
+    const intro = el("div", { class: "intro" }, this.#caption, ...welcome());
+    const parts = [bar, this.tools.root, this.#grid, this.#notes, this.tooltip.root, this.#spoken];
+    if (!store.data.step) parts.unshift(intro);
     this.root = parent.appendChild(el("div", { class: "board" }, ...parts));
+    explainTerms(this.root);
 
     for (const type of ["pointerdown", "pointermove", "pointerup"]) {
-      this.#grid.addEventListener(type, () => this.#catchUp(), { capture: true });
+      this.#grid.addEventListener(type, () => this.catchUp(), { capture: true });
     }
     this.listening = new AbortController();
     const { signal } = this.listening;
@@ -65,6 +84,10 @@ class Board {
       (event) => event.detail && event.target.closest("button")?.blur(),
     );
     addEventListener("resize", () => this.#fill(), { signal });
+    store.restInView = () =>
+      !this.presenter.active && !store.hidden &&
+      this.root.getBoundingClientRect().bottom + TABS_PEEK + 12 < innerHeight;
+    document.addEventListener("scroll", () => store.scrolled(), { signal, capture: true });
     // A message above the board moves it.
     this.mover = new ResizeObserver(() => requestAnimationFrame(() => this.#fill()));
     this.mover.observe(document.querySelector(".st-key-above-board") ?? document.body);
@@ -77,7 +100,17 @@ class Board {
     this.watcher.observe(bar);
     store.onChange = (what) => this.update(what);
     this.update("results");
+    if (store.data.drawing) this.draw.click();
     store.resume();
+  }
+
+  get #models() {
+    return this.store.data.columns.filter((column) => column.kind === "model").length;
+  }
+
+  /** For screen readers. */
+  announce(text) {
+    setText(this.#spoken, text);
   }
 
   destroy() {
@@ -96,16 +129,16 @@ class Board {
 
   toggleEnlarged(index) {
     if (this.#enlarged === null) this.tools.choose("select");
-    this.#enlarge(this.#enlarged === index ? null : index);
+    this.enlarge(this.#enlarged === index ? null : index);
   }
 
-  #enlarge(index) {
+  enlarge(index) {
     this.#enlarged = index;
     this.update("frame");
   }
 
   /** Gestures read the views, which may lag an edit by a moment. */
-  #catchUp() {
+  catchUp() {
     if (this.#stale) this.update("graphs");
   }
 
@@ -119,7 +152,7 @@ class Board {
     if (this.#stale && (what === "hover" || what === "round")) what = "graphs";
     this.#stale = false;
     if (what === "loaded") this.stepper.pause();
-    if (what === "results") writeQuery(this.store.data.query);
+    if (what === "results" && !this.store.data.step) writeQuery(this.store.data.query);
     if (what !== "hover" && what !== "round") {
       this.#describe();
       if (what !== "graphs" && !this.store.dragging) this.#fill();
@@ -136,8 +169,8 @@ class Board {
   }
 
   #describe() {
-    const { data, selection, graphs } = this.store;
-    while (this.columns.length > data.columns.length) {
+    const { data, selection, graphs, excerpt } = this.store;
+    while (this.columns.some((column, i) => column.kind !== data.columns[i]?.kind)) {
       const dropped = this.columns.pop();
       dropped.views.forEach((view) => this.observer.unobserve(view.root));
       dropped.root.remove();
@@ -154,10 +187,12 @@ class Board {
     this.#grid.classList.toggle("drawing", drawing);
     this.#grid.dataset.count = this.columns.length;
     this.#grid.style.setProperty("--count", this.columns.length);
-    this.tools.root.hidden = !drawing;
+    this.tools.root.hidden = !drawing || excerpt;
+    this.draw.hidden = excerpt;
+    this.presenter.update();
     this.tools.update();
     setText(this.draw, drawing ? "Done" : "Draw");
-    setText(this.#caption, data.caption);
+    setExplained(this.#caption, data.caption, data.terms);
     setText(this.#notes, data.notes.join(" "));
     const names = selection.map(([g, node]) => `${"AB"[g]}:${spell(graphs[g].names[node], 12)}`);
     const subjects = [
@@ -165,9 +200,13 @@ class Board {
       `${names[0]} selected; click another to compare`,
       `Comparing nodes ${names.join(" and ")}`,
     ];
-    setText(this.#subject, subjects[names.length]);
+    setText(this.#subject, excerpt ? "" : subjects[names.length]);
     this.unselect.hidden = !names.length;
-    this.adder.hidden = this.columns.length > data.limits.models;
+    for (const option of [...this.adder.options].slice(1)) {
+      const fwl = data.columns.at(-1).kind === "fwl";
+      option.disabled = option.value === "fwl" ? fwl : this.#models >= data.limits.models;
+    }
+    this.adder.hidden = Boolean(data.step);
     this.#legend.hidden = !data.columns.some((it) => it.rounds.some((now) => now.merged?.length));
   }
 
@@ -175,7 +214,12 @@ class Board {
   #fill() {
     const scrolled = this.root.getRootNode().host?.closest("[data-testid=stMain]")?.scrollTop ?? 0;
     const top = this.root.getBoundingClientRect().top + scrolled;
-    this.root.style.setProperty("--height", `${Math.round(innerHeight - top - TABS_PEEK)}px`);
+    const height = Math.round(innerHeight - top - (this.store.data.step ? 24 : TABS_PEEK));
+    // A lesson's figure may have an explanation under it, which should be seen too.
+    const shared = this.store.data.step &&
+      this.root.getRootNode().host.closest(".st-key-with-panel");
+    this.root.style.setProperty("--height", `${shared ? Math.round(0.48 * height) : height}px`);
+    this.root.classList.toggle("short", Boolean(shared));
   }
 
   /** An enlarged view holds still under the pen. The small ones keep their whole graph in view. */
@@ -200,8 +244,8 @@ class Board {
   }
 }
 
-// The store outlives the board, so that the undo history survives a visit to another page.
-const store = new Store();
+// Stores outlive the board, so that the undo history survives a visit to another page.
+const stores = new Map(); // Explore's under null, and one for each figure of a lesson
 let board = null;
 
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
@@ -209,11 +253,14 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
     board.destroy();
     board = null;
   }
+  const key = data.step && data.session;
+  if (!stores.has(key)) stores.set(key, new Store());
+  const store = board?.store ?? stores.get(key);
   store.receive(data, (edit) => setStateValue("edit", edit));
   const own = board ??= new Board(store, parentElement);
-  own.changeModel = (index, preset) => {
+  own.act = (action) => {
     store.expectChange();
-    setTriggerValue("model", { index, preset });
+    setTriggerValue("action", action);
   };
   return () => {
     // Streamlit also calls this between two renders, when the board must stay as it is.

@@ -18,14 +18,14 @@ export class Camera {
   #largest = 14;
 
   /** Show all the points, and with `box` also the whole drawing area. */
-  fit(points, width, height, box) {
+  fit(points, width, height, box, magnification) {
     const all = box ? [...points, [0, 0], box] : points;
     const [xs, ys] = [0, 1].map((axis) => all.map((point) => point[axis]));
     const [left, right, top, bottom] = all.length
       ? [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)]
       : [0, 0, 0, 0];
     this.#spacing = spacing(points);
-    this.#largest = clamp(Math.min(width, height * 1.6) / 21, 11, 19);
+    this.#largest = clamp(Math.min(width, height * 1.6) / 21, 11, 19) * magnification;
     const margin = 2 * (this.#largest + 7);
     const fitted = Math.min((width - margin) / (right - left), (height - margin) / (bottom - top));
     this.scale = clamp(fitted, 1e-5, 1.2) || 1;

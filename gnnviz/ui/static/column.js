@@ -1,8 +1,10 @@
 // One column: WL or a model, with both graphs and its verdict.
 
+import { Cursor, CURSOR_HELP } from "./cursor.js";
 import { button, el, iconButton, plural, setText } from "./dom.js";
 import { NO_GRAPH, shuffle } from "./edits.js";
 import { Gestures } from "./gestures.js";
+import { setExplained, term } from "./terms.js";
 import { View } from "./view.js";
 
 /** A menu of presets that shows `title` and stays on it. */
@@ -57,16 +59,22 @@ function barOf(numbers, palette) {
 
 export class Column {
   #state = el("div", { class: "state" });
-  #badge = el("span", { class: "badge" });
+  #badge = term("", "");
   #sentence = el("span", { class: "sentence" });
+  #offer = el("p", { class: "offer" });
 
-  /** Column 0 is WL, and column i is model i - 1. */
+  /** Column 0 is WL, column i is model i - 1, and 2-FWL comes last. */
   constructor(store, index, board) {
-    [this.store, this.index] = [store, index];
+    Object.assign(this, { store, index, board, kind: store.data.columns[index].kind });
     this.views = [0, 1].map((g) => new View(store, g, index === 0));
     this.gestures = this.views.map((view) =>
       new Gestures(view, board.tools, (event) => board.tooltip.show(event, index))
     );
+    this.#badge.className = "badge";
+    this.views.forEach((view, g) => {
+      new Cursor(view, this.gestures[g], board, index);
+      view.root.setAttribute("aria-description", CURSOR_HELP);
+    });
     this.panels = this.views.map((view, g) => {
       const [title, bar] = [
         el("span", { class: "graph-title faint" }),
@@ -81,8 +89,11 @@ export class Column {
       );
       return { title, bar, root: el("div", { class: "panel" }, head, view.root, bar) };
     });
-    const change = (preset) => board.changeModel(index - 1, preset);
-    const menu = index ? presetMenu("Swap this model", store.data.presets, change) : null;
+    const change = (preset) =>
+      board.act(this.kind === "fwl" ? { fwl: false } : { index: index - 1, preset });
+    const menu = this.kind === "model"
+      ? presetMenu("Swap this model", store.data.presets, change)
+      : null;
     this.title = menu?.firstChild ?? el("h2", {});
     this.head = el(
       "header",
@@ -96,7 +107,13 @@ export class Column {
       { class: "column" },
       this.head,
       el("div", { class: "panels" }, ...this.panels.map((panel) => panel.root)),
-      el("footer", {}, this.#state, el("p", { class: "verdict" }, this.#badge, this.#sentence)),
+      el(
+        "footer",
+        {},
+        this.#state,
+        el("p", { class: "verdict" }, this.#badge, this.#sentence),
+        this.#offer,
+      ),
     );
   }
 
@@ -106,17 +123,26 @@ export class Column {
 
   /** Everything that does not depend on the round. */
   describe(enlarged, drawing) {
-    const { title, about, verdict, sentence } = this.results;
-    const { graphs } = this.store;
+    const { graphs, hidden, excerpt, data: { terms } } = this.store;
+    const { title, about, offer } = this.results;
+    const unsaid = { sentence: `Does ${title} tell them apart?` };
+    const { verdict, sentence } = hidden && this.results.verdict ? unsaid : this.results;
     const any = graphs.some((graph) => graph.names.length);
     this.root.classList.toggle("enlarged", enlarged);
     this.shownViews = enlarged || !drawing ? this.views : [];
     this.root.setAttribute("aria-label", title);
     this.head.title = about;
+    this.root.classList.toggle("excerpt", excerpt);
     setText(this.title, title);
     setText(this.#badge, verdict ?? "");
     this.#badge.dataset.verdict = verdict ?? "";
-    setText(this.#sentence, any ? sentence : "There is no graph yet. Draw or load one.");
+    this.#badge.dataset.explanation = this.#badge.ariaDescription = terms[verdict] ?? "";
+    setExplained(
+      this.#sentence,
+      any ? sentence : "There is no graph yet. Draw or load one.",
+      terms,
+    );
+    this.#makeOffer(hidden ? undefined : offer);
     this.panels.forEach((panel, g) => {
       const { names, edges, title: own } = graphs[g];
       const size = `${plural(names.length, "node")}, ${plural(edges.length, "edge")}`;
@@ -124,23 +150,40 @@ export class Column {
       panel.title.title = `${own} (${size})`;
       setText(panel.title, !names.length ? "empty" : enlarged ? `${own} · ${size}` : own);
       this.views[g].enlarged = enlarged;
+      this.views[g].magnification = this.board.presenter.active ? 1.45 : 1;
+      this.views[g].root.tabIndex = enlarged || !this.index ? 0 : -1;
     });
   }
 
+  /** What would separate them, where WL does not. */
+  #makeOffer(offer = { lead: "", buttons: [] }) {
+    if (this.#offer.shown === (this.#offer.shown = JSON.stringify(offer))) return;
+    const buttons = offer.buttons.map(([remedy, text, title]) =>
+      button(text, title, () => this.board.act({ remedy }))
+    );
+    this.#offer.replaceChildren(offer.lead, ...buttons);
+  }
+
   colour(places) {
-    const { round, data, selection } = this.store;
+    const { round, data, selection, hidden, excerpt } = this.store;
     const now = this.results.rounds[round];
     const merged = new Set(now?.merged);
     this.numbers = places.map((own) => own.map((place) => now?.numbers[place]));
     this.shownViews.forEach((view, g) => {
       view.colour(this.numbers[g], merged);
-      this.panels[g].bar.style.background = barOf(this.numbers[g], data.palette);
+      this.panels[g].bar.style.background = excerpt ? "none" : barOf(this.numbers[g], data.palette);
     });
-    const count = plural(new Set(now?.numbers).size, "class", "classes");
-    const subject = selection.length === 2 ? "the nodes" : "A and B";
-    const apart = { true: ` · ${subject} differ`, false: ` · ${subject} look alike` }[now?.apart] ??
+    const count = plural(now?.count ?? new Set(now?.numbers).size, "class", "classes");
+    const subject = selection.length === 2 && !excerpt ? "the nodes" : "A and B";
+    const apart = {
+      true: ` · ${subject} differ`,
+      false: ` · ${subject} look alike`,
+    }[hidden ? null : now?.apart] ??
       "";
-    setText(this.#state, now ? `${this.index ? "Layer" : "Round"} ${round}: ${count}${apart}` : "");
+    setText(
+      this.#state,
+      now ? `${this.kind === "model" ? "Layer" : "Round"} ${round}: ${count}${apart}` : "",
+    );
   }
 
   highlight() {

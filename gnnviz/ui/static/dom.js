@@ -49,7 +49,7 @@ export function setAttribute(node, name, value) {
 }
 
 export function plural(count, one, many = `${one}s`) {
-  return `${count} ${count === 1 ? one : many}`;
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
 export function clamp(value, low, high) {

@@ -1,5 +1,7 @@
 // Shows markup from gnnviz.figures. Streamlit's own HTML element would strip the SVG.
 
+import { explainTerms } from "./terms.js";
+
 const REMEMBERED_CLICKS = 50;
 let serial = 0;
 
@@ -8,6 +10,7 @@ export default function ({ data, parentElement, setStateValue }) {
   if (!root) {
     root = parentElement.appendChild(document.createElement("div"));
     root.className = "figure";
+    explainTerms(root);
     // Streamlit skips messages that come quickly, so each one repeats the recent clicks.
     // They count on pointerdown, because a redraw before pointerup would cancel a click.
     const clicks = [];
@@ -22,5 +25,11 @@ export default function ({ data, parentElement, setStateValue }) {
     root.addEventListener("click", (event) => event.pointerType || record(event)); // by keyboard
   }
   root.post = (clicks) => setStateValue("clicks", clicks);
-  if (root.shown !== data.markup) root.innerHTML = root.shown = data.markup;
+  if (root.shown === data.markup) return;
+  const focused = root.getRootNode().activeElement?.dataset.action;
+  root.innerHTML = root.shown = data.markup;
+  if (focused) root.querySelector(`[data-action="${CSS.escape(focused)}"]`)?.focus();
+  // What scrolls must be within the keyboard's reach.
+  if (root.scrollWidth > root.clientWidth) root.tabIndex = 0;
+  else root.removeAttribute("tabindex");
 }

@@ -32,7 +32,7 @@ export class Gestures {
   }
 
   get #tool() {
-    return this.view.enlarged ? this.tools.active : "select";
+    return this.view.enlarged && !this.store.excerpt ? this.tools.active : "select";
   }
 
   /** The anchor holds only while its graph and the tool are unchanged. */
@@ -116,7 +116,7 @@ export class Gestures {
       if (!press.dragged) this.#add(anchored, press.node, pixel);
       else if (press.node !== null) this.#add(press.node, node, pixel);
     } else if (!press.dragged) {
-      this.#click(press.node, press.node === null ? this.view.edgeAt(pixel, slack) : null);
+      this.act(press.node, press.node === null ? this.view.edgeAt(pixel, slack) : null);
     }
   }
 
@@ -137,13 +137,25 @@ export class Gestures {
     store.edit(view.g, graph);
   }
 
-  #click(node, edge) {
+  /** A new node, joined to the anchored one if there is one. */
+  addAt(pixel) {
+    const anchored = this.#anchored;
+    this.cancel();
+    this.#add(anchored, null, pixel);
+  }
+
+  /** What a click on a node or an edge does. */
+  act(node, edge, tool = this.#tool) {
     const { store, view: { g, graph } } = this;
-    if (this.#tool === "select") {
+    if (tool === "add") {
+      const anchored = this.#anchored;
+      this.cancel();
+      if (node !== null) this.#add(anchored, node, this.view.pixels[node]);
+    } else if (tool === "select") {
       if (node !== null) store.toggle(g, node);
     } else if (node === null && edge === null) {
       return;
-    } else if (this.#tool === "erase") {
+    } else if (tool === "erase") {
       store.edit(g, node === null ? removeEdge(graph, edge) : removeNode(graph, node));
     } else {
       const owner = node === null ? "edge" : "node";

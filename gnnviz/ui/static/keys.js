@@ -6,19 +6,33 @@ const OWN_KEYS =
 const CLOSED_MENU = "[role=combobox][aria-expanded=false]";
 
 export function handleKey(event, board) {
-  const { store, stepper } = board;
+  const { store, stepper, presenter } = board;
   const path = event.composedPath();
   // A menu keeps the focus after a choice, but has no use for these two keys while it is closed.
   const idleMenu = /^Arrow(Left|Right)$/.test(event.key) && path[0].matches?.(CLOSED_MENU);
   const others = idleMenu ? path.slice(1) : path;
   if (event.altKey || others.some((node) => node.matches?.(OWN_KEYS))) return;
+  if (event.shiftKey && path[0].matches?.(".view") && event.key.startsWith("Arrow")) return;
   const chord = event.ctrlKey || event.metaKey;
   const actions = chord
     ? { z: () => (event.shiftKey ? store.redo() : store.undo()), y: () => store.redo() }
     : {
       arrowleft: () => stepper.go(store.round - 1),
       arrowright: () => stepper.go(store.round + 1),
-      escape: () => board.cancel(),
+      escape: () => (presenter.active ? presenter.toggle() : board.cancel()),
+      ...(!store.data.step && { p: () => presenter.toggle() }),
+      // A clicker sends page up and page down, and its blank-screen button a B or a full stop.
+      ...(presenter.active && {
+        pagedown: () => presenter.advance(),
+        pageup: () => stepper.go(store.round - 1),
+        home: () => stepper.go(0),
+        end: () => stepper.go(store.data.depth),
+        f: () =>
+          document.fullscreenElement
+            ? document.exitFullscreen()
+            : document.body.requestFullscreen(),
+        ...Object.fromEntries([..."vb."].map((key) => [key, () => presenter.reveal()])),
+      }),
       ...(!path[0].matches?.("button, a, summary") && { " ": () => stepper.toggle() }),
     };
   const action = actions[event.key.toLowerCase()];

@@ -15,10 +15,12 @@ export class Store {
   round = 0;
   selection = []; // up to two of [graph, node]
   hover = null; // { graph, node }
+  hidden = false; // the verdicts
   dragging = false;
   past = [];
   future = [];
   onChange = () => {};
+  restInView = () => true; // whether any of the page under the board can be seen
 
   #post;
   #session;
@@ -37,9 +39,15 @@ export class Store {
     return this.data.revision === this.#revision && !this.#restore;
   }
 
+  /** Whether the graphs are excerpts of larger ones, which cannot be edited. */
+  get excerpt() {
+    return this.data.degrees !== null;
+  }
+
   receive(data, post) {
     this.#post = post;
     if (this.data && data.session !== this.#session) {
+      if (this.excerpt) return location.reload();
       // The server lost our session. What is on screen is newer than anything that it has.
       [this.#session, this.#epoch] = [data.session, data.epoch];
       this.#restore = this.data.query;
@@ -63,15 +71,27 @@ export class Store {
     if (data.serial >= this.#serial && !this.#unsent) {
       clearTimeout(this.#timer);
       this.#behind &&= !data.whole;
-      if (this.#behind) this.#later(SYNC_MS, true);
+      if (this.#restWanted) this.#later(SYNC_MS, true);
       else if (data.pending) this.#later(POLL_MS, false);
     }
     this.onChange("results");
   }
 
+  /** A whole rerun costs the server more than the edit did, so it waits until it would be seen. */
+  get #restWanted() {
+    return this.data.outdated || (this.#behind && this.restInView());
+  }
+
+  /** More of the page has come into view. */
+  scrolled() {
+    const idle = this.current && this.data.serial >= this.#serial;
+    if (idle && this.#restWanted) this.#send(true);
+  }
+
   /** The page is closing. Keep what the address bar does not hold yet, in case it is a refresh. */
   stash() {
-    if (this.current && this.round === this.data.round) return;
+    const linked = !this.data.step && this.current && this.round === this.data.round;
+    if (linked || this.excerpt) return;
     const { graphs, round, selection } = this;
     const state = {
       search: location.search,
@@ -86,7 +106,7 @@ export class Store {
   #unstash() {
     const state = JSON.parse(sessionStorage.getItem(STASH));
     sessionStorage.removeItem(STASH);
-    if (state?.search !== location.search) return;
+    if (state?.search !== location.search || this.excerpt) return;
     [this.graphs, this.round, this.selection] = [state.graphs, state.round, state.selection];
     this.#painted = new Set(state.painted);
     this.#edited();
@@ -106,6 +126,7 @@ export class Store {
 
   #adopt(data) {
     if (this.data) this.remember();
+    this.hidden = data.hidden;
     [this.#session, this.#epoch, this.#revision] = [data.session, data.epoch, data.revision];
     [this.graphs, this.round, this.selection] = [data.graphs, data.round, data.selection];
     [this.data, this.hover, this.#serial, this.#unsent] = [data, null, data.serial, false];
@@ -123,6 +144,7 @@ export class Store {
       graphs: this.graphs.map((it, g) => (this.#untidy.has(g) ? { ...it, positions: null } : it)),
       round: this.round,
       selection: this.selection,
+      hidden: this.hidden,
       painted: [...this.#painted],
       whole,
       restore: this.#restore,
@@ -161,6 +183,7 @@ export class Store {
 
   /** Mark the point that undo returns to. */
   remember() {
+    if (this.excerpt) return;
     this.past = [...this.past.slice(-UNDO_STEPS), [this.graphs, this.selection]];
     this.future = [];
   }
@@ -207,7 +230,7 @@ export class Store {
   }
 
   #travel(from, to) {
-    if (!from.length) return;
+    if (!from.length || this.excerpt) return;
     to.push([this.graphs, this.selection]);
     [this.graphs, this.selection] = from.pop();
     this.hover = null;
@@ -218,9 +241,16 @@ export class Store {
   setRound(round) {
     if (round === this.round || round < 0 || round > this.data.depth) return;
     this.round = round;
-    this.#unsent = true;
-    this.#later(SYNC_MS, true);
+    this.#unsent = this.#behind = true;
+    this.#later(SYNC_MS, this.restInView());
     this.onChange("round");
+  }
+
+  hide(hidden) {
+    this.hidden = hidden;
+    this.#unsent = true;
+    this.#later(0, true);
+    this.onChange("results");
   }
 
   select(selection) {

@@ -46,7 +46,8 @@ export class Tooltip {
     if (this.root.hidden) return;
 
     const graph = graphs[hover.graph];
-    const degree = graph.edges.filter((edge) => edge.includes(hover.node)).length;
+    const degree = data.degrees?.[hover.graph][hover.node] ??
+      graph.edges.filter((edge) => edge.includes(hover.node)).length;
     const feature = columnOf(graph, "node", data.attributes.node.used[hover.graph])?.[hover.node];
     const number = layer.numbers[place];
     const members = [...layer.numbers.keys()].filter((other) => layer.numbers[other] === number);
@@ -55,13 +56,15 @@ export class Tooltip {
     const merges = [...wl].sort((a, b) => a - b);
     const lines = [
       `Degree ${degree}${spell(feature) ? `, feature ${spell(feature, 40)}` : ""}`,
-      `Class ${number + 1}: ${plural(inA, "node")} in A, ${members.length - inA} in B`,
+      `Class ${number + 1}: ${plural(inA, "node")} in A, ${members.length - inA} in B${
+        data.degrees ? ", of those drawn" : ""
+      }`,
       ...(merges.length > 1 ? [`It merges WL's classes ${spell(merges, 40)}`] : []),
     ];
     this.root.replaceChildren(
       el("b", {}, `${"AB"[hover.graph]}:${spell(graph.names[hover.node], 60)}`),
       ...lines.map((line) => el("div", {}, line)),
-      ...(index ? vectorLines(layer, place, data.signs) : []),
+      ...(layer.vectors ? vectorLines(layer, place, data.signs) : []),
     );
     const { width, height } = this.root.getBoundingClientRect();
     const [x, y] = [event.clientX, event.clientY];

@@ -27,6 +27,7 @@ function makeNode() {
 export class View {
   camera = new Camera();
   enlarged = false;
+  magnification = 1;
   pixels = [];
   #nodes = [];
   #numbers = [];
@@ -34,6 +35,7 @@ export class View {
   #edges = svg("path", { class: "edges" });
   #near = svg("path", { class: "near" });
   #thread = svg("path", { class: "thread" });
+  #cursor = svg("path", { class: "cursor" });
   #edgeLabels = svg("g", { class: "edge-labels" });
   #nodeLayer = svg("g");
   #tags = svg("g", { class: "tags" });
@@ -51,11 +53,8 @@ export class View {
       this.#tags,
       this.#names,
     ];
-    this.root = svg(
-      "svg",
-      { class: "view", role: "img", "aria-label": `Graph ${"AB"[g]}` },
-      ...layers,
-    );
+    const attributes = { class: "view", role: "application", "aria-label": `Graph ${"AB"[g]}` };
+    this.root = svg("svg", attributes, ...layers, this.#cursor);
   }
 
   get graph() {
@@ -69,7 +68,12 @@ export class View {
 
   fit() {
     this.fittedWidth = this.size[0];
-    this.camera.fit(this.graph.positions, ...this.size, this.enlarged && this.store.data.box);
+    this.camera.fit(
+      this.graph.positions,
+      ...this.size,
+      this.enlarged && this.store.data.box,
+      this.magnification,
+    );
   }
 
   /** Put nodes, edges and labels where they belong. */
@@ -125,7 +129,7 @@ export class View {
     };
     const explained = this.naming ? this.store.data.explained : [];
     const names = this.store.places(this.g).map((place, i) =>
-      explained.includes(place)
+      explained.includes(place) || (this.store.excerpt && this.#isSelected(i))
         ? `${"AB"[this.g]}:${graph.names[i]}`
         : enlarged && roomy
         ? graph.names[i]
@@ -133,6 +137,10 @@ export class View {
     );
     write(this.#tags, roomy ? labels.map(beside(-1, enlarged ? 10 : 4)) : []);
     write(this.#names, names.map(beside(1.1, 14)));
+  }
+
+  #isSelected(node) {
+    return this.store.selection.some(([g, v]) => g === this.g && v === node);
   }
 
   /** Colour and number the nodes. `numbers` is undefined for a node that has no result yet. */
@@ -155,11 +163,11 @@ export class View {
 
   /** Ring the selection, and light up one class and the edges of the node under the pointer. */
   highlight(lit) {
-    const { selection, hover } = this.store;
+    const { hover } = this.store;
     this.root.classList.toggle("pointing", lit !== undefined);
     this.#nodes.forEach((node, i) => {
       node.classList.toggle("lit", lit !== undefined && this.#numbers[i] === lit);
-      node.classList.toggle("selected", selection.some(([g, v]) => g === this.g && v === i));
+      node.classList.toggle("selected", this.#isSelected(i));
     });
     const near = hover?.graph === this.g
       ? this.graph.edges.filter((e) => e.includes(hover.node))
@@ -172,6 +180,24 @@ export class View {
     const start = this.pixels[node];
     this.#thread.setAttribute("d", start ? segments([[start, pixel]]) : "");
     this.#nodes.forEach((element, i) => element.classList.toggle("anchor", i === node));
+  }
+
+  /** The keyboard's cursor: on an edge if its ends are given, else round a node; null for none. */
+  mark(node, ends) {
+    const [at, r] = [this.pixels[node], this.#radius + 7];
+    const frame = at ? `M${at[0] - r} ${at[1] - r}h${2 * r}v${2 * r}h${-2 * r}z` : "";
+    this.#cursor.setAttribute("d", ends ? segments([ends.map((v) => this.pixels[v])]) : frame);
+  }
+
+  /** Of the points on an oval in the view, the one farthest from any node. */
+  roomiestPixel() {
+    const [width, height] = this.size;
+    const spots = Array.from({ length: 60 }, (_, i) => [
+      width * (0.5 - 0.36 * Math.cos(i * Math.PI / 30)),
+      height * (0.5 - 0.36 * Math.sin(i * Math.PI / 30)),
+    ]);
+    const room = ([x, y]) => Math.min(...this.pixels.map((p) => Math.hypot(p[0] - x, p[1] - y)));
+    return spots.reduce((best, spot) => (room(spot) > room(best) ? spot : best));
   }
 
   nodeAt(pixel, slack) {

@@ -1,6 +1,8 @@
 """Every round of every column, with its verdict, as the board's script takes them."""
 
 import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,32 +10,73 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.analysis import sentences, verdicts
 from gnnviz.analysis.forward import Run
+from gnnviz.analysis.question import Question
 from gnnviz.analysis.sentences import Waiting
-from gnnviz.errors import counted
+from gnnviz.graphs.graph import Graph
 from gnnviz.refinement.isomorphism import isomorphic
-from gnnviz.refinement.ranks import class_count
 from gnnviz.specs import ModelSpec, TrainedSpec
 from gnnviz.training.trained import Trained
 from gnnviz.ui.background import Background
-from gnnviz.ui.study import Model, Study
+from gnnviz.ui.explore import beyond
+from gnnviz.workspace.study import Model, Study
 
 _VECTOR_BUDGET = 60_000  # numbers a model; past it, vectors are cut short
-_SEED_SECONDS = 30.0
-_PATIENCE = 0.03
+_SEED_SECONDS, _QUICK_NODES = 30.0, 150
+_MOMENT = 0.01  # seconds
+WL_HEAD = {
+    "kind": "wl",
+    "title": "WL",
+    "about": "Weisfeiler-Lehman refinement, exact. No message-passing network can do better.",
+}
 
 
-def columns(study: Study, background: Background) -> list[dict[str, Any]]:
-    question = study.question
+@dataclass(frozen=True)
+class Contents:
+    """What the board shows."""
+
+    graphs: Sequence[Graph]
+    columns: list[dict[str, Any]]
+    depth: int
+    stable: int
+    selection: Sequence[tuple[int, int]]
+    notes: Sequence[str]
+    explained: Sequence[int] = ()
+    degrees: list[list[int]] | None = None  # given where the graphs are only excerpts
+    caption: str | None = None
+
+
+def head_of(spec: ModelSpec, has_edge_labels: bool) -> dict[str, Any]:
+    about = f"At best it sees {spec.sight(has_edge_labels).describe()}."
+    return {"kind": "model", "title": spec.title, "about": about}
+
+
+def contents(study: Study, background: Background) -> Contents:
+    question, workspace = study.question, study.workspace
     separated_at = question.first_round(study.wl) if question else None
-    same: bool | Waiting | None = False
-    if question and separated_at is None:
-        key = (study.batch.fingerprint, question.nodes)
-        budget = limits.ISOMORPHISM_SECONDS + 1
-        same = background.ask(
-            key, isomorphic, study.batch, question.nodes, seconds=budget, patience=_PATIENCE
-        )
-    models = [_model(study, spec, same, background) for spec in study.workspace.models]
-    return [_wl(study, separated_at, same), *models]
+    same = _same(question, background) if question and separated_at is None else False
+    models = [_model(study, spec, same, background) for spec in workspace.models]
+    wl = _wl(study, separated_at, same)
+    if wl["verdict"] == "wl-limit":
+        wl["offer"] = beyond.offer(study, background)
+    stronger = [beyond.fwl_column(study, same, background)] if workspace.fwl else []
+    return Contents(
+        workspace.graphs,
+        [wl, *models, *stronger],
+        study.depth,
+        study.wl.last,
+        workspace.selection,
+        study.notes,
+        study.explained,
+    )
+
+
+def _same(question: Question, background: Background) -> bool | Waiting | None:
+    """Most drawings are settled in a moment, which needs no worker."""
+    batch, nodes = question.batch, question.nodes
+    key = (batch.fingerprint, nodes)
+    if not background.knows(key) and (quick := isomorphic(batch, nodes, _MOMENT)) is not None:
+        return quick
+    return background.ask(key, isomorphic, batch, nodes, seconds=limits.ISOMORPHISM_SECONDS + 1)
 
 
 def _wl(study: Study, separated_at: int | None, same: bool | Waiting | None) -> dict[str, Any]:
@@ -42,30 +85,20 @@ def _wl(study: Study, separated_at: int | None, same: bool | Waiting | None) -> 
         sentence = sentences.about_wl(separated_at, same, question.nodes is not None)
         if separated_at is not None and study.depth < separated_at <= limits.LAYERS:
             sentence += " Raise the depth in Settings to step that far."
-        never = "isomorphic" if same is True else "wl-limit"
-        verdict = never if separated_at is None else "separated"
+        verdict = sentences.wl_verdict(separated_at, same)
     else:
-        classes = counted(study.wl.class_counts[-1], "class", "classes")
-        sentence = f"Stable from round {study.wl.last}, with {classes}."
+        sentence = sentences.about_stability(study.wl)
     rounds = [
         {"numbers": numbers.tolist(), "apart": question and question.differs(numbers)}
         for numbers in study.wl_numbers
     ]
-    about = "Weisfeiler-Lehman refinement, exact. No message-passing network can do better."
-    return {
-        "title": "WL",
-        "about": about,
-        "verdict": verdict,
-        "sentence": sentence,
-        "rounds": rounds,
-    }
+    return {**WL_HEAD, "verdict": verdict, "sentence": sentence, "rounds": rounds}
 
 
 def _model(
     study: Study, spec: ModelSpec, same: bool | Waiting | None, background: Background
 ) -> dict[str, Any]:
-    sight = spec.sight(study.batch.edge_labels is not None)
-    column = {"title": spec.title, "about": f"At best it sees {sight.describe()}.", "verdict": None}
+    column = {**head_of(spec, study.batch.edge_labels is not None), "verdict": None}
     model = study.models[spec]
     if isinstance(model, str):
         return {**column, "sentence": model, "rounds": []}
@@ -77,17 +110,19 @@ def _model(
         if column["verdict"] == "weights" and not isinstance(spec, TrainedSpec):
             key = (study.batch.fingerprint, question.nodes, spec, study.depth)
             seeds = background.ask(
-                key, verdicts.count_seeds, question, spec, study.depth, seconds=_SEED_SECONDS
+                key,
+                verdicts.count_seeds,
+                question,
+                spec,
+                study.depth,
+                seconds=_SEED_SECONDS,
+                long=len(study.batch) > _QUICK_NODES,
             )
         column["sentence"] = sentences.about_model(finding, same, seeds)
         apart = list(finding.apart)
     else:
         apart = []
-        column["sentence"] = (
-            f"At layer {study.depth} it has {run.class_counts[-1]:,} of WL's "
-            f"{counted(class_count(study.wl.at(study.depth)), 'class', 'classes')}; "
-            f"its ideal has {class_count(model.ideal.at(study.depth)):,}."
-        ) + sentences.about_noise(verdicts.noise_from(run, model.ideal))
+        column["sentence"] = verdicts.about_classes(run, study.wl, model.ideal)
     if isinstance(run.weights, Trained) and run.weights.card.classes:
         column["sentence"] = f"{column['sentence']} {_predictions(study, run.weights, run)}"
     return {**column, "rounds": _layers(model, apart)}

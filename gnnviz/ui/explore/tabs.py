@@ -1,6 +1,6 @@
 """The tabs under the board. Only the open one is computed."""
 
-from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -13,25 +13,37 @@ from gnnviz.figures import embeddings, kernel, trees, working
 from gnnviz.figures.scene import Scene
 from gnnviz.refinement.kernel import histograms
 from gnnviz.ui import model_editor, widgets
+from gnnviz.ui.explore import large
 from gnnviz.ui.session import Explore
-from gnnviz.ui.study import Model, Study
+from gnnviz.workspace.study import Model, Study
 
 
-def show(explore: Explore, study: Study) -> None:
+def show(explore: Explore) -> None:
+    if explore.workspace.hidden:
+        st.caption("The explanations come when the answer is revealed.")
+    elif explore.workspace.large:
+        large.below(explore)
+    else:
+        labels = {"why": "Why?", "embeddings": "Embeddings", "kernel": "Kernel"}
+        contents = {name: (label, partial(panel, explore, name)) for name, label in labels.items()}
+        widgets.tabs(contents, explore.workspace.tab, lambda tab: explore.change(tab=tab))
+
+
+def panel(explore: Explore, name: str) -> None:
+    """A tab's content, or one half of Why?."""
+    study = explore.study()
+    if not len(study.batch):
+        st.caption("Draw or load a graph first.")
+        return
     scene = Scene(study.batch, study.wl, study.wl_numbers, study.names, study.round)
-
-    def draw(content: Callable[[Explore, Study, Scene], None]) -> None:
-        if len(study.batch):
-            content(explore, study, scene)
-        else:
-            st.caption("Draw or load a graph first.")
-
-    contents = {
-        "why": ("Why?", lambda: draw(_why)),
-        "embeddings": ("Embeddings", lambda: draw(_embeddings)),
-        "kernel": ("Kernel", lambda: draw(_kernel)),
+    panels = {
+        "why": _why,
+        "trees": _trees,
+        "working": _working,
+        "embeddings": _embeddings,
+        "kernel": _kernel,
     }
-    widgets.tabs(contents, explore.workspace.tab, lambda tab: explore.change(tab=tab))
+    panels[name](explore, study, scene)
 
 
 def _model(explore: Explore, study: Study, key: str) -> Model | None:
@@ -39,9 +51,10 @@ def _model(explore: Explore, study: Study, key: str) -> Model | None:
         st.caption("Add a model, beside the stepper, to see its numbers here.")
         return None
     workspace = explore.workspace
-    model_editor.pick(
-        workspace.models, workspace.inspected, lambda i: explore.change(inspected=i), key
-    )
+    if len(workspace.models) > 1:
+        model_editor.pick(
+            workspace.models, workspace.inspected, lambda i: explore.change(inspected=i), key
+        )
     if isinstance(study.inspected, str):
         widgets.problem(study.inspected)
         return None
@@ -49,18 +62,23 @@ def _model(explore: Explore, study: Study, key: str) -> Model | None:
 
 
 def _why(explore: Explore, study: Study, scene: Scene) -> None:
-    nodes = study.explained
-    left, right = st.columns(2, gap="medium")
-    with left:
-        widgets.figure(trees.explain(scene, nodes, chosen=bool(study.selected)), "trees")
-    with right:
-        model = _model(explore, study, "why-model")
-        if model and study.round == 0:
-            widgets.figure(working.inputs(scene, model.run, nodes), "working")
-        elif model:
-            steps = work_out(model.run, study.round, nodes)
-            st.latex(steps.formula)
-            widgets.figure(working.table(scene, steps, nodes), "working")
+    for column, half in zip(st.columns(2, gap="medium"), (_trees, _working), strict=True):
+        with column:
+            half(explore, study, scene)
+
+
+def _trees(_explore: Explore, study: Study, scene: Scene) -> None:
+    widgets.figure(trees.explain(scene, study.explained, chosen=bool(study.selected)), "trees")
+
+
+def _working(explore: Explore, study: Study, scene: Scene) -> None:
+    model, nodes = _model(explore, study, "why-model"), study.explained
+    if model and study.round == 0:
+        widgets.figure(working.inputs(scene, model.run, nodes), "working")
+    elif model:
+        steps = work_out(model.run, study.round, nodes)
+        st.latex(steps.formula)
+        widgets.figure(working.table(scene, steps, nodes), "working")
 
 
 def _embeddings(explore: Explore, study: Study, scene: Scene) -> None:

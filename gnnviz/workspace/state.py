@@ -1,34 +1,33 @@
-"""The one value that holds everything on the Explore page, and its versioned link."""
+"""The one value that holds everything on the Explore page."""
 
-from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+from pydantic import Field
 
-from gnnviz import limits, links
+from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.build import build
-from gnnviz.graphs.document import GraphDocument, document
-from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, UNIFORM
+from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, UNIFORM, attribute_of, choice_of, choices
 from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.positions import placed
-from gnnviz.specs import ModelSpec, TrainedSpec
+from gnnviz.specs import ModelSpec
 
-VERSION = 1
 EMPTY = build([], [], positions=[])
 Tab = Literal["why", "embeddings", "kernel"]
-Selection = tuple[tuple[int, int], ...]  # up to two of (graph, node)
+Selection = Annotated[tuple[tuple[int, int], ...], Field(max_length=2)]  # of (graph, node)
 
 
-@dataclass(frozen=True, eq=False)
-class Workspace:
-    """Graph B is empty when there is only one. Settings left at None follow the graphs."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choices:
+    """All but the graphs. Those left at None follow the graphs.
 
-    graphs: tuple[Graph, Graph]
-    models: tuple[ModelSpec, ...]
+    Links leave out defaults, here and in `ModelSpec`, so a default can never change.
+    """
+
     features: str | None = None
     edge_labels: str | None = None
     depth: int | None = None
@@ -39,10 +38,32 @@ class Workspace:
     tab: Tab = "why"
     inspected: int = 0  # the model that the tabs show
     example: str | None = None
+    fwl: bool = False  # a column for 2-FWL
+    hidden: bool = False  # the verdicts, until they are revealed
 
-    @cached_property
+
+@dataclass(frozen=True, eq=False)
+class Workspace(Choices):
+    """Graph B is empty when there is only one."""
+
+    graphs: tuple[Graph, Graph]
+    models: tuple[ModelSpec, ...]
+    # `replace` hands this on, so a step or a new setting does not encode the features again.
+    _joined: dict[Hashable, Batch] = field(default_factory=dict, repr=False)
+
+    @property
     def batch(self) -> Batch:
-        return join(self.graphs, self.features, self.edge_labels)
+        key = (self.graphs, self.features, self.edge_labels)
+        if (batch := self._joined.get(key)) is None:
+            batch = join(*key)
+            self._joined.clear()
+            self._joined[key] = batch
+        return batch
+
+    @property
+    def large(self) -> bool:
+        """Too large to draw. Such graphs are only ever joined and refined in a worker."""
+        return any(map(too_large_to_draw, self.graphs))
 
     @property
     def node_attributes(self) -> list[str]:
@@ -52,10 +73,27 @@ class Workspace:
     def edge_attributes(self) -> list[str]:
         return sorted({name for graph in self.graphs for name in graph.edge_attributes})
 
-    def checked(self) -> "Workspace":
+    @property
+    def feature_choices(self) -> list[str]:
+        return choices(self.node_attributes)
+
+    @property
+    def feature_choice(self) -> str:
+        own = next(filter(None, self.in_use("node")), None)
+        return self.features or (choice_of(own) if own else UNIFORM)
+
+    def in_use(self, owner: str) -> list[str | None]:
+        """For each graph, the "node" or "edge" attribute that gives it labels, if any does."""
+        if owner == "edge":
+            own = [self.edge_labels or graph.edge_labels for graph in self.graphs]
+            return [None if name == NO_EDGE_LABELS else name for name in own]
+        if self.features in (UNIFORM, DEGREE):
+            return [None, None]
+        chosen = attribute_of(self.features) if self.features else None
+        return [chosen or graph.features for graph in self.graphs]
+
+    def checked(self, place: Callable[[Graph], Graph] = placed) -> "Workspace":
         """Ready to show: within the limits, laid out, and with no choice left dangling."""
-        for graph in self.graphs:
-            _check_size(graph)
         limits.check(len(self.models), limits.MODELS, "models", "The page")
         limits.check_whole(1 if self.depth is None else self.depth, 1, limits.LAYERS, "The depth")
         limits.check_whole(self.seed, 0, limits.SEED, "The seed")
@@ -63,20 +101,19 @@ class Workspace:
         selection = [
             (g, v) for g, v in self.selection if g in (0, 1) and 0 <= v < len(self.graphs[g])
         ]
-        features_known = self.features in (UNIFORM, DEGREE, *self.node_attributes)
         labels_known = self.edge_labels in (NO_EDGE_LABELS, *self.edge_attributes)
         result = replace(
             self,
-            graphs=(placed(a), placed(b)),
-            features=self.features if features_known else None,
+            graphs=(a, b) if self.large else (place(a), place(b)),
+            features=self.features if self.features in self.feature_choices else None,
             edge_labels=self.edge_labels if labels_known else None,
             round=min(max(self.round, 0), limits.LAYERS),
             selection=tuple(dict.fromkeys(selection))[-2:],
             inspected=min(max(self.inspected, 0), max(len(self.models) - 1, 0)),
             example=self.example if self.example in EXAMPLES else None,
         )
-        for encoding in (result.batch.features, result.batch.edge_labels):
-            if encoding:
+        if not result.large:
+            for encoding in filter(None, (result.batch.features, result.batch.edge_labels)):
                 encoding.check_width()
         return result
 
@@ -92,44 +129,9 @@ class Workspace:
             return loaded
         return replace(loaded, features=None, edge_labels=None, depth=None)
 
-    def link(self) -> str:
-        state = {name: getattr(self, name) for name in _Link.model_fields}
-        state["graphs"] = [document(graph) for graph in self.graphs]
-        state["models"] = [asdict(spec) for spec in self.models]
-        return links.pack(VERSION, state)
 
-
-def _kind(model: object) -> str:
-    return "trained" if isinstance(model, dict) and "weights" in model else "spec"
-
-
-class _Link(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    graphs: tuple[GraphDocument, GraphDocument]
-    models: tuple[
-        Annotated[
-            Annotated[TrainedSpec, Tag("trained")] | Annotated[ModelSpec, Tag("spec")],
-            Discriminator(_kind),
-        ],
-        ...,
-    ]
-    features: str | None = None
-    edge_labels: str | None = None
-    depth: int | None = None
-    seed: int = 0
-    device: str | None = None
-    round: int = 0
-    selection: Selection = Field((), max_length=2)
-    tab: Tab = "why"
-    inspected: int = 0
-    example: str | None = None
-
-
-def from_link(link: str) -> Workspace:
-    fields = dict(links.unpack(link, VERSION, _Link))
-    a, b = fields.pop("graphs")
-    return Workspace((a.graph(), b.graph()), **fields).checked()
+def too_large_to_draw(graph: Graph) -> bool:
+    return len(graph) > limits.PAGE_NODES or len(graph.edges) > limits.PAGE_EDGES
 
 
 def from_example(name: str) -> Workspace:
@@ -145,11 +147,3 @@ def from_example(name: str) -> Workspace:
         selection=example.selection,
         example=name,
     ).checked()
-
-
-def _check_size(graph: Graph) -> None:
-    if len(graph) > limits.PAGE_NODES or len(graph.edges) > limits.PAGE_EDGES:
-        raise InputError(
-            f"The graph has {graph.size}, and this page draws at most {limits.PAGE_NODES:,} nodes "
-            f"and {limits.PAGE_EDGES:,} edges. The command line takes larger graphs."
-        )

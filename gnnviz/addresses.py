@@ -1,0 +1,54 @@
+"""Where others can reach this machine, found from its interfaces. Nothing is contacted."""
+
+import ipaddress
+import re
+import socket
+from urllib.parse import urlsplit
+
+from gnnviz.errors import InputError, quoted
+
+EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # and where each answers on this machine
+_VIRTUAL = re.compile(r"docker|br-|veth|virbr|vmnet|vbox|utun|tun|tap|wg|tailscale|bridge", re.I)
+
+
+def is_local(host: str | None) -> bool:
+    try:
+        address = ipaddress.ip_address(host or "")
+    except ValueError:
+        return not host or host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def url_of(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def room_hosts(listening_on: str) -> list[str]:
+    """The likeliest first: real interfaces before those of containers and tunnels."""
+    if listening_on not in EVERYWHERE:
+        return [] if is_local(listening_on) else [listening_on]
+    import psutil
+
+    family = socket.AF_INET6 if ":" in listening_on else socket.AF_INET
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        (bool(_VIRTUAL.match(name)), entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == family and not is_local(entry.address)
+        if not ipaddress.ip_address(entry.address).is_link_local
+    ]
+    return [host for _, host in sorted(found, key=lambda own: own[0])]
+
+
+def checked_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        fine = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        fine = False
+    if not fine or re.search(r"[?#\s]", url):
+        raise InputError(
+            f"--public-url needs an address such as https://gnn.example.edu, not {quoted(url)}."
+        )
+    return url.rstrip("/")

@@ -1,0 +1,44 @@
+"""A lesson's words as HTML. Its Markdown can hold no markup or image of its own."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from html import escape
+
+from markdown_it import MarkdownIt
+
+TERM = re.compile(r"\[\[(?P<term>[^]|<>]+)(?:\|(?P<shown>[^]<>]+))?\]\]")  # [[class|classes]]
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
+
+
+def paragraphs(text: str, terms: Mapping[str, str]) -> str:
+    def explained(match: re.Match[str]) -> str:
+        about = escape(terms[match["term"]])
+        return (
+            f'<span class="term" tabindex="0" role="term" data-explanation="{about}" '
+            f'aria-description="{about}">{match["shown"] or match["term"]}</span>'
+        )
+
+    return TERM.sub(explained, _MARKDOWN.render(text))
+
+
+def choices(texts: Sequence[str], wrong: Collection[int], right: int | None) -> str:
+    """Buttons whose action is their place. Once the right one is known, only it is left."""
+    buttons = []
+    for i, text in enumerate(texts):
+        kind, mark = ("right", "✓") if i == right else ("wrong", "✗") if i in wrong else ("", "")
+        label = _MARKDOWN.renderInline(TERM.sub(lambda m: m["shown"] or m["term"], text))
+        if right in (None, i):
+            buttons.append(
+                f'<button class="choice {kind}" data-action="{i}"><b>{mark}</b>'
+                f"<span>{label}</span></button>"
+            )
+    return "".join(buttons)
+
+
+def feedback(right: bool | None, markup: str) -> str:
+    """None is for a solution that was asked for."""
+    lead = {True: "Right.", False: "Not yet.", None: "The answer."}[right]
+    body = markup.replace("<p>", f"<p><b>{lead}</b> ", 1)
+    return (
+        f'<div class="feedback {"wrong" if right is False else "right"}" role="status">{body}</div>'
+    )

@@ -1,0 +1,1 @@
+"""Lessons: their files, the facts that they claim, and the checks of learners' answers."""

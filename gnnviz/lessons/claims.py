@@ -1,0 +1,235 @@
+"""Work out the facts that a step claims about its figure, with the same engine as the pages.
+
+A claim's key is a fact and what it is about, such as "verdict gin". Its value is the expected one,
+or for a measured number, [low, high].
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from gnnviz.analysis import blocks, one_layer, sentences, signal, verdicts
+from gnnviz.analysis.question import Question
+from gnnviz.analysis.remedies import remedies
+from gnnviz.errors import InputError, quoted
+from gnnviz.lessons import challenges
+from gnnviz.lessons.schema import Figure, Graphs, Neighbourhoods, Racing, Scaling, Step
+from gnnviz.multisets import codes, search, ties, typed
+from gnnviz.refinement import fwl
+from gnnviz.refinement.isomorphism import isomorphic
+from gnnviz.refinement.kernel import subtree_kernel
+from gnnviz.specs import preset
+from gnnviz.training import summary
+from gnnviz.training.plan import Plan
+from gnnviz.training.race import Race
+from gnnviz.training.records import History
+from gnnviz.workspace.study import Model, make_study
+
+Facts = dict[str, Callable[..., Any]]
+
+
+def faults(step: Step) -> list[str]:
+    """Each claim that is false, and a solution that is none."""
+    facts, found = _facts(step.solved), []
+    for key, claimed in step.claims.items():
+        name, *about = key.split() or [""]
+        if name not in facts:
+            found.append(f"claim {quoted(key)}: the facts here are {', '.join(facts)}.")
+            continue
+        try:
+            value = facts[name](*about)
+        except (InputError, LookupError, TypeError, ValueError):
+            found.append(f"claim {quoted(key)}: this figure has no such thing.")
+            continue
+        if not _agrees("never" if value is None else value, claimed):
+            found.append(f"claim {quoted(key)}: it says {claimed}, but the engine finds {value}.")
+    if step.challenge and not (outcome := solution_outcome(step)).right:
+        found.append(f"the solution is wrong. {outcome.why}")
+    return found
+
+
+def solution_outcome(step: Step) -> challenges.Outcome:
+    figure, goal = step.solved, step.challenge
+    assert goal
+    if isinstance(figure, Graphs):
+        return challenges.check_graphs(goal, figure.workspace.graphs, figure.features)
+    assert isinstance(figure, Neighbourhoods)
+    multisets = [typed.parse(text, figure.kind) for text in figure.multisets]
+    return challenges.check_multisets(goal, multisets, figure.scalers)
+
+
+def _agrees(value: Any, claimed: Any) -> bool:
+    if isinstance(value, float) and isinstance(claimed, list) and len(claimed) == 2:
+        return (
+            all(isinstance(x, int | float) for x in claimed) and claimed[0] <= value <= claimed[1]
+        )
+    return bool(value == claimed)
+
+
+def _facts(figure: Figure) -> Facts:
+    match figure:
+        case Graphs():
+            return _of_graphs(figure)
+        case Neighbourhoods():
+            return _of_neighbourhoods(figure)
+        case Scaling():
+            return _of_scaling(figure)
+        case Racing():
+            return _of_race(figure)
+
+
+def _of_graphs(figure: Graphs) -> Facts:
+    workspace = figure.workspace
+    study = make_study(workspace, "cpu", {})
+
+    def model(name: str) -> Model:
+        """By preset, or by its place from 1."""
+        found = study.models[workspace.models[int(name) - 1] if name.isdigit() else preset(name)]
+        if isinstance(found, str):
+            raise InputError(found)
+        return found
+
+    def question() -> Question:
+        if not study.question:
+            raise InputError("There is nothing to compare.")
+        return study.question
+
+    def finding(name: str) -> verdicts.Finding:
+        return verdicts.find(question(), study.wl, model(name).ideal, model(name).run)
+
+    def first(name: str) -> int | None:
+        if name == "2-fwl":
+            return fwl.column(study.batch, question().nodes).separated_at
+        return question().first_round(study.wl) if name == "wl" else finding(name).model
+
+    def verdict(name: str) -> str:
+        same = first("wl") is None and isomorphic(study.batch, question().nodes)
+        return (
+            sentences.wl_verdict(first("wl"), same) if name == "wl" else finding(name).verdict(same)
+        )
+
+    def classes(name: str) -> list[int]:
+        return list(study.wl.class_counts if name == "wl" else model(name).run.class_counts)
+
+    def cures() -> list[str]:
+        found = remedies(workspace.graphs, workspace.features, None, question().nodes)
+        return [remedy.name for remedy in found]
+
+    return {
+        "verdict": verdict,
+        "round": first,
+        "classes": classes,
+        "isomorphic": lambda: isomorphic(study.batch, question().nodes),
+        "kernel": lambda k: subtree_kernel(study.batch, study.wl, int(k)).tolist(),
+        "remedies": cures,
+    }
+
+
+def _of_neighbourhoods(figure: Neighbourhoods) -> Facts:
+    state = figure.state
+    multisets = [typed.parse(text, figure.kind) for text in figure.multisets]
+    delta = state.delta or ties.delta_of([(len(own), 1) for own in multisets])
+
+    def cells(name: str, scaler: str = "identity") -> list[ties.Cell]:
+        return ties.row(typed.columns(multisets), name, [scaler], delta)[scaler]
+
+    def code(letter: str) -> str:
+        own, base = multisets["ABCD".index(letter)], state.base or max(map(len, multisets)) + 1
+        return str(codes.encode([own.count(x) for x in typed.alphabet(multisets)], base))
+
+    def collisions(epsilon: str) -> int:
+        if epsilon == "irrational":
+            return len(codes.collisions(Fraction(-1), state.one_hot, Fraction(1)))
+        return len(codes.collisions(Fraction(epsilon), state.one_hot))
+
+    def seeds(*words: str) -> int:
+        pair = ([float(typed.number(x)) for x in text.split(", ")] for text in state.lemma)
+        return one_layer.try_map(" ".join(words), *pair).separating_seeds
+
+    def needed(size: str) -> int:
+        order = search.ORDERS[state.order]
+        shares = search.distinct_shares(order, [int(size)], state.grid) or {}
+        return shares[int(size)].index(1) + 1
+
+    def smallest() -> list[str]:
+        elements = search.elements_of(state.domain, state.values)
+        pair = search.smallest_tie(state.aggregators, state.scalers, elements, state.size)
+        return [typed.write(own, figure.kind) for own in pair or ()]
+
+    return {
+        "tie": lambda *about: 1 in cells(*about)[0].tied_with,
+        "values": lambda *about: [round(float(cell.values[0]), 3) for cell in cells(*about)],
+        "code": code,
+        "collisions": collisions,
+        "seeds": seeds,
+        "needed": needed,
+        "smallest": smallest,
+    }
+
+
+def _of_scaling(figure: Scaling) -> Facts:
+    state, batch = figure.state, figure.workspace.batch
+    histogram = [(d, count) for d, count in enumerate(np.bincount(batch.degree).tolist()) if count]
+    delta = state.delta or ties.delta_of(histogram)
+
+    def tie(scaler: str) -> bool:
+        encoded = typed.columns([typed.parse(text, "numbers") for text in state.numbers])
+        return bool(ties.row(encoded, "mean", [scaler], delta)[scaler][0].tied_with)
+
+    def nearer(scaler: str) -> int:
+        first, middle, last = (ties.factor(scaler, d, delta) for d in state.followers)
+        return 1 if abs(middle - first) < abs(middle - last) else 3
+
+    def growth(*words: str) -> float:
+        given = signal.sample_degrees(histogram, state.times)
+        before, after = (
+            signal.measure(times * given, " ".join(words), delta, state.depth).signal[-1]
+            for times in (1, state.times)
+        )
+        return after / before
+
+    def block_count() -> int:
+        spec = preset("pna", width=state.width, towers=state.towers)
+        return len(blocks.blocks_of(batch, spec, 0, delta, 0, "cpu").rows)
+
+    def parameters(towers: str) -> int:
+        spec = preset("pna", width=state.width, towers=int(towers))
+        return sum(blocks.parameter_counts(spec).values())
+
+    return {
+        "delta": lambda: delta,
+        "factor": lambda scaler, degree: float(ties.factor(scaler, int(degree), delta)),
+        "tie": tie,
+        "nearer": nearer,
+        "growth": growth,
+        "blocks": block_count,
+        "parameters": parameters,
+    }
+
+
+def _of_race(figure: Racing) -> Facts:
+    state = figure.state
+
+    @cache
+    def history() -> History:
+        plan = Plan(state.task, state.models, state.settings, state.features, device="cpu")
+        race, so_far = Race(plan), History(plan)
+        while not race.finished:
+            so_far.epochs.append(race.step())
+        return so_far
+
+    def score(split: str, model: str) -> float:
+        return float(summary.of_model(history(), int(model) - 1)[split].mean)
+
+    def best(split: str) -> int:
+        scores = [score(split, str(i + 1)) for i in range(len(state.models))]
+        return 1 + scores.index((max if history().overviews[0].classes else min)(scores))
+
+    return {
+        "score": score,
+        "best": best,
+        "ceiling": lambda m: summary.ceiling(history(), None if m == "wl" else int(m) - 1),
+    }

@@ -1,0 +1,251 @@
+"""What a lesson's file holds. docs/lessons.md describes it for lecturers."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from gnnviz import limits
+from gnnviz.aggregators import AGGREGATORS
+from gnnviz.errors import InputError, quoted
+from gnnviz.figures.prose import TERM
+from gnnviz.formats import read_bytes
+from gnnviz.graphs import named
+from gnnviz.graphs.features import BUILT_IN
+from gnnviz.graphs.gallery import EXAMPLES
+from gnnviz.graphs.graph import Graph
+from gnnviz.lessons.glossary import TERMS
+from gnnviz.multisets import typed
+from gnnviz.page_states import AggregatorsState, ScalersState, TrainState
+from gnnviz.page_states import _among as among
+from gnnviz.specs import PRESETS, SCALERS, presets
+from gnnviz.training.catalogue import TASKS
+from gnnviz.workspace import EMPTY, Selection, Workspace, from_example
+from gnnviz.workspace.state import Tab
+
+
+def _known_terms(text: str) -> str:
+    for match in TERM.finditer(text):
+        if match["term"] not in TERMS:
+            raise InputError(f"There is no term {quoted(match['term'])}. Use: {', '.join(TERMS)}.")
+    return text
+
+
+def graph_of(text: str) -> Graph:
+    """A name or edges, and then perhaps a letter a node: "c4 = aabb", "0-1, 1-2"."""
+    if not text:
+        return EMPTY
+    body, labels = re.fullmatch(r"(.*?)(?: = ([a-z]+))?", text, re.S).groups()  # type: ignore[union-attr]
+    graph = named.find(body) or read_bytes(body.encode(), "A graph").pick(0)
+    if labels and len(labels) != len(graph):
+        raise InputError(f"{quoted(body)} has {len(graph)} nodes, and {len(labels)} labels.")
+    return replace(named.labelled(graph, labels) if labels else graph, notes=())
+
+
+Prose = Annotated[str, Field(min_length=1, max_length=5000), AfterValidator(_known_terms)]
+Aggregators = Annotated[tuple[str, ...], among(tuple(AGGREGATORS))]
+Scalers = Annotated[tuple[str, ...], among(SCALERS), Field(min_length=1)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Graphs(_Part):
+    """Explore's board, from a gallery example or from graphs, with one of its tabs below."""
+
+    view: Literal["graphs"]
+    example: str | None = None
+    graphs: tuple[str, ...] = Field((), max_length=2)
+    models: Annotated[tuple[str, ...], among(tuple(PRESETS))] | None = None
+    features: str | None = None
+    depth: int | None = None
+    round: int | None = None
+    select: Selection | None = None
+    fwl: bool = False
+    panel: Tab | Literal["trees", "working"] | None = None
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        if self.example and self.example not in EXAMPLES:
+            raise InputError(f"There is no example {quoted(self.example)}.")
+        base = from_example(self.example) if self.example else Workspace((EMPTY, EMPTY), ())
+        if self.graphs:
+            a, b, *_ = (*map(graph_of, self.graphs), EMPTY)
+            base = base.with_graphs(a, b)
+        given: dict[str, Any] = {
+            "models": None if self.models is None else presets(*self.models),
+            "features": self.features,
+            "depth": self.depth,
+            "round": self.round,
+            "selection": self.select,
+            "tab": self.panel if self.panel in ("embeddings", "kernel") else "why",
+        }
+        chosen = {name: value for name, value in given.items() if value is not None}
+        workspace = replace(base, **chosen, fwl=self.fwl).checked()
+        if workspace.large:
+            raise InputError(f"A lesson's graph has at most {limits.PAGE_NODES} nodes.")
+        if self.features not in (None, workspace.features):
+            raise InputError(f"The features are one of: {', '.join(workspace.feature_choices)}.")
+        if self.select and self.select != workspace.selection:
+            raise InputError("select names a node that the graphs do not have.")
+        return workspace
+
+    @model_validator(mode="after")
+    def _can_be_shown(self) -> Self:
+        _ = self.workspace
+        return self
+
+
+class Neighbourhoods(_Part):
+    """A part of the Aggregators page. `settings` are fields of its state."""
+
+    view: Literal["aggregators"]
+    panel: Literal["table", "keeps", "code", "epsilon", "layer", "count", "break"] = "table"
+    kind: typed.Kind = "numbers"
+    multisets: tuple[str, ...] = Field(("1, 3", "2, 2"), min_length=2, max_length=4)
+    rows: Aggregators = ("sum", "mean", "max")
+    scalers: Scalers = ("identity",)
+    settings: dict[str, Any] = {}
+
+    @property
+    def state(self) -> AggregatorsState:
+        tab = {} if self.panel == "table" else {"tab": self.panel}
+        fields = {"kind": self.kind, "texts": {self.kind: self.multisets}, **tab}
+        return AggregatorsState.model_validate(fields | self.settings)
+
+    @model_validator(mode="after")
+    def _can_be_shown(self) -> Self:
+        typed.columns([typed.parse(text, self.state.kind) for text in self.multisets])
+        return self
+
+
+class Scaling(_Part):
+    """A part of the Scalers page, on one graph."""
+
+    view: Literal["scalers"]
+    panel: Literal["curves", "sum", "followers", "depth", "blocks"] = "curves"
+    graph: str = "karate"
+    settings: dict[str, Any] = {}
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return Graphs(view="graphs", graphs=(self.graph,)).workspace
+
+    @property
+    def state(self) -> ScalersState:
+        tab: dict[str, Any] = {} if self.panel == "curves" else {"tab": self.panel}
+        return ScalersState(**tab | self.settings)
+
+    @model_validator(mode="after")
+    def _can_be_shown(self) -> Self:
+        _ = self.workspace, self.state
+        return self
+
+
+class Racing(_Part):
+    """A race from the Train page."""
+
+    view: Literal["train"]
+    task: Annotated[str, AfterValidator(lambda name: _built_in(name))]
+    models: Annotated[tuple[str, ...], among(tuple(PRESETS))] | None = None
+    features: Literal["uniform", "degree", "triangles", "cycles", "4-cliques", "walks"] | None = (
+        None
+    )
+    settings: dict[str, Any] = {}
+
+    @property
+    def state(self) -> TrainState:
+        usual = TrainState.of(self.task).model_dump()
+        if self.models:
+            usual["models"] = TASKS[self.task].sized(presets(*self.models))
+        usual["settings"] |= self.settings
+        return TrainState.model_validate(usual | {"features": self.features})
+
+    @model_validator(mode="after")
+    def _can_be_shown(self) -> Self:
+        _ = self.state
+        return self
+
+
+def _built_in(task: str) -> str:
+    if task not in (names := [name for name, entry in TASKS.items() if entry.make]):
+        raise InputError(f"The tasks are {', '.join(names)}.")
+    return task
+
+
+Figure = Graphs | Neighbourhoods | Scaling | Racing
+
+
+class Choice(_Part):
+    text: Prose
+    right: bool = False
+    why: Prose | None = None  # it is wrong
+
+
+class Question(_Part):
+    ask: Prose
+    choices: tuple[Choice, ...] = Field(min_length=2, max_length=6)
+
+    @model_validator(mode="after")
+    def _has_an_answer(self) -> Self:
+        if sum(choice.right for choice in self.choices) != 1:
+            raise InputError("Exactly one choice needs right = true.")
+        return self
+
+
+class Challenge(_Part):
+    """The learner's two graphs or multisets must differ, fool `fool`, and be seen by `see`."""
+
+    ask: Prose
+    fool: tuple[str, ...] = ()
+    see: tuple[str, ...] = ()
+    same_size: bool = False
+    from_round: int = Field(0, ge=0, le=limits.LAYERS)  # WL must not separate them before this
+    hint: Prose | None = None
+    solution: tuple[str, str]
+
+
+class Step(_Part):
+    title: str = Field(min_length=1, max_length=80)
+    source: str = Field("", max_length=200)
+    text: Prose
+    figure: Annotated[Figure, Field(discriminator="view")]
+    question: Question | None = None
+    challenge: Challenge | None = None
+    reveal: Prose
+    claims: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _asks_one_thing(self) -> Self:
+        if bool(self.question) == bool(self.challenge):
+            raise InputError("A step has a question or a challenge, and not both.")
+        if not self.challenge:
+            return self
+        if isinstance(self.figure, Graphs):
+            known: tuple[str, ...] = ("wl", "2-fwl", *PRESETS, *BUILT_IN)
+        elif isinstance(self.figure, Neighbourhoods) and self.figure.panel in ("table", "keeps"):
+            known = tuple(AGGREGATORS)
+        else:
+            raise InputError("A challenge needs graphs, or the aggregators' table.")
+        for name in (*self.challenge.fool, *self.challenge.see):
+            if name not in known:
+                raise InputError(f"{quoted(name)} in the challenge is none of: {', '.join(known)}.")
+        _ = self.solved
+        return self
+
+    @property
+    def solved(self) -> Figure:
+        """The figure, with the challenge's solution in it if there is one."""
+        if not self.challenge:
+            return self.figure
+        field = "graphs" if isinstance(self.figure, Graphs) else "multisets"
+        return type(self.figure)(**{**self.figure.model_dump(), field: self.challenge.solution})
+
+
+class Lesson(_Part):
+    version: Literal[1]
+    title: str = Field(min_length=1, max_length=80)
+    steps: tuple[Step, ...] = Field(alias="step", min_length=1, max_length=20)

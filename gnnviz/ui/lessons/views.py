@@ -1,0 +1,108 @@
+"""A step's live figure, made from the parts of the other pages."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from gnnviz.errors import InputError
+from gnnviz.lessons.schema import Figure, Graphs, Neighbourhoods, Racing, Scaling
+from gnnviz.ui import session, widgets
+from gnnviz.ui.aggregators import builder, lemmas, searches
+from gnnviz.ui.explore import board, tabs
+from gnnviz.ui.lessons.course import Attempt
+from gnnviz.ui.linked import Linked
+from gnnviz.ui.scalers import curves, deeper
+from gnnviz.ui.session import Explore
+from gnnviz.ui.train import control
+
+_PAGES = {"aggregators": "Aggregators", "scalers": "Scalers", "train": "Train"}
+
+
+def fresh(figure: Figure, key: str, hidden: bool) -> Explore | Linked[Any]:
+    if isinstance(figure, Graphs):
+        return Explore(replace(figure.workspace, hidden=hidden, _joined={}), step=key)
+    own = Explore(figure.workspace, step=key) if isinstance(figure, Scaling) else None
+    return Linked(key, figure.state, own=own)
+
+
+def show(attempt: Attempt) -> None:
+    figure, view = attempt.step.figure, attempt.view
+    try:
+        if isinstance(view, Explore):
+            assert isinstance(figure, Graphs)
+            _graphs(figure, view, attempt)
+            return
+        match figure:
+            case Neighbourhoods():
+                _neighbourhoods(figure, view, attempt.revealed or bool(attempt.step.challenge))
+            case Scaling():
+                _scaling(figure, view)
+            case Racing():
+                control.show(view)
+    except InputError as error:
+        widgets.problem(str(error))
+    if isinstance(view, Linked) and not isinstance(figure, Racing):
+        widgets.problem(view.problem)
+        view.background.poll()
+
+
+def _graphs(figure: Graphs, explore: Explore, attempt: Attempt) -> None:
+    with st.container(key="with-panel" if figure.panel else "without-panel"):
+        board.show(explore, drawing=bool(attempt.step.challenge))
+    widgets.problem(explore.problem)
+    if figure.panel and explore.workspace.hidden:
+        st.caption("Answer the question, and the working appears here.")
+    elif figure.panel:
+        tabs.panel(explore, figure.panel)
+
+
+def _neighbourhoods(figure: Neighbourhoods, page: builder.Page, revealed: bool) -> None:
+    alone = {
+        "epsilon": lemmas.epsilon,
+        "layer": lemmas.layer,
+        "count": searches.how_many,
+        "break": searches.break_it,
+    }
+    if figure.panel in alone:
+        alone[figure.panel](page)
+        return
+    named, faults = builder.read(page)
+    builder.stars(page, named, faults)
+    if not revealed:
+        st.caption("Answer the question, and the results appear here.")
+    elif figure.panel == "table":
+        builder.table(page, named, figure.rows, figure.scalers)
+    elif figure.panel == "keeps":
+        lemmas.keeps(named)
+    else:
+        lemmas.code(page, named)
+
+
+def _scaling(figure: Scaling, page: curves.Page) -> None:
+    if figure.panel in ("curves", "sum"):
+        curves.alpha(page)
+    panels = {
+        "curves": curves.show,
+        "sum": deeper.sum_from_mean,
+        "followers": deeper.followers,
+        "depth": deeper.depth,
+        "blocks": deeper.blocks,
+    }
+    panels[figure.panel](page)
+
+
+def free_play(attempt: Attempt) -> None:
+    """A button that takes the figure, as it stands, to its own page."""
+    view, kind = attempt.view, attempt.step.figure.view
+    title = _PAGES.get(kind, "Explore")
+    if not st.button(f"Open in {title}", help="This figure, with all its controls."):
+        return
+    graphs = view if isinstance(view, Explore) else view.own
+    if graphs:
+        explore = session.current()
+        models = graphs.workspace.models if graphs is view else explore.workspace.models
+        explore.open(replace(graphs.workspace, models=models, hidden=False, _joined={}))
+    if isinstance(view, Linked):
+        st.session_state[f"page-{title}"] = Linked(title, view.state)
+    st.switch_page(f"pages/{title.lower()}.py")

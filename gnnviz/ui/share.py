@@ -1,0 +1,41 @@
+"""A link that others can open, with its QR code."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode, urlsplit
+
+import segno
+import streamlit as st
+
+from gnnviz.addresses import is_local
+from gnnviz.ui import server, widgets
+
+WIDTH = 420
+_SCANNABLE = 1200  # characters; past this a phone cannot make out the code on a projector
+_LONG = 2000
+
+
+def address() -> str:
+    """Of this page: the public one, else the one in use, unless the room has a better one."""
+    here = urlsplit(st.context.url or "")
+    base = server.public_url() or (server.room_url() if is_local(here.hostname) else None)
+    page = here.path.rpartition("/")[2]
+    return f"{base.rstrip('/')}/{page}" if base else here.geturl()
+
+
+def link(query: Mapping[str, str], holds: str) -> None:
+    url = f"{address()}?{urlencode(query)}"
+    st.code(url, language=None, width=WIDTH)
+    lines = [holds]
+    if is_local(urlsplit(url).hostname):
+        lines.append(
+            "**It only works on this machine.** To open the app to a room, start it with "
+            "`gnnviz serve --host`."
+        )
+    if len(url) <= _SCANNABLE:
+        code = segno.make(url, error="l", micro=False)
+        picture = code.svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr")
+        widgets.figure(f'<div role="img" aria-label="The link as a QR code">{picture}</div>', "qr")
+    else:
+        cut = ", and some chat programs may cut it short" * (len(url) > _LONG)
+        lines.append(f"At {len(url):,} characters it is too long for a QR code{cut}.")
+    st.caption(" ".join(lines), width=WIDTH)

@@ -1,0 +1,36 @@
+"""Lessons: a little prose, a live figure, and a question to answer before the reveal."""
+
+import streamlit as st
+
+from gnnviz.ui import widgets
+from gnnviz.ui.lessons import asking, course, views
+
+known = course.entries()
+place = course.current(known)
+entry = known[place.lesson]
+
+top, body = st.container(gap="xsmall", key="above-board"), st.container(key="lesson")
+attempt = None
+if entry.lesson:
+    attempt = asking.attempt_at(place, entry.lesson.steps[place.number - 1])
+    left, right = body.columns([4, 9], gap="medium")
+    with right:
+        views.show(attempt)
+    with left:
+        if asking.check_asked():
+            asking.check(attempt)
+        asking.words(attempt)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            asking.buttons(attempt)
+            course.onward(place, known, attempt.revealed)
+        asking.audit(entry, place.number, attempt.step)
+    if attempt.revealed:
+        place.done.add((place.lesson, place.number))
+with top:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        course.toolbar(place, known)
+        if attempt:
+            views.free_play(attempt)
+        course.share_step(place)
+    widgets.problem(place.problem or entry.fault)
+course.publish(place)
