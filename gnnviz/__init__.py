@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gnnviz.api import (
+        Census,
         Comparison,
         InputError,
         ModelSpec,
         WLResult,
+        census,
         compare,
         kernel,
         load,
@@ -20,10 +22,12 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Census",
     "Comparison",
     "InputError",
     "ModelSpec",
     "WLResult",
+    "census",
     "compare",
     "kernel",
     "load",

@@ -10,8 +10,11 @@ from gnnviz.multisets.presets import PRESETS
 from gnnviz.multisets.search import LETTERS, Domain
 from gnnviz.multisets.ties import DELTA_RANGE
 from gnnviz.multisets.typed import Kind
+from gnnviz.specs import PRESETS as MODEL_PRESETS
 from gnnviz.specs import SCALERS, ModelSpec, preset
-from gnnviz.training.catalogue import LINE_UPS, TASKS
+from gnnviz.surveys.catalogue import COLLECTIONS
+from gnnviz.surveys.methods import NAMED
+from gnnviz.training.catalogue import DATA_SET, LINE_UPS, TASKS
 from gnnviz.training.plan import Settings
 
 VERSION = 1
@@ -29,10 +32,13 @@ def _among(choices: tuple[str, ...]) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _known_task(name: str) -> str:
-    if name not in TASKS:
-        raise ValueError(f"the tasks are {', '.join(TASKS)}")
-    return name
+def _one_of(choices: tuple[str, ...], what: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in choices:
+            raise ValueError(f"the {what} are {', '.join(choices)}")
+        return name
+
+    return AfterValidator(check)
 
 
 def _every_kind(texts: dict[Kind, tuple[str, ...]]) -> dict[Kind, tuple[str, ...]]:
@@ -111,12 +117,12 @@ class ScalersState(PageState):
 class TrainState(PageState):
     """What to train. The race itself belongs to the visitor, and is in no link."""
 
-    task: Annotated[str, AfterValidator(_known_task)] = "hubs"
+    task: Annotated[str, _one_of(tuple(TASKS), "tasks")] = "hubs"
     models: tuple[ModelSpec, ...] = Field(
         default=LINE_UPS[TASKS["hubs"].line_up], min_length=1, max_length=limits.RACERS
     )
     settings: Settings = TASKS["hubs"].settings
-    features: Text | None = None  # of a data set
+    features: Text | None = None  # None for the task's own
     edge_labels: bool = False
     held_out: Literal["test", "validation"] = "test"
     tab: Literal["files", "errors", "method"] = "files"
@@ -127,3 +133,31 @@ class TrainState(PageState):
         """With the task's own line-up and settings."""
         entry = TASKS[task]
         return cls(task=task, models=entry.sized(LINE_UPS[entry.line_up]), settings=entry.settings)
+
+
+CENSUS_METHODS = ("2-fwl", *MODEL_PRESETS)  # WL always takes part, and each network's ideal
+MethodName = Annotated[str, _one_of(tuple(NAMED), "methods")]
+
+
+def _few_networks(names: tuple[str, ...]) -> tuple[str, ...]:
+    limits.check(len(set(names) - {"2-fwl"}), limits.MODELS, "networks", "A census")
+    return names
+
+
+class CensusState(PageState):
+    collection: Annotated[str, _one_of((*COLLECTIONS, DATA_SET), "collections")] = "atlas"
+    pairs: bool = False
+    methods: Annotated[tuple[str, ...], _among(CENSUS_METHODS), AfterValidator(_few_networks)] = (
+        "2-fwl",
+        "gin",
+        "pna",
+        "sage",
+    )
+    features: Text | None = None
+    edge_labels: Text | None = None
+    layers: int | None = Field(None, ge=1, le=limits.LAYERS)
+    seed: int = Field(0, ge=0, le=limits.SEED)
+    tab: Literal["pairs", "search"] = "pairs"
+    browsed: MethodName = "wl"
+    strong: MethodName = "gin"
+    weak: MethodName = "sage"

@@ -17,11 +17,13 @@ from torch_geometric.utils import from_networkx
 import gnnviz
 from gnnviz import InputError, ModelSpec, api
 from gnnviz.cli import main
+from gnnviz.formats import FORMATS
 
 
 def test_docstring_examples():
-    failed, attempted = doctest.testmod(api)
-    assert (failed, attempted > 0) == (0, True)
+    for module in (api.refining, api.comparing, api.counting):
+        failed, attempted = doctest.testmod(module)
+        assert (failed, attempted > 0) == (0, True)
     assert api.__all__ == gnnviz.__all__
 
 
@@ -113,6 +115,19 @@ def test_json(run, tmp_path):
         classes=[1, 1, 1],
     )
     holds(run("compare", "p4", "claw", "--model", "gcn", "--features", "degree", "--json"), model=0)
+
+
+def test_the_readers_options(run, tmp_path):
+    (edges := tmp_path / "edges.csv").write_text("source,target\na,b\nb,c\n")
+    (nodes := tmp_path / "nodes.csv").write_text("id,side\na,x\nb,x\nc,y\n")
+    title = FORMATS["edge-list"].title
+    holds(run("info", edges, "--nodes", nodes, "--json"), node_attributes=["side"], format=title)
+    holds(run("wl", edges, "--nodes", nodes, "--features", "side", "--json"), classes=[2, 3])
+    assert gnnviz.load(edges, nodes=nodes).node_attributes == {"side": ("x", "x", "y")}
+    assert run("info", edges, "--format", "graph6")[0] == 2
+    (table := tmp_path / "set.csv").write_text("graph6,a,b\nBw,0,1\nBg,1,0\n")
+    holds(run("census", table, "--target", "b", "--json"), graphs=2, unseparated=0)
+    assert "'c'" in run("train", table, "--target", "c")[2]
 
 
 def test_standard_input_serves_both_graphs(run, monkeypatch):

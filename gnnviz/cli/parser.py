@@ -5,10 +5,13 @@ from argparse import ArgumentParser
 from typing import Any, NoReturn
 
 from gnnviz import __version__
-from gnnviz.cli import aggregate, reports, serve, train
+from gnnviz.cli import aggregate, census, reports, serve, train
+from gnnviz.formats import FORMATS
+from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.named import NAMED
 from gnnviz.specs import PRESETS
+from gnnviz.surveys.catalogue import COLLECTIONS
 from gnnviz.training.catalogue import TASKS
 
 _GRAPHS = (
@@ -16,6 +19,7 @@ _GRAPHS = (
     f"from 0. Names: p4, c6, k5, c3+c3 and the like; {'; '.join(NAMED)}. "
     f"Gallery examples, as NAME@0 and NAME@1: {', '.join(EXAMPLES)}."
 )
+_OWN = "your own torch module, as FILE.py:NAME"
 
 
 class _Parser(ArgumentParser):
@@ -50,7 +54,12 @@ def make_parser() -> ArgumentParser:
     )
     app.add_argument("--port", type=int, help="default: the first free one from 8501")
     app.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    app.add_argument("--data", metavar="DIR", help="a folder of TU data sets to offer")
+    app.add_argument("--data", metavar="DIR", help="a folder of data sets and lessons to offer")
+    app.add_argument(
+        "--public-url",
+        metavar="URL",
+        help="the address that others reach the app at, for links and QR codes",
+    )
     app.add_argument("--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps")
     app.set_defaults(run=serve.run)
 
@@ -63,7 +72,7 @@ def make_parser() -> ArgumentParser:
         command.set_defaults(run=getattr(reports, name))
         return command
 
-    report("info", "say what a file holds")
+    info = report("info", "say what a file holds")
     wl = report("wl", "run WL refinement on one graph or two")
     wl.add_argument("other", metavar="GRAPH", nargs="?")
     wl.add_argument("--layers", type=int, help="stop after this many rounds (default: when stable)")
@@ -75,7 +84,9 @@ def make_parser() -> ArgumentParser:
     training = commands.add_parser("train", help=summary, description=summary, allow_abbrev=False)
     built_in = ", ".join(name for name, entry in TASKS.items() if entry.make)
     training.add_argument(
-        "collection", metavar="COLLECTION", help=f"a TU folder or zip, or {built_in}"
+        "collection",
+        metavar="COLLECTION",
+        help=f"a TU folder or zip, a table with targets, or {built_in}",
     )
     for flag, kind, about in (
         ("--epochs", int, "default: the task's own, as for the next three"),
@@ -92,15 +103,29 @@ def make_parser() -> ArgumentParser:
     )
     training.add_argument("--json", action="store_true", help="print one JSON object")
     training.set_defaults(run=train.run)
-    for command in (compare, training):
-        command.add_argument("--model", default="gin", metavar="M", help=", ".join(PRESETS))
+    counting = _census(commands)
+    presets = ", ".join(PRESETS)
+    for command, about in ((compare, f"{presets}; or {_OWN}"), (training, presets)):
+        command.add_argument("--model", default="gin", metavar="M", help=about)
+    for command in (compare, training, counting):
         command.add_argument("--seed", type=int, default=0, help="default: 0")
         command.add_argument(
             "--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps"
         )
-    for command in (wl, compare, training):
-        command.add_argument("--features", help="uniform, degree or a node attribute")
+    for command in (wl, compare, training, counting):
+        command.add_argument("--features", help=f"{', '.join(BUILT_IN)} or a node attribute")
         command.add_argument("--edge-labels", metavar="ATTRIBUTE", help="an edge attribute")
+    for command in (info, wl, compare, training, counting):
+        command.add_argument(
+            "--format",
+            choices=list(FORMATS),
+            metavar="FORMAT",
+            help=f"{', '.join(FORMATS)} (default: recognised from the content)",
+        )
+        command.add_argument("--nodes", metavar="FILE", help="a table of node attributes")
+        command.add_argument(
+            "--target", metavar="COLUMN", help="the column of a table that holds the targets"
+        )
 
     summary = "apply every aggregator to multisets of numbers, and find the ties"
     multisets = commands.add_parser(
@@ -115,3 +140,30 @@ def make_parser() -> ArgumentParser:
     multisets.add_argument("--json", action="store_true", help="print one JSON object")
     multisets.set_defaults(run=aggregate.run)
     return parser
+
+
+def _census(commands: Any) -> ArgumentParser:
+    summary = "count the pairs of a collection's graphs that a method cannot tell apart"
+    command: ArgumentParser = commands.add_parser(
+        "census", help=summary, description=summary, allow_abbrev=False
+    )
+    names = [*COLLECTIONS, *(name for name, entry in TASKS.items() if entry.make)]
+    command.add_argument(
+        "collection",
+        metavar="COLLECTION",
+        help=f"a file of many graphs, a TU folder or zip, or {', '.join(dict.fromkeys(names))}",
+    )
+    command.add_argument(
+        "--method",
+        default="wl",
+        help=f"wl (default), 2-fwl, a preset M ({', '.join(PRESETS)}), ideal:M, or {_OWN}",
+    )
+    command.add_argument(
+        "--pairs", action="store_true", help="compare graphs 2i and 2i+1, instead of all pairs"
+    )
+    command.add_argument(
+        "--layers", type=int, help="default: until stable; for a network, as in compare"
+    )
+    command.add_argument("--json", action="store_true", help="print one JSON object")
+    command.set_defaults(run=census.run)
+    return command

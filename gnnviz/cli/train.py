@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from gnnviz.cli.reports import emit
+from gnnviz.cli.reports import emit, reading
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats.sources import open_source
 from gnnviz.specs import preset
@@ -73,8 +73,8 @@ def _plan(arguments: Namespace) -> Plan:
     models = entry.sized((preset(arguments.model),))
     if not built_in and name != "-" and not Path(name).exists():
         names = ", ".join(key for key, own in TASKS.items() if own.make)
-        raise InputError(f"{quoted(name, 200)} is not a TU folder or zip, nor one of: {names}.")
-    task = name if built_in else from_collection(open_source(name)[0])
+        raise InputError(f"{quoted(name, 200)} is not a file or a TU folder, nor one of: {names}.")
+    task = name if built_in else from_collection(open_source(name, **reading(arguments))[0])
     return Plan(task, models, settings, arguments.features, arguments.edge_labels, arguments.device)
 
 

@@ -62,6 +62,34 @@ class Batch:
     def arcs_into(self, node: int) -> Ints:
         return np.flatnonzero(self.arcs.target == node)
 
+    def nodes_in(self, graphs: Ints) -> Ints:
+        return ranges(self.offsets[graphs], self.offsets[graphs + 1] - self.offsets[graphs])
+
+    def take(self, graphs: Ints) -> "Batch":
+        """A batch of just these graphs. The work follows their size, not the whole batch's."""
+        order, arc_offsets = self._arcs_by_graph
+        sizes = self.offsets[graphs + 1] - self.offsets[graphs]
+        counts = arc_offsets[graphs + 1] - arc_offsets[graphs]
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        arcs = order[ranges(arc_offsets[graphs], counts)]
+        shift = np.repeat(offsets[:-1] - self.offsets[graphs], counts)
+        labels = self.edge_labels.take(arcs) if self.edge_labels else None
+        ends = self.arcs.source[arcs] + shift, self.arcs.target[arcs] + shift
+        features = self.features.take(self.nodes_in(graphs))
+        return Batch(offsets, Arcs(*ends, labels.codes if labels else None), features, labels)
+
+    @cached_property
+    def _arcs_by_graph(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.arcs.target, kind="stable")
+        return order, np.searchsorted(self.arcs.target[order], self.offsets)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Several ranges, end to end."""
+    shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    joined: Ints = shifts + np.arange(lengths.sum())
+    return joined
+
 
 def join(
     graphs: Sequence[Graph], features: str | None = None, edge_labels: str | None = None

@@ -65,6 +65,12 @@ class Encoding:
         scaled: Floats = np.ldexp(table, (mantissa == 0.5) - exponent)
         return np.hstack([self.own.rows()[self.own.codes], scaled]) if self.own else scaled
 
+    def take(self, indices: Ints) -> "Encoding":
+        """For just these nodes or edges, with only the values that they have."""
+        used, codes = np.unique(self.codes[indices], return_inverse=True)
+        values = tuple(self.values[code] for code in used.tolist())
+        return replace(self, values=values, codes=codes, own=self.own and self.own.take(used))
+
     def label(self, index: int) -> str:
         """The value of one node or edge, as text."""
         code = int(self.codes[index])

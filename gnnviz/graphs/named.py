@@ -21,7 +21,7 @@ def _drawn(title: str, pairs: Pairs, points: Floats | Sequence[tuple[float, floa
     return build(range(len(points)), list(pairs), positions=fit(points), title=title)
 
 
-def _ring(n: int, turn: float = 0.0) -> Floats:
+def ring(n: int, turn: float = 0.0) -> Floats:
     angles = 2 * np.pi * (np.arange(n) + turn) / n
     return np.column_stack([-np.cos(angles), -np.sin(angles)])
 
@@ -38,9 +38,7 @@ def labelled(graph: Graph, labels: str) -> Graph:
 
 def star(leaves: int) -> Graph:
     """The centre is node 0."""
-    spokes = (
-        np.array([[-1, 0.6], [1, 0.6]]) if leaves == 2 else _ring(leaves, leaves / 4 % 1 or 0.5)
-    )
+    spokes = np.array([[-1, 0.6], [1, 0.6]]) if leaves == 2 else ring(leaves, leaves / 4 % 1 or 0.5)
     points = np.vstack([[0, 0], spokes * (1.3, 1)])
     return _drawn(f"Star with {leaves} leaves", [(0, i + 1) for i in range(leaves)], points)
 
@@ -53,7 +51,7 @@ def with_leaf(length: int, at: int) -> Graph:
 
 def skip_links(n: int, skip: int) -> Graph:
     pairs = [(i, (i + step) % n) for i in range(n) for step in (1, skip)]
-    return _drawn(f"C{n} with skips of {skip}", pairs, _ring(n) * (1.5, 1))
+    return _drawn(f"C{n} with skips of {skip}", pairs, ring(n) * (1.5, 1))
 
 
 def shorthand(name: str) -> Graph:
@@ -73,20 +71,20 @@ def shorthand(name: str) -> Graph:
             if term[0] == "k":
                 limits.check(len(pairs) + n * (n - 1) // 2, limits.EDGES, "edges")
             pairs += combinations(nodes, 2) if term[0] == "k" else _chain([*nodes, start])
-            shape = _ring(n, {3: 0.75, 4: 0.5}.get(n, 0)) / (2 * np.sin(np.pi / max(n, 2)))
+            shape = ring(n, {3: 0.75, 4: 0.5}.get(n, 0)) / (2 * np.sin(np.pi / max(n, 2)))
         shape = shape - (shape[:, 0].min() - left, (shape[:, 1].min() + shape[:, 1].max()) / 2)
         points, left = np.vstack([points, shape]), shape[:, 0].max() + 0.9
     return _drawn(" + ".join(name.upper().split("+")), pairs, points)
 
 
 def _decalin() -> Graph:
-    hexagon = _ring(6, 0.5)
+    hexagon = ring(6, 0.5)
     points = np.vstack([hexagon[[3, 4, 5, 0, 1, 2]], (hexagon + (np.sqrt(3), 0))[1:5]])
     return _drawn("Decalin", [*_chain([*range(10), 0]), (0, 5)], points)
 
 
 def _bicyclopentyl() -> Graph:
-    pentagon = _ring(5) + (1.6, 0)
+    pentagon = ring(5) + (1.6, 0)
     pairs = [*_chain([*range(5), 0]), *_chain([*range(5, 10), 5]), (0, 5)]
     return _drawn("Bicyclopentyl", pairs, np.vstack([pentagon * (-1, 1), pentagon]))
 
@@ -99,7 +97,7 @@ def _torus(title: str, steps: set[tuple[int, int]]) -> Graph:
         for (i, a), (j, b) in combinations(enumerate(cells), 2)
         if {((a[0] - b[0]) % 4, (a[1] - b[1]) % 4), ((b[0] - a[0]) % 4, (b[1] - a[1]) % 4)} & steps
     ]
-    return _drawn(title, pairs, _ring(16) * (1.4, 1))
+    return _drawn(title, pairs, ring(16) * (1.4, 1))
 
 
 def _prism() -> Graph:

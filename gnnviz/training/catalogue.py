@@ -7,7 +7,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from gnnviz.graphs import named
+from gnnviz.graphs import families, named
 from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.graph import Graph
@@ -60,17 +60,16 @@ def _hubs() -> Task:
 
 
 def _skip_links() -> Task:
-    skips, copies, rng = (2, 3, 4, 5, 6, 9, 11, 12, 13, 16), 20, np.random.default_rng(0)
-    rings = [named.skip_links(41, skip) for skip in skips]
+    copies, rng = 20, np.random.default_rng(0)
     graphs = [
         build(range(41), rng.permutation(41)[ring.edges], title=ring.title)
-        for ring in rings
+        for ring in families.skip_links()
         for _ in range(copies)
     ]
     return Task(
         "Circular skip links",
         graphs,
-        tuple(f"skip {s}" for s in skips),
+        tuple(f"skip {s}" for s in families.SKIPS),
         np.arange(len(graphs)) // copies,
     )
 
@@ -128,9 +127,10 @@ TASKS: dict[str, Entry] = {
     ),
     "csl": Entry(
         "Circular skip links",
-        "Ten classes that WL cannot tell apart, so the ceiling is chance itself.",
+        "Ten classes that WL cannot tell apart, so the ceiling is chance itself. Choose walks "
+        "as the features to lift it.",
         _skip_links,
-        Settings(epochs=20, depth=3, norm=False, learning_rate=0.003),
+        Settings(epochs=20, depth=3, norm=False, learning_rate=0.005, batch_size=16),
         "GIN, PNA, GCN and GraphSAGE",
     ),
     "karate": Entry(

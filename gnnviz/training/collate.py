@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.batch import Batch, ranges
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.nn.groups import Groups
 from gnnviz.nn.layer import Wiring
@@ -18,14 +18,6 @@ class MiniBatch:
     wiring: Wiring
     pooling: Groups  # of nodes, by graph
     nodes: Ints  # their numbers in the whole data set
-
-
-def _ranges(starts: Ints, lengths: Ints) -> Ints:
-    """Several ranges, end to end."""
-    joined: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(
-        lengths.sum()
-    )
-    return joined
 
 
 class Collator:
@@ -57,7 +49,7 @@ class Collator:
         starts, arc_starts = self.batch.offsets[graphs], self.arc_offsets[graphs]
         sizes = self.batch.offsets[graphs + 1] - starts
         arc_counts = self.arc_offsets[graphs + 1] - arc_starts
-        nodes, arcs = _ranges(starts, sizes), _ranges(arc_starts, arc_counts)
+        nodes, arcs = ranges(starts, sizes), ranges(arc_starts, arc_counts)
         shift = np.repeat(np.cumsum(sizes) - sizes - starts, arc_counts)
         edge_index = moved(self.arcs.take(arcs, axis=1) + shift)
         edge_features = None

@@ -9,7 +9,7 @@ import streamlit as st
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted
-from gnnviz.graphs.features import DEGREE, UNIFORM
+from gnnviz.graphs.features import BUILT_IN, choices
 from gnnviz.graphs.graph import Collection
 from gnnviz.nn import device as devices
 from gnnviz.page_states import TrainState
@@ -18,8 +18,8 @@ from gnnviz.training.catalogue import DATA_SET, LINE_UPS, PAIR, TASKS, pair_task
 from gnnviz.training.plan import Plan
 from gnnviz.training.task import Task, from_collection
 from gnnviz.ui import datasets, model_editor, session, visitors, widgets
+from gnnviz.ui.devices import device_of
 from gnnviz.ui.linked import Linked
-from gnnviz.ui.study import device_of
 
 Page = Linked[TrainState]
 _FROM_EXPLORE = "Explore's models"
@@ -45,25 +45,32 @@ def choice(page: Page) -> Choice:
     device = device_of(workspace)
     task: Task | str = state.task
     data: Hashable = None
-    features = edge_labels = None
+    features, edge_labels = _features(state), None
     if state.task == PAIR:
         if not all(map(len, workspace.graphs)):
             raise InputError("This task needs two graphs. Draw or load them in Explore.")
         task, data = pair_task(*workspace.graphs), workspace.batch.fingerprint
-        features, edge_labels = workspace.features, workspace.edge_labels
+        features, edge_labels = features or workspace.features, workspace.edge_labels
     elif state.task == DATA_SET:
         if not (collection := visitors.current().collection):
             raise InputError("Open a data set first, with the Data set button.")
         task, data = _task_of(collection), collection
         first = task.graphs[0]
-        features = (
-            state.features if state.features in (UNIFORM, DEGREE, *first.node_attributes) else None
-        )
         edge_labels = "label" if state.edge_labels and "label" in first.edge_attributes else None
     plan = Plan(task, state.models, state.settings, features, edge_labels, device)
     return Choice(
         plan, (state.task, data, state.models, state.settings, features, edge_labels, device)
     )
+
+
+def _feature_choices(state: TrainState) -> list[str]:
+    collection = visitors.current().collection if state.task == DATA_SET else None
+    return choices(collection.pick(0).node_attributes if collection else ())
+
+
+def _features(state: TrainState) -> str | None:
+    """None for the task's own."""
+    return state.features if state.features in _feature_choices(state) else None
 
 
 def _bind(page: Page, field: str) -> dict[str, Any]:
@@ -103,6 +110,17 @@ def toolbar(page: Page) -> None:
             with (popover := widgets.lazy_popover("Data set")), st.container(width=480):
                 if popover.open:
                     _data_set(page)
+        own_features = "as in Explore" if state.task == PAIR else "the task's own"
+        widgets.select(
+            "Features",
+            ["", *_feature_choices(state)],
+            format_func=lambda name: f"Features: {name or own_features}",
+            label_visibility="collapsed",
+            width=215,
+            **widgets.bound(
+                "train-features", _features(state) or "", lambda v: page.change(features=v or None)
+            ),
+        )
         widgets.select(
             "Line-up",
             list(line_ups),
@@ -122,22 +140,15 @@ def toolbar(page: Page) -> None:
                     content(page)
     collection = visitors.current().collection if state.task == DATA_SET else None
     opened = f"{collection.title}, {counted(collection.count, 'graph')}. " if collection else ""
-    st.text(opened + entry.look_for)
+    about = BUILT_IN.get(state.features or "")
+    st.text(opened + entry.look_for + (f" Features: {about}." if about else ""))
 
 
 def _data_set(page: Page) -> None:
     if not (collection := datasets.open_collection()):
         return
     datasets.describe(collection)
-    first = collection.pick(0)
-    options = list(dict.fromkeys([UNIFORM, DEGREE, *first.node_attributes]))
-    used = page.state.features if page.state.features in options else first.features or UNIFORM
-    widgets.select(
-        "Features",
-        options,
-        **widgets.bound("train-features", used, lambda v: page.change(features=v)),
-    )
-    if "label" in first.edge_attributes:
+    if "label" in collection.pick(0).edge_attributes:
         st.checkbox("Use edge labels", **page.bind("edge_labels"))
 
 

@@ -1,0 +1,176 @@
+"""`census`: how many pairs of a collection a method confuses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html import escape
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from gnnviz.analysis.own_verdict import ORDER_DEPENDENT
+from gnnviz.api.inputs import collection_of, is_module
+from gnnviz.api.shown import ADDRESS, Scene
+from gnnviz.errors import InputError, counted
+from gnnviz.graphs.graph import Collection, Ints
+from gnnviz.specs import ModelSpec
+from gnnviz.surveys.methods import Method, method_named
+from gnnviz.surveys.survey import CAUSES, Options, Survey, survey
+
+if TYPE_CHECKING:
+    from torch.nn import Module
+
+_DRAWN_PAIRS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """What `census` found. All the counts but the first are of pairs.
+
+    Attributes:
+        method: What was measured.
+        graphs: The size of the collection.
+        pairs: How many were compared.
+        unseparated: How many the method leaves together.
+        by_layer: The same at each depth from 0. For an exact method it ends at the last change,
+            and for a module of your own it is just the one count.
+        wl: How many WL leaves together: at a preset's depth, and otherwise at `layers` or when
+            stable.
+        ideal: The same for a preset's ideal, or None.
+        isomorphic: How many are known to be duplicates, which nothing should separate.
+        undecided: How many more might be: the exact check ran out of time.
+        order_dependent: Whether the output of a module of your own changes when nodes are
+            renumbered. If so, it is credited with no pair that WL leaves together.
+        message: The outcome as a sentence.
+        notes: What loading changed, and any rounding noise that was discounted.
+        classes: One number a graph. Two share it if they were compared and left together.
+    """
+
+    method: str
+    graphs: int
+    pairs: int
+    unseparated: int
+    by_layer: tuple[int, ...]
+    wl: int
+    ideal: int | None
+    isomorphic: int
+    undecided: int
+    order_dependent: bool
+    message: str
+    notes: tuple[str, ...]
+    classes: Ints = field(repr=False)
+    _survey: Survey = field(repr=False)
+    _collection: Collection = field(repr=False)
+
+    def confused(self) -> Iterator[tuple[int, int]]:
+        """The numbers of the graphs of each unseparated pair, made as they are asked for.
+
+        Those that WL separates come first and duplicates last, each with the smallest first.
+        """
+        return (pair for pair, _ in self._survey.confused(self._survey.rows[-1]))
+
+    def link(self, address: str = ADDRESS, *, pair: tuple[int, int] | None = None) -> str:
+        """The address at which the app opens a pair: by default, the first that is confused."""
+        if not (pair := pair or next(self.confused(), None)):
+            raise InputError("No pair is confused. Say which pair to open.")
+        return self._scene(pair).link(address)
+
+    def _scene(self, pair: tuple[int, int]) -> Scene:
+        options, method = self._survey.options, self._survey.rows[-1].method
+        preset = method.kind in ("network", "ideal")
+        return Scene(
+            [self._collection.pick(index) for index in pair],
+            options.features,
+            options.edge_labels,
+            (method.spec,) * preset,
+            self._survey.depth if preset else None,
+            options.seed,
+            fwl=method.kind == "2-fwl",
+        )
+
+    def _repr_html_(self) -> str:
+        from gnnviz.figures import notebook
+
+        counts = {"WL": self.wl, "Its ideal": self.ideal, self.method: self.unseparated}
+        bars = notebook.bars({name: n for name, n in counts.items() if n is not None}, self.pairs)
+        shown = list(islice(self._survey.confused(self._survey.rows[-1]), _DRAWN_PAIRS))
+        cards = [
+            notebook.card(
+                f"Graphs {a} and {b}",
+                notebook.laid_out(map(self._collection.pick, (a, b))),
+                None,
+                CAUSES[cause],
+            )
+            for (a, b), cause in shown
+        ]
+        link = self._scene(shown[0][0]).link_if_it_fits() if shown else None
+        return notebook.whole(f"<p>{escape(self.message)}</p>{bars}", cards, self.notes, link)
+
+
+def census(
+    graphs: Any,
+    method: "str | ModelSpec | Module" = "wl",
+    *,
+    pairs: bool = False,
+    features: str | None = None,
+    edge_labels: str | None = None,
+    layers: int | None = None,
+    seed: int = 0,
+    device: str = "auto",
+) -> Census:
+    """Count the pairs of graphs that a method cannot tell apart, beside WL.
+
+    `graphs` is a list of graphs, a PyG data set, a path, or a built-in collection's name. All
+    pairs are compared, or with `pairs` graphs 2i and 2i + 1. `method` is "wl", "2-fwl", a model as
+    for `compare`, or "ideal:" and a preset's name. Exact methods run until stable unless `layers`
+    is given.
+
+    >>> census("atlas").unseparated, census("atlas", "2-fwl").unseparated
+    (26, 0)
+    """
+    chosen = _method(method)
+    collection = collection_of(graphs)
+    beside = [Method("wl"), *[Method("ideal", chosen.spec)] * (chosen.kind == "network")]
+    options = Options(bool(pairs), features, edge_labels, layers, seed, str(device))
+    done = survey(collection, [*beside, chosen] if chosen.kind != "wl" else beside, options)
+    row = done.rows[-1]
+    wl, *ideal = (
+        own.at(done.depth) if chosen.kind == "network" else own.counts[-1]
+        for own in done.rows[: len(beside)]
+    )
+    depth = f" at {counted(done.depth, 'layer')}" * (chosen.kind == "network" or layers is not None)
+    message = (
+        f"{chosen.title}{depth * (chosen.kind != 'own')} leaves {row.counts[-1]:,} of "
+        f"{counted(done.pairs, 'pair')} together"
+        + "".join(f"; its ideal leaves {count:,}" for count in ideal)
+        + f"; WL leaves {wl:,}" * (chosen.kind != "wl")
+        + "."
+        + f" {ORDER_DEPENDENT}" * row.order_dependent
+    )
+    return Census(
+        method=chosen.title,
+        graphs=collection.count,
+        pairs=done.pairs,
+        unseparated=row.counts[-1],
+        by_layer=row.counts,
+        wl=wl,
+        ideal=ideal[0] if ideal else None,
+        isomorphic=done.isomorphic,
+        undecided=done.undecided,
+        order_dependent=row.order_dependent,
+        message=f"{message} {done.about_duplicates()}",
+        notes=done.notes,
+        classes=row.classes,
+        _survey=done,
+        _collection=collection,
+    )
+
+
+def _method(given: object) -> Method:
+    if isinstance(given, str):
+        return method_named(given)
+    if isinstance(given, ModelSpec):
+        return Method("network", given)
+    if not is_module(given):
+        raise InputError(
+            f"A method is a name, a ModelSpec or a torch module, not a {type(given).__name__}."
+        )
+    return Method("own", module=given)

@@ -1,0 +1,74 @@
+"""Graphs, collections and models, from whatever the caller has."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from gnnviz.errors import InputError
+from gnnviz.formats.sources import open_source
+from gnnviz.graphs.convert import from_networkx, from_pyg
+from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.surveys import catalogue
+from gnnviz.training.catalogue import TASKS
+from gnnviz.training.catalogue import built_in as built_in_task
+
+Path = str | os.PathLike[str]
+
+
+def load(
+    source: Path, *, format: str | None = None, nodes: Path | None = None, target: str | None = None
+) -> Graph:
+    """Read a graph from a file, a TU folder or zip, or the gallery. `SOURCE@N` picks graph N.
+
+    `format` overrides what the content suggests, `nodes` is the path of a table of node
+    attributes, and `target` names the column of a table that holds each graph's target.
+    """
+    return open_source(os.fspath(source), format=format, nodes=nodes, target=target)[1]
+
+
+def collection_of(given: Any, **reading: Any) -> Collection:
+    """A file or folder comes before a built-in name. `reading` is for `open_source`."""
+    if isinstance(given, Collection):
+        return given
+    if isinstance(given, str | os.PathLike):
+        name = os.fspath(given)
+        if not os.path.exists(name):
+            if name in catalogue.COLLECTIONS:
+                return catalogue.built_in(name)
+            if name in TASKS and TASKS[name].make:
+                return Collection.of(TASKS[name].title, *built_in_task(name).graphs)
+        return open_source(name, **reading)[0]
+    if _is_graph(given) or not (isinstance(given, Iterable) or hasattr(given, "__getitem__")):
+        raise InputError(
+            "A collection is a list of graphs, a PyG data set, a path or a built-in name, "
+            f"not a {type(given).__name__}."
+        )
+    return Collection.of("The collection", *map(graph_of, given))
+
+
+def is_module(given: object) -> bool:
+    return _is(given, "torch.nn", "Module")
+
+
+def graph_of(given: Any) -> Graph:
+    if isinstance(given, str | os.PathLike):
+        return load(given)
+    if not _is_graph(given):
+        raise InputError(
+            "A graph is a NetworkX graph, a PyG Data, a path or a gallery name, "
+            f"not a {type(given).__name__}."
+        )
+    if isinstance(given, Graph):
+        return given
+    return from_networkx(given) if _is(given, "networkx", "Graph") else from_pyg(given)
+
+
+def _is_graph(given: object) -> bool:
+    pyg = _is(given, "torch_geometric.data.data", "BaseData")
+    return isinstance(given, Graph) or _is(given, "networkx", "Graph") or pyg
+
+
+def _is(given: object, library: str, kind: str) -> bool:
+    """Whoever holds such an object has imported its library, so there is no need to do so here."""
+    return library in sys.modules and isinstance(given, getattr(sys.modules[library], kind))

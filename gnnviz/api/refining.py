@@ -1,0 +1,108 @@
+"""`wl` and `kernel`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from gnnviz import limits
+from gnnviz.analysis import sentences
+from gnnviz.analysis.question import Question
+from gnnviz.api.inputs import graph_of
+from gnnviz.api.shown import ADDRESS, Scene
+from gnnviz.errors import InputError
+from gnnviz.graphs.batch import join, notes_on
+from gnnviz.graphs.graph import Ints
+from gnnviz.refinement.colours import refine
+from gnnviz.refinement.isomorphism import isomorphic
+from gnnviz.refinement.kernel import subtree_kernel
+
+
+@dataclass(frozen=True, eq=False)
+class WLResult:
+    """What `wl` found.
+
+    Attributes:
+        classes: The number of classes over all the graphs in each round, from round 0 to the
+            last that splits a class.
+        separated_at: The first round in which two graphs differ, or None.
+        isomorphic: Whether two graphs are isomorphic, features and edge labels included. None if
+            the exact check ran out of time, or there is one graph.
+        message: The outcome as a sentence.
+        notes: What loading changed or left unused.
+        colours: `colours[k][g]` holds the class of each node of graph g in round k.
+    """
+
+    classes: tuple[int, ...]
+    separated_at: int | None
+    isomorphic: bool | None
+    message: str
+    notes: tuple[str, ...]
+    colours: tuple[tuple[Ints, ...], ...] = field(repr=False)
+    _scene: Scene = field(repr=False)
+
+    def link(self, address: str = ADDRESS) -> str:
+        """The address at which the app opens these graphs."""
+        return self._scene.link(address)
+
+    def _repr_html_(self) -> str:
+        shown = self._scene.round
+        return self._scene.html(
+            [(f"WL, round {shown}", self.colours[shown], self.message)], self.notes
+        )
+
+
+def wl(
+    a: Any,
+    b: Any = None,
+    *,
+    features: str | None = None,
+    edge_labels: str | None = None,
+    layers: int | None = None,
+) -> WLResult:
+    """Run exact WL refinement on one graph or two, until stable or for `layers` rounds.
+
+    `features` is a node attribute, or "uniform", "degree", "triangles", "cycles", "4-cliques",
+    "walks" or "distance". `edge_labels` is an edge attribute.
+
+    >>> wl("p6", "p3+c3").separated_at
+    2
+    """
+    graphs = [graph_of(a)] if b is None else [graph_of(a), graph_of(b)]
+    if layers is not None:
+        limits.check_whole(layers, 0, limits.ROUNDS, "The number of rounds")
+    batch = join(graphs, features, edge_labels)
+    result = refine(batch, rounds=layers)
+    stable = result.repeats_from is not None
+    separated_at = same = None
+    if b is None:
+        message = f"Stable from round {result.last}." if stable else f"Stopped at round {layers}."
+    else:
+        separated_at = Question(batch).first_round(result)
+        same = separated_at is None and isomorphic(batch)
+        message = sentences.about_wl(separated_at, same, nodes=False)
+        if separated_at is None and not same and not stable:
+            message = f"WL has not told them apart by round {layers}."
+    spans = [batch.nodes_of(g) for g in range(len(graphs))]
+    colours = tuple(tuple(own[span] for span in spans) for own in result.rounds)
+    scene = Scene(graphs, features, edge_labels, round=separated_at or result.last)
+    notes = notes_on(graphs, batch)
+    return WLResult(result.class_counts, separated_at, same, message, notes, colours, scene)
+
+
+def kernel(
+    graphs: Iterable[Any],
+    layers: int,
+    *,
+    features: str | None = None,
+    edge_labels: str | None = None,
+) -> Ints:
+    """The WL subtree kernel matrix of the graphs, over rounds 0 to `layers`.
+
+    >>> kernel(["p3", "c3"], 2).tolist()
+    [[19, 12], [12, 27]]
+    """
+    limits.check_whole(layers, 0, limits.ROUNDS, "The number of rounds")
+    if not (listed := [graph_of(graph) for graph in graphs]):
+        raise InputError("Give at least one graph.")
+    batch = join(listed, features, edge_labels)
+    return subtree_kernel(batch, refine(batch, rounds=layers), layers)

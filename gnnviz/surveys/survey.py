@@ -1,0 +1,180 @@
+"""Run several methods on one collection, and say which pairs each leaves together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gnnviz import limits
+from gnnviz.errors import counted
+from gnnviz.graphs.batch import join
+from gnnviz.graphs.graph import Collection, Graph, Ints
+from gnnviz.jobs.progress import report
+from gnnviz.refinement.cancelling import Cancelled, never, stop_if
+from gnnviz.refinement.ranks import common_refinement
+from gnnviz.surveys import duplicates
+from gnnviz.surveys.duplicates import Duplicates
+from gnnviz.surveys.methods import Bench, Method, Outcome, Progress
+from gnnviz.surveys.pairs import Pair, between, capped, groups_of, together
+
+Cause = Literal["weaker", "wl-limit", "undecided", "isomorphic"]
+CAUSES: dict[Cause, str] = {
+    "weaker": "WL can tell them apart.",
+    "wl-limit": "They differ, but WL cannot tell.",
+    "undecided": "WL cannot tell; whether they differ is undecided.",
+    "isomorphic": "Isomorphic duplicates.",
+}
+_EFFORT = {"wl": 1, "ideal": 1, "2-fwl": 6, "network": 6, "own": 12}  # shares of the progress bar
+_MOST_NOTES = 4
+_READ_AT_ONCE = 100  # graphs between reports
+
+
+@dataclass(frozen=True)
+class Options:
+    pairs: bool = False  # graphs 2i and 2i + 1, instead of all pairs
+    features: str | None = None
+    edge_labels: str | None = None
+    layers: int | None = None
+    seed: int = 0
+    device: str = "auto"
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """`counts[k]` pairs are left together at depth k, and the last holds for any greater depth."""
+
+    method: Method
+    counts: tuple[int, ...]
+    classes: Ints  # one a graph, at the last depth
+    order_dependent: bool = False
+
+    def at(self, depth: int) -> int:
+        return self.counts[min(depth, len(self.counts) - 1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    title: str
+    options: Options
+    pairs: int
+    depth: int  # of the networks
+    rows: tuple[Row, ...]
+    stable: Ints  # WL's last classes
+    duplicates: Duplicates
+    sizes: Ints  # orders the graphs by nodes, then edges
+    notes: tuple[str, ...]
+
+    @property
+    def isomorphic(self) -> int:
+        return together(self.duplicates.proven)
+
+    @property
+    def undecided(self) -> int:
+        return together(self.duplicates.possible) - self.isomorphic
+
+    def confused(self, row: Row) -> Iterator[tuple[Pair, Cause]]:
+        """The pairs that it leaves together: by cause, duplicates last, and the smallest first."""
+        finer: dict[Cause, Ints] = {
+            "weaker": self.stable,
+            "wl-limit": self.duplicates.possible,
+            "undecided": self.duplicates.proven,
+            "isomorphic": np.arange(len(self.sizes)),
+        }
+        classes = row.classes
+        for cause, other in finer.items():
+            yield from ((pair, cause) for pair in between(classes, other, self.sizes))
+            classes = common_refinement([classes, other])
+
+    def about_duplicates(self) -> str:
+        """Of all the pairs."""
+        if self.isomorphic:
+            verb = (
+                "is an isomorphic duplicate"
+                if self.isomorphic == 1
+                else "are isomorphic duplicates"
+            )
+            text = f"{counted(self.isomorphic, 'pair')} {verb}, which nothing should separate."
+        else:
+            text = f"No pair is {'known to be ' * bool(self.undecided)}an isomorphic duplicate."
+        if self.undecided:
+            text += f" The exact check ran out of time on {counted(self.undecided, 'pair')}."
+        return text
+
+
+def survey(
+    collection: Collection,
+    methods: Sequence[Method],
+    options: Options,
+    cancelled: Cancelled = never,
+) -> Survey:
+    """Reports its progress as a job does. Raises `CancelledError` if it is cancelled."""
+    groups = groups_of(collection.count, options.pairs)
+    if options.layers is not None:
+        networks = any(method.kind == "network" for method in methods)
+        most = limits.LAYERS if networks else limits.ROUNDS
+        limits.check_whole(options.layers, 0, most, "The number of layers")
+    efforts = [3, *(_EFFORT[method.kind] for method in methods), 2]
+
+    def stage(number: int, doing: str) -> Progress:
+        def progress(share: float) -> None:
+            stop_if(cancelled)
+            report((sum(efforts[:number]) + share * efforts[number]) / sum(efforts), doing)
+
+        progress(0)
+        return progress
+
+    reading, graphs = stage(0, "Reading the graphs"), []
+    for index in range(collection.count):
+        graphs.append(collection.make(index))
+        if not index % _READ_AT_ONCE:
+            reading(index / collection.count)
+    batch = join(graphs, options.features, options.edge_labels)
+    bench = Bench(batch, groups, options.layers, options.seed, options.device, cancelled)
+    outcomes = [
+        bench.run(method, stage(number, f"Running {method.title}"))
+        for number, method in enumerate(methods, 1)
+    ]
+    checking = stage(len(methods) + 1, "Looking for duplicates")
+    copies = duplicates.find(graphs, batch, bench.stable, cancelled, checking)
+    notes = [
+        *collection.notes,
+        *_loading_notes(graphs),
+        *batch.features.notes,
+        *(batch.edge_labels.notes if batch.edge_labels else ()),
+        *(note for outcome in outcomes for note in outcome.notes),
+    ]
+    edges = np.array([len(graph.edges) for graph in graphs])
+    return Survey(
+        title=collection.title,
+        options=options,
+        pairs=together(groups),
+        depth=bench.depth,
+        rows=tuple(_row(*both, copies) for both in zip(methods, outcomes, strict=True)),
+        stable=bench.stable,
+        duplicates=copies,
+        sizes=np.diff(batch.offsets) * (limits.EDGES + 1) + edges,
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _row(method: Method, outcome: Outcome, copies: Duplicates) -> Row:
+    """Whatever separates two copies of one graph depends on the order of their nodes."""
+    classes = capped(outcome.rounds[-1], copies.proven)
+    counts = tuple(map(together, (*outcome.rounds[:-1], classes)))
+    return Row(
+        method, counts, classes, outcome.order_dependent or classes is not outcome.rounds[-1]
+    )
+
+
+def _loading_notes(graphs: Sequence[Graph]) -> list[str]:
+    """What loading changed, with the first graph that each note is about."""
+    first: dict[str, int] = {}
+    for index, graph in enumerate(graphs):
+        for note in graph.notes:
+            first.setdefault(note, index)
+    if len(first) > _MOST_NOTES:
+        note, index = next(iter(first.items()))
+        changed = counted(sum(bool(graph.notes) for graph in graphs), "graph")
+        return [f"Loading changed {changed}. In graph {index}: {note}"]
+    return [f"First in graph {index}: {note}" for note, index in first.items()]

@@ -1,0 +1,159 @@
+"""The tabs that show pairs of graphs: those that a method confuses, and counterexamples."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from html import escape
+from itertools import islice
+from typing import Any
+
+import streamlit as st
+
+from gnnviz import limits
+from gnnviz.errors import InputError, counted
+from gnnviz.figures import census as figures
+from gnnviz.figures.thumbnails import drawable
+from gnnviz.graphs.graph import Graph
+from gnnviz.surveys import counterexamples, jobs
+from gnnviz.surveys.counterexamples import LABELLED_NODES, PLAIN_NODES, Counterexample
+from gnnviz.surveys.methods import NAMED, Method
+from gnnviz.surveys.survey import CAUSES
+from gnnviz.ui import session, widgets
+from gnnviz.ui.census.results import Done, awaited, figure
+from gnnviz.ui.census.setup import Page
+from gnnviz.ui.devices import device_of
+
+_AT_ONCE = 12  # pairs
+_PATIENCE = 0.4
+
+
+def _title(name: str) -> str:
+    return NAMED[name].title
+
+
+def confused(page: Page, done: Done | None) -> None:
+    if not done:
+        st.text("When the census is done, the pairs that each method confuses appear here.")
+        return
+    names, survey = done.choice.methods, done.survey
+    name = page.state.browsed if page.state.browsed in names else "wl"
+    row = survey.rows[names.index(name)]
+    starts = st.session_state.setdefault("census-start", {})
+    start, total = starts.get((done.choice, name), 0), row.counts[-1]
+
+    def turn(to: int) -> None:
+        st.session_state["census-start"] = {(done.choice, name): to}
+
+    end = min(start + _AT_ONCE, total)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        widgets.select(
+            "Method",
+            names,
+            format_func=lambda own: f"Confused by {_title(own)}",
+            label_visibility="collapsed",
+            width=300,
+            **widgets.bound("census-browsed", name, lambda v: page.change(browsed=v)),
+        )
+        if not total:
+            st.text("None: it separates every pair.")
+            return
+        st.button("Previous", disabled=not start, on_click=turn, args=(start - _AT_ONCE,))
+        st.button("Next", disabled=end == total, on_click=turn, args=(end,))
+        st.text(f"{start + 1:,} to {end:,} of {counted(total, 'pair')}")
+
+    shown = list(islice(survey.confused(row), start, end))
+    numbers = tuple(sorted({number for pair, _ in shown for number in pair}))
+    plain = [done.collection.pick(number) for number in numbers]
+    key = (done.choice.source, numbers)
+    laid = page.background.ask(
+        key,
+        jobs.lay_out,
+        plain,
+        list(map(drawable, plain)),
+        seconds=limits.JOB_SECONDS,
+        patience=_PATIENCE,
+    )
+    if not isinstance(laid, list):
+        st.text(page.background.error(key) or "Drawing them…")
+        return
+    graphs = dict(zip(numbers, laid, strict=True))
+    methods = [row.method, *(NAMED[own] for own in names if NAMED[own].kind == "network")]
+    options = survey.options
+    settings = {"features": options.features, "edge_labels": options.edge_labels}
+    cards, openers = [], {}
+    for (a, b), cause in shown:
+        pair = (graphs[a], graphs[b])
+        cards.append(figures.card(pair, f"Graphs {a} and {b}", CAUSES[cause], f"{a}-{b}"))
+        openers[f"{a}-{b}"] = partial(_open, page, pair, methods, survey.depth, **settings)
+    _cards(figures.cards(cards), "census-pairs", openers)
+
+
+def counterexample(page: Page) -> None:
+    state = page.state
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for field, words in (("strong", "Separated by"), ("weak", "but not by")):
+            widgets.select(
+                words.capitalize(),
+                list(NAMED),
+                format_func=lambda name, words=words: f"{words} {_title(name)}",
+                label_visibility="collapsed",
+                width=300,
+                **page.bind(field),
+            )
+        st.button("Swap", on_click=lambda: page.change(strong=state.weak, weak=state.strong))
+    if state.strong == state.weak:
+        st.text("Choose two different methods.")
+        return
+    methods = strong, weak = NAMED[state.strong], NAMED[state.weak]
+    question = (*methods, state.layers, state.seed, device_of(session.current().workspace))
+    if not (found := awaited(page, "search", question, counterexamples.search, *question)):
+        return
+    cards, openers = [], {}
+    kinds = (("without labels", PLAIN_NODES), ("with two labels", LABELLED_NODES))
+    for index, (own, (kind, most)) in enumerate(zip(found, kinds, strict=True)):
+        if own:
+            title = f"The smallest pair {kind}: {counted(len(own.graphs[0]), 'node')}"
+            cards.append(figures.card(own.graphs, title, _about(own, strong, weak), str(index)))
+            openers[str(index)] = partial(_open, page, own.graphs, methods, own.depth)
+        else:
+            text = f"No such pair was found among all graphs of up to {most} nodes."
+            cards.append(f'<div class="card"><b>None {kind}</b><p>{escape(text)}</p></div>')
+    _cards(figures.cards(cards, "large"), "census-counterexamples", openers)
+
+
+def _about(found: Counterexample, strong: Method, weak: Method) -> str:
+    text = f"{strong.title} separates them at depth {found.separated_at}. "
+    if weak.kind != "network":
+        return text + f"{weak.title} does not."
+    cause = "its ideal would, so other weights may" if found.by_weights else "nor can any weights"
+    return text + f"{weak.title} with {counted(found.depth, 'layer')} does not; {cause}."
+
+
+def _cards(markup: str, key: str, openers: Mapping[str, Callable[[], None]]) -> None:
+    """A callback cannot change the page, so it leaves the click for the run that follows."""
+    slot = f"{key}-opened"
+    if opener := openers.get(st.session_state.pop(slot, "")):
+        try:
+            opener()
+        except InputError as error:
+            widgets.problem(str(error))
+    figure(markup, key, lambda action: st.session_state.update({slot: action}))
+
+
+def _open(
+    page: Page, graphs: Sequence[Graph], methods: Sequence[Method], depth: int, **settings: Any
+) -> None:
+    explore = session.current()
+    specs = dict.fromkeys(own.spec for own in methods if own.kind in ("network", "ideal"))
+    explore.open(
+        replace(
+            explore.workspace.with_graphs(*graphs),
+            models=tuple(specs)[: limits.MODELS],
+            fwl=any(own.kind == "2-fwl" for own in methods),
+            depth=depth,
+            round=depth,
+            seed=page.state.seed,
+            **settings,
+        )
+    )
+    st.switch_page("pages/explore.py")

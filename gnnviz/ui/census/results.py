@@ -1,0 +1,96 @@
+"""Run the census in a worker, and show its table and plot."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import streamlit as st
+
+from gnnviz import limits
+from gnnviz.analysis.sentences import PENDING
+from gnnviz.errors import InputError, counted
+from gnnviz.figures import census as figures
+from gnnviz.graphs.features import BUILT_IN
+from gnnviz.graphs.graph import Collection
+from gnnviz.surveys import jobs
+from gnnviz.surveys.catalogue import COLLECTIONS
+from gnnviz.surveys.methods import NAMED
+from gnnviz.surveys.survey import Survey
+from gnnviz.ui import assets, widgets
+from gnnviz.ui.census.setup import Choice, Page, choice
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Done:
+    choice: Choice
+    survey: Survey
+    collection: Collection
+
+
+def figure(markup: str, key: str, on_action: Callable[[str], None] = lambda _: None) -> None:
+    widgets.figure(f"<style>{assets.text('census.css')}</style>{markup}", key, on_action)
+
+
+def awaited(
+    page: Page, name: str, key: Hashable, function: Callable[..., T], *arguments: object
+) -> T | None:
+    """A long job's result. Until there is one, this shows its progress and a way to cancel it."""
+    slot = f"cancelled-{name}"
+    if st.session_state.get(slot) != key:
+        st.session_state.pop(slot, None)
+        result = page.background.ask(
+            key, function, *arguments, seconds=limits.JOB_SECONDS, long=True
+        )
+        if result is not PENDING:
+            if result is None:
+                widgets.problem(page.background.error(key))
+            return result
+    stopped = slot in st.session_state
+
+    def toggle() -> None:
+        st.session_state[slot] = None if stopped else key
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Run again" if stopped else "Cancel", key=f"toggle-{name}", on_click=toggle)
+        with st.container(width=480):
+            if stopped:
+                st.text(f"The {name} was cancelled.")
+            else:
+                page.background.show_progress(key)
+    return None
+
+
+def show(page: Page) -> Done | None:
+    widgets.problem(page.problem)
+    if page.state.collection in COLLECTIONS:
+        st.text(COLLECTIONS[page.state.collection].look_for)
+    # The tabs below must not jump while the worker is busy.
+    st.html(f"<style>.st-key-census {{ min-height: {figures.HEIGHT + 30}px; }}</style>")
+    with st.container(key="census", gap="xsmall"):
+        try:
+            chosen = choice(page.state)
+        except InputError as error:
+            st.text(str(error))
+            return None
+        methods = [NAMED[name] for name in chosen.methods]
+        result = awaited(page, "census", chosen, jobs.run, chosen.source, methods, chosen.options)
+        if not result:
+            return None
+        survey, collection = result[0], result[1] or chosen.source
+        assert isinstance(collection, Collection)
+        left, right = st.columns([11, 9], gap="medium")
+        with left:
+            figure(figures.table(survey), "census-table")
+        with right:
+            widgets.plot(figures.plot(survey), "census-plot")
+        features = survey.options.features or ""
+        said = [
+            f"{survey.title}: {counted(collection.count, 'graph')}.",
+            survey.about_duplicates(),
+            *[f"Features: {BUILT_IN.get(features)}."] * (features in BUILT_IN),
+            *survey.notes,
+        ]
+        st.text(" ".join(said))
+    return Done(chosen, survey, collection)

@@ -1,0 +1,157 @@
+"""Choose a collection, its features and the methods."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from gnnviz import limits
+from gnnviz.errors import InputError
+from gnnviz.graphs.features import BUILT_IN, UNIFORM, choice_of, choices
+from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.page_states import CENSUS_METHODS, CensusState
+from gnnviz.surveys.catalogue import COLLECTIONS
+from gnnviz.surveys.methods import IDEAL, NAMED
+from gnnviz.surveys.survey import Options
+from gnnviz.training.catalogue import DATA_SET
+from gnnviz.ui import datasets, session, visitors, widgets
+from gnnviz.ui.devices import device_of
+from gnnviz.ui.linked import Linked
+
+Page = Linked[CensusState]
+_PAIRS = {False: "Compare: all pairs", True: "Compare: 0–1, 2–3, …"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Equal for choices that give the same census."""
+
+    source: Collection | str
+    methods: tuple[str, ...]  # WL first, and each network after its ideal
+    options: Options
+
+
+def choice(state: CensusState) -> Choice:
+    """Raises if there is no data set to run on."""
+    source = _data_set(state) if state.collection == DATA_SET else state.collection
+    if not source:
+        raise InputError("Open a collection of your own with the Data set button above.")
+    methods = ["wl", *["2-fwl"] * ("2-fwl" in state.methods)]
+    for name in state.methods:
+        methods += [IDEAL + name, name] * (name != "2-fwl")
+    first = _first_graph(state)
+    options = Options(
+        pairs=state.pairs,
+        features=state.features if state.features in _feature_choices(first) else None,
+        edge_labels=state.edge_labels
+        if first and state.edge_labels in first.edge_attributes
+        else None,
+        layers=state.layers,
+        seed=state.seed,
+        device=device_of(session.current().workspace),
+    )
+    return Choice(source, tuple(methods), options)
+
+
+def _data_set(state: CensusState) -> Collection | None:
+    return visitors.current().collection if state.collection == DATA_SET else None
+
+
+def _first_graph(state: CensusState) -> Graph | None:
+    return collection.pick(0) if (collection := _data_set(state)) else None
+
+
+def _feature_choices(first: Graph | None) -> list[str]:
+    """No built-in collection has marks to measure a distance to."""
+    return choices(first.node_attributes) if first else [n for n in BUILT_IN if n != "distance"]
+
+
+def toolbar(page: Page) -> None:
+    state = page.state
+    titles = {name: entry.title for name, entry in COLLECTIONS.items()}
+    titles[DATA_SET] = "Your own collection"
+
+    def open_collection(name: str) -> None:
+        listed = name in COLLECTIONS and COLLECTIONS[name].pairs
+        page.change(collection=name, pairs=listed, features=None, edge_labels=None)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        widgets.select(
+            "Collection",
+            list(titles),
+            format_func=titles.__getitem__,
+            label_visibility="collapsed",
+            width=300,
+            **widgets.bound("census-collection", state.collection, open_collection),
+        )
+        if state.collection == DATA_SET:
+            with (popover := widgets.lazy_popover("Data set")), st.container(width=480):
+                if popover.open and (collection := datasets.open_collection()):
+                    datasets.describe(collection)
+        first = _first_graph(state)
+        options = _feature_choices(first)
+        own = choice_of(first.features) if first and first.features else UNIFORM
+        features = state.features if state.features and state.features in options else own
+        widgets.select(
+            "Features",
+            options,
+            format_func=lambda name: f"Features: {name}",
+            label_visibility="collapsed",
+            width=190,
+            **widgets.bound("census-features", features, lambda v: page.change(features=v)),
+        )
+        widgets.select(
+            "Pairs",
+            list(_PAIRS),
+            format_func=_PAIRS.__getitem__,
+            label_visibility="collapsed",
+            width=205,
+            **page.bind("pairs"),
+        )
+        with (popover := widgets.lazy_popover("Settings")):
+            if popover.open:
+                _settings(page, first)
+    _methods(page)
+
+
+def _methods(page: Page) -> None:
+    def put(names: list[str]) -> None:
+        """One network too many takes the place of the oldest."""
+        old = [name for name in page.state.methods if name in names]
+        chosen = [*old, *(name for name in names if name not in old)]
+        networks = [name for name in chosen if name != "2-fwl"]
+        page.change(methods=[name for name in chosen if name not in networks[: -limits.MODELS]])
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.text("Against WL:", width="content")
+        widgets.pills(
+            "Methods",
+            CENSUS_METHODS,
+            format_func=lambda name: NAMED[name].title,
+            label_visibility="collapsed",
+            **widgets.bound("census-methods", list(page.state.methods), put),
+        )
+
+
+def _settings(page: Page, first: Graph | None) -> None:
+    with st.container(width=340):
+        with st.container(horizontal=True):
+            about = (
+                "Leave it empty to run exact methods until stable, and networks one layer past WL."
+            )
+            widgets.optional_number(
+                "Layers",
+                1,
+                limits.LAYERS,
+                placeholder="Automatic",
+                help=about,
+                **page.bind("layers"),
+            )
+            st.number_input("Seed", 0, limits.SEED, **page.bind("seed"))
+        if first and first.edge_attributes:
+            used = page.state.edge_labels if page.state.edge_labels in first.edge_attributes else ""
+            widgets.select(
+                "Edge labels",
+                ["", *first.edge_attributes],
+                format_func=lambda name: name or first.edge_labels or "none",
+                **widgets.bound("census-edges", used, lambda v: page.change(edge_labels=v or None)),
+            )

@@ -1,0 +1,21 @@
+"""Census: how many pairs of a collection each method confuses, and which."""
+
+import streamlit as st
+
+from gnnviz.page_states import CensusState
+from gnnviz.ui import linked
+from gnnviz.ui.census import pairs, results, setup
+
+page = linked.current("Census", CensusState)
+
+with st.container(gap="xsmall"):
+    setup.toolbar(page)
+    done = results.show(page)
+page.tabs(
+    {
+        "pairs": ("Confused pairs", lambda: pairs.confused(page, done)),
+        "search": ("Find a counterexample", lambda: pairs.counterexample(page)),
+    }
+)
+page.publish()
+page.background.poll()
