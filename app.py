@@ -13,6 +13,7 @@ def main() -> None:
             st.Page("pages/aggregators.py", title="Aggregators"),
             st.Page("pages/scalers.py", title="Scalers"),
             st.Page("pages/train.py", title="Train"),
+            st.Page("pages/census.py", title="Census"),
             st.Page("pages/lessons.py", title="Lessons"),
         ]
     )

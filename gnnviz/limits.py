@@ -14,6 +14,7 @@ PAGE_NODES = 500  # Explore draws graphs up to this size, and summarises larger 
 PAGE_EDGES = 5_000
 LINK_CHARACTERS = 60_000  # the server refuses a request line of more than 64 KiB
 LINK_BYTES = 4_000_000  # what a link may unpack to
+HELD_BYTES = 2_000_000_000  # of all visitors' graphs and data sets, in the server's memory
 
 ROUNDS = 5_000  # of refinement
 ROUND_CELLS = 100_000_000  # rounds times nodes, since every round is kept

@@ -23,7 +23,7 @@ Text = Annotated[str, Field(max_length=TEXT)]
 Delta = Annotated[float, Field(ge=DELTA_RANGE[0], le=DELTA_RANGE[1])]
 
 
-def _among(choices: tuple[str, ...]) -> AfterValidator:
+def among(choices: tuple[str, ...]) -> AfterValidator:
     def check(names: tuple[str, ...]) -> tuple[str, ...]:
         if not set(names) <= set(choices):
             raise ValueError(f"the choices are {', '.join(choices)}")
@@ -45,7 +45,7 @@ def _every_kind(texts: dict[Kind, tuple[str, ...]]) -> dict[Kind, tuple[str, ...
     return {p.kind: p.texts for p in reversed(PRESETS.values())} | texts
 
 
-Aggregators = Annotated[tuple[str, ...], _among(tuple(AGGREGATORS))]
+Aggregators = Annotated[tuple[str, ...], among(tuple(AGGREGATORS))]
 Neighbourhoods = Annotated[tuple[Text, ...], Field(min_length=2, max_length=4)]
 
 
@@ -63,7 +63,7 @@ class AggregatorsState(PageState):
     delta: Delta | None = None
     tab: Literal["break", "keeps", "count", "code", "epsilon", "layer", "graph"] = "break"
     aggregators: Aggregators = preset("pna").aggregators
-    scalers: Annotated[tuple[str, ...], _among(SCALERS)] = preset("pna").scalers
+    scalers: Annotated[tuple[str, ...], among(SCALERS)] = preset("pna").scalers
     domain: Domain = "positive"
     values: int = Field(8, ge=2, le=len(LETTERS))
     size: int = Field(6, ge=1, le=8)
@@ -147,7 +147,7 @@ def _few_networks(names: tuple[str, ...]) -> tuple[str, ...]:
 class CensusState(PageState):
     collection: Annotated[str, _one_of((*COLLECTIONS, DATA_SET), "collections")] = "atlas"
     pairs: bool = False
-    methods: Annotated[tuple[str, ...], _among(CENSUS_METHODS), AfterValidator(_few_networks)] = (
+    methods: Annotated[tuple[str, ...], among(CENSUS_METHODS), AfterValidator(_few_networks)] = (
         "2-fwl",
         "gin",
         "pna",

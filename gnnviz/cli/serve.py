@@ -29,11 +29,7 @@ def run(arguments: Namespace) -> None:
         os.environ["GNNVIZ_DEVICE"] = str(resolve(arguments.device))
 
     local = addresses.EVERYWHERE.get(arguments.host, arguments.host)
-    public = (
-        addresses.checked_url(arguments.public_url)
-        if getattr(arguments, "public_url", None)
-        else ""
-    )
+    public = addresses.checked_url(arguments.public_url) if arguments.public_url else ""
     room = [addresses.url_of(host, port) for host in addresses.room_hosts(arguments.host)]
     os.environ["GNNVIZ_PUBLIC_URL"], os.environ["GNNVIZ_ROOM_URL"] = public, "".join(room[:1])
     advice = _advice(public, room, arguments.host)

@@ -18,8 +18,7 @@ from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.graph import Graph
 from gnnviz.lessons.glossary import TERMS
 from gnnviz.multisets import typed
-from gnnviz.page_states import AggregatorsState, ScalersState, TrainState
-from gnnviz.page_states import _among as among
+from gnnviz.page_states import AggregatorsState, ScalersState, TrainState, among
 from gnnviz.specs import PRESETS, SCALERS, presets
 from gnnviz.training.catalogue import TASKS
 from gnnviz.workspace import EMPTY, Selection, Workspace, from_example

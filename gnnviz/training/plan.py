@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from gnnviz import limits
 from gnnviz.errors import InputError
+from gnnviz.graphs.graph import Collection
 from gnnviz.specs import ModelSpec
 from gnnviz.training.task import Task
 
@@ -33,7 +34,7 @@ class Settings:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    task: Task | str  # a built-in task goes by name, so that the worker generates it
+    task: Task | Collection | str  # the last is a built-in task's name; a worker builds the graphs
     models: tuple[ModelSpec, ...]
     settings: Settings
     features: str | None = None

@@ -20,6 +20,7 @@ from gnnviz.training.plan import Plan
 from gnnviz.training.problem import Problem
 from gnnviz.training.records import Epoch, Overview, View
 from gnnviz.training.runner import CancelledError, Runner
+from gnnviz.training.task import Task, from_collection
 
 _SLICE_SECONDS = 0.35
 _KEPT_RACES = 2
@@ -28,7 +29,8 @@ _KEPT_RACES = 2
 class Race:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.task = catalogue.built_in(plan.task) if isinstance(plan.task, str) else plan.task
+        given = catalogue.built_in(plan.task) if isinstance(plan.task, str) else plan.task
+        self.task = given if isinstance(given, Task) else from_collection(given)
         self.batch = join(self.task.graphs, plan.features, plan.edge_labels)
         self.device = devices.resolve(plan.device)
         self.position = 0  # in the list of all epochs, counting each repeat's epoch 0

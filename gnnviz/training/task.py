@@ -42,15 +42,19 @@ class Split:
     larger: Ints
 
 
+def check_targets(collection: Collection) -> None:
+    if all(target is None for target in collection.targets or ()):
+        raise InputError(
+            f"{collection.title} has no graph labels to learn. Use a TU data set, or a table with "
+            "a SMILES or graph6 column and a target column."
+        )
+
+
 def from_collection(collection: Collection) -> Task:
     """Text and a few whole numbers are classes. Graphs without a target are left out."""
+    check_targets(collection)
     title, name = collection.title, collection.target
     known = {i: t for i, t in enumerate(collection.targets or ()) if t is not None}
-    if not known:
-        raise InputError(
-            f"{title} has no graph labels to learn. Use a TU data set, or a table with a SMILES "
-            "or graph6 column and a target column."
-        )
     targets, distinct = list(known.values()), set(known.values())
     wordy = any(isinstance(t, str) for t in distinct)
     if wordy:

@@ -1,6 +1,7 @@
 """A link that others can open, with its QR code."""
 
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import segno
@@ -9,7 +10,7 @@ import streamlit as st
 from gnnviz.addresses import is_local
 from gnnviz.ui import server, widgets
 
-WIDTH = 420
+WIDTH = 300
 _SCANNABLE = 1200  # characters; past this a phone cannot make out the code on a projector
 _LONG = 2000
 
@@ -19,23 +20,29 @@ def address() -> str:
     here = urlsplit(st.context.url or "")
     base = server.public_url() or (server.room_url() if is_local(here.hostname) else None)
     page = here.path.rpartition("/")[2]
-    return f"{base.rstrip('/')}/{page}" if base else here.geturl()
+    return f"{base.rstrip('/')}/{page}" if base else here._replace(path=here.path or "/").geturl()
 
 
-def link(query: Mapping[str, str], holds: str) -> None:
+def link(query: Mapping[str, str], holds: str) -> Any:
+    """Returns the container beside the QR code, for anything more."""
     url = f"{address()}?{urlencode(query)}"
-    st.code(url, language=None, width=WIDTH)
-    lines = [holds]
-    if is_local(urlsplit(url).hostname):
-        lines.append(
-            "**It only works on this machine.** To open the app to a room, start it with "
-            "`gnnviz serve --host`."
-        )
-    if len(url) <= _SCANNABLE:
+    scannable = len(url) <= _SCANNABLE
+    row = st.container(horizontal=True, width=WIDTH * (1 + scannable) + 20 * scannable)
+    with (words := row.container(width=WIDTH, gap="xsmall")):
+        st.code(url, language=None)
+        if is_local(urlsplit(url).hostname):
+            st.markdown(
+                "**It only works on this machine.** To open the app to a room, start it with "
+                "`gnnviz serve --host`."
+            )
+        cut = ", and some chat programs may cut it short" * (len(url) > _LONG)
+        too_long = f" At {len(url):,} characters it is too long for a QR code{cut}."
+        st.caption(holds + too_long * (not scannable))
+    if scannable:
         code = segno.make(url, error="l", micro=False)
         picture = code.svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr")
-        widgets.figure(f'<div role="img" aria-label="The link as a QR code">{picture}</div>', "qr")
-    else:
-        cut = ", and some chat programs may cut it short" * (len(url) > _LONG)
-        lines.append(f"At {len(url):,} characters it is too long for a QR code{cut}.")
-    st.caption(" ".join(lines), width=WIDTH)
+        with row.container(width=WIDTH):
+            widgets.figure(
+                f'<div role="img" aria-label="The link as a QR code">{picture}</div>', "qr"
+            )
+    return words

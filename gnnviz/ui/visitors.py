@@ -14,6 +14,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.specs import ModelSpec, TrainedSpec
@@ -25,7 +26,6 @@ from gnnviz.workspace import Workspace
 _COOKIE = "gnnviz_visitor"
 _MOST_VISITORS, _MOST_KEPT, _MOST_MODELS = 100, 4, 8
 PAUSE_AFTER, FORGET_AFTER = 30.0, 1800.0  # seconds with no tab open; a refresh takes far less
-_HELD_BYTES = 2_000_000_000  # of all visitors' graphs and data sets
 V = TypeVar("V")
 
 
@@ -38,6 +38,7 @@ class Visitor:
     models: OrderedDict[str, Trained] = field(default_factory=OrderedDict)
     training: Training | None = None
     training_key: Hashable = None  # what it was made from
+    training_step: str | None = None  # the lesson's step that it belongs to, if any
     sessions: set[str] = field(default_factory=set)
     seen: float = field(default_factory=time.monotonic)
 
@@ -97,14 +98,14 @@ def make_room(weight: int) -> None:
     with _lock:
         held = sum(visitor.weight for visitor in _visitors.values())
         for visitor in _visitors.values():
-            if held + weight > _HELD_BYTES and time.monotonic() - visitor.seen > PAUSE_AFTER:
+            if held + weight > limits.HELD_BYTES and time.monotonic() - visitor.seen > PAUSE_AFTER:
                 held -= visitor.weight
                 visitor.collection = visitor.last = None
                 visitor.kept.clear()
-    if held + weight > _HELD_BYTES:
+    if held + weight > limits.HELD_BYTES:
         raise InputError(
-            f"The server holds at most {_HELD_BYTES:,} bytes of visitors' graphs, and this would "
-            "pass that. Try again later, or use the command line."
+            f"The server holds at most {limits.HELD_BYTES:,} bytes of visitors' graphs, and this "
+            "would pass that. Try again later, or use the command line."
         )
 
 

@@ -13,8 +13,7 @@ from gnnviz.surveys.catalogue import COLLECTIONS
 from gnnviz.surveys.methods import IDEAL, NAMED
 from gnnviz.surveys.survey import Options
 from gnnviz.training.catalogue import DATA_SET
-from gnnviz.ui import datasets, session, visitors, widgets
-from gnnviz.ui.devices import device_of
+from gnnviz.ui import datasets, devices, session, visitors, widgets
 from gnnviz.ui.linked import Linked
 
 Page = Linked[CensusState]
@@ -47,7 +46,7 @@ def choice(state: CensusState) -> Choice:
         else None,
         layers=state.layers,
         seed=state.seed,
-        device=device_of(session.current().workspace),
+        device=devices.device_of(session.current().workspace),
     )
     return Choice(source, tuple(methods), options)
 
@@ -110,6 +109,7 @@ def toolbar(page: Page) -> None:
         with (popover := widgets.lazy_popover("Settings")):
             if popover.open:
                 _settings(page, first)
+        page.share()
     _methods(page)
 
 
@@ -147,6 +147,7 @@ def _settings(page: Page, first: Graph | None) -> None:
                 **page.bind("layers"),
             )
             st.number_input("Seed", 0, limits.SEED, **page.bind("seed"))
+        devices.menu(session.current())
         if first and first.edge_attributes:
             used = page.state.edge_labels if page.state.edge_labels in first.edge_attributes else ""
             widgets.select(

@@ -1,24 +1,161 @@
-"""Downloads. Each is made when it is asked for."""
+"""Downloads. Each is made when it is asked for, and those that take long in a worker."""
 
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
 import streamlit as st
 
-from gnnviz.ui import background, visitors
+from gnnviz import limits
+from gnnviz.analysis import forward
+from gnnviz.exports import PICTURES, tables
+from gnnviz.exports.picture import Column, Picture
+from gnnviz.exports.script import script
+from gnnviz.formats import WRITERS
+from gnnviz.graphs.batch import join
+from gnnviz.graphs.features import show as spell
+from gnnviz.ui import model_editor, visitors, widgets
+from gnnviz.ui.background import deferred
+from gnnviz.ui.explore import board, large
+from gnnviz.ui.explore.columns import Contents
 from gnnviz.ui.session import Explore
 from gnnviz.workspace import Workspace
 from gnnviz.workspace.stored import to_file
+from gnnviz.workspace.study import Model
+
+_ROUNDS = ("This round", "All rounds")
 
 
 def show(explore: Explore) -> None:
-    workspace_file(explore.workspace)
+    workspace = explore.workspace
+    if not any(map(len, workspace.graphs)):
+        st.write("Draw or load a graph first.")
+        return
+    shown = board.contents(explore)
+    with st.container(width=500, gap="xsmall"):
+        _pictures(workspace, shown)
+        st.markdown("**Data**")
+        with _row():
+            _colours(explore, shown)
+            workspace_file(workspace)
+        _graphs(workspace)
+        if workspace.models and not workspace.large and not workspace.hidden:
+            _model(explore, shown)
 
 
-def workspace_file(workspace: Workspace) -> None:
+def _row() -> Any:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
+def _offer(label: str, make: Callable[[], bytes | str], name: str, **options: Any) -> None:
+    st.download_button(label, make, name, on_click="ignore", key=f"export-{name}", **options)
+
+
+def _columns(shown: Contents) -> list[Column]:
+    return [
+        Column(
+            own["title"],
+            [np.array(now["numbers"]) for now in own["rounds"]],
+            [np.isin(now["numbers"], now.get("merged", [])) for now in own["rounds"]],
+            own["verdict"],
+            own["sentence"],
+        )
+        for own in shown.columns
+        if own["rounds"]
+    ]
+
+
+def _tags(workspace: Workspace, shown: Contents, owner: str) -> list[str] | None:
+    tags = []
+    for graph, name in zip(shown.graphs, workspace.in_use(owner), strict=True):
+        count = len(graph) if owner == "node" else len(graph.edges)
+        tags += list(map(spell, getattr(graph, f"{owner}_attributes").get(name, [None] * count)))
+    return tags if any(tags) else None
+
+
+def _pictures(workspace: Workspace, shown: Contents) -> None:
+    st.markdown("**Figure**")
+    with _row():
+        span = st.radio("Rounds", _ROUNDS, horizontal=True, label_visibility="collapsed")
+        names = st.checkbox("Node names")
+        answers = st.checkbox("Verdicts", not workspace.hidden, help="Leave them out for homework.")
+    picture = Picture(
+        shown.graphs,
+        _columns(shown),
+        [min(workspace.round, shown.depth)] if span == _ROUNDS[0] else range(shown.depth + 1),
+        [g * len(shown.graphs[0]) + v for g, v in shown.selection],
+        _tags(workspace, shown, "node"),
+        _tags(workspace, shown, "edge"),
+        names,
+        answers,
+    )
+    with _row():
+        for kind in PICTURES.values():
+            make, name = deferred(kind.write, picture), f"figure{kind.suffix}"
+            _offer(kind.title, make, name, mime=kind.mime, disabled=not picture.columns)
+
+
+def _colours(explore: Explore, shown: Contents) -> None:
+    workspace, columns = explore.workspace, _columns(shown)
+    if workspace.large:
+        ready = large.survey(explore).ready
+        columns = [Column(title, list(own.classes), None, None, "") for title, own in ready]
+    make = deferred(tables.colours_csv, workspace.graphs, columns, long=workspace.large)
+    _offer("Classes as CSV", make, "classes.csv", mime="text/csv", disabled=not columns)
+
+
+def _graphs(workspace: Workspace) -> None:
+    for letter, graph in zip("AB", workspace.graphs, strict=True):
+        if not len(graph):
+            continue
+        with _row():
+            st.text(f"Graph {letter} as")
+            for key, writer in WRITERS.items():
+                # graph6 takes a bit for every pair of nodes.
+                huge = key == "graph6" and len(graph) ** 2 > 12 * limits.FILE_BYTES
+                make = deferred(writer.write, graph, long=workspace.large)
+                about = "This graph would make too large a file." if huge else writer.loses
+                _offer(
+                    writer.title, make, f"graph-{letter}{writer.suffix}", help=about, disabled=huge
+                )
+
+
+def _model(explore: Explore, shown: Contents) -> None:
+    workspace, study = explore.workspace, explore.study()
+    st.markdown("**Model**")
+    index = workspace.inspected
+    model_editor.pick(
+        workspace.models, index, lambda i: explore.change(inspected=i), "export-model"
+    )
+    if not isinstance(model := study.inspected, Model):
+        widgets.problem(model)
+        return
+    nodes = study.question.nodes if study.question else None
+    verdict = shown.columns[index + 1]["verdict"] or ""
+
+    def standalone() -> str:
+        graphs = [graph for graph in workspace.graphs if len(graph)]
+        batch = join(graphs, workspace.features, workspace.edge_labels)
+        run = forward.run_with(batch, model.run.weights, study.depth, "cpu")
+        return script(graphs, run, nodes, verdict)
+
+    with _row():
+        _offer(
+            "Embeddings as CSV",
+            lambda: tables.embeddings_csv(workspace.graphs, model.run),
+            "embeddings.csv",
+            mime="text/csv",
+        )
+        about = "It rebuilds these graphs and weights without gnnviz, and works out the verdict."
+        _offer("PyG script", standalone, "check.py", mime="text/x-python", help=about)
+
+
+def workspace_file(workspace: Workspace, name: str = "workspace") -> None:
     files = visitors.current().model_files(workspace.models)
-    st.download_button(
+    _offer(
         "Workspace file",
-        background.deferred(to_file, workspace, files, long=workspace.large),
-        "workspace.gnnviz.json",
-        "application/json",
+        deferred(to_file, workspace, files, long=workspace.large),
+        f"{name}.gnnviz.json",
+        mime="application/json",
         help="Everything on this page, trained weights included. Open it with Load graphs, Upload.",
-        on_click="ignore",
     )

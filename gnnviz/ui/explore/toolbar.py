@@ -132,12 +132,14 @@ def _share(explore: Explore) -> None:
         help="Whoever opens the link sees the rounds, but must ask for the verdicts.",
     )
     workspace = replace(explore.workspace, hidden=hide)
+    words = st.container(width=share.WIDTH)
     if "w" in explore.query():
-        share.link(
+        words = share.link(
             {"w": to_link(workspace)},
             "It holds both graphs, their positions, the settings, the round and the selection, "
             "but no trained weights, data set or undo history.",
         )
     else:
-        st.caption("These graphs are too large for a link. Send them as a file.", width=share.WIDTH)
-    export.workspace_file(workspace)
+        words.write("These graphs are too large for a link. Send them as a file.")
+    with words:
+        export.workspace_file(workspace, "shared")

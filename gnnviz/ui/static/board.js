@@ -212,12 +212,13 @@ class Board {
 
   /** Take the rest of the window's height. */
   #fill() {
-    const scrolled = this.root.getRootNode().host?.closest("[data-testid=stMain]")?.scrollTop ?? 0;
+    if (!this.root.isConnected) return;
+    const { host } = this.root.getRootNode();
+    const scrolled = host.closest("[data-testid=stMain]")?.scrollTop ?? 0;
     const top = this.root.getBoundingClientRect().top + scrolled;
     const height = Math.round(innerHeight - top - (this.store.data.step ? 24 : TABS_PEEK));
     // A lesson's figure may have an explanation under it, which should be seen too.
-    const shared = this.store.data.step &&
-      this.root.getRootNode().host.closest(".st-key-with-panel");
+    const shared = this.store.data.step && host.closest(".st-key-with-panel");
     this.root.style.setProperty("--height", `${shared ? Math.round(0.48 * height) : height}px`);
     this.root.classList.toggle("short", Boolean(shared));
   }

@@ -125,8 +125,8 @@ export class Column {
   describe(enlarged, drawing) {
     const { graphs, hidden, excerpt, data: { terms } } = this.store;
     const { title, about, offer } = this.results;
-    const unsaid = { sentence: `Does ${title} tell them apart?` };
-    const { verdict, sentence } = hidden && this.results.verdict ? unsaid : this.results;
+    const unsaid = { sentence: this.results.verdict ? `Does ${title} tell them apart?` : "" };
+    const { verdict, sentence } = hidden && this.results.rounds.length ? unsaid : this.results;
     const any = graphs.some((graph) => graph.names.length);
     this.root.classList.toggle("enlarged", enlarged);
     this.shownViews = enlarged || !drawing ? this.views : [];

@@ -1,4 +1,4 @@
-// The board's state, and the browser's side of the protocol in ui/board.py.
+// The board's state, and the browser's side of the protocol in ui/explore/board.py.
 //
 // The browser owns the graphs. Every message to Python carries all of them, so it does not matter
 // which messages Streamlit skips, and an unanswered one can simply be sent again.

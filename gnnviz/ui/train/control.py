@@ -20,36 +20,41 @@ _POLL_SECONDS = 0.5
 _PREPARED = "prepared-race"
 
 
-def _prepare(choice: Choice, epochs: int | None = 0) -> None:
+def _prepare(choice: Choice, step: str | None, epochs: int | None = 0) -> None:
     """Replace the visitor's race. With no epochs, it only scores the untrained models."""
     visitor = visitors.current()
     if visitor.training:
         server.scheduler().pause(visitor.training)
     visitor.training, visitor.training_key = Training(History(choice.plan)), choice.key
+    visitor.training_step = step
     server.scheduler().resume(visitor.training, epochs)
 
 
-def show(page: Page) -> Training | None:
-    """A race that has started stays on show, whatever is chosen, until it is replaced."""
+def show(page: Page, step: str | None = None) -> Training | None:
+    """A race that has started stays on show, whatever is chosen, until it is replaced.
+
+    Only that of one lesson's `step` gives way to another's.
+    """
     visitor, choice, fault = visitors.current(), None, None
     try:
         choice = setup.choice(page)
     except InputError as error:
         fault = str(error)
-    started = bool(visitor.training and visitor.training.until)
+    passed = step and visitor.training_step not in (None, step)
+    started = bool(visitor.training and visitor.training.until and not passed)
     # Only a change made in this tab counts, or two tabs would keep replacing each other's.
     key = choice and choice.key
     changed, st.session_state[_PREPARED] = st.session_state.get(_PREPARED) != key, key
     if not started and (not visitor.training or (changed and visitor.training_key != key)):
         if choice:
-            _prepare(choice)
+            _prepare(choice, step)
         else:
             _reset()
     training = visitor.training
     outdated = bool(training and visitor.training_key != key)
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        _buttons(training, choice, outdated)
+        _buttons(training, choice, outdated, step)
         setup.dials(page)
         status = st.container(gap="xxsmall")
     with st.container():
@@ -80,7 +85,9 @@ def _reset() -> None:
     visitor.training = None
 
 
-def _buttons(training: Training | None, choice: Choice | None, outdated: bool) -> None:
+def _buttons(
+    training: Training | None, choice: Choice | None, outdated: bool, step: str | None
+) -> None:
     scheduler = server.scheduler()
     started = bool(training and training.until)
     running = bool(training and training.active and started)
@@ -92,7 +99,11 @@ def _buttons(training: Training | None, choice: Choice | None, outdated: bool) -
     elif can_go_on:
         label, act, arguments = "Resume" if started else "Start", scheduler.resume, (training,)
     else:
-        label, act, arguments = "Start anew" if training else "Start", _prepare, (choice, None)
+        label, act, arguments = (
+            "Start anew" if training else "Start",
+            _prepare,
+            (choice, step, None),
+        )
     st.button(
         label,
         key=f"go-{label}",

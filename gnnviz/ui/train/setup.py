@@ -2,23 +2,20 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import streamlit as st
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted
-from gnnviz.graphs.features import BUILT_IN, choices
+from gnnviz.graphs.features import BUILT_IN, NO_EDGE_LABELS, choices
 from gnnviz.graphs.graph import Collection
-from gnnviz.nn import device as devices
 from gnnviz.page_states import TrainState
 from gnnviz.specs import PRESETS, ModelSpec
 from gnnviz.training.catalogue import DATA_SET, LINE_UPS, PAIR, TASKS, pair_task
 from gnnviz.training.plan import Plan
-from gnnviz.training.task import Task, from_collection
-from gnnviz.ui import datasets, model_editor, session, visitors, widgets
-from gnnviz.ui.devices import device_of
+from gnnviz.training.task import Task, check_targets
+from gnnviz.ui import datasets, devices, model_editor, session, visitors, widgets
 from gnnviz.ui.linked import Linked
 
 Page = Linked[TrainState]
@@ -34,33 +31,34 @@ class Choice:
     key: Hashable
 
 
-@lru_cache(maxsize=4)
-def _task_of(collection: Collection) -> Task:
-    return from_collection(collection)
-
-
 def choice(page: Page) -> Choice:
     """Raises if the task lacks its graphs."""
     state, workspace = page.state, session.current().workspace
-    device = device_of(workspace)
-    task: Task | str = state.task
+    device = devices.device_of(workspace)
+    task: Task | Collection | str = state.task
     data: Hashable = None
     features, edge_labels = _features(state), None
     if state.task == PAIR:
         if not all(map(len, workspace.graphs)):
             raise InputError("This task needs two graphs. Draw or load them in Explore.")
-        task, data = pair_task(*workspace.graphs), workspace.batch.fingerprint
+        task, data = pair_task(*workspace.graphs), session.current().drawn().batch.fingerprint
         features, edge_labels = features or workspace.features, workspace.edge_labels
     elif state.task == DATA_SET:
         if not (collection := visitors.current().collection):
             raise InputError("Open a data set first, with the Data set button.")
-        task, data = _task_of(collection), collection
-        first = task.graphs[0]
-        edge_labels = "label" if state.edge_labels and "label" in first.edge_attributes else None
+        check_targets(collection)
+        task = data = collection
+        edge_labels = _edge_attribute(collection) if state.edge_labels else NO_EDGE_LABELS
     plan = Plan(task, state.models, state.settings, features, edge_labels, device)
     return Choice(
         plan, (state.task, data, state.models, state.settings, features, edge_labels, device)
     )
+
+
+def _edge_attribute(collection: Collection) -> str | None:
+    """From the first graphs, since a lone atom has no bonds to label."""
+    some = map(collection.make, range(min(collection.count, 10)))
+    return next((g.edge_labels or name for g in some for name in g.edge_attributes), None)
 
 
 def _feature_choices(state: TrainState) -> list[str]:
@@ -101,7 +99,7 @@ def toolbar(page: Page) -> None:
             list(TASKS),
             format_func=lambda name: f"Task: {TASKS[name].title}",
             label_visibility="collapsed",
-            width=290,
+            width=270,
             **widgets.bound(
                 "task", state.task, lambda name: page.change(**dict(TrainState.of(name)))
             ),
@@ -127,7 +125,7 @@ def toolbar(page: Page) -> None:
             format_func=lambda name: f"Line-up: {name}",
             placeholder="Line-up: your own",
             label_visibility="collapsed",
-            width=320,
+            width=300,
             **widgets.bound(
                 "line-up",
                 current,
@@ -138,6 +136,7 @@ def toolbar(page: Page) -> None:
             with (popover := widgets.lazy_popover(label)):
                 if popover.open:
                     content(page)
+        page.share()
     collection = visitors.current().collection if state.task == DATA_SET else None
     opened = f"{collection.title}, {counted(collection.count, 'graph')}. " if collection else ""
     about = BUILT_IN.get(state.features or "")
@@ -148,7 +147,7 @@ def _data_set(page: Page) -> None:
     if not (collection := datasets.open_collection()):
         return
     datasets.describe(collection)
-    if "label" in collection.pick(0).edge_attributes:
+    if _edge_attribute(collection):
         st.checkbox("Use edge labels", **page.bind("edge_labels"))
 
 
@@ -183,7 +182,6 @@ def inspected(page: Page) -> int:
 
 
 def _settings(page: Page) -> None:
-    explore = session.current()
     with st.container(width=380):
         with st.container(horizontal=True):
             st.number_input("Layers", 1, limits.LAYERS, **_bind(page, "depth"))
@@ -205,11 +203,7 @@ def _settings(page: Page) -> None:
                 **_bind(page, "folds"),
             )
         st.checkbox("Batch norm", **_bind(page, "norm"))
-        device = device_of(explore.workspace)
-        options = list(dict.fromkeys(["auto", *devices.available(), device]))
-        widgets.select(
-            "Device", options, **widgets.bound("device", device, lambda v: explore.change(device=v))
-        )
+        devices.menu(session.current())
 
 
 def dials(page: Page) -> None:
