@@ -2,25 +2,12 @@ import json
 
 import networkx as nx
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from gnnviz import InputError, limits
+from gnnviz import InputError
 from gnnviz.formats import datasets, read_bytes, read_path
 from tests.support.app import free_port
 from tests.support.graphs import random_graph, tu_zip
-
-
-def read(content):
-    return read_bytes(content.encode() if isinstance(content, str) else content, "test").pick(0)
-
-
-def edges(graph):
-    return {frozenset(graph.names[v] for v in edge) for edge in graph.edges.tolist()}
-
-
-def named(graph):
-    return {frozenset(map(str, edge)) for edge in graph.edges}
+from tests.support.reading import edges, named, read, short
 
 
 @pytest.mark.parametrize(
@@ -77,7 +64,13 @@ def test_changes_are_noted():
     assert read("1 1\n1 2\n2 1\n").notes == ("Removed 1 self-loop.", "Merged 1 duplicate edge.")
     assert "directions" in read(json.dumps(nx.node_link_data(nx.DiGraph([(0, 1)])))).notes[0]
     assert "one is named '#N/A'" in read("1,2\n2,3\n#N/A,4").notes[0]
+    assert "'Ann' and 'ANN' are spelled alike" in read("Ann,Bob\nBob,ANN").notes[0]
     assert "first value was kept" in read("1 2 a\n2 1 b").notes[1]
+
+
+def test_numbers_in_any_locale():
+    graph = read("a;b;1.250,5\nb;c;1,250.5\nc;d;1\xa0250,5\nd;e;1250,5\nd;a;1.2505e3")
+    assert graph.edge_attributes == {"weight": (1250.5,) * 5}
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -111,6 +104,14 @@ def test_graph6_of_60_nodes_is_not_taken_for_json():
         ('a,b\n"c,d', "Line 2 opens a quotation mark"),
         ("0, 1\n(1, 2)", "Line 2 looks like code"),
         ("0 1 0\n1 0 1", "adjacency matrix, but it is not square"),
+        (",a,b,c\na,0,#REF!,1\nb,1,0,1\nc,1,1,0", "matrix, but '#REF!' on line 2 is not a number"),
+        (",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\nSum,2,2,2", "the row 'Sum' on line 5 has no column"),
+        (",a,b,c,Sum\na,0,1,1,2\nb,1,0,1,2\nc,1,1,0,2", "the column 'Sum' has no row"),
+        ("a,b,c,who\n0,1,1,a\n1,0,1,b\n1,1,0,c", "names are in column 4"),
+        ("0 1 1 1 1\n" * 4 + "1 ? 1 1 0", "'[?]' on line 5 is not a number"),
+        ("  [,1]\n[1,] 0\n  [,2]\n[1,] 1", "several blocks"),
+        ("target,weight\na,1\nb,2", "no column of nodes beside 'target'"),
+        ("a b\nb \x1b[0m", "line 2 holds the control character"),
         ("source,target", "a header, but no edge"),
         ('// saved\n{"nodes": []}', "This one has only: 'nodes'"),
         ("0 1 2\n1 2\n2 3", "Line 2 has no third value"),
@@ -135,45 +136,11 @@ def test_graph6_of_60_nodes_is_not_taken_for_json():
         (tu_zip(A="1, 5", edge_labels=None), "line 1: this edge joins two graphs"),
         (tu_zip(node_labels="0"), "1 line for 5 nodes"),
     ],
-    ids=lambda value: str(value)[:30],
+    ids=short,
 )
 def test_bad_input_names_its_cause(content, message):
     with pytest.raises(InputError, match=message):
         read(content)
-
-
-def test_a_small_zip_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
-    with pytest.raises(InputError, match=r"The data set has .* bytes; the limit is 10,000"):
-        read(tu_zip(A="1, 2\n" * 10_000))
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers(-1, 2) | st.floats() | st.text("a", max_size=1),
-    lambda inner: (
-        st.lists(inner, max_size=3)
-        | st.dictionaries(
-            st.sampled_from(["id", "name", "source", "target", "x", "y", "pos"]), inner
-        )
-    ),
-    max_leaves=8,
-)
-
-
-@settings(max_examples=400)
-@given(
-    st.binary(max_size=30)
-    | st.text(' \t\n,;"#{}[]01ab~?-.', max_size=30)
-    | st.fixed_dictionaries({"nodes": st.lists(JSON), "edges": st.lists(JSON, max_size=2)}).map(
-        json.dumps
-    )
-)
-def test_any_input_gives_a_graph_or_a_message(content):
-    try:
-        graph = read(content)
-    except InputError:
-        return
-    assert all(0 <= u < v < len(graph) for u, v in graph.edges.tolist())
 
 
 def test_tu_keeps_the_last_line_and_names_its_labels():

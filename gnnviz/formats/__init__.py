@@ -73,7 +73,8 @@ def read_bytes(
     if not source.text or source.text.isspace():
         raise InputError("There is no graph here: the input is empty.")
     reader = FORMATS[format] if format else next(f for f in FORMATS.values() if f.recognise(source))
-    return _finish(replace(reader.read(source), format=reader.title), nodes or found.nodes, target)
+    collection = replace(reader.read(source), format=reader.title)
+    return _finish(collection, found.nodes if nodes is None else nodes, target)
 
 
 def read_path(

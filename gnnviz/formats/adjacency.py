@@ -1,6 +1,10 @@
-"""Adjacency lists: a node, perhaps a colon or an arrow, and then all its neighbours."""
+"""Adjacency lists: a node, perhaps a colon or an arrow, and then all its neighbours.
+
+NetworkX reads only its own dialect, which has no colons, arrows or quoted names.
+"""
 
 import re
+from functools import cache
 
 from gnnviz.errors import InputError
 from gnnviz.formats.base import AmbiguousError, Format, Source
@@ -100,12 +104,11 @@ def _read(source: Source) -> Collection:
     if not rows:
         raise InputError("There is no graph here: every line is blank or a comment.")
     parts = Parts(listed_twice=True)
+    name = cache(node_name)
     for cells in rows:
-        parts.touch(node_name(cells[0]))
+        parts.touch(name(cells[0]))
     for head, *neighbours in rows:
-        for neighbour in neighbours:
-            if neighbour and neighbour not in ("->", "→"):
-                parts.edge(node_name(head), node_name(neighbour))
+        parts.star(name(head), [name(cell) for cell in neighbours if cell not in ("", "->", "→")])
     return Collection.of(source.title, parts.graph(source.title))
 
 

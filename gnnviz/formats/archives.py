@@ -20,7 +20,7 @@ from gnnviz.graphs.graph import Collection
 SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 _MOST_MEMBERS = 10_000
 _EXTRA = re.compile(
-    r"(^|/)(\.[^/]|__macosx|readme|licen[cs]e|meta\.|ent\.)|\.(html?|md|pdf|png|jpe?g)$", re.I
+    r"(^|/)(\.[^./]|__macosx|readme|licen[cs]e|meta\.|ent\.)|\.(html?|md|pdf|png|jpe?g)$", re.I
 )
 _FAULTS = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
@@ -112,6 +112,10 @@ def _choose(sizes: dict[str, int], fetch: Callable[[str], bytes]) -> Files | Col
     else:
         # Notes come as .txt beside a graph that has a suffix of its own.
         names = [name for name in names if not name.lower().endswith(".txt")] or names
+        # SuiteSparse puts NAME_coord.mtx and the like beside NAME.mtx.
+        main = min(names, key=len, default="")
+        if all(stems[name].startswith(stems[main] + "_") for name in names if name != main):
+            names = names and [main]
         if len(names) != 1:
             listed = f": {', '.join(map(quoted, names[:5]))}" if names else ""
             raise InputError(
@@ -119,4 +123,4 @@ def _choose(sizes: dict[str, int], fetch: Callable[[str], bytes]) -> Files | Col
                 f"data set. This one holds {len(names):,}{listed}."
             )
     limits.check(sum(sizes[n] for n in names), limits.FILE_BYTES, "bytes", "The unpacked file")
-    return Files(*map(fetch, names))
+    return Files(_decompressed(fetch(names[0])), *map(fetch, names[1:]))

@@ -1,6 +1,7 @@
 """What people paste from code: a list of pairs, an edge_index or an adjacency dict."""
 
 from collections.abc import Hashable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ def numbers_of(data: Any) -> Floats | None:
     """Rows of numbers that all have one length, as an array."""
     if not isinstance(data, list) or not data or not all(isinstance(row, list) for row in data):
         return None
-    if not {type(entry) for row in data for entry in row} <= {int, float, bool}:
+    if not set(map(type, chain.from_iterable(data))) <= {int, float, bool}:
         return None
     try:
         return np.array(data, float)
@@ -52,7 +53,8 @@ def key_of(source: Source) -> str | None:
     if size != width:
         return "edge-index" if size == 2 and not (tuples and width == 3) else "pairs"
     hollow, bits = not numbers.diagonal().any(), np.isin(numbers, (0, 1)).all()
-    if size > 3 or size == 1 or "adj" in words or "matrix" in words or (numbers[:, :2] % 1).any():
+    fractions = (numbers[:, :2] != np.floor(numbers[:, :2])).any()
+    if size > 3 or size == 1 or "adj" in words or "matrix" in words or fractions:
         return "matrix"
     choices = {"matrix": f"a {size}×{size} adjacency matrix", "pairs": counted(size, "edge")}
     if size == 3:
@@ -113,11 +115,8 @@ def _read_pairs(source: Source) -> Collection:
         raise InputError(f"This is not a list of pairs. {_SHAPES}")
     if len(data) == 2 and not isinstance(data[0], list) and source.head.lstrip().startswith("("):
         data = [data]  # one pair alone
-    if (
-        len(data) > limits.EDGES
-        and (numbers := numbers_of(data)) is not None
-        and numbers.shape[1] > 1
-    ):
+    numbers = numbers_of(data) if len(data) > limits.EDGES else None
+    if numbers is not None and numbers.shape[1] > 1:
         names, pairs = np.unique(numbers[:, :2], return_inverse=True)
         check_pairs(pairs.reshape(-1, 2), len(names))
     for place, item in enumerate(data, 1):
@@ -158,6 +157,9 @@ def _read_adjacency(source: Source) -> Collection:
     check_listed(sum(map(len, lists.values())), twice=True)
     known = set(parts.index)
     for node, neighbours in lists.items():
+        if isinstance(neighbours, list) and set(map(type, neighbours)) <= {int, str}:
+            parts.star(node_of(node), list(map(str, neighbours)))
+            continue
         for item in neighbours.items() if isinstance(neighbours, dict) else neighbours:
             weighted = isinstance(item, tuple) or (
                 isinstance(item, list) and len(item) == 2 and node_of(item) not in known

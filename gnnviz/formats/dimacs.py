@@ -1,4 +1,7 @@
-"""DIMACS: "p edge NODES EDGES", then a line "e U V" an edge, or "a U V LENGTH" an arc."""
+"""DIMACS: "p edge NODES EDGES", then a line "e U V" an edge, or "a U V LENGTH" an arc.
+
+NetworkX has no reader for it.
+"""
 
 import re
 
@@ -10,7 +13,7 @@ from gnnviz.formats.base import Format, Source
 from gnnviz.formats.entries import node_numbers, number_rows
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.table import entry
-from gnnviz.formats.text import line_of
+from gnnviz.formats.text import line_of, numbered_lines
 from gnnviz.graphs.build import build, check_pairs
 from gnnviz.graphs.graph import Collection
 
@@ -54,4 +57,9 @@ def _read(source: Source) -> Collection:
     return Collection.of(source.title, graph)
 
 
-FORMATS = (Format("dimacs", "DIMACS", lambda s: bool(_PROBLEM.search(s.head)), _read),)
+def _recognise(source: Source) -> bool:
+    _, first = next(numbered_lines(source.head, ("c", "C", "%", "#")), (0, ""))
+    return bool(_PROBLEM.match(first))
+
+
+FORMATS = (Format("dimacs", "DIMACS", _recognise, _read),)

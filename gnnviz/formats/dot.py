@@ -20,7 +20,7 @@ _SKIP = r"(?:\s++|//.*+|\#.*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+"
 _STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
 _NAME = r"(?:[\w.]|[^\x00-\x7f\s])++"
 _START = re.compile(
-    rf"{_SKIP}(?:strict\b{_SKIP})?(?:di)?graph\b{_SKIP}(?:{_STRING}|[^\s{{\"]++)?{_SKIP}\{{", re.I
+    rf"{_SKIP}(?:strict\b{_SKIP})?(?:di)?graph\b{_SKIP}(?:{_STRING}|[^\s{{\"=:]++)?{_SKIP}\{{", re.I
 )
 _TOKEN = re.compile(rf"{_SKIP}(?:(--|->)|(-?{_NAME})|({_STRING})|(\S)|\Z)")
 _DRAWING = re.compile(
@@ -174,7 +174,8 @@ def _drop_styles(records: list[Record]) -> None:
 
 
 def _read(source: Source) -> Collection:
-    check_listed(source.text.count("->") + source.text.count(" -- "))
+    links = source.text.count("->") + source.text.count("--") - 2 * source.text.count("---")
+    check_listed(links)
     parser, found = _Parser(source.text), []
     while parser.kind != _END:
         found.append(parser.graph())

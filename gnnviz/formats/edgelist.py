@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.formats import headers, literals
+from gnnviz.formats import headers, literals, lookalikes
 from gnnviz.formats.base import Format, Source, only_by_choice
 from gnnviz.formats.edgelist_writer import ESCAPES, unescape
 from gnnviz.formats.headers import ARROWS, Layout
-from gnnviz.formats.lookalikes import check_names, check_widths
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.table import Row, Table, distinct_headings, node_name, number, table_of, typed
 from gnnviz.graphs.build import build, check_pairs, columns_of
@@ -46,11 +45,14 @@ def _read(source: Source, headed: bool = False) -> Collection:
         layout = Layout(1, notes=[f"Read each value, such as {quoted(inline[0])}, as one edge."])
         rows = inline[1]
     else:
+        if not source.chosen and not headers.named_ends(table.sample[0][1]):
+            lookalikes.check_broken_matrix(table)
         layout = headers.find(table, not source.chosen, headed)
+        lookalikes.check_headings(layout.headings)
         # A file may list each edge in both directions.
         check_listed(table.text.count("\n") - table.text.count("\n\n") - layout.start, twice=True)
         rows = [row for row in table.sample if row[0] >= layout.start]
-        check_widths(_without_arrows(rows), layout.headings, source.chosen)
+        lookalikes.check_widths(_without_arrows(rows), layout.headings, source.chosen)
         edges = None if table.complete else _from_grid(table, layout, rows)
         if edges is None and not table.complete:
             check_listed(table.text.count("\n") - table.text.count("\n\n") - limits.NODES)
@@ -58,8 +60,8 @@ def _read(source: Source, headed: bool = False) -> Collection:
     if edges is None:
         rows = _without_arrows([row for row in rows if row[1] != layout.header])
         if not escaped:
-            check_widths(rows, layout.headings, source.chosen)
-            check_names(rows, layout.ends, bool(layout.headings))
+            lookalikes.check_widths(rows, layout.headings, source.chosen)
+            lookalikes.check_names(rows, layout.ends, bool(layout.headings))
         edges = _from_rows(rows, layout)
 
     said = " ".join(comments).lower()
@@ -69,6 +71,7 @@ def _read(source: Source, headed: bool = False) -> Collection:
     words = [name for name in names if number(name) is None]
     if words and len(words) <= len(names) // 4:
         layout.notes.append(f"Most nodes are numbers, but one is named {quoted(words[0])}.")
+    layout.notes += lookalikes.alike(words)
     columns = _named_columns(edges.columns, layout)
     directed = bool(re.match(r"% *asym\b|# *directed graph", said))
     for name in [name for name in columns if name.lower() == "type"]:  # Gephi's
@@ -112,6 +115,8 @@ def _inline(table: Table) -> tuple[str, list[Row]] | None:
 
 
 def _without_arrows(rows: list[Row]) -> list[Row]:
+    if not any(len(c) > 2 and c[1] in ARROWS for _, c in rows):
+        return rows
     return [(n, [c[0], *c[2:]] if len(c) > 2 and c[1] in ARROWS else c) for n, c in rows]
 
 

@@ -64,6 +64,6 @@ WRITER = Writer(
     "edge-list",
     "Edge list",
     ".csv",
-    "Node attributes, positions and the order of the nodes are left out.",
+    "Node attributes, positions and the order of the nodes are left out; vectors become text.",
     _write,
 )

@@ -7,6 +7,7 @@ import html
 import re
 from typing import Any
 
+from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.parts import Parts, Record, check_depth, check_listed, collect, numbered
@@ -94,6 +95,8 @@ def _graph(block: Block, title: str) -> Graph:
 
 def _read(source: Source) -> Collection:
     check_listed(max(source.text.count("source "), source.text.count("target ")))
+    if len(re.findall(r"graph\s*+\[", source.text)) == 1:
+        limits.check(len(re.findall(r"node\s*+\[", source.text)), limits.NODES, "nodes")
     blocks = [x for key, x in _parse(source.text) if key.lower() == "graph" and isinstance(x, list)]
     if not blocks:
         raise InputError('GML needs "graph [ ... ]".')

@@ -27,8 +27,8 @@ def _recognise(source: Source) -> bool:
     lines = [line for _, line in islice(sixbit.lines(source.head), 200)]
     if not lines or not sixbit.CHARACTERS.fullmatch(lines[0]):
         return False
-    if lines[0].startswith(("{", "[")) and len(lines[0]) < 50:  # too short for 28 or 60 nodes
-        return False
+    if lines[0].startswith(("{", "[")):  # JSON, unless it has the length for 28 or 60 nodes
+        return is_valid(lines[0])
     return all(map(sixbit.CHARACTERS.fullmatch, lines)) or is_valid(lines[0])
 
 

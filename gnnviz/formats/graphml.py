@@ -13,6 +13,7 @@ from gnnviz.formats import literals, xmltree
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.graphml_writer import JSON_KEY, OWN_GRAPH, POSITION_KEYS
 from gnnviz.formats.parts import Parts, Record, collect, numbered
+from gnnviz.formats.table import number
 from gnnviz.formats.xmltree import children, required
 from gnnviz.graphs.graph import Collection, Graph
 
@@ -64,13 +65,8 @@ def _point(node: Element, record: Record) -> object:
         drawing = {key: record.pop(key, None) for key in _GEPHI_DRAWING}
         return (drawing["x"], -drawing["y"]) if isinstance(drawing["y"], int | float) else None
     for box in (x for data in children(node, "data") for x in data.iter("geometry")):
-        x, y, width, height = (
-            xmltree.typed(box.get(k, "0"), "double") for k in ("x", "y", "width", "height")
-        )
-        try:
-            return x + width / 2, y + height / 2  # type: ignore[operator]
-        except TypeError:
-            return None
+        x, y, width, height = (number(box.get(k, "")) or 0 for k in ("x", "y", "width", "height"))
+        return x + width / 2, y + height / 2
     return None
 
 
@@ -95,7 +91,7 @@ def _graph(top: Element, keys: _Keys, title: str) -> Graph:
     built = parts.graph(title, ("name", "label") if made_up else (), fitted=own)
     if not own:
         return built
-    chosen = {data.get("key"): data.text for data in children(top, "data")}
+    chosen = {data.get("key"): data.text or "" for data in children(top, "data")}
     features, labels = chosen.get("features"), chosen.get("edge_labels")
     return replace(
         built,

@@ -23,6 +23,7 @@ _HEADINGS = (
     (f"(node)?({_SOURCES}){_SUFFIX}", f"(node)?({_TARGETS}){_SUFFIX}"),
     (f"({_THINGS})(id|name)?[1a](id|name)?", f"({_THINGS})(id|name)?[2b](id|name)?"),
 )
+_SERIAL = re.compile(r"(edge|link|row)?(id|no|nr|number|index)|t|time(stamp)?|date|year|unnamed0")
 _GENERIC = re.compile(
     rf"({_THINGS}|{_SOURCES}|{_TARGETS}|friend|neighbou?r|left|right|first|second|movie|film|group"
     r"|member|employee|manager|product|customer|student|course|edge|link|network|graph|list|data"
@@ -51,7 +52,20 @@ def named_ends(cells: list[str]) -> tuple[int, int] | None:
     return None
 
 
-def is_node_table(cells: list[str]) -> bool:
+def _likely_ends(cells: list[str]) -> tuple[int, int] | None:
+    """Pairs of headings that could as well be the names of two nodes."""
+    words = [word(cell) for cell in cells[:100]]
+    for first, second in (
+        *(("^source", "target"), ("^src", "dst"), ("^from", "to"), ("^start", "end")),
+        *(("^u$", "v"), ("^i$", "j"), (r"(?<=\D{4})1$", "2"), (r"(?<=\D{4})a$", "b")),
+    ):
+        for place, heading in enumerate(words):
+            if (other := re.sub(first, second, heading)) != heading and other in words:
+                return place, words.index(other)
+    return None
+
+
+def _is_node_table(cells: list[str]) -> bool:
     words = [word(cell) for cell in cells[:100]]
     return words[0] == "id" and "label" in words and not named_ends(cells)
 
@@ -61,7 +75,7 @@ def find(table: Table, ask: bool, headed: bool) -> Layout:
     rows = table.sample
     if layout := _named(table):
         return layout
-    if ask and is_node_table(rows[0][1]):
+    if ask and _is_node_table(rows[0][1]):
         raise InputError("This is a node table. Load its edges, and give this as the node table.")
     if layout := _counted(table, ask, headed) or _above_numbers(table):
         return layout
@@ -102,17 +116,26 @@ def _header(rows: list[Row], place: int, ends: tuple[int, int] | None = None) ->
     if not below:
         return Layout(rows[-1][0] + 1, cells, ends or (0, 1))
     notes = [] if ends else [f"Read line {line} as a header."]
-    # R's row names have no heading at all, and pandas' index has an empty one.
-    shift = all(len(c) == len(cells) + 1 for _, c in below) and len(
-        {c[0] for _, c in below}
-    ) == len(below)
-    shift = shift and (below[0][1][0] == "1" or all(number(c[-1]) is None for _, c in below))
+    shift = _has_row_names([c for _, c in below], len(cells))
+    notes += ["Read the first column, which has no heading, as row names."] * shift
     headings = [""] * shift + cells
     if ends is None:
-        ends = (1, 2) if len(headings) > 2 and not headings[0] else (0, 1)
-    elif shift:
-        ends = (ends[0] + 1, ends[1] + 1)
-    return Layout(below[0][0], headings, ends, notes, cells)
+        serial = len(cells) > 2 and (not cells[0] or _SERIAL.fullmatch(word(cells[0])))
+        ends = _likely_ends(cells) or ((1, 2) if serial else (0, 1))
+        if len(cells) > 2:
+            notes.append(f"Edges join {quoted(cells[ends[0]])} to {quoted(cells[ends[1]])}.")
+    return Layout(below[0][0], headings, (ends[0] + shift, ends[1] + shift), notes, cells)
+
+
+def _has_row_names(rows: list[list[str]], headings: int) -> bool:
+    """R writes no heading above its row names, and pandas prints none above its index."""
+    firsts = [cells[0] for cells in rows]
+    if any(len(cells) != headings + 1 for cells in rows) or len(set(firsts)) < len(rows):
+        return False
+    lasts = [number(cells[-1]) for cells in rows]
+    counting = firsts in ([str(i + start) for i in range(len(rows))] for start in (0, 1))
+    weights = headings == 2 and any(isinstance(last, float) for last in lasts)
+    return (counting and not weights) or all(last is None for last in lasts)
 
 
 def _named(table: Table) -> Layout | None:
@@ -185,7 +208,8 @@ def _above_numbers(table: Table) -> Layout | None:
         return None
     fits = len(header) == len(rows[start][1]) or len(header) == len(rows[start][1]) - 1 > 1
     layout = _header(rows, start - 1) if fits else Layout(rows[start][0])
-    layout.notes = [f"Read the text above line {rows[start][0]} as a header."]
+    if start > 1 or not fits:
+        layout.notes.insert(0, f"Skipped the text above line {rows[start - fits][0]}.")
     return layout
 
 
@@ -224,10 +248,10 @@ def _shape(name: str) -> str:
 
 def _is_header(table: Table, rows: list[Row], ask: bool) -> bool:
     (line, cells), below = rows[0], [c for _, c in rows[1:] if len(c) > 1 and c != rows[0][1]]
+    if below and len(cells) > 2 and not cells[0]:  # above pandas' index
+        return True
     if not below or len(cells) < 2 or any(number(cell) is not None for cell in cells):
         return False
-    if not cells[0] and len(cells) > 2:
-        return True
     for column in range(2, min(len(cells), 100)):
         values = [c[column] for c in below if len(c) > column and c[column]]
         if (
@@ -241,6 +265,10 @@ def _is_header(table: Table, rows: list[Row], ask: bool) -> bool:
     generic = [bool(_GENERIC.fullmatch(word(cell))) for cell in cells]
     if sum(generic) > 1 and any(generic[:2]):
         return True
+    if len(cells) > 2 and generic[0] and all(number(c[0]) is not None for c in below):
+        return True
+    if (ends := _likely_ends(cells)) and len(stem := word(cells[ends[0]])[:-1]) > 3:
+        return not any(word(cell).startswith(stem) for c in below for cell in c)
     shapes = {_shape(cell) for c in below for cell in c[:2]}
     lengths = {len(cell) for c in below for cell in c[:2]}
     names = [node_name(cell) for c in below for cell in c[:2]]
@@ -268,5 +296,5 @@ def _is_triples(rows: list[Row]) -> bool:
     if len(rows) < 2 or any(len(cells) not in (1, 3) for _, cells in rows):
         return False
     first, middle, last = ({c[i] for _, c in rows if len(c) == 3} for i in range(3))
-    wordy = all(number(cell) is None for cell in middle)
+    wordy = all(number(cell) is None for cell in middle) and not middle <= ARROWS
     return wordy and bool(first & last) and not middle & (first | last)

@@ -8,6 +8,7 @@ from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats import graph6, literals, sixbit, smiles
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.headers import named_ends
+from gnnviz.formats.parts import usable
 from gnnviz.formats.table import Table, distinct_headings, table_of, typed, word
 from gnnviz.graphs.build import value
 from gnnviz.graphs.graph import Collection
@@ -70,14 +71,14 @@ def _read(source: Source) -> Collection:
     for line, cells in rows:
         if len(cells) > width:
             raise InputError(f"Line {line} has {len(cells):,} values, for {width:,} columns.")
-        if column >= len(cells) or not cells[column]:
-            raise InputError(f"Line {line} has nothing under {quoted(headings[column])}.")
-    codes = [cells[column].removeprefix(">>graph6<<") for _, cells in rows]
+    codes = ["".join(cells[column : column + 1]).removeprefix(">>graph6<<") for _, cells in rows]
     limits.check(len(codes), limits.GRAPHS, "graphs", "The data set")
     if kind == "smiles":
         smiles.check_total(codes)
+    kept, notes = usable(codes, [line for line, _ in rows], _KINDS[kind].check)
+    rows, codes = [rows[i] for i in kept], [codes[i] for i in kept]
     choices = [heading for i, heading in enumerate(headings) if i != column and heading]
-    target, notes, targets = _target(choices, source.target), [], None
+    target, targets = _target(choices, source.target), None
     if target is not None:
         at = headings.index(target)
         targets = tuple(map(value, typed([c[at] if at < len(c) else "" for _, c in rows])))
@@ -86,8 +87,6 @@ def _read(source: Source) -> Collection:
             notes.append(
                 f"No {quoted(target)} for {counted(missing, 'graph')}; training skips them."
             )
-    total = sum(_KINDS[kind].check(code, line) for code, (line, _) in zip(codes, rows, strict=True))
-    limits.check(total, limits.COLLECTION_NODES, "nodes", "The data set")
     return Collection(
         source.title,
         len(codes),

@@ -19,23 +19,27 @@ from gnnviz.formats.text import line_of
 _SKIP = r"(?:\s++|\#.*+|//.*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+"
 _NAME = r"[^\W\d][\w.]*+"
 _PREAMBLE = re.compile(  # prompts, imports, "G = nx.Graph()" and "edges ="
-    rf"(?:{_SKIP}(?:>>>|(?:import|from) [\w., ]++\n|(?:In |Out)\[\d++\]:"
-    rf"|(?:(?:const|let|var) ++)?{_NAME} *+=|{_NAME}\(\)))*+{_SKIP}"
+    rf"(?:{_SKIP}(?:(?:>>>|In \[\d++\]:)(?:[^\n\[{{]*+\n)?|Out\[\d++\]:"
+    r"|(?:import|from) [\w., ]++\n"
+    rf"|(?:(?:const|let|var) ++)?{_NAME} *+(?:: *+{_NAME}(?:\[[^=\n]*+)? *+)?=|{_NAME}\(\)))*+{_SKIP}"
 )
-_OPENING = re.compile(rf"(?:{_NAME}\((?:{_NAME}=)?\s*+)*+[\[{{(]")
+_CLASS = r"(?:<class '\w++'>,)"  # as a defaultdict prints its own
+_OPENING = re.compile(rf"(?:{_NAME}\((?:{_NAME}=|{_CLASS})?\s*+)*+(?!\[,1\])[\[{{(]")
 _TOKEN = re.compile(
-    rf"""{_SKIP}(?:([+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?+(?![\w]))"""
+    rf"""{_CLASS}?{_SKIP}(?:([+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?+(?![\w]))"""
     r"""|("(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|[“‘][^”’\n]*+[”’])"""
     r"""|(\.\.\.|…)|(-?\w[\w.]*+)|(\S)|\Z)"""
 )
 _WORDS = {"true": True, "false": False, "none": None, "null": None, "nan": np.nan}
 _WORDS |= {"inf": np.inf, "infinity": np.inf, "-inf": -np.inf, "-infinity": -np.inf}
 _WRAPPERS = re.compile(
-    r"(.*\.)?((as_?)?(array|tensor|matrix)|(long|int|float)(tensor|\d*)|list|dict|set|tuple|str_"
-    r"|(multi)?(di)?graph|(out)?edge(data)?view|add_(weighted_)?edges_from|data|from_\w+)",
+    r"(.*\.)?((as_?)?(array|tensor|matrix)|(long|int|float)(tensor|\d*)|list|(default)?dict|set|tuple|str_"
+    r"|(multi)?(di)?graph|(out)?(edge(data)?|adjacency)view|add_(weighted_)?edges_from|data|from_\w+)",
     re.I,
 )
+_WHOLE_NUMBERS = re.compile(r"((?:\s*+[0-9]{1,18}+(?![0-9]),?+)*+)\s*+\]")  # read in one step
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
+_SHAPES_ONLY = re.compile(r"\bedge_index=\[2, \d++\]")
 _WORKSPACE = re.compile(r'"format"\s*+:\s*+"gnnviz-workspace"')
 
 
@@ -50,6 +54,8 @@ def recognise(source: Source) -> bool:
 def value(source: Source) -> Any:
     if source.head.lstrip().startswith("{") and _WORKSPACE.search(source.text):
         raise InputError("This is a gnnviz workspace file. Open it in the app, under Load graphs.")
+    if _SHAPES_ONLY.search(source.head):
+        raise InputError("A printed Data gives only the shapes. Paste data.edge_index.tolist().")
     return source.parsed(parse)
 
 
@@ -154,6 +160,10 @@ class _Parser:
 
     def brackets(self, depth: int) -> Any:
         check_depth(depth)
+        if self.token == "[" and (row := _WHOLE_NUMBERS.match(self.text, self.end)):
+            self.end = row.end()
+            self.advance()
+            return list(map(int, row[1].replace(",", " ").split()))
         closing, items, pairs = _CLOSING[self.token], list[Any](), {}
         self.advance()
         while self.token != closing:

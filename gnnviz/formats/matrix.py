@@ -1,4 +1,7 @@
-"""Adjacency matrices as tables, with or without names. Any entry but 0 is an edge."""
+"""Adjacency matrices as tables, with or without names. Any entry but 0 is an edge.
+
+Rows are read one at a time and kept sparse, where pandas and NumPy would hold all n² entries.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,6 +17,7 @@ from gnnviz.formats.base import AmbiguousError, Format, Source
 from gnnviz.formats.code import data_of, numbers_of
 from gnnviz.formats.entries import from_dense, from_entries, two_mode
 from gnnviz.formats.headers import named_ends
+from gnnviz.formats.lookalikes import check_broken_matrix
 from gnnviz.formats.table import Row, Table, node_name, number, table_of, word
 from gnnviz.graphs.graph import Collection, Floats
 
@@ -54,12 +58,10 @@ def _shape(table: Table, square: bool = True) -> _Shape | None:
     """Where the names and entries are, if the table has a matrix's form."""
     rows = _unpacked(table.sample) if _is_packed(table) else table.sample
     widest = max((len(cells) for _, cells in rows), default=0)
-    if table.complete:
-        total = len(rows)
-    elif table.text.count("\n") > 4 * (widest if square else limits.NODES) + 200:
+    most = 4 * (widest if square else limits.NODES) + 200
+    if not table.complete and table.text.count("\n") > most:
         return None
-    else:  # counted without splitting the lines
-        total = len(re.findall(r'(?m)^[\s,;|]*+(?!"?[#%]|//|sep=)\S', table.text))
+    total = table.count()
     for start in range(min(_TITLE_LINES + 1, len(rows))):
         body, height = [cells for _, cells in rows[start:]], total - start
         above = rows[start - 1][1] if start else []
@@ -70,13 +72,18 @@ def _shape(table: Table, square: bool = True) -> _Shape | None:
         if not _numeric(cell for cells in body for cell in cells[1:]):
             continue
         heads = [cells[0] for cells in body]
+        if not heads[0] and len(set(heads)) == len(heads) > 2 and set(heads) <= set(body[0]):
+            continue  # a header of numbered nodes, as pandas and Gephi write it
         columns = above[1:] if not above[:1] or len(above) >= width or not above[0] else above
-        known = {node_name(name).casefold() for name in columns}
-        same = all(node_name(head).casefold() in known for head in heads)
+        same = _order(heads, columns) is not None
         # Empty cells at a row's end are gone, so a row may be short if its name vouches for it.
         if len(set(heads)) == len(heads) and all(heads) and all(columns):
             wordy = not _numeric(heads) or (bool(above) and not above[0])
-            if same and len(columns) == height >= width - 1 and (wordy or even):
+            if (
+                same
+                and len(columns) == height >= width - 1
+                and (wordy or (even and height < width))
+            ):
                 return _Shape(start, height, columns, True)
             if wordy and even and len(columns) == width - 1 and (not square or height == width - 1):
                 return _Shape(start, width - 1, columns, True)
@@ -158,10 +165,10 @@ def _recognise_two_mode(source: Source) -> bool:
     shape = None if any(named_ends(c) for _, c in table.sample[:3]) else _shape(table, square=False)
     if shape is None or not shape.named_rows or shape.width < 3:
         return False
-    return {_entry(cell) for _, cells in table.sample[shape.start :] for cell in cells[1:]} <= {
-        0,
-        1,
-    }
+    if shape.start > 1:  # what passed for the header may be a row with a fault
+        check_broken_matrix(table)
+    entries = {_entry(cell) for _, cells in table.sample[shape.start :] for cell in cells[1:]}
+    return entries <= {0, 1}
 
 
 def _values(row: Row, shape: _Shape) -> Floats:
@@ -195,6 +202,7 @@ def _read(source: Source, sides: bool = False) -> Collection:
     table = source.parsed(table_of)
     shape = _shape(table, square=not sides) or (_shape(table) if sides else None)
     if shape is None:
+        check_broken_matrix(table)
         raise InputError(
             "This is not a matrix of numbers" + ("." if sides else " with as many rows as columns.")
         )

@@ -1,4 +1,7 @@
-"""Node-link JSON, as NetworkX, D3, vis.js, sigma.js and the JSON Graph Format write it."""
+"""Node-link JSON, as NetworkX, D3, vis.js, sigma.js and the JSON Graph Format write it.
+
+NetworkX reads only its own dialect: it takes D3's places in the list of nodes for new nodes.
+"""
 
 from typing import Any
 

@@ -82,15 +82,12 @@ def _table(data: bytes, known: dict[str, int]) -> tuple[list[str], list[Row]]:
     line, header = table.sample[titles]
     if named_ends(header) in ((0, 1), (1, 2)):
         raise InputError("This is a table of edges. Load it as the graph.")
-    if node_name(header[0]) in known:  # the first row is a node already
-        comment = "".join(table.comments()[-1:]).lstrip("#% ")
-        header, line = split(comment, table.separator, 1), line - 1
-        if len(header) != width or not re.fullmatch("|".join(_IDS), word(header[0])):
-            header = (
-                ["id", "label"]
-                if width == 2
-                else ["id", *(f"column {i}" for i in range(2, width + 1))]
-            )
+    comment = split("".join(table.comments()[-1:]).lstrip("#% "), table.separator, 1)
+    if len(comment) == width and _heads_ids(comment[0]) and not any(map(_heads_ids, header)):
+        header, line = comment, line - 1
+    elif node_name(header[0]) in known:  # the first row is a node already
+        others = ["label"] if width == 2 else [f"column {i}" for i in range(2, width + 1)]
+        header, line = ["id", *others], line - 1
     rows = [row for row in table.rows(line + 1) if row[1] != header]
     if rows and all(len(cells) == len(header) + 1 for _, cells in rows):  # R's row names
         header = ["", *header]
@@ -100,6 +97,10 @@ def _table(data: bytes, known: dict[str, int]) -> tuple[list[str], list[Row]]:
     limits.check(len(header), limits.FEATURES + 1, "columns", "It")
     limits.check(len(header) * len(rows), limits.FILE_BYTES // 2, "cells", "It")
     return distinct_headings(header), rows
+
+
+def _heads_ids(heading: str) -> bool:
+    return bool(re.fullmatch("|".join(_IDS), word(heading)))
 
 
 def _id_column(headings: list[str], cells: list[list[str]], known: dict[str, int]) -> int:

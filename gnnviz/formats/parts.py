@@ -1,7 +1,7 @@
 """Collect the nodes and edges that a reader finds, and make them a graph."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.graphs.build import build, columns_of
+from gnnviz.graphs.build import build, check_pairs, columns_of
 from gnnviz.graphs.graph import Collection, Floats, Graph
 from gnnviz.graphs.positions import fit
 
@@ -53,6 +53,13 @@ class Parts:
         self.ends += (self.touch(source), self.touch(target))
         self.edges.append(record)
 
+    def star(self, centre: Hashable, others: Sequence[Hashable]) -> None:
+        """Edges without values, from one node to many."""
+        ends = [self.touch(centre)] * (2 * len(others))
+        ends[1::2] = [self.index.get(key) or self.touch(key) for key in others]
+        self.ends += ends
+        self.edges += [_NO_VALUES] * len(others)
+
     def drop_groups(self, keys: set[str]) -> None:
         """Leave out the boxes that a drawing puts round nodes, unless an edge ends at one."""
         boxes = {self.index[key] for key in keys} - set(self.ends) if keys else set()
@@ -76,6 +83,9 @@ class Parts:
             notes.append(
                 f"Added {counted(extra, 'node')} that only edges name, such as {quoted(first)}."
             )
+        pairs = np.array(self.ends, np.int64).reshape(-1, 2)
+        if len(pairs) > limits.EDGES:
+            check_pairs(pairs, len(names))
         columns = dict(columns_of(self.nodes))
         for key in named_by:
             labels = ["" if label is None else str(label) for label in columns.get(key, ())]
@@ -83,7 +93,6 @@ class Parts:
                 names = labels
                 break
         points = [self.points.get(i) for i in range(len(names))] if self.points else None
-        pairs = np.array(self.ends, np.int64).reshape(-1, 2)
         return build(
             names,
             pairs,
@@ -160,6 +169,29 @@ def collect(title: str, graphs: Sequence[Graph]) -> Collection:
     limits.check(len(graphs), limits.GRAPHS, "graphs", "The file")
     limits.check(sum(map(len, graphs)), limits.COLLECTION_NODES, "nodes", "The file")
     return Collection.of(title, *graphs)
+
+
+def usable(
+    codes: Sequence[str], lines: Sequence[int], check: Callable[[str, int], int]
+) -> tuple[list[int], list[str]]:
+    """The places of the codes that `check` gives a size, and a note on those that it refuses.
+
+    Up to one in ten may be bad: most of MoleculeNet's sets hold a few that RDKit cannot read.
+    """
+    kept, faults, total = [], [], 0
+    for place, (code, line) in enumerate(zip(codes, lines, strict=True)):
+        try:
+            if not code:
+                raise InputError(f"Line {line} has no graph.")
+            total += check(code, line)
+            kept.append(place)
+        except InputError as error:
+            faults.append(str(error))
+            if 10 * len(faults) > len(codes):
+                raise InputError(faults[0]) from None
+        limits.check(total, limits.COLLECTION_NODES, "nodes or more", "The file")
+    left_out = f"Left out {counted(len(faults), 'row')} that could not be read."
+    return kept, [f"{left_out} {fault}" for fault in faults[:1]]
 
 
 def numbered(title: str, index: int, count: int) -> str:

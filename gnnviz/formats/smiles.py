@@ -12,7 +12,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats import graph6
 from gnnviz.formats.base import AmbiguousError, Format, Source
-from gnnviz.formats.parts import numbered
+from gnnviz.formats.parts import numbered, usable
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Collection, Graph
@@ -120,10 +120,10 @@ def _read(source: Source) -> Collection:
     rows = _rows(text)
     if not rows:
         raise InputError("There is no molecule here: every line is blank or a comment.")
-    check_total([code for _, code, _ in rows])
-    for line, code, _ in rows:
-        check(code, line)
-    return Collection(source.title, len(rows), partial(_make, rows, source.title))
+    check_total(codes := [code for _, code, _ in rows])
+    kept, notes = usable(codes, [line for line, *_ in rows], check)
+    make = partial(_make, [rows[i] for i in kept], source.title)
+    return Collection(source.title, len(kept), make, notes=tuple(notes))
 
 
 FORMATS = (Format("smiles", "SMILES", _recognise, _read),)

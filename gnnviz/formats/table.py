@@ -1,4 +1,8 @@
-"""Rows and columns of cells from delimited text, as people, scripts and spreadsheets write it."""
+"""Rows and columns of cells from delimited text, as people, scripts and spreadsheets write it.
+
+`csv` splits quoted rows and NumPy parses regular tables. pandas would take longer to import than
+most files take to read, and it needs to be told the separator, the header and the comments.
+"""
 
 import csv
 import re
@@ -7,7 +11,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 import numpy as np
@@ -20,11 +24,14 @@ from gnnviz.formats.text import numbered_lines
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 _SPREADSHEET_ERROR = r"#(N/A|[A-Z/0]++[!?])"
-_COMMENT = re.compile(rf"""\s*+(?!{_SPREADSHEET_ERROR})("?[#%]|//|sep=.\s*+$)""")
-_TRAILING_COMMENT = re.compile(r"\s(#(\s|$|\w++\s)|//\s)")
+_COMMENT = re.compile(
+    rf"""\s*+(?!{_SPREADSHEET_ERROR})("?[#%]|//|(sep=.|[|+: ]*+---[-|+: ]*+)\s*+$)"""
+)
+_TRAILING_COMMENT = re.compile(r"\s(#(\s|$|[^\W\d]\w*+ )|//\s)")
 _QUOTED = re.compile(r'"[^"]*+"')
 _WORD = re.compile(r'"([^"]*+)"|(\{.*+)|(\S++)')
 _NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*+|[.,]\d++)([eE][+-]?\d++)?", re.ASCII)
+_GROUPED = re.compile(r"[+-]?\d{1,3}([., '])\d{3}(\1\d{3})*+(?!\1)[.,]\d++", re.ASCII)
 _MISSING = {"", "NA", "N/A", "#N/A", "NaN", "nan", "null", "NULL", "None"}
 _SAMPLE = 200  # rows that the layout is judged by
 _CELL_LINES = 50  # that one quoted cell may run over
@@ -40,13 +47,18 @@ class Table:
     sample: list[Row]
     complete: bool  # the sample is all of it
 
+    def count(self) -> int:
+        """The rows, counted without splitting them."""
+        if self.complete:
+            return len(self.sample)
+        return len(re.findall(rf"(?m)^(?!{_COMMENT.pattern})[ \t,;|]*+\S", self.text))
+
     def rows(self, start: int = 1) -> Iterator[Row]:
         """Every row with something in it, from this line on."""
-        for line, cells in _rows(self.text, self.separator):
-            if line >= start:
-                if any(cells[: self.margin]):
-                    raise InputError(f"Line {line} has a value to the left of the table.")
-                yield line, cells[self.margin :]
+        for line, cells in dropwhile(lambda row: row[0] < start, _rows(self.text, self.separator)):
+            if self.margin and any(cells[: self.margin]):
+                raise InputError(f"Line {line} has a value to the left of the table.")
+            yield line, cells[self.margin :] if self.margin else cells
 
     def comments(self) -> list[str]:
         """Those above the first row."""
@@ -83,6 +95,8 @@ class Table:
 
 
 def table_of(text: str) -> Table:
+    if "[,1]" in text[:1000] or "\n[1,] " in text[:1000]:
+        text = _from_r_console(text)
     separator = _separator([line[:2000] for _, line in islice(_lines(text), _SAMPLE)])
     sample: list[Row] = []
     size, complete = 0, True
@@ -92,9 +106,16 @@ def table_of(text: str) -> Table:
             break
         sample.append((line, cells))
         size += len(cells)
-        limits.check(size, 2 * limits.EDGES, "values on its first lines", "The file")
+        limits.check(size, limits.FILE_BYTES // 50, "values on its first lines", "The file")
     margin = min((next(i for i, cell in enumerate(c) if cell) for _, c in sample), default=0)
     return Table(text, separator, margin, [(n, c[margin:]) for n, c in sample], complete)
+
+
+def _from_r_console(text: str) -> str:
+    """R prints [,1] above a column and [1,] beside a row, where its files have V1 and 1."""
+    if text.count("[1,]") > 1:
+        raise InputError("R printed this matrix in several blocks. Save it with write.csv.")
+    return text.replace("[,", "V").replace(",]", "").replace("[", "").replace("]", "")
 
 
 def number(cell: str) -> float | None:
@@ -102,7 +123,8 @@ def number(cell: str) -> float | None:
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
     if not _NUMBER.fullmatch(cell):
-        return None
+        grouped = _GROUPED.fullmatch(cell)  # 1.250,5 or 1,250.5
+        return number(cell.replace(grouped[1], "")) if grouped else None
     whole = len(cell) < 100 and cell.lstrip("+-").isdigit()
     return int(cell) if whole else float(cell.replace(",", "."))
 
@@ -158,7 +180,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 def _rows(text: str, separator: str | None) -> Iterator[Row]:
     lines = numbered_lines(text)
     for number, line in lines:
-        if _COMMENT.match(line):
+        if not line[0].isdigit() and _COMMENT.match(line):
             continue
         if len(line) > limits.EDGES:
             most = max(map(line.count, separator or " \t"))
@@ -192,6 +214,10 @@ def _separator(lines: list[str]) -> str | None:
         if not shares[mark] or shares[mark] < max(len(spaced) / 2, max(shares.values()) / 2):
             continue
         marked = [line for line in bare if mark in line]
+        # KONECT mixes tabs with spaces.
+        numbers = all(re.fullmatch(r"[-+\d.eE \t]++", line) for line in marked)
+        if mark == "\t" and numbers and any(re.search(r"\d ++[-\d]", line) for line in marked):
+            continue
         # In "1 2 0,5" the comma is a decimal one, and in "1 2;" the semicolon ends a row.
         if mark == "," and all(
             re.fullmatch(r"([^\s,]++ ++){2,}+-?\d++,\d++", x)

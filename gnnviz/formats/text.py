@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 
+from gnnviz import limits
 from gnnviz.errors import InputError
 
 _MARKS = (
@@ -30,22 +31,29 @@ def decode(data: bytes) -> str:
             text = data.decode(encoding)
         except (UnicodeDecodeError, LookupError):
             continue
-        if not any(control in text for control in _CONTROLS):
-            text = text.replace("\ufeff", "").rstrip("\x1a")
-            if "\r" in text:
-                text = text.replace("\r\n", "\n").replace("\r", "\n")
-            return _FENCE.sub("", text) if "```" in text else text
+        if found := [text.index(control) for control in _CONTROLS if control in text]:
+            raise InputError(
+                f"This is not a text file: line {line_of(text, min(found))} holds the control "
+                f"character {text[min(found)]!r}."
+            )
+        text = text.replace("\ufeff", "").rstrip("\x1a")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        limits.check(text.count("\n"), 10 * limits.EDGES, "lines", "The file")
+        return _FENCE.sub("", text) if "```" in text else text
     raise InputError("This is not a text file, or its encoding is unknown. Save it as UTF-8.")
 
 
 def numbered_lines(text: str, comments: tuple[str, ...] = ()) -> Iterator[tuple[int, str]]:
     """The lines that are neither blank nor comments, with their numbers from 1."""
-    number, counted_to = 1, 0
-    for match in re.finditer(r"(?m)^[^\S\n]*+\S.*", text):
-        number += text.count("\n", counted_to, match.start())
-        counted_to = match.start()
-        if not match[0].lstrip().startswith(comments):
-            yield number, match[0]
+    number = start = 0
+    while start < len(text):  # a piece at a time, since many callers want only the first lines
+        end = text.find("\n", start + 50_000) % (len(text) + 1)
+        for line in text[start:end].split("\n"):
+            number += 1
+            if (bare := line.lstrip()) and not bare.startswith(comments):
+                yield number, line
+        start = end + 1
 
 
 def line_of(text: str, place: int) -> int:

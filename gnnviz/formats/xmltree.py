@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import accumulate, islice
 from xml.etree.ElementTree import Element, ParseError, XMLParser
 
 from gnnviz import limits
@@ -38,7 +39,8 @@ def parse(text: str) -> Element:
         body = _BARE_AMPERSAND.sub("&amp;", body)
     try:
         # Declarations come before the first element. Past it, the quicker parser in C is safe.
-        next(iterparse(io.StringIO(body), ("start",)), None)
+        events = islice(iterparse(io.StringIO(body), ("start", "end")), 10 * limits.NESTING)
+        check_depth(max(accumulate(1 if event == "start" else -1 for event, _ in events)))
         if "<!ATTLIST" in body:
             raise DefusedXmlException
         parser = XMLParser()
