@@ -1,0 +1,27 @@
+"""What can be taken out: pictures, tables and a script."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gnnviz.exports import png, svg, tikz
+from gnnviz.exports.layout import lay_out
+from gnnviz.exports.marks import Drawing
+from gnnviz.exports.picture import Picture
+
+
+@dataclass(frozen=True)
+class PictureFormat:
+    title: str
+    suffix: str
+    mime: str
+    render: Callable[[Drawing], bytes]
+
+    def write(self, picture: Picture) -> bytes:
+        return self.render(lay_out(picture))
+
+
+PICTURES = {
+    "svg": PictureFormat("SVG", ".svg", "image/svg+xml", svg.render),
+    "png": PictureFormat("PNG", ".png", "image/png", png.render),
+    "tikz": PictureFormat("TikZ", ".tex", "application/x-tex", tikz.render),
+}

@@ -1,0 +1,128 @@
+"""One graph, fitted into a panel and drawn with any colouring."""
+
+import math
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gnnviz.exports.marks import Lines, Mark, Shape, Text
+from gnnviz.exports.picture import Picture
+from gnnviz.figures import palette
+from gnnviz.graphs.graph import Floats, Graph, Ints
+from gnnviz.graphs.positions import placed
+
+INK, FAINT, RULE = "#14181d", "#5b6470", "#d5d9de"
+_LARGEST, _SMALLEST, _NUMBERED = 12.0, 2.5, 4.5  # radii
+_LABEL_SIZE, _LETTERS = 9.5, 14
+
+
+def one_line(text: str, length: int) -> str:
+    """Without line breaks or control characters, and no longer than `length`."""
+    kept = (" " if unicodedata.category(c)[0] == "C" else c for c in text[: 4 * length])
+    line = " ".join("".join(kept).split())
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    picture: Picture
+    graph: Graph
+    letter: str
+    first_node: int
+    first_edge: int
+    points: Floats
+    radius: float
+    width: float
+    height: float
+
+    @classmethod
+    def all_of(cls, picture: Picture, width: float) -> list["Panel"]:
+        """A panel for each graph that has nodes. All share one size of node."""
+        labelled = picture.names or picture.tags is not None
+        fits, node, edge = [], 0, 0
+        for letter, graph in zip("AB", picture.graphs, strict=False):
+            if len(graph):
+                points, height = _fit(graph, width, 30 if labelled else 18)
+                fits.append((graph, letter, node, edge, points, height))
+            node, edge = node + len(graph), edge + len(graph.edges)
+        radius = min((_radius(fit[4]) for fit in fits), default=_LARGEST)
+        return [cls(picture, *fit[:5], radius, width, fit[5]) for fit in fits]
+
+    def draw(
+        self, x: float, y: float, numbers: Ints, merged: NDArray[np.bool_] | None
+    ) -> list[Mark]:
+        points, radius = self.points + (x, y), self.radius
+        segments = points[self.graph.edges].reshape(-1, 4)
+        marks: list[Mark] = [Lines(segments, palette.CONTEXT, min(1.4, radius / 5))]
+        tags = (self.picture.edge_tags or ())[self.first_edge :]
+        for (x1, y1, x2, y2), tag in zip(segments.tolist(), tags, strict=False):
+            marks += self._label((x1 + x2) / 2, (y1 + y2) / 2, one_line(tag, _LETTERS), FAINT)
+        for node, ((px, py), (dx, dy)) in enumerate(zip(points, self.outwards, strict=True)):
+            tag = self.picture.tags[self.first_node + node] if self.picture.tags else ""
+            name = self.graph.names[node] if self.picture.names else ""
+            line = one_line(": ".join(filter(None, (one_line(name, _LETTERS), tag))), 2 * _LETTERS)
+            ring = 3.5 * (self.first_node + node in self.picture.selected)
+            reach, half = radius + ring + 0.8 * self._size, 0.27 * self._size * len(line)
+            if len(line) > 2 or not line.isascii():  # too wide to go beside the node
+                dx, dy = 0, 1 if dy > -0.01 else -1
+            inside = min(max(px + dx * reach, x + half), x + self.width - half)
+            marks += self._label(inside, py + dy * reach, line, INK)
+        for node, (px, py) in enumerate(points.tolist(), self.first_node):
+            number, square = int(numbers[node]), merged is not None and bool(merged[node])
+            fill, ink = palette.of_class(number)
+            body = radius * (0.92 if square else 1)
+            if node in self.picture.selected:
+                marks.append(Shape(px, py, body + 3.5, square, None, INK, 1.6))
+            marks.append(Shape(px, py, body, square, fill, "#ffffff", min(1.0, radius / 8)))
+            if radius >= _NUMBERED:
+                size = radius * min(1.1, 2.7 / len(str(number + 1)))
+                marks.append(Text(px, py + 0.35 * size, str(number + 1), size, ink, "centre", True))
+        return marks
+
+    @cached_property
+    def outwards(self) -> Floats:
+        """For each node, the direction of the widest gap between its edges."""
+        arcs = np.vstack([self.graph.edges, self.graph.edges[:, ::-1]])
+        angles: list[list[float]] = [[] for _ in self.points]
+        for u, (dx, dy) in zip(arcs[:, 0], np.diff(self.points[arcs], axis=1)[:, 0], strict=True):
+            angles[u].append(math.atan2(dy, dx))
+        middles = []
+        for own in angles:
+            own = sorted(own) or [-math.pi / 2]
+            start, end = max(pairwise([*own, own[0] + math.tau]), key=lambda p: p[1] - p[0])
+            middles.append((start + end) / 2)
+        return np.column_stack([np.cos(middles), np.sin(middles)])
+
+    @property
+    def _size(self) -> float:
+        return min(_LABEL_SIZE, 1.3 * self.radius)
+
+    def _label(self, x: float, y: float, line: str, colour: str) -> list[Mark]:
+        size = self._size
+        return [Text(x, y + 0.35 * size, line, size, colour, "centre", halo=True)] if line else []
+
+
+def _fit(graph: Graph, width: float, margin: float) -> tuple[Floats, float]:
+    """The nodes' places in a panel, and the height that it needs."""
+    points = placed(graph).positions
+    assert points is not None
+    span = np.ptp(points, axis=0)
+    room = np.array([width - 2 * margin, 0.7 * width - 2 * margin])
+    scale = (room / np.maximum(span, 1e-9)).min()
+    height = float(span[1] * scale + 2 * margin)
+    centred: Floats = (points - points.min(axis=0) - span / 2) * scale + (width / 2, height / 2)
+    return centred, height
+
+
+def _radius(points: Floats) -> float:
+    """As large as leaves most nodes clear of their nearest neighbour."""
+    from scipy.spatial import KDTree
+
+    if len(points) < 2:
+        return _LARGEST
+    nearest = np.asarray(KDTree(points).query(points, k=2)[0])[:, 1]
+    return float(np.clip(0.4 * np.quantile(nearest, 0.2), _SMALLEST, _LARGEST))

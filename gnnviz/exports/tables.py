@@ -1,0 +1,68 @@
+"""Colours and embeddings as CSV, one row a node."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from gnnviz import limits
+from gnnviz.exports.picture import Column
+from gnnviz.graphs.graph import Graph
+
+if TYPE_CHECKING:
+    from gnnviz.analysis.forward import Run
+
+_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,100}+[-=+@'－＝＋＠\s"])""")
+_NUMBER_BYTES = 20  # about what a float64 takes when written in full
+
+
+def colours_csv(graphs: Sequence[Graph], columns: Sequence[Column]) -> bytes:
+    """A column for each round of each model. Classes are numbered from 1, as on screen."""
+    headings = [_text(f"{c.title}, round {k}") for c in columns for k in range(len(c.numbers))]
+    _check(4 * len(headings) * sum(map(len, graphs)))
+    classes = [(numbers + 1).tolist() for column in columns for numbers in column.numbers]
+    rows = ([*node, *own] for node, *own in zip(_nodes(graphs), *classes, strict=True))
+    return _csv(["graph", "node", *headings], rows)
+
+
+def embeddings_csv(graphs: Sequence[Graph], run: "Run") -> bytes:
+    """A row for each node in each layer. Layer 0 is the input, which has a length of its own."""
+    widths = [level.rows.shape[1] for level in run.levels]
+    _check(_NUMBER_BYTES * sum(widths) * len(run.batch))
+    nodes, width = list(_nodes(graphs)), max(widths)
+
+    def rows() -> Iterator[list[object]]:
+        for layer, level in enumerate(run.levels):
+            padding = [""] * (width - widths[layer])
+            vectors = [[*map(repr, row), *padding] for row in level.rows.tolist()]
+            for node, own in zip(nodes, level.classes.tolist(), strict=True):
+                yield [*node, layer, *vectors[own]]
+
+    return _csv(["graph", "node", "layer", *(f"h{i}" for i in range(width))], rows())
+
+
+def _check(size: int) -> None:
+    limits.check(size, 4 * limits.FILE_BYTES, "bytes or so", "The table")
+
+
+def _nodes(graphs: Sequence[Graph]) -> Iterator[tuple[str, str]]:
+    for letter, graph in zip("AB", graphs, strict=False):
+        yield from ((letter, _text(name)) for name in graph.names)
+
+
+def _text(name: str) -> str:
+    """A spreadsheet runs a cell that starts as a formula does, unless an apostrophe comes first.
+
+    In some locales it also starts a cell after a semicolon, a tab or a line break.
+    """
+    return _FORMULA.sub("'", name)
+
+
+def _csv(headings: list[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """The byte-order mark makes Excel read UTF-8."""
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(headings)
+    writer.writerows(rows)
+    return file.getvalue().encode("utf-8-sig")

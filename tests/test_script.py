@@ -1,0 +1,167 @@
+"""The exported script runs by itself, and agrees with gnnviz."""
+
+import ast
+import runpy
+import subprocess
+import sys
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+import torch
+
+from gnnviz.analysis import forward
+from gnnviz.analysis.question import Question, default_depth
+from gnnviz.analysis.verdicts import find, ideal_of
+from gnnviz.exports.script import script
+from gnnviz.graphs.batch import join
+from gnnviz.graphs.convert import from_networkx
+from gnnviz.graphs.gallery import EXAMPLES
+from gnnviz.nn.predictor import Predictor
+from gnnviz.refinement.colours import refine
+from gnnviz.refinement.isomorphism import isomorphic
+from gnnviz.specs import PRESETS, preset
+from gnnviz.training.trained import Card, FeatureMap, Trained
+from tests.support.graphs import partition, random_graph, relabelled
+
+SPECS = [
+    *PRESETS.values(),
+    preset("gin", epsilon=0.1, bias=False, width=4, readout="mean"),
+    preset("gin", edge_features=False, readout="max"),
+    preset("gin-0", readout_layers="last", width=1),
+    preset("max-mlp", update="sine", readout="mean", readout_layers="last"),
+    preset("sage", bias=True),
+    preset("pna", towers=4, width=8, bias=False),
+    preset("pna", aggregators=("sum", "moment3", "moment4"), scalers=("linear", "alpha=0.5")),
+    preset("pna", aggregators=("max",), width=2),
+]
+
+
+@pytest.fixture
+def agree(tmp_path):
+    """Run the script, told a wrong verdict, and hold its results to gnnviz's."""
+
+    def check(graphs, done, nodes=None):
+        wl = refine(done.batch)
+        finding = find(Question(done.batch, nodes), wl, ideal_of(done, wl), done)
+        verdict = finding.verdict(finding.wl is None and isomorphic(done.batch, nodes))
+        path = tmp_path / "exported.py"
+        path.write_text(script(graphs, done, nodes, "unknown"), "ascii")
+        results = runpy.run_path(str(path))
+        assert results["verdict"] == verdict
+        for level, rows, own in zip(
+            done.levels, results["embeddings"], results["classes"], strict=True
+        ):
+            np.testing.assert_allclose(rows, level.embeddings, atol=1e-8 * np.abs(rows).max())
+            assert partition(own.tolist()) == partition(level.classes.tolist())
+        return verdict
+
+    return check
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_gallery(name, agree):
+    example = EXAMPLES[name]
+    graphs = example.graphs()
+    batch = join(graphs)
+    nodes = tuple(int(batch.offsets[g]) + v for g, v in example.selection)
+    nodes = nodes if len(nodes) == 2 else None if len(graphs) == 2 else (0, 1)
+    depth = example.depth or default_depth(refine(batch))
+    for spec in example.models:
+        agree(graphs, forward.run(batch, spec, depth, device="cpu"), nodes)
+
+
+@pytest.mark.parametrize("spec", SPECS, ids=lambda spec: spec.title)
+def test_every_model_with_labels_on_nodes_and_edges(spec, agree):
+    first = random_graph(5)
+    for seed, (other, edge_labels, nodes) in enumerate(
+        [
+            (random_graph(9), "bond", None),
+            (relabelled(first, 1), None, None),
+            (first, "bond", (0, 3)),
+        ]
+    ):
+        graphs = [from_networkx(first), from_networkx(other)]
+        agree(graphs, forward.run(join(graphs, "label", edge_labels), spec, 3, seed, "cpu"), nodes)
+
+
+def test_it_reaches_every_verdict(agree):
+    triangles, hexagon = nx.disjoint_union(*[nx.cycle_graph(3)] * 2), nx.cycle_graph(6)
+    paths = nx.disjoint_union(nx.path_graph(2), nx.path_graph(4))
+    cases = {
+        "separated": (hexagon, paths, preset("gin"), 2),
+        "isomorphic": (hexagon, relabelled(hexagon, 0), preset("pna"), 2),
+        "wl-limit": (hexagon, triangles, preset("gin"), 2),
+        "architecture-limit": (hexagon, paths, preset("gcn"), 2),
+        "readout-limit": (hexagon, nx.cycle_graph(5), preset("gin", readout="mean"), 2),
+        "too-shallow": (paths, nx.disjoint_union(*[nx.path_graph(3)] * 2), preset("gin"), 1),
+        "weights": (paths, nx.disjoint_union(*[nx.path_graph(3)] * 2), preset("sum-1", width=1), 2),
+    }
+    for verdict, (*pair, spec, depth) in cases.items():
+        graphs = list(map(from_networkx, pair))
+        assert agree(graphs, forward.run(join(graphs), spec, depth, device="cpu")) == verdict
+
+
+def test_vectors_and_graphs_without_edges(agree):
+    a, b = nx.path_graph(3), nx.empty_graph(3)
+    for graph in (a, b):
+        nx.set_node_attributes(graph, {0: [0.5, 1e4], 1: [-3.0, 0.1], 2: [0.5, 1e4]}, "x")
+    for pair in ((a, b), (b, b)):
+        graphs = list(map(from_networkx, pair))
+        for name in ("gin", "pna", "sage", "gcn"):
+            agree(graphs, forward.run(join(graphs, "x"), preset(name), 2, device="cpu"))
+
+
+@pytest.mark.parametrize("name", ["gin", "gin-injective", "pna", "sage", "gcn"])
+@pytest.mark.parametrize("norm", [False, True])
+def test_trained_weights_are_embedded(name, norm, agree):
+    graphs = [from_networkx(random_graph(seed)) for seed in (5, 9)]
+    spec = preset(name, width=8)
+    card = Card(
+        spec=spec,
+        depth=2,
+        norm=norm,
+        delta=0.7,
+        features=FeatureMap(name="label", labels=("c", "b", "a")),
+        edge_labels=FeatureMap(name="bond", labels=("x", "y")) if spec.edge_features else None,
+        task="test",
+        classes=("0", "1"),
+        on_nodes=False,
+        node_targets=(),
+        graph_targets=(),
+        target_scale=(),
+    )
+    network, generator = Predictor(card.shape, 3).double().eval(), torch.Generator().manual_seed(0)
+    for tensor in network.state_dict().values():
+        if tensor.is_floating_point():
+            tensor += torch.rand(tensor.shape, generator=generator) / 10
+    agree(graphs, Trained(card, network).run(join(graphs, "label", "bond"), "cpu"))
+
+
+def test_one_graph_alone_has_its_classes_counted(tmp_path, capsys):
+    graphs = [from_networkx(nx.path_graph(5))]
+    done = forward.run(join(graphs), preset("gin-injective"), 3, device="cpu")
+    (tmp_path / "one.py").write_text(script(graphs, done, None, ""))
+    runpy.run_path(str(tmp_path / "one.py"))
+    assert capsys.readouterr().out.endswith("Network classes by round: [1, 2, 3, 3]\n")
+
+
+def test_it_runs_alone_and_titles_stay_text(tmp_path):
+    title = '"""\nraise SystemExit(7) # $seed \\ 東京'
+    graphs = [replace(from_networkx(nx.cycle_graph(n)), title=title) for n in (5, 6)]
+    code = script(
+        graphs, forward.run(join(graphs), preset("gin"), 2, device="cpu"), None, "separated"
+    )
+    imports = [n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Import | ast.ImportFrom)]
+    packages = {getattr(n, "module", n.names[0].name).split(".")[0] for n in imports}
+    assert packages - sys.stdlib_module_names == {"networkx", "numpy", "torch", "torch_geometric"}
+    (tmp_path / "exported.py").write_text(code)
+    done = subprocess.run(
+        [sys.executable, "-I", "exported.py"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert done.stdout.endswith("Verdict: separated\n")
