@@ -82,6 +82,8 @@ NUMBERED = {
     "dimacs col": "c x\np col 4 4\nn 1 5\ne 1 2\ne 2 3\ne 3 1\ne 3 4\n",
     "dimacs roads": "c 9th\np sp 4 4\nc graph\na 1 2 803\na 2 3 15\na 3 1 7\na 3 4 9\n",
     "dimacs flow": "p max 4 4\nn 1 s\nn 4 t\na 1 2 8\na 2 3 1\na 3 1 7\na 3 4 9\n",
+    "metis": "% x\n4 4\n2 3\n1 3\n1 2 4\n3\n",
+    "metis, weighted": "4 4 011\n9 2 5 3 5\n9 1 5 3 5\n9 1 5 2 5 4 7\n9 3 7\n",
     "pace": "c x\np tw 4 4\n1 2\n2 3\n3 1\n3 4\n",
     "pajek": "*Vertices 4\n*Arcs\n*Edges\n1 2 1\n2 3 1 c Blue\n3 1\n3 4 2\n",
     "pajek matrix": "*Network x\n*Vertices 4\n*Matrix\n0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n",
@@ -118,6 +120,7 @@ NAMED = {
     "id first": "id,who,whom\n1,Ann,Bob\n2,Bob,Cy\n3,Cy,Ann\n4,Cy,Dee\n",
     "short header": "source target\nAnn Bob 0.5\nBob Cy 1\nCy Ann 1\nDee Cy 2\n",
     "sif": "Ann\tpp\tBob\nBob\tpp\tCy\nCy\tpd\tAnn\nCy\tpp\tDee\n",
+    "tgf": "1 Ann\n2 Bob\n3 Cy\n4 Dee\n#\n1 2 knows well\n2 3\n3 1\n3 4\n",
     "string": "#node1\tnode2\tnode1_string_id\tscore\nAnn\tBob\tp1\t0.9\nBob\tCy\tp2\t0.8\n"
     "Cy\tAnn\tp3\t0.7\nCy\tDee\tp3\t0.9\n",
     "string links": "protein1 protein2 combined_score\nAnn Bob 490\nBob Cy 198\n"
@@ -170,6 +173,7 @@ def test_named_nodes(name):
     [
         ("% bip unweighted\n1 1\n1 2\n2 1\n", "L1-R1 L1-R2 L2-R1"),
         (",x,y,z\na,1,0,1\nb,0,1,1\n", "a-x a-z b-y b-z"),
+        ("A pp B\nA pp C\nA pd D", "A-B A-C A-D"),
         ("*Vertices 3 1\n*Matrix\n1 1\n", "1-2 1-3"),
     ],
     ids=short,
@@ -256,11 +260,19 @@ def test_dot_is_read_as_pydot_reads_it():
     assert "lone" in read(text).names
 
 
+def test_a_long_metis_file():
+    graph = nx.relabel_nodes(nx.gnm_random_graph(5000, 15000, 0), lambda v: v + 1)
+    found = read("5000 15000\n" + "\n".join(" ".join(map(str, graph[v])) for v in graph))
+    assert (len(found), edges(found)) == (5000, named(graph))
+
+
 def test_files_of_several_graphs():
     graphs = [nx.path_graph(3), nx.cycle_graph(5)]
     for write in (nx.to_graph6_bytes, nx.to_sparse6_bytes):
         found = read_all(b"".join(write(graph, header=False) for graph in graphs)).graphs()
         assert list(map(edges, found)) == list(map(named, graphs))
+    by_key = json.dumps({i: list(graph.edges) for i, graph in enumerate(graphs)})
+    assert list(map(edges, read_all(by_key).graphs())) == list(map(named, graphs))
 
 
 # In each, the first node is at the top left, the second to its right and the third below that.

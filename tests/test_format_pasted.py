@@ -36,6 +36,7 @@ MATRIX = nx.to_numpy_array(nx.Graph(PAW))
         f">>> list(G.edges)\n{PAW}",
         f"In [3]: G.edges()\nOut[3]: {PAW}",
         f"import networkx as nx\nG = nx.Graph()\nG.add_edges_from({PAW})",
+        "G = nx.Graph()\n" + "\n".join(f"G.add_edge({u}, {v}, weight=2)" for u, v in PAW),
         f"const edges = {[list(pair) for pair in PAW]};",
         repr(np.array(PAW)),
         str(np.array(PAW)),

@@ -83,6 +83,7 @@ def test_smiles_has_atoms_and_bonds_as_labels():
         ("NR-AR,mol_id,smiles\n0,TOX1,CCO\n,TOX2,c1ccccc1\n", "NR-AR", (0, None)),
         ('smiles,logP\n"CCO\n",0.5\n"c1ccccc1\n",2\n', "logP", (0.5, 2)),
         ("SMILES;y\r\nCCO;0,5\r\nc1ccccc1;2\r\n", "y", (0.5, 2)),
+        ("smiles\nCCO\nc1ccccc1\n", None, None),
         ("graph6,label\nBg,a\nEhEG,b\n", "label", ("a", "b")),
     ],
     ids=short,
@@ -91,6 +92,10 @@ def test_a_data_set_as_a_table(content, target, targets):
     collection = pickle.loads(pickle.dumps(read_all(content)))
     assert (collection.target, collection.targets) == (target, targets)
     assert [(len(g), len(g.edges)) for g in collection.graphs()] == [(3, 2), (6, 6)]
+
+
+def test_a_column_of_smiles_is_not_graph6():
+    assert read_all("smiles\nCCO\nCCN").count == 2
 
 
 def test_the_target_can_be_chosen():

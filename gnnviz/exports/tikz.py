@@ -52,7 +52,7 @@ def _character(character: str) -> str:
         return _PLAIN[character]
     if " " <= character <= "~":
         return character
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base in _MATHS and base.isalpha():
         return _PLAIN[base]
     if marks and base.isascii() and base.isalpha():  # TeX cannot stack accents

@@ -22,11 +22,13 @@ from gnnviz.formats import (
     labelled,
     matrix,
     matrixmarket,
+    metis,
     nodelink,
     nodetable,
     pajek,
     smiles,
     sparse6,
+    tgf,
     tu,
 )
 from gnnviz.formats.base import AmbiguousError, Format, Source, Writer
@@ -37,7 +39,7 @@ __all__ = ["FORMATS", "WRITERS", "AmbiguousError", "contents", "read_bytes", "re
 
 # Tried in order, from the most marked to the least. Nearly any text passes for an edge list.
 _MODULES = (
-    *(graphml, gexf, matrixmarket, pajek, gml, dot, dimacs),
+    *(graphml, gexf, matrixmarket, pajek, gml, dot, dimacs, metis, tgf),
     *(smiles, sparse6, graph6),
     *(cytoscape, nodelink, code),
     *(labelled, matrix, adjacency, edgelist),

@@ -1,7 +1,7 @@
 """What people paste from code: a list of pairs, an edge_index or an adjacency dict."""
 
 from collections.abc import Hashable
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,9 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats import literals
 from gnnviz.formats.base import AmbiguousError, Format, Source
-from gnnviz.formats.parts import Parts, check_listed
+from gnnviz.formats.parts import Parts, check_listed, collect
 from gnnviz.graphs.build import build, check_pairs, value
-from gnnviz.graphs.graph import Collection, Floats
+from gnnviz.graphs.graph import Collection, Floats, Graph
 
 _SHAPES = 'Give "nodes" and "edges", a list of pairs, an edge_index, an adjacency dict or a matrix.'
 
@@ -35,7 +35,7 @@ def key_of(source: Source) -> str | None:
         return None
     data = _unwrapped(literals.value(source))
     if isinstance(data, dict):
-        return "adjacency-dict"
+        return "pairs" if _is_many(data) else "adjacency-dict"
     if not isinstance(data, list) or not data:
         raise InputError(f"There is no graph here. {_SHAPES}")
     check_listed(len(data), twice=True)
@@ -49,7 +49,7 @@ def key_of(source: Source) -> str | None:
             raise InputError(f"The matrix has {len(data):,} rows and {len(data[0]):,} columns.")
         return "adjacency-dict" if flat else "pairs"
     size, width = numbers.shape
-    tuples = "(" in source.head.partition("[")[2][:3] or source.head.lstrip().startswith("(")
+    tuples = "(" in source.head.partition("[")[2][:3] or _starts_with_pair(source)
     if size != width:
         return "edge-index" if size == 2 and not (tuples and width == 3) else "pairs"
     hollow, bits = not numbers.diagonal().any(), np.isin(numbers, (0, 1)).all()
@@ -77,8 +77,20 @@ def key_of(source: Source) -> str | None:
     raise AmbiguousError("Two rows of two numbers can be read in several ways.", choices)
 
 
+def _starts_with_pair(source: Source) -> bool:
+    return source.head.lstrip().startswith("(") or ".add_edge(" in source.head
+
+
 def _is_square(data: list[Any]) -> bool:
     return all(isinstance(row, list) and len(row) == len(data) for row in data)
+
+
+def _is_many(data: dict[Any, Any]) -> bool:
+    """Lists of pairs by key, as in SNAP's sets of graphs. Neighbours would not come twice."""
+    tables = list(map(numbers_of, islice(data.values(), 20)))
+    firsts = [own[:, 0] for own in tables if own is not None and own.shape[1] == 2]
+    repeats = sum(len(set(column)) < len(column) for column in firsts)
+    return len(firsts) == len(tables) and 2 * repeats >= len(tables) > 0
 
 
 def _unwrapped(data: Any) -> Any:
@@ -110,11 +122,25 @@ def _values(raw: Any) -> dict[str, Any]:
 
 
 def _read_pairs(source: Source) -> Collection:
-    data, parts = data_of(source), Parts(listed_twice=True)
+    data = data_of(source)
+    if isinstance(data, dict) and _is_many(data):
+        limits.check(len(data), limits.GRAPHS, "graphs", "The file")
+        graphs = [_from_pairs(own, f"{source.title} #{key}") for key, own in data.items()]
+        return collect(source.title, graphs)
+    if (
+        isinstance(data, list)
+        and len(data) == 2
+        and not isinstance(data[0], list)
+        and _starts_with_pair(source)
+    ):
+        data = [data]  # one pair alone
+    return Collection.of(source.title, _from_pairs(data, source.title))
+
+
+def _from_pairs(data: Any, title: str) -> Graph:
     if not isinstance(data, list):
         raise InputError(f"This is not a list of pairs. {_SHAPES}")
-    if len(data) == 2 and not isinstance(data[0], list) and source.head.lstrip().startswith("("):
-        data = [data]  # one pair alone
+    parts = Parts(listed_twice=True)
     numbers = numbers_of(data) if len(data) > limits.EDGES else None
     if numbers is not None and numbers.shape[1] > 1:
         names, pairs = np.unique(numbers[:, :2], return_inverse=True)
@@ -123,7 +149,7 @@ def _read_pairs(source: Source) -> Collection:
         if not isinstance(item, list) or len(item) not in (2, 3):
             raise InputError(f"Item {place:,}, {quoted(item)}, is not a pair of nodes. {_SHAPES}")
         parts.edge(node_of(item[0]), node_of(item[1]), *map(_values, item[2:]))
-    return Collection.of(source.title, parts.graph(source.title))
+    return parts.graph(title)
 
 
 def _read_edge_index(source: Source) -> Collection:

@@ -13,12 +13,12 @@ from gnnviz.formats.base import Format, Source
 from gnnviz.formats.entries import node_numbers, number_rows
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.table import entry
-from gnnviz.formats.text import line_of, numbered_lines
+from gnnviz.formats.text import line_of
 from gnnviz.graphs.build import build, check_pairs
 from gnnviz.graphs.graph import Collection
 
 _PROBLEM = re.compile(
-    r"^[ \t]*+p[ \t]++([a-z]\w*+)[ \t]++(\d{1,18})[ \t]++(\d{1,18})\b.*", re.I | re.M
+    r"^[ \t]*+p[ \t]++([a-z]\w*+)[ \t]++(\d{1,18})[ \t]++(\d{1,18})\b[^,\n]*+$", re.I | re.M
 )
 _OTHER = re.compile(r"\n[ \t]*+[cnvdx]\b.*+", re.I)
 _NODE = re.compile(r"\n[ \t]*+n[ \t]++(\d{1,18})[ \t]++(\S++)", re.I)
@@ -57,9 +57,4 @@ def _read(source: Source) -> Collection:
     return Collection.of(source.title, graph)
 
 
-def _recognise(source: Source) -> bool:
-    _, first = next(numbered_lines(source.head, ("c", "C", "%", "#")), (0, ""))
-    return bool(_PROBLEM.match(first))
-
-
-FORMATS = (Format("dimacs", "DIMACS", _recognise, _read),)
+FORMATS = (Format("dimacs", "DIMACS", lambda s: bool(_PROBLEM.search(s.head)), _read),)

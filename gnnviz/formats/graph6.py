@@ -25,7 +25,7 @@ def _recognise(source: Source) -> bool:
     if source.head.lstrip().startswith(">>graph6<<"):
         return True
     lines = [line for _, line in islice(sixbit.lines(source.head), 200)]
-    if not lines or not sixbit.CHARACTERS.fullmatch(lines[0]):
+    if not lines or not sixbit.CHARACTERS.fullmatch(lines[0]) or lines[0].lower() == "smiles":
         return False
     if lines[0].startswith(("{", "[")):  # JSON, unless it has the length for 28 or 60 nodes
         return is_valid(lines[0])

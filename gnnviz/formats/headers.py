@@ -29,6 +29,7 @@ _GENERIC = re.compile(
     r"|member|employee|manager|product|customer|student|course|edge|link|network|graph|list|data"
     r"|my|ego|alter|weight|type|label|relation|value)s?(id|name)?"
 )
+_SIF_RELATIONS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp"}
 _TITLE_LINES = 10
 ARROWS = {"-", "--", "->", "<->", "–", "→", "<-", "=>", "-->"}
 
@@ -297,4 +298,5 @@ def _is_triples(rows: list[Row]) -> bool:
         return False
     first, middle, last = ({c[i] for _, c in rows if len(c) == 3} for i in range(3))
     wordy = all(number(cell) is None for cell in middle) and not middle <= ARROWS
-    return wordy and bool(first & last) and not middle & (first | last)
+    linked = bool(first & last) or middle <= _SIF_RELATIONS
+    return wordy and linked and not middle & (first | last)

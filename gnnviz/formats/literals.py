@@ -18,13 +18,15 @@ from gnnviz.formats.text import line_of
 
 _SKIP = r"(?:\s++|\#.*+|//.*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+"
 _NAME = r"[^\W\d][\w.]*+"
+_ANNOTATION = rf"(?:: *+{_NAME}(?:\[[^=\n]*+)? *+)?"
 _PREAMBLE = re.compile(  # prompts, imports, "G = nx.Graph()" and "edges ="
     rf"(?:{_SKIP}(?:(?:>>>|In \[\d++\]:)(?:[^\n\[{{]*+\n)?|Out\[\d++\]:"
     r"|(?:import|from) [\w., ]++\n"
-    rf"|(?:(?:const|let|var) ++)?{_NAME} *+(?:: *+{_NAME}(?:\[[^=\n]*+)? *+)?=|{_NAME}\(\)))*+{_SKIP}"
+    rf"|(?:(?:const|let|var) ++)?{_NAME} *+{_ANNOTATION}=|{_NAME}\(\)))*+{_SKIP}"
 )
 _CLASS = r"(?:<class '\w++'>,)"  # as a defaultdict prints its own
 _OPENING = re.compile(rf"(?:{_NAME}\((?:{_NAME}=|{_CLASS})?\s*+)*+(?!\[,1\])[\[{{(]")
+_ADD_EDGE = re.compile(r"\w++\.add_edge\(")
 _TOKEN = re.compile(
     rf"""{_CLASS}?{_SKIP}(?:([+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?+(?![\w]))"""
     r"""|("(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|[“‘][^”’\n]*+[”’])"""
@@ -47,7 +49,7 @@ def recognise(source: Source) -> bool:
     """Whether the text starts with a bracket, and not just with a name such as "(none)"."""
     start = _start(source.head)
     if not _OPENING.match(source.head, start):
-        return False
+        return bool(_ADD_EDGE.match(source.head, start))
     return not re.match(r"[\[(][^\[\](),;\t\n]*+[\])][,; \t]*+[^\s,;\[(]", source.head[start:])
 
 
@@ -115,7 +117,7 @@ class _Parser:
         while self.kind:
             values.append(self.value(0))
             if not isinstance(values[-1], list | dict) and len(values) > 1:
-                raise self.fail(f"{quoted(values[-1])} follows the end of the data")
+                raise self.fail(f"{quoted(values[-1])} follows the data. Give the edges alone")
             while self.token in (",", ";"):
                 self.advance()
         return values[0] if len(values) == 1 else values
@@ -129,6 +131,9 @@ class _Parser:
         if kind in (0, 5):
             raise self.fail(f"expected a value, not {quoted(token) if token else 'the end'}")
         called = kind == 4 and self.text.startswith("(", self.end)
+        if called and token.endswith(".add_edge"):
+            self.advance()
+            return self.brackets(depth + 1)
         if called and not _WRAPPERS.fullmatch(token[-100:]):
             raise self.fail(f"{quoted(token)} would have to be run. Paste what it gives")
         self.advance()

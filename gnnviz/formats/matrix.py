@@ -141,7 +141,7 @@ def _recognise(source: Source) -> bool:
         if (
             bits
             or headed
-            or (values[:, :2] % 1).any()
+            or (values[:, :2] != np.floor(values[:, :2])).any()
             or (shape.width == 4 and (hollow or symmetric))
         ):
             return True
