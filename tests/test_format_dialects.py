@@ -132,6 +132,8 @@ NAMED = {
     "arrows": "Ann -> Bob\nBob -> Cy\nCy -> Ann\nCy -> Dee\n",
     "dashes": "Ann -- Bob\nBob -- Cy\nCy -- Ann\nCy -- Dee\n",
     "upper triangle": "name,Ann,Bob,Cy,Dee\nAnn,,1,1,\nBob,,,1,\nCy,,,,1\nDee,,,,\n",
+    "names last": "Ann,Bob,Cy,Dee,\n0,1,1,0,Ann\n1,0,1,0,Bob\n1,1,0,1,Cy\n0,0,1,0,Dee\n",
+    "remarks": ",Ann,Bob,Cy,Dee,Note\nAnn,0,1,1,0,ok\nBob,1,0,1,0,\nCy,1,1,0,1,ok\nDee,0,0,1,0,\n",
     "shuffled columns": ",Dee,Ann,Bob,Cy\nAnn,0,0,1,1\nBob,0,1,0,1\nCy,1,1,1,0\nDee,0,0,0,1\n",
     "pajek": '*Vertices 4\n1 "Ann" 0.1 0.2 0.5 ic Red\n2 "Bob" 0.3 0.2 0.5\n3 Cy 0.5 0.9 0.5\n'
     '4 "Dee" 0.9 0.9 0.5\n*Arcs :1 "likes"\n1 2\n2 3\n*Arcs :2 "hates"\n3 1\n3 4\n',

@@ -107,7 +107,7 @@ def test_graph6_of_60_nodes_is_not_taken_for_json():
         (",a,b,c\na,0,#REF!,1\nb,1,0,1\nc,1,1,0", "matrix, but '#REF!' on line 2 is not a number"),
         (",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\nSum,2,2,2", "the row 'Sum' on line 5 has no column"),
         (",a,b,c,Sum\na,0,1,1,2\nb,1,0,1,2\nc,1,1,0,2", "the column 'Sum' has no row"),
-        ("a,b,c,who\n0,1,1,a\n1,0,1,b\n1,1,0,c", "names are in column 4"),
+        ("a,b,c,d,who\n0,1,1,0,a\n1,0,1,0,b\n1,1,0,1,c", "names are in column 5"),
         ("0 1 1 1 1\n" * 4 + "1 ? 1 1 0", "'[?]' on line 5 is not a number"),
         ("  [,1]\n[1,] 0\n  [,2]\n[1,] 1", "several blocks"),
         ("target,weight\na,1\nb,2", "no column of nodes beside 'target'"),

@@ -18,6 +18,7 @@ from gnnviz.formats.code import data_of, numbers_of
 from gnnviz.formats.entries import from_dense, from_entries, two_mode
 from gnnviz.formats.headers import named_ends
 from gnnviz.formats.lookalikes import check_broken_matrix
+from gnnviz.formats.matrixcolumns import rearranged
 from gnnviz.formats.table import Row, Table, node_name, number, table_of, word
 from gnnviz.graphs.graph import Collection, Floats
 
@@ -114,6 +115,7 @@ def _recognise(source: Source) -> bool:
         for _, cells in table.sample[:_TITLE_LINES]
     ):
         return False
+    table, _ = rearranged(table)
     shape = _shape(table)
     if shape is None or shape.width < 2:
         return False
@@ -199,7 +201,7 @@ def _read(source: Source, sides: bool = False) -> Collection:
         if values is None or values.shape[0] != values.shape[1]:
             raise InputError("An adjacency matrix has as many rows as columns, and only numbers.")
         return Collection.of(source.title, from_dense(range(len(values)), values, source.title))
-    table = source.parsed(table_of)
+    table, notes = rearranged(source.parsed(table_of))
     shape = _shape(table, square=not sides) or (_shape(table) if sides else None)
     if shape is None:
         check_broken_matrix(table)
@@ -229,14 +231,15 @@ def _read(source: Source, sides: bool = False) -> Collection:
         if order := _order(names, columns):
             heads = np.argsort(order)[heads]
         elif not source.chosen:
+            odd = min(set(names) - set(columns), key=names.index, default=names[0])
             raise AmbiguousError(
-                "The matrix's rows and columns have different names.",
+                f"The matrix's row {quoted(odd)} has no column of that name.",
                 {
                     "matrix": f"{counted(len(names), 'node')}, in one order both ways",
                     "two-mode-matrix": f"{counted(2 * len(names), 'node')}: rows and columns",
                 },
             )
-    graph = from_entries(names, np.column_stack([tails, heads]), weights, source.title)
+    graph = from_entries(names, np.column_stack([tails, heads]), weights, source.title, *notes)
     return Collection.of(source.title, graph)
 
 

@@ -88,7 +88,7 @@ class Parts:
             check_pairs(pairs, len(names))
         columns = dict(columns_of(self.nodes))
         for key in named_by:
-            labels = ["" if label is None else str(label) for label in columns.get(key, ())]
+            labels = ["" if label is None else str(label).strip() for label in columns.get(key, ())]
             if labels and all(labels) and len(set(labels)) == len(labels):
                 names = labels
                 break
