@@ -160,11 +160,8 @@ class ModelSpec:
     @property
     def preset(self) -> str | None:
         """The preset that this is, its width, towers and readout aside."""
-        plain = replace(self, towers=1, readout="sum", readout_layers="all")
-        return next(
-            (name for name, (_, s) in _PRESETS.items() if replace(s, width=self.width) == plain),
-            None,
-        )
+        plain = replace(self, towers=1, width=ModelSpec.width, readout="sum", readout_layers="all")
+        return next((name for name, spec in PRESETS.items() if spec == plain), None)
 
     @property
     def title(self) -> str:

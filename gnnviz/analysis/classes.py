@@ -3,6 +3,7 @@
 import numpy as np
 
 from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.refinement.ranks import first_members
 
 TOLERANCE = 1e-10
 CANCELLATION = 1e-4  # a row that is smaller than this share of its inputs is judged by them
@@ -30,10 +31,11 @@ def group_rows(rows: Floats, scales: Floats | None = None) -> Ints:
     while True:
         before = int(classes.max()) + 1
         leader = first_members(classes)[classes]
-        far = np.abs(rows - rows[leader]) > (reach + reach[leader])[:, None]
-        loose = np.flatnonzero(np.isin(classes, classes[far.any(axis=1)]))
-        if not len(loose):
+        led = np.flatnonzero(leader != np.arange(len(rows)))
+        far = np.abs(rows[led] - rows[leader[led]]) > (reach + reach[leader])[led, None]
+        if not far.any():
             return classes
+        loose = np.flatnonzero(np.isin(classes, classes[led[far.any(axis=1)]]))
         parts = classes[loose]
         for column in np.flatnonzero(far.any(axis=0)):
             parts = _split(parts, rows[loose, column], reach[loose])
@@ -43,9 +45,9 @@ def group_rows(rows: Floats, scales: Floats | None = None) -> Ints:
             return classes
 
 
-def first_members(classes: Ints) -> Ints:
-    """The first node of each class."""
-    return np.unique(classes, return_index=True)[1]
+def two_differ(rows: Floats, scales: Floats) -> bool:
+    """What `group_rows` would say of just two rows."""
+    return bool(np.abs(rows[0] - rows[1]).max(initial=0) > TOLERANCE / 2 * scales.sum())
 
 
 def _split(classes: Ints, values: Floats, reach: Floats) -> Ints:

@@ -12,13 +12,14 @@ import numpy as np
 import torch
 
 from gnnviz import limits
-from gnnviz.analysis.classes import CANCELLATION, first_members, group_rows, row_scales
+from gnnviz.analysis.classes import CANCELLATION, group_rows, row_scales
 from gnnviz.errors import OverflowedError
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.nn import device as devices
 from gnnviz.nn.layer import UNTRACED, Layer, Trace, Wiring
 from gnnviz.nn.network import make_layer, wire
+from gnnviz.refinement.ranks import first_members
 from gnnviz.specs import ModelSpec
 
 _CACHED_WIDTH = 64  # wider layers are too large to keep many of
@@ -137,10 +138,9 @@ def _apply(
     )
     edge_inputs = 0 if wiring.edge_features is None else wiring.edge_features.size(1)
     layer = weights.layer(number, previous.rows.shape[1], edge_inputs, device)
-    with torch.no_grad():
-        output = (
-            layer(torch.from_numpy(previous.embeddings).to(device), wiring, trace).cpu().numpy()
-        )
+    with torch.inference_mode():
+        x = torch.from_numpy(previous.embeddings).to(device)
+        output = layer(x, wiring, trace).cpu().numpy()
     if not np.isfinite(output).all():
         raise OverflowedError(
             f"{weights.spec.title} overflows at layer {number}. Use fewer layers."

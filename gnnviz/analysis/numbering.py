@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gnnviz.analysis.classes import first_members
 from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.ranks import class_count
+from gnnviz.refinement.ranks import class_count, first_members
 
 
 @dataclass(frozen=True, eq=False)

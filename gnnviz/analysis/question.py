@@ -41,8 +41,8 @@ class Question:
             "edges": replace(sight, edge_labels=True),
         }
         weaknesses = tuple(name for name, cured in cures.items() if cured != sight)
-        for name in weaknesses:
-            if self.first_round(refine(self.batch, cures[name])) is not None:
+        for name in weaknesses if len(weaknesses) > 1 else ():
+            if self.differs(refine(self.batch, cures[name], until=self.differs).rounds[-1]):
                 return (name,)
         return weaknesses
 

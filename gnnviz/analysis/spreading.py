@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from gnnviz.analysis.classes import CANCELLATION, first_members, group_rows
+from gnnviz.analysis.classes import CANCELLATION, group_rows
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.nn.groups import Groups
 from gnnviz.nn.scalers import mean_log_degree, scale
-from gnnviz.refinement.ranks import class_count
+from gnnviz.refinement.ranks import class_count, first_members
 
 
 @dataclass(frozen=True, eq=False)

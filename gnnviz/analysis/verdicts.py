@@ -8,6 +8,7 @@ import numpy as np
 
 from gnnviz.aggregators import AGGREGATORS
 from gnnviz.analysis import forward, sentences
+from gnnviz.analysis.classes import two_differ
 from gnnviz.analysis.forward import Run
 from gnnviz.analysis.question import Blindness, Question
 from gnnviz.analysis.readout import pool, pooled_layers
@@ -161,11 +162,11 @@ def count_seeds(
 def gap_at(question: Question, done: Run, layer: int) -> Gap | None:
     if question.nodes:
         classes = done.levels[layer].classes[list(question.nodes)]
-        vectors = done.levels[layer].rows[classes]
+        vectors, apart = done.levels[layer].rows[classes], classes[0] != classes[1]
     else:
         pooled = pool(done, layer)
-        classes, vectors = pooled.classes, pooled.vectors
+        vectors, apart = pooled.vectors, two_differ(pooled.vectors, pooled.scales)
     size = float(np.abs(vectors[0] - vectors[1]).max())
-    if classes[0] == classes[1] or not size:
+    if not apart or not size:
         return None
     return Gap(layer, size, size / float(np.abs(vectors).max()))

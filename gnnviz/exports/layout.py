@@ -24,7 +24,7 @@ def lay_out(picture: Picture) -> Drawing:
             limits.check_whole(k, 0, len(column.numbers) - 1, "The round")
     parts = nodes + sum(len(graph.edges) for graph in picture.graphs)
     drawn = parts * len(picture.columns) * len(picture.rounds)
-    limits.check(drawn, limits.EDGES // 2, "nodes and edges", "Over all its panels, the picture")
+    limits.check(drawn, limits.FIGURE, "nodes and edges", "Over all its panels, the picture")
     return _Sheet(picture).drawing()
 
 

@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from gnnviz.figures import palette
-from gnnviz.figures.plots import chart
+from gnnviz.figures.plots import Plain, plain_chart
 from gnnviz.graphs.graph import Floats
 from gnnviz.training import summary
 from gnnviz.training.records import History
@@ -33,55 +32,30 @@ def _series(history: History, model: int, split: str, field: str) -> Floats:
     return np.array([own[: min(map(len, rows))] for own in rows], float)
 
 
-def curves(history: History, held_out: str) -> go.Figure:
+def curves(history: History, held_out: str) -> Plain:
     """Loss on the left. Accuracy under its ceilings, or log10 MSE, on the right."""
     overview, epochs = history.overviews[-1], history.plan.settings.epochs
-    traces: list[Any] = []
+    traces: list[Plain] = []
     for field, axes in (("loss", {}), ("value", {"xaxis": "x2", "yaxis": "y2"})):
         for model, colour in enumerate(palette.SERIES[: len(history.plan.models)]):
             for split in ("train", held_out)[: 1 + overview.held_out]:
                 values = _series(history, model, split, field)
-                mean, style = (
-                    values.mean(axis=0),
-                    {"hovertemplate": f"{model + 1}, {split}: %{{y:.4g}}<extra></extra>", **axes},
-                )
+                mean = values.mean(axis=0)
                 if len(values) > 1 and split != "train" and field == "value":
-                    traces.append(_band(mean, values.std(axis=0, ddof=1), colour, axes))
-                line = {
-                    "color": colour,
-                    "width": 2.5 if split == "train" else 2,
-                    "dash": "solid" if split == "train" else "dot",
-                }
-                traces.append(go.Scatter(y=mean.tolist(), mode="lines", line=line, **style))
-                if split == "train" and len(
-                    mean
-                ):  # a numbered tip, for those who cannot use colour
-                    tip = {
-                        "marker": {"color": colour, "size": 17},
-                        "textfont": {"color": "white", "size": 11},
-                    }
-                    traces.append(
-                        go.Scatter(
-                            x=[len(mean) - 1 + epochs * (0.03 + 0.055 * model)],
-                            y=mean[-1:],
-                            mode="markers+text",
-                            text=str(model + 1),
-                            cliponaxis=False,
-                            **tip,
-                            **axes,
-                            hoverinfo="skip",
-                        )
-                    )
+                    traces.append(_band(mean, values.std(axis=0, ddof=1), colour) | axes)
+                traces.append(_curve(mean, model, split) | axes)
+                if split == "train" and len(mean):
+                    traces.append(_tip(mean, model, epochs) | axes)
     x = {
         "title": {"text": "epoch", "standoff": 4},
         "range": [0, epochs * (1.02 + 0.055 * len(history.plan.models))],
     }
     measure = (
-        {"title": "accuracy", "tickformat": ".0%", "range": [0, 1.09]}
+        {"title": {"text": "accuracy"}, "tickformat": ".0%", "range": [0, 1.09]}
         if overview.classes
-        else {"title": "mean log10 MSE"}
+        else {"title": {"text": "mean log10 MSE"}}
     )
-    return chart(
+    return plain_chart(
         traces,
         HEIGHT,
         xaxis={**x, "domain": [0, 0.36]},
@@ -93,18 +67,41 @@ def curves(history: History, held_out: str) -> go.Figure:
     )
 
 
-def _band(mean: Floats, std: Floats, colour: str, axes: dict[str, str]) -> go.Scatter:
+def _curve(values: Floats, model: int, split: str) -> Plain:
+    width, dash = (2.5, "solid") if split == "train" else (2, "dot")
+    return {
+        "y": values.tolist(),
+        "mode": "lines",
+        "line": {"color": palette.SERIES[model], "width": width, "dash": dash},
+        "hovertemplate": f"{model + 1}, {split}: %{{y:.4g}}<extra></extra>",
+    }
+
+
+def _tip(values: Floats, model: int, epochs: int) -> Plain:
+    """The model's number, for those who cannot use colour."""
+    return {
+        "x": [len(values) - 1 + epochs * (0.03 + 0.055 * model)],
+        "y": values[-1:].tolist(),
+        "mode": "markers+text",
+        "text": str(model + 1),
+        "cliponaxis": False,
+        "marker": {"color": palette.SERIES[model], "size": 17},
+        "textfont": {"color": "white", "size": 11},
+        "hoverinfo": "skip",
+    }
+
+
+def _band(mean: Floats, std: Floats, colour: str) -> Plain:
     x = np.arange(len(mean))
-    outline = {"x": np.r_[x, x[::-1]], "y": np.r_[mean + std, (mean - std)[::-1]]}
-    return go.Scatter(
-        **outline,
-        mode="none",
-        fill="toself",
-        fillcolor=colour,
-        opacity=0.15,
-        hoverinfo="skip",
-        **axes,
-    )
+    return {
+        "x": np.r_[x, x[::-1]],
+        "y": np.r_[mean + std, (mean - std)[::-1]],
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": colour,
+        "opacity": 0.15,
+        "hoverinfo": "skip",
+    }
 
 
 def _ceiling_label(names: list[str]) -> str:
@@ -115,20 +112,17 @@ def _ceiling_label(names: list[str]) -> str:
     return f"ceiling for {whose}"
 
 
-def _loss_axis(traces: list[go.Scatter]) -> dict[str, Any]:
+def _loss_axis(traces: list[Plain]) -> dict[str, Any]:
     """Logarithmic, over at least one power of ten, so that its ticks are few and round."""
-    losses = np.concatenate([np.array(t.y, float) for t in traces if t.yaxis is None])
-    low, high = (
-        np.log10(losses.clip(1e-12)).min(initial=0),
-        np.log10(losses.clip(1e-12)).max(initial=-12),
-    )
+    logs = np.log10(np.concatenate([t["y"] for t in traces if "yaxis" not in t]).clip(1e-12))
+    low, high = logs.min(initial=0), logs.max(initial=-12)
     low = min(low, high - 1)
     ticks = (
         {"dtick": "D2", "minorloglabels": "complete"}
         if high - low < 2.5
         else {"dtick": np.ceil((high - low) / 6), "exponentformat": "power"}
     )
-    return {"title": "loss", "type": "log", "range": [low - 0.1, high + 0.1], **ticks}
+    return {"title": {"text": "loss"}, "type": "log", "range": [low - 0.1, high + 0.1], **ticks}
 
 
 def _levels(history: History, held_out: str) -> list[dict[str, Any]]:

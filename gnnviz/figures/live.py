@@ -3,19 +3,18 @@
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from gnnviz.figures import palette
 from gnnviz.figures.curves import HEIGHT
 from gnnviz.figures.markup import short
-from gnnviz.figures.plots import chart
+from gnnviz.figures.plots import Plain, plain_chart
 from gnnviz.graphs.graph import Graph
 from gnnviz.training.records import History, View
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star", "triangle-down")
 
 
-def panels(history: History, graph: Graph | None) -> go.Figure:
+def panels(history: History, graph: Graph | None) -> Plain:
     """A panel a model. With `graph`, its nodes show the predictions."""
     overview, count = history.overviews[-1], len(history.views)
     columns, rows = min(count, 2), 1 + (count > 2)
@@ -55,8 +54,8 @@ def panels(history: History, graph: Graph | None) -> go.Figure:
         )
         if view:
             drawn = _on_graph(view, graph) if graph else _points(view, overview.classes)
-            traces += [go.Scatter(**own, xaxis=f"x{suffix}", yaxis=f"y{suffix}") for own in drawn]
-    return chart(traces, HEIGHT, uirevision=history.plan.id, **layout)
+            traces += [own | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for own in drawn]
+    return plain_chart(traces, HEIGHT, uirevision=history.plan.id, **layout)
 
 
 def legend(classes: tuple[str, ...]) -> str:

@@ -14,11 +14,18 @@ LEGEND: dict[str, Any] = {
 }
 
 
+Plain = dict[str, Any]  # a figure or trace, as plotly.js takes it
+
+
 def chart(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+    return go.Figure(plain_chart(traces, height, **layout))
+
+
+def plain_chart(traces: list[Any], height: int, **layout: Any) -> Plain:
+    """For what is redrawn all the time: Plotly's checks cost many times more than the rest."""
     margin = {"l": 0, "r": 0, "t": 8, "b": 0}
-    return go.Figure(
-        traces, {"template": {}, "height": height, "margin": margin, "showlegend": False, **layout}
-    )
+    shared = {"template": {}, "height": height, "margin": margin, "showlegend": False}
+    return {"data": traces, "layout": shared | layout}
 
 
 def signed_heat_map(values: Floats, **trace: Any) -> go.Heatmap:

@@ -18,7 +18,6 @@ from gnnviz.formats import tu
 from gnnviz.graphs.graph import Collection
 
 SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
-_MOST_MEMBERS = 10_000
 _EXTRA = re.compile(
     r"(^|/)(\.[^./]|__macosx|readme|licen[cs]e|meta\.|ent\.)|\.(html?|md|pdf|png|jpe?g)$", re.I
 )
@@ -62,7 +61,7 @@ def _decompressed(data: bytes) -> bytes:
         file, mark = lzma.LZMAFile(io.BytesIO(data)), b"\xfd7zXZ\0"  # noqa: SIM115
     else:
         return data
-    limits.check(data.count(mark), _MOST_MEMBERS, "parts", "The compressed file")
+    limits.check(data.count(mark), limits.MEMBERS, "parts", "The compressed file")
     with file:
         unpacked = file.read(limits.FILE_BYTES + 1)
     if len(unpacked) > limits.FILE_BYTES:
@@ -71,7 +70,7 @@ def _decompressed(data: bytes) -> bytes:
 
 
 def _zip(data: bytes) -> Files | Collection:
-    limits.check(data.count(b"PK\x01\x02"), _MOST_MEMBERS, "files", "The zip")
+    limits.check(data.count(b"PK\x01\x02"), limits.MEMBERS, "files", "The zip")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         sizes = {m.filename: m.file_size for m in archive.infolist() if not m.is_dir()}
         if "[Content_Types].xml" in sizes or "content.xml" in sizes:
@@ -91,7 +90,7 @@ def _zip(data: bytes) -> Files | Collection:
 
 
 def _tar(data: bytes) -> Files | Collection:
-    limits.check(data.count(b"ustar"), _MOST_MEMBERS, "files", "The tar")
+    limits.check(data.count(b"ustar"), limits.MEMBERS, "files", "The tar")
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
         files = {m.name: m for m in archive if m.isreg() and not m.issparse()}
     return _choose(

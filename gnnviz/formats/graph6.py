@@ -11,7 +11,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted
 from gnnviz.formats import sixbit, sparse6
 from gnnviz.formats.base import Format, Source, Writer
-from gnnviz.graphs.build import build
+from gnnviz.graphs.build import text
 from gnnviz.graphs.graph import Collection, Graph
 
 
@@ -65,7 +65,10 @@ def decode(code: str, title: str) -> Graph:
     places = places[places < n * (n - 1) // 2]
     column_starts = np.arange(n) * (np.arange(n) - 1) // 2
     columns = np.searchsorted(column_starts, places, side="right") - 1
-    return build(range(n), np.column_stack([places - column_starts[columns], columns]), title=title)
+    rows = places - column_starts[columns]
+    # The format cannot hold a loop or a repeat, and a census would spend its time in `build`.
+    edges = np.array(np.divmod(np.sort(rows * n + columns), max(n, 1))).T.copy()
+    return Graph(tuple(map(str, range(n))), edges, title=text(title))
 
 
 def _read(source: Source) -> Collection:

@@ -20,7 +20,6 @@ from gnnviz.graphs.positions import fit
 
 _ATOM = r"Cl|Br|[BCNOPSFI]|[bcnops]|\[\d{0,3}(?:[A-Z][a-z]?|[a-z]{1,2})[@H\d+:-]{0,12}\]"
 _SMILES = re.compile(rf"(?:{_ATOM}|\*)(?:{_ATOM}|[-=#$:/\\().*%\d])*+")
-LONGEST = 2_000  # characters; finding rings and laying them out takes more than linear time
 
 
 def looks_like(code: str) -> bool:
@@ -68,7 +67,7 @@ def check(code: str, line: int) -> int:
     """Refuse bad SMILES, or give its number of atoms."""
     from rdkit import Chem, rdBase
 
-    limits.check(len(code), LONGEST, "characters", f"The SMILES on line {line}")
+    limits.check(len(code), limits.SMILES, "characters", f"The SMILES on line {line}")
     readable = code.isascii() and len(code.split()) == 1
     if readable and (molecule := _molecule(code)) is not None:
         return int(molecule.GetNumAtoms())

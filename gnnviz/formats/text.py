@@ -39,7 +39,7 @@ def decode(data: bytes) -> str:
         text = text.replace("\ufeff", "").rstrip("\x1a")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        limits.check(text.count("\n"), 10 * limits.EDGES, "lines", "The file")
+        limits.check(text.count("\n"), limits.LINES, "lines", "The file")
         return _FENCE.sub("", text) if "```" in text else text
     raise InputError("This is not a text file, or its encoding is unknown. Save it as UTF-8.")
 

@@ -32,7 +32,7 @@ def parse(text: str) -> Element:
     check_listed(text.count("<edge "))
     if (count := text.count("<node ")) > limits.NODES and text.count("</graph>") < 2:
         limits.check(count, limits.NODES, "nodes")
-    limits.check(text.count("<"), 10 * limits.EDGES, "tags", "The file")
+    limits.check(text.count("<"), limits.LINES, "tags", "The file")
     body = text.lstrip()
     skipped = text.count("\n", 0, len(text) - len(body))
     if "<![CDATA[" not in body:

@@ -40,10 +40,7 @@ class GINLayer(Layer):
         self.epsilon = nn.Parameter(epsilon, requires_grad=spec.learn_epsilon)
 
     def forward(self, x: Tensor, wiring: Wiring, trace: Trace = UNTRACED) -> Tensor:
-        edge_term = self.edge(wiring.edge_features) if self.edge else None
-        gathered = self.propagate(
-            wiring.edge_index, x=x, edge_term=edge_term, groups=wiring.groups, trace=trace
-        )
+        gathered = self.gather(wiring, trace, self.edge, x=x)
         degree = wiring.groups.counts(x)
         match self.spec.aggregators[0]:
             case "sum":

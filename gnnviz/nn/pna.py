@@ -68,13 +68,12 @@ class PNALayer(Layer):
         own = self._split(x)
         # M is linear, so its two halves are applied once a node, not once an arc.
         halves = [(m.weight.chunk(2, dim=1), m.bias) for m in _linears(self.messages)]
-        aggregates = self.propagate(
-            wiring.edge_index,
+        aggregates = self.gather(
+            wiring,
+            trace,
+            self.edge,
             centre=_join([linear(h, w[0], b) for h, (w, b) in zip(own, halves, strict=True)]),
             neighbour=_join([linear(h, w[1]) for h, (w, _) in zip(own, halves, strict=True)]),
-            edge_term=self.edge(wiring.edge_features) if self.edge else None,
-            groups=wiring.groups,
-            trace=trace,
         )
         degree = wiring.groups.counts(x)
         factors = [scale(scaler, degree, wiring.delta) for scaler in self.spec.scalers]

@@ -27,9 +27,7 @@ class SAGELayer(Layer):
         self.norm = Norm(spec.width) if norm else nn.Identity()
 
     def forward(self, x: Tensor, wiring: Wiring, trace: Trace = UNTRACED) -> Tensor:
-        pooled = self.propagate(
-            wiring.edge_index, x=self.project(x).relu(), groups=wiring.groups, trace=trace
-        )
+        pooled = self.gather(wiring, trace, None, x=self.project(x).relu())
         trace.note("aggregate", "max of the messages", pooled)
         return trace.note(
             "output", "output", self.norm(self.combine(torch.cat([x, pooled], -1))).relu()

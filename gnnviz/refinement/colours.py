@@ -6,6 +6,7 @@ is WL. An ideal weakens it as its `Sight` says: it may keep only the proportions
 multiset, and may drop c(v) into the multiset instead of keeping it apart.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ from gnnviz.aggregators import View
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Arcs, Batch
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.ranks import class_count, rank_signatures
+from gnnviz.refinement.ranks import class_count, first_members, rank_signatures, reduced
 from gnnviz.specs import Sight
 
 WL = Sight()
@@ -44,8 +45,13 @@ class Refinement:
         return tuple(map(class_count, self.rounds))
 
 
-def refine(batch: Batch, sight: Sight = WL, rounds: int | None = None) -> Refinement:
-    """Refine until a partition comes round again, or for at most `rounds` rounds.
+def refine(
+    batch: Batch,
+    sight: Sight = WL,
+    rounds: int | None = None,
+    until: Callable[[Ints], bool] | None = None,
+) -> Refinement:
+    """Refine until a partition comes round again or satisfies `until`, for at most `rounds`.
 
     With the centre apart classes only ever split. With it mixed in they can merge again, so each
     partition is checked against all the earlier ones.
@@ -54,6 +60,10 @@ def refine(batch: Batch, sight: Sight = WL, rounds: int | None = None) -> Refine
     history = [batch.features.codes]
     seen = {_identity(history[0], sight): 0}
     while rounds is None or len(history) <= rounds:
+        if sight.centre_apart and class_count(history[-1]) == len(batch):  # nothing left to split
+            return Refinement(tuple(history), len(history) - 1)
+        if until and until(history[-1]):
+            break
         colours = step(history[-1], batch.arcs, sight)
         earlier = seen.setdefault(_identity(colours, sight), len(history))
         if earlier < len(history):
@@ -80,16 +90,14 @@ def step(colours: Ints, arcs: Arcs, sight: Sight = WL) -> Ints:
     if sight.degree:
         heads = heads * (n + 1) + np.bincount(owners, minlength=n)
 
-    span = max(class_count(items), 1)
-    keys = np.sort(owners * span + items)
     if sight.view == View.MULTISET:
-        return rank_signatures(heads, keys % span, np.bincount(owners, minlength=n))
-    keys, counts = np.unique(keys, return_counts=True)
-    owners, items = np.divmod(keys, span)
-    if sight.view == View.PROPORTIONS:
-        divisor = np.zeros(n, np.int64)
-        np.gcd.at(divisor, owners, counts)
-        items = items * (n + 1) + counts // divisor[owners]
+        bits = class_count(items).bit_length()
+        keys = owners << bits
+        keys |= items
+        keys.sort()
+        items = keys & ((1 << bits) - 1)
+    else:
+        owners, items = reduced(owners, items, sight.view)
     return rank_signatures(heads, items, np.bincount(owners, minlength=n))
 
 
@@ -97,5 +105,4 @@ def _identity(colours: Ints, sight: Sight) -> int | bytes:
     """A value that two rounds share exactly when their partitions are equal."""
     if sight.centre_apart:
         return class_count(colours)
-    _, first = np.unique(colours, return_index=True)
-    return first[colours].astype(np.int32).tobytes()
+    return first_members(colours)[colours].astype(np.int32).tobytes()

@@ -9,7 +9,7 @@ from gnnviz.aggregators import View
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.ranks import class_count, rank_signatures
+from gnnviz.refinement.ranks import class_count, rank_signatures, reduced
 
 
 def histograms(batch: Batch, colours: Ints) -> Ints:
@@ -21,15 +21,7 @@ def histograms(batch: Batch, colours: Ints) -> Ints:
 
 def graph_classes(batch: Batch, colours: Ints, view: View = View.MULTISET) -> Ints:
     """One class a graph: equal where a readout with this view could not tell two graphs apart."""
-    classes = max(class_count(colours), 1)
-    keys, counts = np.unique(batch.graph_of * classes + colours, return_counts=True)
-    graphs, items = np.divmod(keys, classes)
-    if view == View.PROPORTIONS:
-        divisor = np.zeros(batch.graph_count, np.int64)
-        np.gcd.at(divisor, graphs, counts)
-        counts = counts // divisor[graphs]
-    if view != View.SET:
-        items = items * (len(batch) + 1) + counts
+    graphs, items = reduced(batch.graph_of, colours, view)
     lengths = np.bincount(graphs, minlength=batch.graph_count)
     return rank_signatures(np.zeros_like(lengths), items, lengths)
 

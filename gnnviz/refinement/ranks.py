@@ -1,10 +1,16 @@
 """Number signatures exactly, by sorting them. Nothing is hashed, so nothing can collide."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from gnnviz.aggregators import View
 from gnnviz.graphs.graph import Ints
+
+_PADDED_CELLS = 4_000  # so few signatures are padded to one length, and sorted at once
+_FEW_ROWS = 200
 
 
 def rank_signatures(heads: Ints, items: Ints, lengths: Ints) -> Ints:
@@ -16,22 +22,40 @@ def rank_signatures(heads: Ints, items: Ints, lengths: Ints) -> Ints:
     ranks = np.empty(len(heads), np.int64)
     if not len(heads):
         return ranks
-    starts = np.cumsum(lengths) - lengths
-    by_length = np.argsort(lengths, kind="stable")
-    largest = max(heads.max(), items.max(initial=0))
+    starts, longest = np.cumsum(lengths) - lengths, int(lengths.max())
     # Big-endian bytes sort as their numbers do, and comparing a row's bytes is far faster than
     # np.unique(axis=0).
-    dtype = np.min_scalar_type(largest).newbyteorder(">")
-    used = 0
+    dtype = np.min_scalar_type(max(heads.max(), items.max(initial=0), longest)).newbyteorder(">")
+    if len(heads) * longest <= _PADDED_CELLS:
+        rows = np.zeros((len(heads), longest + 2), dtype)
+        rows[:, 0], rows[:, 1] = lengths, heads
+        rows[:, 2:][np.arange(longest) < lengths[:, None]] = items
+        return _rank_rows(rows)
+    by_length, used = np.argsort(lengths.astype(np.min_scalar_type(longest)), kind="stable"), 0
     for owners in np.split(by_length, np.flatnonzero(np.diff(lengths[by_length])) + 1):
         length = int(lengths[owners[0]])
         rows = np.empty((len(owners), length + 1), dtype)
         rows[:, 0] = heads[owners]
         rows[:, 1:] = items[starts[owners, None] + np.arange(length)]
-        distinct, inverse = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_inverse=True)
-        ranks[owners] = used + inverse
-        used += len(distinct)
+        ranks[owners] = used + (own := _rank_rows(rows))
+        used += class_count(own)
     return ranks
+
+
+def _rank_rows(rows: NDArray[Any]) -> Ints:
+    """Numbers sort faster still, so a row is compared by its first 8 bytes where they suffice."""
+    size = rows[0].nbytes
+    if len(rows) > _FEW_ROWS:
+        first = np.zeros((len(rows), 8), np.uint8)
+        first[:, :size] = rows.view(np.uint8)[:, :8]
+        distinct, ranks = np.unique(
+            first.view(">u8").ravel().astype(np.uint64), return_inverse=True
+        )
+        member = np.empty(len(distinct), np.int64)
+        member[ranks] = np.arange(len(rows))
+        if size <= 8 or np.array_equal(rows, rows[member[ranks]]):
+            return ranks
+    return np.unique(rows.view(f"V{size}").ravel(), return_inverse=True)[1]
 
 
 def common_refinement(colourings: Sequence[Ints]) -> Ints:
@@ -46,8 +70,27 @@ def class_count(colours: Ints) -> int:
     return int(colours.max(initial=-1)) + 1
 
 
+def first_members(classes: Ints) -> Ints:
+    """The first node of each class."""
+    first = np.full(class_count(classes), len(classes))
+    np.minimum.at(first, classes, np.arange(len(classes)))
+    return first
+
+
 def refines(fine: Ints, coarse: Ints) -> bool:
     """Whether nodes that share a class in `fine` always share one in `coarse`."""
     parent = np.zeros(class_count(fine), np.int64)
     parent[fine] = coarse
     return bool(np.array_equal(parent[fine], coarse))
+
+
+def reduced(owners: Ints, items: Ints, view: View) -> tuple[Ints, Ints]:
+    """Each owner's multiset as this view sees it: one sorted entry for each distinct item."""
+    span = max(class_count(items), 1)
+    keys, counts = np.unique(owners * span + items, return_counts=True)
+    owners, items = np.divmod(keys, span)
+    if view == View.PROPORTIONS:
+        divisor = np.zeros(class_count(owners), np.int64)
+        np.gcd.at(divisor, owners, counts)
+        counts //= divisor[owners]
+    return owners, items if view == View.SET else items * (counts.max(initial=0) + 1) + counts

@@ -16,6 +16,7 @@ from gnnviz.graphs.named import labelled
 from gnnviz.graphs.positions import placed
 from gnnviz.jobs.progress import report
 from gnnviz.refinement.cancelling import Cancelled, never, stop_if
+from gnnviz.refinement.ranks import first_members
 from gnnviz.surveys.catalogue import built_in
 from gnnviz.surveys.methods import Bench, Method
 from gnnviz.surveys.pairs import Pair
@@ -84,7 +85,7 @@ def _graphs(n: int, labels: str) -> list[Graph]:
 
 def _candidates(graphs: list[Graph], together: Ints, apart: Ints) -> Iterator[Pair]:
     """Smallest first. A class's smallest pair always includes its first graph."""
-    leader = np.unique(together, return_index=True)[1][together]
+    leader = first_members(together)[together]
     others = np.flatnonzero(apart != apart[leader])
     edges = np.array([len(graph.edges) for graph in graphs])
     others = others[np.argsort(edges[others] + edges[leader[others]], kind="stable")]

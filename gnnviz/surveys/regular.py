@@ -15,6 +15,7 @@ from gnnviz.graphs.batch import join
 from gnnviz.graphs.families import complement, plain
 from gnnviz.graphs.graph import Graph
 from gnnviz.refinement import fwl
+from gnnviz.refinement.ranks import first_members
 
 
 def regular_graphs(most: int) -> list[Graph]:
@@ -37,7 +38,7 @@ def _all(n: int, degree: int) -> list[Graph]:
     while new:
         tried = [*known, *(other for graph in new for other in _swaps(graph))]
         classes = fwl.graph_rounds(join(tried), np.zeros(len(tried), np.int64))[-1]
-        firsts = np.sort(np.unique(classes, return_index=True)[1]).tolist()
+        firsts = np.sort(first_members(classes)).tolist()
         known, new = [tried[i] for i in firsts], [tried[i] for i in firsts[len(known) :]]
     return known
 

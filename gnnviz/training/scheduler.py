@@ -33,7 +33,7 @@ class Scheduler:
     """At most `slots` races run at once. After `turn` seconds, one makes way for any that wait."""
 
     def __init__(self, pool: Pool, slots: int, turn: float = 6.0) -> None:
-        self._pool, self._turn = pool, turn
+        self._pool, self._slots, self._turn, self._running = pool, slots, turn, 0
         self._waiting: deque[Training] = deque()
         self._changed = threading.Condition()
         self._closed = False
@@ -61,6 +61,10 @@ class Scheduler:
                     training.job.cancel()
                     training.job = None
 
+    @property
+    def crowded(self) -> bool:
+        return len(self._waiting) + self._running > self._slots
+
     def ahead_of(self, training: Training) -> int:
         with self._changed:
             return self._waiting.index(training) if training in self._waiting else 0
@@ -78,12 +82,14 @@ class Scheduler:
                     return
                 training = self._waiting.popleft()
                 training.status = "running"
+                self._running += 1
                 job, turn_ends = self._submit(training), time.monotonic() + self._turn
             while job:
                 job.wait(None)
                 with self._changed:
                     over = bool(self._waiting) and time.monotonic() > turn_ends
                     job = self._take(training, job, over) if training.job is job else None
+                    self._running -= not job
 
     def _submit(self, training: Training) -> Job[Slice | None] | None:
         history = training.history

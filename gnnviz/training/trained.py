@@ -10,7 +10,6 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gnnviz import limits
 from gnnviz.analysis import forward
-from gnnviz.analysis.classes import first_members
 from gnnviz.analysis.forward import Run
 from gnnviz.analysis.readout import pool, pooled_layers
 from gnnviz.errors import InputError, quoted
@@ -19,7 +18,7 @@ from gnnviz.graphs.features import BUILT_IN, Encoding, show
 from gnnviz.graphs.graph import Floats, Ints, Value
 from gnnviz.nn.layer import Layer
 from gnnviz.nn.predictor import Predictor, Shape
-from gnnviz.refinement.ranks import common_refinement
+from gnnviz.refinement.ranks import common_refinement, first_members
 from gnnviz.specs import ModelSpec
 
 

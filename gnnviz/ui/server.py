@@ -5,9 +5,10 @@ import gc
 import importlib
 import os
 import pkgutil
+import threading
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from gnnviz.ui import visitors
 _RACES = 2  # at once
 _WORKERS = _RACES + 2  # one more for other long work, and one that only takes short jobs
 _SWEEP_SECONDS = 5
+_turn, _TURN_SECONDS = threading.Lock(), 0.25
 
 
 def data_folder() -> Path | None:
@@ -52,6 +54,21 @@ def pool() -> Pool:
 @cache
 def scheduler() -> Scheduler:
     return Scheduler(pool(), _RACES)
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    """Wait a moment for other visitors' small array work to end.
+
+    NumPy and torch let go of the interpreter's lock at every call, so threads that run them
+    together spend much of their time handing it back and forth.
+    """
+    held = _turn.acquire(timeout=_TURN_SECONDS)
+    try:
+        yield
+    finally:
+        if held:
+            _turn.release()
 
 
 async def _look_after_visitors() -> None:

@@ -9,10 +9,12 @@ from typing import Any
 
 import streamlit as st
 from plotly.graph_objects import Figure
+from plotly.io import to_json
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gnnviz.errors import InputError
+from gnnviz.figures.plots import Plain
 from gnnviz.multisets.ties import DELTA_RANGE
 from gnnviz.ui import assets
 
@@ -52,11 +54,10 @@ def figure(
     )
 
 
-def plot(chart: Figure, key: str) -> None:
-    data = {"figure": chart.to_json(), "script": assets.PLOTLY_ADDRESS}
-    component("plot", isolated=False)(
-        data=data, key=key
-    )  # Plotly puts its styles in the page's head
+def plot(chart: Figure | Plain, key: str) -> None:
+    """Not isolated, since Plotly puts its styles in the page's head."""
+    data = {"figure": to_json(chart, validate=False), "script": assets.PLOTLY_ADDRESS}
+    component("plot", isolated=False)(data=data, key=key)
 
 
 def bound(name: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:

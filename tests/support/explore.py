@@ -37,6 +37,11 @@ class Explore:
         self.page.get_by_role("dialog").get_by_role("textbox").fill(text)
         self.press(button)
 
+    def upload(self, file, button="Load as A"):
+        self.open_loader("Upload")
+        self.page.get_by_role("dialog").locator("input[type=file]").first.set_input_files(file)
+        self.press(button)
+
     def view(self, graph, column=0):
         return self.columns.nth(column).locator(".view").nth(graph)
 

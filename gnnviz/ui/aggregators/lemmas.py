@@ -19,7 +19,7 @@ def keeps(named: dict[str, Multiset]) -> None:
     st.write(
         "Give each different element its own one-hot vector, the best that a layer can do. Then a "
         "mean keeps only proportions (Corollary 8 of the GIN paper), and a max only the set "
-        "(Corollary 9). On raw numbers, as in the table above, this ranking need not hold."
+        "(Corollary 9). On raw numbers this ranking need not hold."
     )
     widgets.figure(neighbourhoods.kept(named), "kept")
 

@@ -16,7 +16,7 @@ from gnnviz.graphs.features import NO_EDGE_LABELS, UNIFORM
 from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.lessons.glossary import TERMS
 from gnnviz.specs import PRESETS, preset
-from gnnviz.ui import session, widgets
+from gnnviz.ui import server, session, widgets
 from gnnviz.ui.explore import beyond, columns, large
 from gnnviz.ui.session import Explore
 from gnnviz.workspace import Selection, Workspace, from_example
@@ -41,16 +41,17 @@ class _Edit(BaseModel):
     restore: dict[str, str] | None  # its last link, after the server has lost the session
 
 
-def show(explore: Explore, drawing: bool = False) -> None:
-    """With `drawing`, it opens with the drawing tools out."""
+def show(explore: Explore, drawing: bool = False, explained: bool = True) -> None:
+    """With `drawing`, it opens with its tools out. `explained` names the nodes that Why? shows."""
     st.session_state[_WHOLE_RUN] = True
-    _board(explore, drawing)
+    _board(explore, {"drawing": drawing} | ({} if explained else {"explained": ()}))
 
 
 def contents(explore: Explore) -> columns.Contents:
     if explore.workspace.large:
         return large.contents(explore)
-    return columns.contents(explore.study(), explore.background)
+    with server.turn():
+        return columns.contents(explore.study(), explore.background)
 
 
 def _key(explore: Explore) -> str:
@@ -58,7 +59,7 @@ def _key(explore: Explore) -> str:
 
 
 @st.fragment
-def _board(explore: Explore, drawing: bool) -> None:
+def _board(explore: Explore, options: dict[str, Any]) -> None:
     """An edit reruns this alone. The browser asks for the rest of the page when it is needed."""
     whole = st.session_state.pop(_WHOLE_RUN, False)
     edit = _receive(explore)
@@ -66,7 +67,7 @@ def _board(explore: Explore, drawing: bool) -> None:
         st.rerun()
     key = _key(explore)
     widgets.component("board", "board.css", "presenter.css")(
-        data={**_data(explore, whole), "drawing": drawing},
+        data=_data(explore, whole) | options,
         key=key,
         on_edit_change=lambda: None,
         on_action_change=lambda: _act(explore, st.session_state[key]["action"] or {}),

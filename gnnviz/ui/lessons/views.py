@@ -49,7 +49,9 @@ def show(attempt: Attempt) -> None:
 
 def _graphs(figure: Graphs, explore: Explore, attempt: Attempt) -> None:
     with st.container(key="with-panel" if figure.panel else "without-panel"):
-        board.show(explore, drawing=bool(attempt.step.challenge))
+        board.show(
+            explore, bool(attempt.step.challenge), figure.panel in ("why", "trees", "working")
+        )
     widgets.problem(explore.problem)
     if figure.panel and explore.workspace.hidden:
         st.caption("Answer the question, and the working appears here.")

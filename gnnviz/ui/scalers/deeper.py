@@ -73,7 +73,7 @@ def depth(page: Page) -> None:
         widgets.figure(figures.growth(sizes, state.times), "growth")
         st.caption(
             "One forward and one backward pass through random ReLU layers, on a randomly wired "
-            "graph with the degrees above, and on one with larger degrees but the same δ. Sizes "
+            "graph with the chosen degrees, and on one with larger degrees but the same δ. Sizes "
             "are root mean squares. The gradient starts at the last layer and flows left."
         )
 
@@ -108,7 +108,7 @@ def blocks(page: Page) -> None:
         )
         widgets.plot(figures.block_map(found, state.towers), "blocks")
         st.caption(
-            f"Layer {pna_blocks.LAYER} of an untrained PNA, with the δ above. U maps the "
+            f"Layer {pna_blocks.LAYER} of an untrained PNA. U maps the "
             f"node's own "
             f"vector and {len(found.rows) - 1} blocks, {len(found.rows)}F = {found.rows.size} "
             f"numbers, to F = {state.width}. Each tower's U sees only its own columns."

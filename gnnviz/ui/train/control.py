@@ -60,15 +60,17 @@ def show(page: Page, step: str | None = None) -> Training | None:
     with st.container():
         widgets.problem(page.problem or fault or (training.message if training else None))
     if training:
-        was = training.active
+        # On a busy server the curves are drawn half as often, and those that wait not at all.
+        was, crowded = _pace(training)
+        every = _POLL_SECONDS * (1 + crowded)
 
-        @st.fragment(run_every=_POLL_SECONDS if was else None)
+        @st.fragment(run_every=every if was in ("queued", "running") else None)
         def watch() -> None:
-            if training.active != was:
+            if _pace(training) != (was, crowded):
                 st.rerun()
             _status(training, outdated)
 
-        @st.fragment(run_every=_POLL_SECONDS if was else None)
+        @st.fragment(run_every=every if was == "running" else None)
         def draw() -> None:
             _race(page, training.history.snapshot())
 
@@ -76,6 +78,12 @@ def show(page: Page, step: str | None = None) -> Training | None:
             watch()
         draw()
     return training
+
+
+def _pace(training: Training) -> tuple[str, bool]:
+    """Its status, and whether any race has to wait. If none does, it is as good as running."""
+    crowded = training.active and server.scheduler().crowded
+    return "running" if training.active and not crowded else training.status, crowded
 
 
 def _reset() -> None:

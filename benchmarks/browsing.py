@@ -1,0 +1,60 @@
+"""What the benchmarks in a real browser share."""
+
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+
+import psutil
+
+from benchmarks.common import small_worlds
+from gnnviz.graphs.gallery import DEFAULT
+from gnnviz.workspace import from_example, to_link
+from tests.support.app import Server
+
+WINDOW = {"width": 1366, "height": 768}
+
+# From the input event to the end of the first frame in which the board shows its result.
+TIMER = """(board) => {
+  window.timings = [];
+  let start = null;
+  for (const type of ["pointerup", "keydown"]) {
+    addEventListener(type, (event) => (start = event.timeStamp), { capture: true });
+  }
+  new MutationObserver(() => {
+    if (start === null || board.dataset.state !== "current") return;
+    const from = start;
+    start = null;
+    requestAnimationFrame(() => setTimeout(() => timings.push(performance.now() - from)));
+  }).observe(board, { attributeFilter: ["data-state", "data-round"] });
+}"""
+
+
+def measure(app, actions, pause):
+    """Each action's milliseconds, on a board that has the TIMER."""
+    app.page.evaluate("timings.length = 0")
+    for done, action in enumerate(actions, 1):
+        action()
+        app.page.wait_for_timeout(pause)
+        app.page.wait_for_function(f"timings.length >= {done}")
+    return app.page.evaluate("timings")
+
+
+def two_graphs(nodes):
+    """The query of a link to two small-world graphs under WL, GIN, PNA and GCN."""
+    workspace = replace(from_example(DEFAULT).with_graphs(*small_worlds(nodes)), round=2)
+    return f"w={to_link(workspace.checked())}"
+
+
+def workers(server):
+    return psutil.Process(server.process.pid).children()
+
+
+@contextmanager
+def warm_server():
+    """One whose workers have finished starting. A traceback in its log is an error."""
+    with Server() as server:
+        spent = None
+        while spent != (spent := [round(w.cpu_times().user, 1) for w in workers(server)]):
+            time.sleep(2)
+        yield server
+        assert "Traceback" not in server.log, server.log

@@ -1,0 +1,191 @@
+"""A class on one machine: websocket visitors and one real browser, on loopback."""
+
+import argparse
+import asyncio
+import random
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import psutil
+from playwright.sync_api import expect
+
+from benchmarks.browsing import TIMER, WINDOW, measure, two_graphs, warm_server, workers
+from benchmarks.client import visit
+from benchmarks.common import random_edges, reference, report, timed
+from gnnviz import links
+from gnnviz.formats import read_path
+from gnnviz.graphs.gallery import DEFAULT
+from gnnviz.page_states import VERSION, TrainState
+from gnnviz.workspace import from_example, to_link
+from tests.support.app import browser
+from tests.support.explore import Explore
+
+PERIOD = 3.0  # seconds between one visitor's edits
+QUERY = two_graphs(30)
+
+
+async def student(port, number, timings, go_on):
+    """Each has its own pace, around the period, so that edits collide as a real class's do."""
+    rng = random.Random(number)
+    await asyncio.sleep(rng.uniform(0, 2 * PERIOD))
+    async with visit(port, query=QUERY) as client:
+        await asyncio.sleep(rng.uniform(0, PERIOD))
+        while go_on():
+            timings.append(1000 * (seconds := await client.edit(rng)))
+            await asyncio.sleep(rng.uniform(0.8, 1.2) * PERIOD - seconds)
+
+
+async def trainer(port, go_on):
+    """The default race, made too long to end, and watched."""
+    state = TrainState(settings=replace(TrainState().settings, epochs=2000))
+    query = f"s={links.pack(VERSION, state.model_dump(mode='json'))}"
+    async with visit(port, "train", query) as client:
+        await client.until(lambda: "Start" in client.buttons)
+        await client.rerun(pressed="Start")
+        await client.until(lambda: client.status.startswith("Training"))
+        while go_on():
+            await asyncio.sleep(0.5)
+        await client.rerun(pressed="Pause")
+        await client.until(lambda: client.status.startswith("Paused"))
+        return client.status
+
+
+@contextmanager
+def crowd(server, students, trainers=0):
+    """Yields the students' timings, which count from the moment that all have arrived."""
+    timings, done = [], threading.Event()
+
+    async def everyone():
+        def go_on():
+            return not done.is_set()
+
+        return await asyncio.gather(
+            *(trainer(server.port, go_on) for _ in range(trainers)),
+            *(student(server.port, number, timings, go_on) for number in range(students)),
+        )
+
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(asyncio.run, everyone())
+        try:
+            time.sleep(4 * PERIOD)
+            timings.clear()
+            yield timings
+        finally:
+            done.set()
+        for status in running.result()[:trainers]:
+            print(f"  A race: {status}")
+
+
+def thirty(server, chromium):
+    app = Explore(chromium.new_page(viewport=WINDOW), f"{server.url}/?{QUERY}")
+    app.board.evaluate(TIMER)
+    app.press("Draw")
+    drags = [
+        partial(lambda v: app.drag(app.centre(0, 0), app.centre(0, v)), v) for v in range(5, 25)
+    ]
+    before = app.linked().graphs[0].edges.tolist()
+    drags = [drag for drag in drags if [0, *drag.args] not in before]
+    with crowd(server, 30, trainers=4) as timings:
+        seen = measure(app, drags, 1000 * PERIOD)
+    assert len(app.linked().graphs[0].edges) == len(before) + len(drags), "An edit was lost."
+    report("30 visitors and four trainings", timings)
+    report("  the real browser beside them, until every column is redrawn", seen)
+    app.page.close()
+
+
+def large(server, chromium):
+    with tempfile.TemporaryDirectory() as folder:
+        np.savetxt(file := Path(folder, "large.txt"), random_edges(100_000, 1_000_000), "%d")
+        app = Explore(chromium.new_page(viewport=WINDOW), server.url)
+
+        def load():
+            app.upload(file, "Load on its own")
+            expect(app.page.get_by_text("At layer")).to_have_count(3, timeout=300_000)
+
+        with crowd(server, 10) as timings:
+            seconds = timed(load)[0]
+    report(f"10 visitors while 100,000 nodes are loaded and analysed ({seconds:.0f} s)", timings)
+    app.page.close()
+
+
+def hard(server, chromium):
+    """The last pair of each of BREC's three hardest kinds, with the 2-FWL column."""
+    page, queries = chromium.new_page(viewport=WINDOW), []
+    for kind in ("cfi", "4_vertex_condition", "distance_regular"):
+        graphs = read_path(reference(f"expressivity/brec/{kind}.g6")).graphs()[-2:]
+        queries.append(to_link(replace(from_example(DEFAULT).with_graphs(*graphs), fwl=True)))
+    with crowd(server, 10) as timings:
+        for query in queries * 2:
+            app = Explore(page, f"{server.url}/?w={query}")
+            expect(app.badges).to_have_count(5, timeout=120_000)
+            expect(app.board).not_to_contain_text("…", timeout=120_000)
+    report("10 visitors while hard BREC pairs are compared", timings)
+    page.close()
+
+
+def recovery(server, chromium):
+    before = workers(server)
+    before[0].kill()
+
+    def wait():
+        while len([w for w in workers(server) if w != before[0]]) < len(before):
+            time.sleep(0.05)
+
+    print(f"A killed worker's replacement starts after {timed(wait)[0]:.1f} s")
+    app = Explore(chromium.new_page(viewport=WINDOW), f"{server.url}/?example=hexagon-vs-triangles")
+    app.press("Draw")
+    app.drag(app.centre(0, 0), app.centre(0, 3))
+    edges = app.linked(lambda workspace: len(workspace.graphs[0].edges) == 7).graphs[0].edges
+    server.__exit__()
+    server.__enter__()
+    app.drag(app.centre(0, 1), app.centre(0, 4))
+    seconds, after = timed(lambda: app.linked(lambda own: len(own.graphs[0].edges) == 8))
+    assert all(edge in after.graphs[0].edges.tolist() for edge in edges.tolist())
+    print(f"After a restart, an open tab has its graphs and a new edit in {seconds:.1f} s")
+    app.page.close()
+
+
+def memory(server, _):
+    """Ten seats, each taken by a new visitor as soon as the last has made five edits and gone."""
+    end, visits = time.monotonic() + 600, []
+
+    async def seat(number):
+        rng = random.Random(number)
+        await asyncio.sleep(rng.uniform(0, 5 * PERIOD))
+        while time.monotonic() < end:
+            async with visit(server.port, query=QUERY) as client:
+                for _ in range(5):
+                    await asyncio.sleep(PERIOD - await client.edit(rng))
+            visits.append(number)
+
+    async def watch():
+        sizes, own = [], psutil.Process(server.process.pid)
+        for _ in range(10):
+            await asyncio.sleep(60)
+            sizes.append(sum(p.memory_info().rss for p in (own, *workers(server))) / 1e6)
+        return sizes
+
+    async def everyone():
+        return await asyncio.gather(watch(), *map(seat, range(10)))
+
+    sizes = ", ".join(f"{size:.0f}" for size in asyncio.run(everyone())[0])
+    print(f"MB of the server and workers, minute by minute, over {len(visits)} visits: {sizes}")
+
+
+PARTS = (thirty, large, hard, memory, recovery)
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=[part.__name__ for part in PARTS])
+    only = parser.parse_args().only
+    with warm_server() as running, browser() as launched:
+        for part in PARTS:
+            if not only or part.__name__ in only:
+                part(running, launched)
