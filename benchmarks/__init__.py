@@ -1,1 +1,1 @@
-"""Speed and memory. Run one as `python -m benchmarks.NAME`; docs/benchmarks.md has the results."""
+"""Speed and memory. Run them as `python -m benchmarks`; docs/benchmarks.md has the results."""

@@ -1,14 +1,10 @@
 """A census of all connected 8-node graphs, and of BREC. Times include reading the files."""
 
-import argparse
-
 import gnnviz
-from benchmarks.common import reference, timed
+from benchmarks.common import device_option, reference, timed
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", default="auto")
-    device = parser.parse_args().device
+    device = device_option(__doc__)
     gnnviz.compare("p4", "claw", device=device)  # imports torch
 
     for method in ("wl", "gin-injective", "gin", "pna"):

@@ -87,11 +87,8 @@ def thirty(server, chromium):
     app = Explore(chromium.new_page(viewport=WINDOW), f"{server.url}/?{QUERY}")
     app.board.evaluate(TIMER)
     app.press("Draw")
-    drags = [
-        partial(lambda v: app.drag(app.centre(0, 0), app.centre(0, v)), v) for v in range(5, 25)
-    ]
     before = app.linked().graphs[0].edges.tolist()
-    drags = [drag for drag in drags if [0, *drag.args] not in before]
+    drags = [partial(app.connect, 0, 0, v) for v in range(1, 30) if [0, v] not in before]
     with crowd(server, 30, trainers=4) as timings:
         seen = measure(app, drags, 1000 * PERIOD)
     assert len(app.linked().graphs[0].edges) == len(before) + len(drags), "An edit was lost."
@@ -107,7 +104,7 @@ def large(server, chromium):
 
         def load():
             app.upload(file, "Load on its own")
-            expect(app.page.get_by_text("At layer")).to_have_count(3, timeout=300_000)
+            expect(app.page.get_by_text("At layer")).to_have_count(3, timeout=150_000)
 
         with crowd(server, 10) as timings:
             seconds = timed(load)[0]
@@ -141,11 +138,11 @@ def recovery(server, chromium):
     print(f"A killed worker's replacement starts after {timed(wait)[0]:.1f} s")
     app = Explore(chromium.new_page(viewport=WINDOW), f"{server.url}/?example=hexagon-vs-triangles")
     app.press("Draw")
-    app.drag(app.centre(0, 0), app.centre(0, 3))
+    app.connect(0, 0, 3)
     edges = app.linked(lambda workspace: len(workspace.graphs[0].edges) == 7).graphs[0].edges
     server.__exit__()
     server.__enter__()
-    app.drag(app.centre(0, 1), app.centre(0, 4))
+    app.connect(0, 1, 4)
     seconds, after = timed(lambda: app.linked(lambda own: len(own.graphs[0].edges) == 8))
     assert all(edge in after.graphs[0].edges.tolist() for edge in edges.tolist())
     print(f"After a restart, an open tab has its graphs and a new edit in {seconds:.1f} s")

@@ -1,5 +1,6 @@
 """What the benchmarks share. It needs neither Streamlit nor a browser."""
 
+import argparse
 import os
 import time
 from pathlib import Path
@@ -8,6 +9,12 @@ import networkx as nx
 import numpy as np
 
 from gnnviz.graphs.convert import from_networkx
+
+
+def device_option(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--device", default="auto")
+    return parser.parse_args().device
 
 
 def reference(name):

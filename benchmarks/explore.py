@@ -1,87 +1,99 @@
-"""Stepping and editing on the Explore page, on two 30-node graphs, in a real browser."""
+"""Editing, stepping and dragging in Explore, and opening each page, in a real browser."""
 
-import argparse
 import time
-from dataclasses import replace
+from functools import partial
+from statistics import median
 
 import networkx as nx
 import numpy as np
 import psutil
 
-from gnnviz.graphs.convert import from_networkx
-from gnnviz.graphs.gallery import DEFAULT
-from gnnviz.workspace import from_example, to_link
-from tests.support.app import Server, browser
+from benchmarks.browsing import TIMER, WINDOW, measure, two_graphs, warm_server
+from benchmarks.common import report, small_worlds
+from tests.support.app import browser
 from tests.support.explore import Explore
 
-# From the input event to the end of the first frame in which the board shows its result.
-TIMER = """(board) => {
-  window.timings = [];
-  let start = null;
-  for (const type of ["pointerup", "keydown"]) {
-    addEventListener(type, (event) => (start = event.timeStamp), { capture: true });
+# What shows that a page can be used. Census and Train go on working in the background.
+PAGES = {
+    "": ".badge",
+    "aggregators": ".figure table",
+    "scalers": ".js-plotly-plot",
+    "train": "button:enabled:has-text('Start')",
+    "census": "[data-testid=stTabs]",
+    "lessons": ".lesson button",
+}
+
+# Frames a second, when every frame brings a new input event.
+FRAMES = """async (view, [x, y, dragging]) => {
+  const start = performance.now();
+  for (let i = 0; i < 90; i++) {
+    const key = i % 6 < 3 ? "ArrowRight" : "ArrowLeft";
+    const at = { clientX: x + 10 + i % 30, clientY: y + i % 20, pointerId: 1, buttons: 1 };
+    const where = { bubbles: true, composed: true };
+    view.dispatchEvent(dragging
+      ? new PointerEvent("pointermove", { ...at, ...where })
+      : new KeyboardEvent("keydown", { key, ...where }));
+    await new Promise(requestAnimationFrame);
   }
-  new MutationObserver(() => {
-    if (start === null || board.dataset.state !== "current") return;
-    const from = start;
-    start = null;
-    requestAnimationFrame(() => setTimeout(() => timings.push(performance.now() - from)));
-  }).observe(board, { attributeFilter: ["data-state", "data-round"] });
+  return 90_000 / (performance.now() - start);
 }"""
 
 
-def measure(app, actions, pause):
-    app.page.evaluate("timings.length = 0")
-    for done, action in enumerate(actions, 1):
-        action()
-        app.page.wait_for_timeout(pause)
-        app.page.wait_for_function(f"timings.length >= {done}")
-    return app.page.evaluate("timings")
+def editing(server, page):
+    app = Explore(page, f"{server.url}/?{two_graphs(30)}")
+    app.board.evaluate(TIMER)
+    process = psutil.Process(server.process.pid)
+    process.suspend()
+    try:
+        keys = [partial(page.keyboard.press, key) for key in ["ArrowLeft", "ArrowRight"] * 20]
+        report("Step on two 30-node graphs, with the server suspended", measure(app, keys, 50))
+    finally:
+        process.resume()
+
+    app.press("Draw")
+    edges = small_worlds(30)[0].edges.tolist()
+    pairs = np.random.default_rng(0).permutation(list(nx.non_edges(nx.Graph(edges))))[:40].tolist()
+    drags = [partial(app.connect, 0, u, v) for u, v in pairs]
+    report("Add an edge, until every column is redrawn", measure(app, drags, 500))
+    assert len(app.linked().graphs[0].edges) == len(edges) + len(pairs)
+    app.press("Done")
+    undos = [partial(page.keyboard.press, "Control+z")] * len(pairs)
+    report("Undo one, with all eight graphs on screen", measure(app, undos, 500))
 
 
-def report(name, timings):
-    median, p95 = np.percentile(timings, [50, 95])
-    print(f"{name}: median {median:.0f} ms, p95 {p95:.0f} ms ({len(timings)} times)")
+def frames(server, page):
+    app = Explore(page, f"{server.url}/?{two_graphs(300)}")
+    app.press("First round")
+    time.sleep(3)
+    rate = app.view(0).evaluate(FRAMES, [0, 0, False])
+    print(f"Stepping on two 300-node graphs in four columns: {rate:.0f} frames a second")
+    time.sleep(3)
+    page.mouse.move(*(before := app.centre(0, 0)))
+    page.mouse.down()
+    rate = app.view(0).evaluate(FRAMES, [*before, True])
+    assert app.centre(0, 0) != before
+    page.mouse.up()
+    print(f"Dragging a node there: {rate:.0f} frames a second")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--nodes", type=int, default=30)
-    nodes = parser.parse_args().nodes
-    graphs = [
-        from_networkx(nx.connected_watts_strogatz_graph(nodes, 4, 0.2, seed=s)) for s in (0, 1)
-    ]
-    workspace = replace(from_example(DEFAULT).with_graphs(*graphs), round=2).checked()
-
-    with Server() as server, browser() as chromium:
-        page = chromium.new_page(viewport={"width": 1366, "height": 768})
-        app = Explore(page, f"{server.url}/?w={to_link(workspace)}")
-        time.sleep(20)  # the workers are still importing torch
-        app.board.evaluate(TIMER)
-        print(f"Two {nodes}-node graphs; WL, GIN, PNA and GCN; Why? open")
-
-        process = psutil.Process(server.process.pid)
-        process.suspend()
-        try:
-            keys = ["ArrowLeft", "ArrowRight"] * 20
-            steps = measure(app, [lambda key=key: page.keyboard.press(key) for key in keys], 50)
-        finally:
-            process.resume()
-        report("Step, with the server suspended", steps)
-
-        app.press("Draw")
-        rng = np.random.default_rng(0)
-        pairs = rng.permutation(list(nx.non_edges(nx.Graph(graphs[0].edges.tolist()))))[
-            :40
-        ].tolist()
-        drags = [lambda u=u, v=v: app.drag(app.centre(0, u), app.centre(0, v)) for u, v in pairs]
-        report("Add an edge, until every column is redrawn", measure(app, drags, 500))
-        assert len(app.linked().graphs[0].edges) == len(graphs[0].edges) + len(pairs)
-
-        app.press("Done")
-        undos = [lambda: page.keyboard.press("Control+z")] * len(pairs)
-        report("Undo one, with all eight graphs on screen", measure(app, undos, 500))
+def opening(server, chromium):
+    """Each time in a new browser profile, with nothing cached."""
+    for address, sign in PAGES.items():
+        seconds = []
+        for _ in range(5):
+            page, start = chromium.new_page(viewport=WINDOW), time.perf_counter()
+            page.goto(f"{server.url}/{address}", wait_until="commit")
+            while not page.locator(sign).count():  # Playwright's own waiting backs off
+                time.sleep(0.05)
+            seconds.append(time.perf_counter() - start)
+            page.close()
+            time.sleep(1)
+        print(f"Opening /{address}: median {median(seconds):.1f} s")
 
 
 if __name__ == "__main__":
-    main()
+    with warm_server() as running, browser() as launched:
+        for part in (editing, frames):
+            part(running, tab := launched.new_page(viewport=WINDOW))
+            tab.close()
+        opening(running, launched)

@@ -1,6 +1,5 @@
 """Time and peak memory for loading, WL and 4-layer networks, at 10,000 and 100,000 nodes."""
 
-import argparse
 import multiprocessing
 import resource
 import sys
@@ -13,7 +12,7 @@ from statistics import median
 import numpy as np
 
 import gnnviz
-from benchmarks.common import random_edges, timed
+from benchmarks.common import device_option, random_edges, timed
 
 
 def write(file):
@@ -41,9 +40,7 @@ def measure(what, file, device):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", default="auto")
-    device = parser.parse_args().device
+    device = device_option(__doc__)
     fresh = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1)
     with tempfile.TemporaryDirectory() as folder, fresh:
         files = [Path(folder, f"{nodes}.txt") for nodes in (10_000, 100_000)]

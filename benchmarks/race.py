@@ -2,7 +2,8 @@
 
 import time
 
-from tests.support.app import Server, browser
+from benchmarks.browsing import WINDOW, warm_server
+from tests.support.app import browser
 
 # The test accuracies in the standings, once the curves have a trained point.
 SCORES = """() => {
@@ -14,11 +15,10 @@ SCORES = """() => {
 
 
 def main():
-    with Server() as server, browser() as chromium:
-        page = chromium.new_page(viewport={"width": 1366, "height": 768})
+    with warm_server() as server, browser() as chromium:
+        page = chromium.new_page(viewport=WINDOW)
         page.goto(f"{server.url}/train")
         page.get_by_text("Ready to start").wait_for(timeout=120_000)
-        time.sleep(10)  # the other workers are still starting
         start = time.perf_counter()
         page.get_by_role("button", name="Start").click()
         page.wait_for_function(SCORES, polling=50)

@@ -1,14 +1,11 @@
-"""The papers' experiments at a small scale, and an epoch's speed against stock PyG."""
+"""The papers' experiments at a small scale."""
 
-import argparse
 import time
 from dataclasses import replace
-from pathlib import Path
-from statistics import median
 
 import torch
-from torch_geometric.loader import DataLoader
 
+from benchmarks.common import device_option, reference
 from gnnviz.formats import read_path
 from gnnviz.specs import preset
 from gnnviz.training import summary
@@ -16,8 +13,6 @@ from gnnviz.training.catalogue import DATA_SET, TASKS
 from gnnviz.training.plan import Plan
 from gnnviz.training.race import Race
 from gnnviz.training.records import History
-from gnnviz.training.task import from_collection
-from tests.support import stock
 
 
 def trained(task, name, model, device, **changes):
@@ -43,7 +38,7 @@ def mutag(task, device):
     print(f"MUTAG, 10 folds, WL kernel: test {summary.of_kernel(history)['test'].show(True)}")
 
 
-def multitask(_, device):
+def multitask(device):
     for model in ("pna", "pna-no-scalers", "gin"):
         history, seconds = trained("multitask", "multitask", model, device, repeats=3)
         each = ", ".join(f"{outcome.best['test'].value:.2f}" for outcome in history.outcomes(0))
@@ -55,47 +50,8 @@ def multitask(_, device):
     print(f"multitask, the mean: {summary.of_constant(history)['test'].show(False)}")
 
 
-def epoch(task, device):
-    """Shuffling, collating, forward, backward and Adam; no evaluation. The two take turns."""
-    for model in ("gin", "pna"):
-        race = Race(Plan(task, (preset(model),), TASKS[DATA_SET].settings, device=device))
-        problem, runner = race.problem, race.runners[0]
-        logits, gradients = stock.disagreement(problem, runner)
-        peer = stock.Stock(runner.network, problem.delta).to(race.device)
-        optimiser = torch.optim.Adam(peer.parameters(), problem.settings.learning_rate)
-        loader = DataLoader(stock.data_list(problem, problem.split.train), 32, shuffle=True)
-        wait = torch.cuda.synchronize if race.device.type == "cuda" else lambda: None
-        ours, theirs = [], []
-        for number in range(1, 42):
-            start = time.perf_counter()
-            runner.train(problem.mini_batches(number), number, lambda: False)
-            wait()
-            middle = time.perf_counter()
-            for data in loader:
-                optimiser.zero_grad()
-                data = data.to(race.device)
-                torch.nn.functional.cross_entropy(peer(data), data.y).backward()
-                optimiser.step()
-            wait()
-            ours.append(middle - start)
-            theirs.append(time.perf_counter() - middle)
-        a, b = 1000 * median(ours), 1000 * median(theirs)
-        print(
-            f"An epoch of {model} on {task.title}: {a:.0f} ms against stock PyG's {b:.0f} ms, "
-            f"{b / a:.2f} "
-            f"times as fast. Logits differ by {logits:.0e} and gradients by {gradients:.0e}."
-        )
-
-
-PARTS = {"epoch": epoch, "mutag": mutag, "multitask": multitask}
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mutag", type=Path, help="the MUTAG folder or zip")
-    parser.add_argument("--only", choices=PARTS)
-    parser.add_argument("--device", default="auto")
-    arguments = parser.parse_args()
+    device = device_option(__doc__)
     torch.set_num_threads(1)
-    for name, part in PARTS.items():
-        if arguments.only in (None, name):
-            part(from_collection(read_path(arguments.mutag)), arguments.device)
+    mutag(read_path(reference("tu/MUTAG")), device)
+    multitask(device)

@@ -1,12 +1,13 @@
 import base64
 import json
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gnnviz import InputError, links, preset
@@ -16,7 +17,8 @@ from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
 from gnnviz.graphs.gallery import DEFAULT, EXAMPLES
 from gnnviz.graphs.generators import FAMILIES, generate
-from gnnviz.workspace import EMPTY, from_example, from_link, to_link
+from gnnviz.page_states import AggregatorsState, CensusState, ScalersState, TrainState
+from gnnviz.workspace import EMPTY, from_example, from_link, stored, to_link
 
 
 def state():
@@ -35,7 +37,7 @@ def test_every_example_survives_its_link(name):
 
 
 def test_every_setting_survives_a_link():
-    settings = {
+    choices = {
         "models": (
             preset("pna", towers=2, scalers=("alpha=0.25",), readout="max"),
             preset("gin", epsilon=-0.1),
@@ -49,9 +51,11 @@ def test_every_setting_survives_a_link():
         "selection": ((1, 3), (0, 2)),
         "tab": "kernel",
         "inspected": 1,
+        "fwl": True,
+        "hidden": True,
     }
-    reopened = from_link(to_link(replace(from_example(DEFAULT), **settings)))
-    assert {name: getattr(reopened, name) for name in settings} == settings
+    reopened = from_link(to_link(replace(from_example(DEFAULT), **choices)))
+    assert {name: getattr(reopened, name) for name in choices} == choices
 
 
 @given(
@@ -118,3 +122,72 @@ def test_a_tidy_cycle_is_round():
     points = positions.tidy(from_networkx(nx.cycle_graph(12)))
     radii = np.linalg.norm(points - points.mean(axis=0), axis=1)
     assert radii.max() / radii.min() < 1.05
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(-1e308, 1e308) | st.text(max_size=4),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner, max_size=2)
+    ),
+    max_leaves=5,
+)
+
+
+def mutated(value, data):
+    """With one part, at any depth, replaced."""
+    if not (isinstance(value, list | dict) and value and data.draw(st.integers(0, 5))):
+        return data.draw(VALUES)
+    key = data.draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+    value[key] = mutated(value[key], data)
+    return value
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_a_changed_link_opens_or_is_refused(data):
+    whole = state() | {"selection": [[0, 1]], "depth": 2, "features": "degree", "seed": 1}
+    whole["graphs"][0]["node_attributes"] = {"x": list("abcdefg")}
+    with suppress(InputError):
+        workspace = from_link(links.pack(1, mutated(whole, data)))
+        assert from_link(to_link(workspace)).batch.fingerprint == workspace.batch.fingerprint
+
+
+@settings(max_examples=200)
+@given(st.sampled_from([AggregatorsState, ScalersState, TrainState, CensusState]), st.data())
+def test_a_changed_page_link_opens_or_is_refused(schema, data):
+    link = links.pack(1, mutated(schema().model_dump(mode="json"), data))
+    with suppress(InputError):
+        assert isinstance(links.unpack(link, 1, schema), schema)
+
+
+@given(st.text() | st.binary().map(lambda raw: "1." + base64.urlsafe_b64encode(raw).decode()))
+def test_noise_is_no_link(text):
+    with pytest.raises(InputError, match="The link"):
+        from_link(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [(b" " * 40_000_000, "unpacks to more"), (b"[" * 100_000, "cannot be used")],
+    ids=["huge", "deep"],
+)
+def test_a_small_link_that_unpacks_to_something_huge(text, message):
+    with pytest.raises(InputError, match=message):
+        from_link("1." + base64.urlsafe_b64encode(zlib.compress(text)).decode())
+
+
+def test_a_workspace_file_holds_large_graphs_and_weights():
+    large = from_networkx(nx.path_graph(2000))
+    workspace = from_example(DEFAULT).with_graphs(large, None).checked()
+    file = stored.to_file(workspace, {"key": bytes(range(256))})
+    reopened, trained = stored.from_file(file)
+    assert (stored.is_file(file), reopened.large, trained) == (
+        True,
+        True,
+        {"key": bytes(range(256))},
+    )
+    assert list(map(document, reopened.graphs)) == list(map(document, workspace.graphs))
+    with pytest.raises(InputError, match="needs a newer gnnviz"):
+        stored.from_file(file.replace(b'"version":1', b'"version":2'))
+    with pytest.raises(InputError, match="The workspace file cannot be used"):
+        stored.from_file(file[:-20])

@@ -142,7 +142,7 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
         style = {"color": palette.CONTEXT, "width": width, "dash": dash}
         return {"type": "line", "layer": "below", "line": style, "label": label, **ends}
 
-    places = ("start", "middle", "end")  # labels of nearby lines take turns
+    places = ("middle", "start", "end")  # nearby labels take turns; the ends are where tips rest
     shapes = [
         line(
             level,
@@ -159,7 +159,7 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
         line(
             constant,
             "majority class" if accuracy else "the mean",
-            "start" if accuracy else "end",
+            "middle",
             1,
             "dot",
         ),

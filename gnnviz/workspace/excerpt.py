@@ -30,7 +30,8 @@ def around(graph: Graph, centres: Sequence[int]) -> Excerpt:
     place[nodes] = np.arange(len(nodes))
     inside = np.flatnonzero((place[graph.edges] >= 0).all(axis=1))
     shown = int(np.isin(graph.edges[inside], centres[:1]).sum())
-    cut = f", {shown} of its {degree[centres[0]]:,} neighbours" * (shown < degree[centres[0]])
+    total = int(degree[centres[0]])
+    cut = f", {shown} of its {total:,} neighbours" if shown < total else ""
     part = Graph(
         tuple(graph.names[v] for v in nodes),
         np.sort(place[graph.edges[inside]], axis=1),

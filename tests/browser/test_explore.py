@@ -40,6 +40,7 @@ def test_pointing_lights_up_the_class_in_every_column(app):
 
 
 def test_two_selected_nodes_are_compared_and_explained(app):
+    app.scroll_to_tabs()
     app.click(app.centre(0, 0))
     app.click(app.centre(0, 5))
     expect(app.columns.first).to_contain_text("WL tells them apart in round 3")

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gnnviz
+from gnnviz.workspace.stored import from_file
 from tests.support.graphs import tu_zip
 
 
@@ -29,8 +30,8 @@ def test_bad_input_keeps_the_graphs_and_the_text(app):
     app.paste("0 1\n1 2\nwhat")
     expect(app.problem).to_contain_text("Line 3")
     expect(app.page.get_by_role("textbox")).to_have_value("0 1\n1 2\nwhat")
-    app.paste("\n".join(f"0 {v}" for v in range(1, 1200)))
-    expect(app.problem).to_contain_text("at most 1,000 nodes")
+    app.paste("p edge 999999999 1\ne 1 2")
+    expect(app.problem).to_contain_text("the limit is 100,000")
     expect(app.nodes(0)).to_have_count(7)
     app.paste("0 1\n1 0\n1 2", "Load on its own")
     expect(app.nodes(0)).to_have_count(3)
@@ -39,11 +40,9 @@ def test_bad_input_keeps_the_graphs_and_the_text(app):
 
 
 def test_upload_and_generate(app):
-    app.open_loader("Upload")
     content = json.dumps(nx.node_link_data(nx.wheel_graph(7))).encode()
     file = {"name": "wheel.json", "mimeType": "application/json", "buffer": content}
-    app.page.locator("input[type=file]").set_input_files(file)
-    app.press("Load as A")
+    app.upload(file)
     expect(app.page.get_by_role("dialog")).to_have_count(0)
     app.open_loader("Generate")
     app.choose("Family", "Wheel")
@@ -52,14 +51,16 @@ def test_upload_and_generate(app):
     expect(app.badges).to_have_text(["isomorphic"] * 4)
 
 
-@pytest.mark.parametrize("source", ["Upload a zip", "Download by name"])
+@pytest.mark.parametrize("source", ["Upload a file", "Download by name"])
 def test_a_data_set_survives_a_refresh_and_belongs_to_its_visitor(visit, source):
     app = visit()
     app.open_loader("Data set")
     app.page.get_by_text(source).click()
-    if source == "Upload a zip":
+    if source == "Upload a file":
         file = {"name": "x.zip", "mimeType": "application/zip", "buffer": tu_zip()}
-        app.page.locator("input[type=file]").set_input_files(file)
+        app.page.get_by_test_id("stFileUploader").filter(has_text="TU data").locator(
+            "input"
+        ).set_input_files(file)
     else:
         app.page.get_by_label("Name in the TU collection").fill("TINY")
         app.press("Download")
@@ -98,6 +99,7 @@ def test_names_stay_text(app):
     app.paste(json.dumps(nx.node_link_data(graph)))
     app.choose("Features", "Features: <b>k</b>")
     app.linked(lambda workspace: workspace.features == "<b>k</b>")
+    app.scroll_to_tabs()
     app.click(app.centre(0, 0))
     app.page.mouse.move(*app.centre(0, 1))
     expect(app.page.locator(".tooltip")).to_contain_text(marked[1])
@@ -107,3 +109,50 @@ def test_names_stay_text(app):
     app.page.get_by_role("tab", name="Embeddings").click()
     expect(app.page.locator(".js-plotly-plot").first).to_contain_text(marked[1])
     expect(live).to_have_count(0)
+
+
+def test_an_ambiguous_paste_asks_and_a_node_table_gives_features(app):
+    app.paste("[[1, 2], [3, 4]]")
+    app.page.get_by_role("button", name="Read as").filter(has_text="edge_index").click()
+    loaded = app.linked(lambda workspace: len(workspace.graphs[0]) < 7).graphs[0]
+    assert sorted(sorted(loaded.names[v] for v in e) for e in loaded.edges) == [
+        ["1", "3"],
+        ["2", "4"],
+    ]
+
+    app.open_loader("Paste")
+    app.page.get_by_text("Node table and format").click()
+    table = {"name": "n.csv", "mimeType": "text/csv", "buffer": b"id;team\nann;red\nbo;blue\n"}
+    app.page.locator("input[type=file]").set_input_files(table)
+    expect(app.page.get_by_text("n.csv")).to_be_visible()
+    app.page.wait_for_timeout(1000)  # the upload ends with a rerun
+    app.paste("source;target\nann;bo", "Load on its own")
+    expect(app.page.locator(".caption")).to_contain_text("2 nodes, 1 edge. The Features menu")
+    app.choose("Features", "Features: team")
+    expect(app.columns.first).to_contain_text("Round 0: 2 classes")
+
+
+def test_a_large_graph_is_summarised_and_its_nodes_looked_up(app):
+    graph = nx.barabasi_albert_graph(3000, 2, seed=0)
+    text = "\n".join(f"n{u} n{v}" for u, v in graph.edges).encode()
+    app.upload({"name": "large.txt", "mimeType": "text/plain", "buffer": text})
+    expect(app.badges).to_have_text(["separated"] * 4)
+    expect(app.page.locator(".js-plotly-plot")).to_have_count(1)
+    app.press("2")
+    expect(app.columns.first).to_contain_text(f"{gnnviz.wl(graph, 'moved-leaf@1').classes[2]:,} cl")
+    field = app.page.get_by_role("textbox", name="Look up a node of A")
+    for name, place, words in (
+        ("zz", app.problem, "no node"),
+        ("n2999", app.board, "Around n2999"),
+    ):
+        field.fill(name)
+        field.press("Enter")
+        expect(place).to_contain_text(words)
+    app.page.reload()
+    expect(app.board).to_contain_text("Around n2999")
+    for page in ("Aggregators", "Scalers", "Train", "Explore"):
+        app.page.get_by_role("link", name=page).click()
+        expect(app.page.get_by_role("button", name="Share")).to_be_visible()
+    app.unfold("Share")
+    expect(app.page.get_by_text("too large for a link")).to_be_visible()
+    assert len(from_file(app.download("Workspace file"))[0].graphs[0]) == 3000

@@ -39,8 +39,21 @@ class Explore:
 
     def upload(self, file, button="Load as A"):
         self.open_loader("Upload")
-        self.page.get_by_role("dialog").locator("input[type=file]").first.set_input_files(file)
+        zone = self.page.get_by_test_id("stFileUploader").filter(has_text="or a workspace file")
+        zone.locator("input").set_input_files(file)
         self.press(button)
+
+    def download(self, name, index=0):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=name, exact=True).nth(index).click()
+        return download.value.path().read_bytes()
+
+    def unfold(self, name):
+        """Open or close a popover."""
+        self.page.get_by_role("button", name=name).first.click()
+
+    def scroll_to_tabs(self):
+        self.page.get_by_test_id("stMain").evaluate("main => main.scrollBy(0, 90)")
 
     def view(self, graph, column=0):
         return self.columns.nth(column).locator(".view").nth(graph)
@@ -72,6 +85,9 @@ class Explore:
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=3)
         self.page.mouse.up()
+
+    def connect(self, graph, u, v):
+        self.drag(self.centre(graph, u), self.centre(graph, v))
 
     def linked(self, holds=lambda _: True):
         """The workspace in the address bar, once it satisfies `holds`."""

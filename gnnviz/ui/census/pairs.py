@@ -77,7 +77,7 @@ def confused(page: Page, done: Done | None) -> None:
         st.text(page.background.error(key) or "Drawing them…")
         return
     graphs = dict(zip(numbers, laid, strict=True))
-    methods = [row.method, *(NAMED[own] for own in names if NAMED[own].kind == "network")]
+    methods = [row.method, *(NAMED[own] for own in names if NAMED[own].kind != "ideal")]
     options = survey.options
     settings = {"features": options.features, "edge_labels": options.edge_labels}
     cards, openers = [], {}

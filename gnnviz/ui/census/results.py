@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 import streamlit as st
@@ -16,7 +17,7 @@ from gnnviz.surveys import jobs
 from gnnviz.surveys.catalogue import COLLECTIONS
 from gnnviz.surveys.methods import NAMED
 from gnnviz.surveys.survey import Survey
-from gnnviz.ui import assets, widgets
+from gnnviz.ui import widgets
 from gnnviz.ui.census.setup import Choice, Page, choice
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ class Done:
 
 
 def figure(markup: str, key: str, on_action: Callable[[str], None] = lambda _: None) -> None:
-    widgets.figure(f"<style>{assets.text('census.css')}</style>{markup}", key, on_action)
+    widgets.figure(markup, key, on_action, "census.css")
 
 
 def awaited(
@@ -62,6 +63,25 @@ def awaited(
     return None
 
 
+@lru_cache(maxsize=12)
+def _shared(_chosen: Choice) -> list[Done]:
+    """Room for a built-in collection's census, which is the same for every visitor."""
+    return []
+
+
+def _done(page: Page, chosen: Choice) -> Done | None:
+    kept = _shared(chosen) if isinstance(chosen.source, str) else []
+    if not kept:
+        methods = [NAMED[name] for name in chosen.methods]
+        result = awaited(page, "census", chosen, jobs.run, chosen.source, methods, chosen.options)
+        if not result:
+            return None
+        collection = result[1] or chosen.source
+        assert isinstance(collection, Collection)
+        kept[:] = [Done(chosen, result[0], collection)]
+    return kept[0]
+
+
 def show(page: Page) -> Done | None:
     widgets.problem(page.problem)
     if page.state.collection in COLLECTIONS:
@@ -74,12 +94,9 @@ def show(page: Page) -> Done | None:
         except InputError as error:
             st.text(str(error))
             return None
-        methods = [NAMED[name] for name in chosen.methods]
-        result = awaited(page, "census", chosen, jobs.run, chosen.source, methods, chosen.options)
-        if not result:
+        if not (done := _done(page, chosen)):
             return None
-        survey, collection = result[0], result[1] or chosen.source
-        assert isinstance(collection, Collection)
+        survey, collection = done.survey, done.collection
         left, right = st.columns([11, 9], gap="medium")
         with left:
             figure(figures.table(survey), "census-table")
@@ -93,4 +110,4 @@ def show(page: Page) -> Done | None:
             *survey.notes,
         ]
         st.text(" ".join(said))
-    return Done(chosen, survey, collection)
+    return done

@@ -23,6 +23,10 @@ from gnnviz.workspace import outlines
 from gnnviz.workspace.outlines import Outline, Subject
 
 _QUICK_EDGES = 20_000
+_CAPTION = (
+    "Counts and verdicts are of the whole. Only one neighbourhood is drawn: look up a node, or "
+    "click one."
+)
 
 
 @dataclass(frozen=True)
@@ -106,8 +110,7 @@ def contents(explore: Explore) -> columns.Contents:
         selection=[(g, excerpts[g].nodes.tolist().index(v)) for g, v in workspace.selection],
         notes=list(dict.fromkeys(note for _, own in found.ready for note in own.notes)),
         degrees=[excerpt.degrees.tolist() for excerpt in excerpts],
-        caption=f"{sizes}. Counts and verdicts are of the whole. Only one neighbourhood is drawn: "
-        "look up a node, or click one.",
+        caption=f"{sizes}. " * (not explore.account) + _CAPTION,
     )
 
 

@@ -85,8 +85,12 @@ class Board {
     );
     addEventListener("resize", () => this.#fill(), { signal });
     store.restInView = () =>
-      !this.presenter.active && !store.hidden &&
-      this.root.getBoundingClientRect().bottom + TABS_PEEK + 12 < innerHeight;
+      Boolean(document.querySelector("[data-testid=stPopoverBody]")) ||
+      (!this.presenter.active && !store.hidden &&
+        this.root.getBoundingClientRect().bottom + TABS_PEEK + 12 < innerHeight);
+    // What Share or Export is about to show must be the round that is on screen.
+    const leaving = (event) => event.composedPath().includes(this.root) || store.flush();
+    document.addEventListener("pointerdown", leaving, { signal, capture: true });
     document.addEventListener("scroll", () => store.scrolled(), { signal, capture: true });
     // A message above the board moves it.
     this.mover = new ResizeObserver(() => requestAnimationFrame(() => this.#fill()));

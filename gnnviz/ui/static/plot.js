@@ -15,7 +15,7 @@ function plotly(address) {
   });
 }
 
-function themeOf(element) {
+function themeOf(element, zoom) {
   const style = getComputedStyle(element);
   const [color, family, paper] = ["text-color", "font", "background-color"].map((name) =>
     style.getPropertyValue(`--st-${name}`).trim()
@@ -28,7 +28,7 @@ function themeOf(element) {
   };
   return {
     layout: {
-      font: { color, family, size: 13 },
+      font: { color, family, size: Math.round(13 * Math.sqrt(zoom)) },
       paper_bgcolor: "rgba(0, 0, 0, 0)",
       plot_bgcolor: "rgba(0, 0, 0, 0)",
       hoverlabel: { bgcolor: paper, font: { color, family } },
@@ -46,9 +46,12 @@ export default async function ({ data, parentElement }) {
     root.className = "plot";
   }
   const figure = JSON.parse(data.figure);
-  root.style.height = `${figure.layout.height}px`;
+  // Heights are chosen for a laptop. A projector has room for more, and needs larger type.
+  const zoom = innerWidth < 1500 ? 1 : Math.min(Math.max(innerHeight / 768, 1), 1.4);
+  const height = Math.round(zoom * figure.layout.height);
+  root.style.height = `${height}px`;
   const library = await plotly(data.script);
-  const layout = { ...figure.layout, template: themeOf(root) };
+  const layout = { ...figure.layout, height, template: themeOf(root, zoom) };
   const shown = data.figure + JSON.stringify(layout.template);
   if (root.shown !== shown) {
     root.shown = shown;

@@ -88,6 +88,11 @@ export class Store {
     if (idle && this.#restWanted) this.#send(true);
   }
 
+  /** Send a step that is waiting for a pause. */
+  flush() {
+    if (this.#unsent) this.#send(false);
+  }
+
   /** The page is closing. Keep what the address bar does not hold yet, in case it is a refresh. */
   stash() {
     const linked = !this.data.step && this.current && this.round === this.data.round;

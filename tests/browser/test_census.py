@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+import gnnviz
+from tests.support.explore import Explore
+
+
+def test_a_census_is_run_and_a_confused_pair_opened(server, new_page):
+    app = Explore(new_page(), server.url)
+    page = app.page
+    page.get_by_role("link", name="Census").click()
+    app.choose("Collection", "All regular graphs of up to 10 nodes")
+    app.press("Cancel")
+    expect(page.get_by_text("The census was cancelled")).to_be_visible()
+    app.press("Run again")
+    direct = gnnviz.census("regular")
+    expect(page.get_by_text(f"1 to 12 of {direct.unseparated:,} pairs")).to_be_visible(
+        timeout=120_000
+    )
+    page.locator(".card").first.get_by_text("Open in Explore").click()
+    expect(app.badges.first).to_have_text("wl-limit")
+    expect(app.badges.last).to_have_text("separated")
+    assert gnnviz.wl(*app.linked().graphs).isomorphic is False
+
+    app.press("Cycle counts")
+    expect(app.badges.first).to_have_text("separated")
+    assert app.linked().features == "cycles"
+
+
+def test_a_counterexample(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/census")
+    page.get_by_role("tab", name="Find a counterexample").click()
+    card = page.locator(".card").filter(has_text="without labels: 3 nodes")
+    card.get_by_text("Open in Explore").click(timeout=120_000)
+    expect(page.locator(".badge")).to_have_text(["separated", "separated", "architecture-limit"])

@@ -1,0 +1,61 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.app import ROOT, Server
+from tests.support.explore import Explore
+
+
+def test_a_whole_lesson_with_wrong_answers_first(server, new_page):
+    app = Explore(new_page(), server.url)
+    page, words = app.page, app.page.locator(".lesson")
+    page.get_by_role("link", name="Start with lesson 1").click()
+    app.choose("Lesson", "Lesson 5: Where WL fails")
+    for wrong, why, right in (
+        ("More training", "holds for all weights", "Neither"),
+        ("Yes, in round 1", "two nodes of degree 3", "No"),
+    ):
+        app.press(wrong)
+        expect(words).to_contain_text(why)
+        expect(app.badges.filter(visible=True)).to_have_count(0)
+        app.press(right)
+        expect(words).to_contain_text("Right.")
+        expect(app.badges.first).to_have_text("wl-limit")
+        app.press("Next step")
+
+    app.press("Check my answer")
+    expect(words).to_contain_text("WL tells them apart in round 1")
+    for graph, u, v in ((0, 0, 5), (1, 0, 2), (1, 3, 5)):
+        app.connect(graph, u, v)
+    app.settle()
+    app.press("Check my answer")
+    expect(words).to_contain_text("Right.")
+    expect(page.get_by_text("3 of 3 steps done")).to_be_visible()
+    expect(page).to_have_url(re.compile(r"lessons\?lesson=.*where-wl-fails&step=3"))
+    app.press("Open in Explore")
+    assert [len(graph.edges) for graph in app.linked().graphs] == [6, 6]
+
+
+def test_each_step_has_its_own_race(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/lessons?lesson=training&step=1")
+    page.get_by_role("button", name="One epoch").click(timeout=120_000)
+    expect(page.get_by_text("Paused at epoch 1")).to_be_visible()
+    page.get_by_role("button", name="Skip").click()
+    expect(page.get_by_text("Ready to start")).to_be_visible()
+
+
+def test_a_lecturers_server(new_page, tmp_path):
+    """Their own lessons, one of them broken, under a public address."""
+    text = (ROOT / "gnnviz/lessons/course/2-wl.toml").read_text("utf-8")
+    (tmp_path / "mine.toml").write_text(text, "utf-8")
+    (tmp_path / "broken.toml").write_text(text.replace("title =", "titel =", 2), "utf-8")
+    with Server("--data", tmp_path, "--public-url", "https://gnn.example/class/") as server:
+        app = Explore(new_page(), f"{server.url}/lessons?lesson=mine&step=2")
+        app.unfold("Share")
+        shared = app.page.get_by_test_id("stCode")
+        expect(shared).to_have_text("https://gnn.example/class/lessons?lesson=mine&step=2")
+        expect(app.page.get_by_text("only works on this machine")).to_have_count(0)
+        app.page.goto(f"{server.url}/lessons?lesson=broken")
+        expect(app.problem).to_contain_text(re.compile("broken.toml.*tit"))
+        assert "Share https://gnn.example/class with others" in server.log

@@ -1,0 +1,48 @@
+"""The room's address, and what the server keeps for its visitors. Nothing here opens a socket."""
+
+import socket
+from collections import OrderedDict
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+import gnnviz
+from gnnviz import InputError, addresses, limits
+from gnnviz.graphs.graph import Collection
+from gnnviz.ui import visitors
+
+
+def test_the_rooms_address_comes_from_the_interfaces(monkeypatch):
+    hosts = {
+        "lo": "127.0.0.1",
+        "docker0": "192.0.2.1",
+        "eth0": "198.51.100.9",
+        "wlan0": "203.0.113.7",
+    }
+    entries = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in hosts.items()}
+    states = {name: SimpleNamespace(isup=name != "eth0") for name in hosts}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    monkeypatch.delattr(socket, "socket")
+    assert addresses.room_hosts("0.0.0.0") == ["203.0.113.7", "192.0.2.1"]
+    assert addresses.room_hosts("203.0.113.7") == ["203.0.113.7"]
+    assert addresses.room_hosts("127.0.0.1") == addresses.room_hosts("localhost") == []
+
+
+@pytest.mark.parametrize("url", ["gnn.example", "ftp://a.example", "http://a:x", "http://a/?b"])
+def test_a_bad_public_url(url):
+    with pytest.raises(InputError, match="needs an address such as"):
+        addresses.checked_url(url)
+
+
+def test_uploads_of_those_who_left_make_room_and_others_never_do(monkeypatch):
+    collection = Collection.of("Some", gnnviz.load("c6"))
+    gone, here = visitors.Visitor(collection, seen=-1e9), visitors.Visitor(collection)
+    monkeypatch.setattr(visitors, "_visitors", OrderedDict(here=here, gone=gone))
+    monkeypatch.setattr(limits, "HELD_BYTES", 2 * collection.weight)
+    visitors.make_room(collection.weight)
+    assert (gone.collection, here.collection) == (None, collection)
+    with pytest.raises(InputError, match="The server holds at most"):
+        visitors.make_room(collection.weight + 1)
+    assert here.collection is collection
