@@ -39,6 +39,13 @@ FRAMES = """async (view, [x, y, dragging]) => {
 }"""
 
 
+FIRST_DOT = """(view) => {
+  const { left, top } = view.getBoundingClientRect();
+  const { x, y } = view.querySelector(".dots path").getPointAtLength(0);
+  return [left + x, top + y];
+}"""
+
+
 def editing(server, page):
     app = Explore(page, f"{server.url}/?{two_graphs(30)}")
     app.board.evaluate(TIMER)
@@ -68,10 +75,11 @@ def frames(server, page):
     rate = app.view(0).evaluate(FRAMES, [0, 0, False])
     print(f"Stepping on two 300-node graphs in four columns: {rate:.0f} frames a second")
     time.sleep(3)
-    page.mouse.move(*(before := app.centre(0, 0)))
+    before = app.view(0).evaluate(FIRST_DOT)
+    page.mouse.move(*before)
     page.mouse.down()
     rate = app.view(0).evaluate(FRAMES, [*before, True])
-    assert app.centre(0, 0) != before
+    assert app.view(0).evaluate(FIRST_DOT) != before
     page.mouse.up()
     print(f"Dragging a node there: {rate:.0f} frames a second")
 

@@ -68,9 +68,13 @@ def _exact_moment(order: int, values: Sequence[Number]) -> Root:
 
 
 def _std(x: "Tensor", groups: "Groups") -> "Tensor":
-    """The paper's E[x²] − E[x]² is the same variance, but cancels badly."""
-    variance = groups.mean((x - groups.to_arcs(groups.mean(x))).square())
-    return (variance + float(STD_EPSILON)).sqrt() * (groups.counts(x) > 0)
+    """The paper's E[x²] − E[x]² is the same variance, but cancels badly.
+
+    Deviations sum to 0, so no gradient passes through the mean.
+    """
+    variance = groups.mean((x - groups.to_arcs(groups.mean(x.detach()))).square())
+    std = (variance + float(STD_EPSILON)).sqrt()
+    return std.index_fill(0, groups.empty, 0) if len(groups.empty) else std
 
 
 def _moment(order: int, x: "Tensor", groups: "Groups") -> "Tensor":

@@ -357,3 +357,37 @@ def test_the_command(capsys, tmp_path):
     ]:
         assert main(["train", *words]) == 2
         assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("model", ["gin", "gcn", "pna", "sage"])
+def test_the_float32_shortcuts_give_float64s_gradients(model):
+    graphs = [from_networkx(nx.gnm_random_graph(8, 9, seed=seed)) for seed in range(12)]
+    task = Task("Some", graphs, ("a", "b"), np.arange(12) % 2)
+    race = Race(Plan(task, (preset(model),), Settings(depth=2, norm=False), "degree", device="cpu"))
+    found = []
+    for dtype in (torch.float32, torch.float64):
+        network = copy.deepcopy(race.runners[0].network).to(dtype)
+        mini = race.problem.collator.cut(np.arange(12), dtype)
+        assert mini.wiring.groups.in_bags(mini.x) == (dtype == torch.float32)
+        race.problem.loss(network, mini, np.arange(12)).backward()
+        found.append(torch.cat([p.grad.flatten() for p in network.parameters() if p.requires_grad]))
+    assert (found[0] - found[1]).norm() < 1e-3 * found[1].norm()
+
+
+@pytest.mark.parametrize("name", ["hubs", "karate", "neighbour-max"])
+def test_plotly_accepts_the_live_figures(name):
+    entry = TASKS[name]
+    plan = Plan(name, (preset("gin"),), replace(entry.settings, epochs=1, repeats=2), device="cpu")
+    race, history = Race(plan), History(plan)
+    while not race.finished:
+        history.epochs.append(race.step())
+    history.views = [runner.view for runner in race.runners]
+    club = placed(race.task.graphs[0]) if race.task.on_nodes else None
+    for figure in (curves.curves(history, "test"), live.panels(history, club)):
+        checked = go.Figure(figure).to_plotly_json()
+        assert len(checked["data"]) == len(figure["data"]) > 0
+        assert not any(
+            isinstance(axis.get("title"), str)
+            for axis in figure["layout"].values()
+            if isinstance(axis, dict)
+        )

@@ -30,7 +30,7 @@ def growth(outlines: Titled) -> go.Figure:
         )
         for (title, outline), (colour, dash, width) in zip(outlines, looks, strict=False)
     ]
-    xaxis = {"title": {"text": "Round"}, "dtick": 1}
+    xaxis = {"title": {"text": "round"}, "dtick": 1}
     yaxis = {"title": {"text": "classes"}, "type": "log", "dtick": 1}
     return chart(lines, 300, xaxis=xaxis, yaxis=yaxis, **LEGEND)
 

@@ -40,12 +40,16 @@ class GINLayer(Layer):
         self.epsilon = nn.Parameter(epsilon, requires_grad=spec.learn_epsilon)
 
     def forward(self, x: Tensor, wiring: Wiring, trace: Trace = UNTRACED) -> Tensor:
-        gathered = self.gather(wiring, trace, self.edge, x=x)
+        plain = self.spec.aggregators != ("max",) and not self.edge and trace is UNTRACED
+        if plain and wiring.groups.in_bags(x):
+            gathered = wiring.groups.sum_neighbours(x, wiring.edge_index[0])
+        else:
+            gathered = self.gather(wiring, trace, self.edge, x=x)
         degree = wiring.groups.counts(x)
         match self.spec.aggregators[0]:
             case "sum":
                 trace.note("aggregate", "sum of the messages", gathered)
-                name, mixed = "(1 + ε) · own + sum", (1 + self.epsilon) * x + gathered
+                name, mixed = "(1 + ε) · own + sum", gathered.addcmul(x, 1 + self.epsilon)
             case "mean":
                 name, mixed = "mean, own vector included", (x + gathered) / (degree + 1)
             case _:

@@ -1,6 +1,8 @@
 """Messages grouped by the node that they go to, and the reductions that aggregators are made of."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -17,10 +19,39 @@ class Groups:
     index: Tensor  # (arcs,)
     degree: Tensor  # (nodes,)
     ordered: bool = False  # `index` is sorted, and sums must keep that order on any device
+    by_target: bool = False  # `index` is sorted
+    _kept: dict[Hashable, Tensor] = field(default_factory=dict, init=False)
 
     def counts(self, like: Tensor) -> Tensor:
         """The degrees, shaped to multiply one row a node."""
-        return self.degree.to(like.dtype).view(-1, *[1] * (like.dim() - 1))
+        return self.kept(
+            (like.dtype, like.dim()),
+            lambda: self.degree.to(like.dtype).view(-1, *[1] * (like.dim() - 1)),
+        )
+
+    def kept(self, key: Hashable, make: Callable[[], Tensor]) -> Tensor:
+        """What depends on the degrees alone is made once, for all the layers."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        return self._kept[key]
+
+    @cached_property
+    def starts(self) -> Tensor:
+        return self.degree.cumsum(0) - self.degree
+
+    @cached_property
+    def empty(self) -> Tensor:
+        return (self.degree == 0).nonzero().view(-1)
+
+    def in_bags(self, x: Tensor) -> bool:
+        """Whether `sum_of` applies: torch has a fast kernel only for this case."""
+        return self.by_target and x.is_cpu and x.dtype == torch.float32 and x.dim() == 2
+
+    def sum_of(self, rows: Tensor, picks: Tensor | None = None) -> Tensor:
+        """The sum of `rows[picks]`, without making that tensor, and without a gradient."""
+        if picks is None:
+            picks = self.kept("arcs", lambda: torch.arange(len(self.index)))
+        return torch.embedding_bag(rows.detach(), picks, self.starts)[0]
 
     def aggregate(self, name: str, x: Tensor) -> Tensor:
         return AGGREGATORS[name].tensor(x, self)
@@ -28,11 +59,22 @@ class Groups:
     def sum(self, x: Tensor) -> Tensor:
         if self.ordered and len(x):
             return torch.segment_reduce(x, "sum", lengths=self.degree, unsafe=True)
-        total: Tensor = scatter(x, self.index, 0, len(self.degree), "sum")
+        total: Tensor
+        if self.in_bags(x):
+            total = _Sum.apply(x, self) if x.requires_grad else self.sum_of(x)  # type: ignore[no-untyped-call]
+        else:
+            total = scatter(x, self.index, 0, len(self.degree), "sum")
+        return total
+
+    def sum_neighbours(self, x: Tensor, sources: Tensor) -> Tensor:
+        """Of one row a node, where `in_bags` holds and every arc has its reverse."""
+        total: Tensor = _NeighbourSum.apply(x, self, sources)  # type: ignore[no-untyped-call]
         return total
 
     def mean(self, x: Tensor) -> Tensor:
-        return self.sum(x) / self.counts(x).clamp(min=1)
+        return self.sum(x) / self.kept(
+            ("divisor", x.dtype, x.dim()), lambda: self.counts(x).clamp(min=1)
+        )
 
     def max(self, x: Tensor) -> Tensor:
         return self._extreme(x, "amax")
@@ -49,6 +91,30 @@ class Groups:
         return result
 
 
+class _Sum(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, groups: Groups) -> Tensor:
+        ctx.groups = groups
+        return groups.sum_of(x)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return ctx.groups.to_arcs(gradient), None
+
+
+class _NeighbourSum(torch.autograd.Function):
+    """A·x. The adjacency matrix is symmetric, so the gradient is the same product."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, groups: Groups, sources: Tensor) -> Tensor:
+        ctx.groups, ctx.sources = groups, sources
+        return groups.sum_of(x, sources)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return ctx.groups.sum_of(gradient, ctx.sources), None, None
+
+
 class _Extreme(torch.autograd.Function):
     """Max or min, with torch's own gradient: shared equally among the messages that attain it.
 
@@ -62,7 +128,7 @@ class _Extreme(torch.autograd.Function):
             (len(groups.degree), x.size(1)), torch.inf * (-1 if reduce == "amax" else 1)
         )
         result.scatter_reduce_(0, groups.index.view(-1, 1).expand_as(x), x, reduce)
-        result.index_fill_(0, (groups.degree == 0).nonzero().view(-1), 0)
+        result.index_fill_(0, groups.empty, 0)
         ctx.groups = groups
         ctx.save_for_backward(x, result)
         return result

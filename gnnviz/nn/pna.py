@@ -7,6 +7,7 @@ mixes their outputs. An input of another length than F is first mapped to F.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -76,7 +77,12 @@ class PNALayer(Layer):
             neighbour=_join([linear(h, w[1]) for h, (w, _) in zip(own, halves, strict=True)]),
         )
         degree = wiring.groups.counts(x)
-        factors = [scale(scaler, degree, wiring.delta) for scaler in self.spec.scalers]
+        factors = [
+            wiring.groups.kept(
+                (name, x.dtype, wiring.delta), partial(scale, name, degree, wiring.delta)
+            )
+            for name in self.spec.scalers
+        ]
         if trace is not UNTRACED:
             self._note_scaled(aggregates, factors, trace)
         by_tower = zip(_linears(self.updates), own, *map(self._split, aggregates), strict=True)

@@ -55,10 +55,10 @@ class Collator:
         edge_features = None
         if self.edge_rows is not None and self.arc_labels is not None:
             edge_features = moved(self.edge_rows[self.arc_labels[arcs]])
-        groups = Groups(edge_index[1], moved(self.batch.degree[nodes]))
+        groups = Groups(edge_index[1], moved(self.batch.degree[nodes]), by_target=True)
         return MiniBatch(
             moved(self.rows[self.batch.features.codes[nodes]]),
             Wiring(edge_index, groups, edge_features, self.delta),
-            Groups(moved(np.repeat(np.arange(len(graphs)), sizes)), moved(sizes)),
+            Groups(moved(np.repeat(np.arange(len(graphs)), sizes)), moved(sizes), by_target=True),
             nodes,
         )

@@ -42,7 +42,10 @@ class Runner:
         self.learned = [
             parameter for parameter in self.network.parameters() if parameter.requires_grad
         ]
-        self.optimiser = torch.optim.Adam(self.learned, fused=True)
+        # The parameters become views of one vector, since Adam's cost here is by the tensor.
+        self.vector = torch.nn.utils.parameters_to_vector(self.learned).detach()
+        torch.nn.utils.vector_to_parameters(self.vector, self.learned)
+        self.optimiser = torch.optim.Adam([self.vector], fused=True)
         self.judged_on = (
             CPU if problem.device.type == "mps" else problem.device
         )  # MPS has no float64
@@ -61,8 +64,9 @@ class Runner:
         for mini, units in batches:
             if cancelled():
                 raise CancelledError
-            self.optimiser.zero_grad()
-            self.problem.loss(self.network, mini, units).backward()  # type: ignore[no-untyped-call]
+            loss = self.problem.loss(self.network, mini, units)
+            gradients = torch.autograd.grad(loss, self.learned, materialize_grads=True)
+            self.vector.grad = torch.nn.utils.parameters_to_vector(gradients)
             self.optimiser.step()
 
     def evaluate(self, epoch: int) -> Scores | None:
@@ -144,13 +148,9 @@ class Runner:
         return Outcome(best.epoch, best.scores, last, confusion, tuple(mistakes), file, examples)
 
     def state(self) -> tuple[Any, ...]:
-        return (
-            self.network.state_dict(),
-            self.optimiser.state_dict(),
-            self.best,
-            self.view,
-            self.diverged,
-        )
+        """Copies, since each view would be pickled with the whole vector."""
+        weights = {name: own.clone() for name, own in self.network.state_dict().items()}
+        return weights, self.optimiser.state_dict(), self.best, self.view, self.diverged
 
     def restore(self, state: tuple[Any, ...]) -> None:
         weights, moments, self.best, self.view, self.diverged = state

@@ -1,11 +1,13 @@
 """The JavaScript and CSS that ship with the package."""
 
+import gzip
 import re
 from functools import cache
 from pathlib import Path
 
 import plotly
-from starlette.responses import FileResponse
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"  # relative, so that it works under any base path
@@ -16,8 +18,16 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILIN
 def plotly_route() -> Route:
     """Serves the copy of Plotly's script that its Python package carries."""
     file = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
-    headers = {"cache-control": "max-age=31536000, immutable"}
-    return Route(f"/{{base:path}}{PLOTLY_ADDRESS}", lambda _: FileResponse(file, headers=headers))
+    # Compressed once, or Streamlit would spend half a second on it for each visitor.
+    packed = cache(lambda: gzip.compress(file.read_bytes(), 4))
+    headers = {"cache-control": "max-age=31536000, immutable", "vary": "accept-encoding"}
+
+    def serve(request: Request) -> Response:
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return FileResponse(file, headers=headers)
+        return Response(packed(), 200, headers | {"content-encoding": "gzip"}, "text/javascript")
+
+    return Route(f"/{{base:path}}{PLOTLY_ADDRESS}", serve)
 
 
 @cache

@@ -2,6 +2,9 @@
 
 import { clamp } from "./dom.js";
 
+const LEGIBLE = 6.5; // pixels of radius
+const MANY_NODES = 100;
+
 function spacing(points) {
   if (points.length < 2) return Infinity;
   const stride = Math.ceil(points.length / 100);
@@ -16,6 +19,7 @@ export class Camera {
   shift = [0, 0];
   #spacing = Infinity;
   #largest = 14;
+  #count = 0;
 
   /** Show all the points, and with `box` also the whole drawing area. */
   fit(points, width, height, box, magnification) {
@@ -24,7 +28,7 @@ export class Camera {
     const [left, right, top, bottom] = all.length
       ? [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)]
       : [0, 0, 0, 0];
-    this.#spacing = spacing(points);
+    [this.#spacing, this.#count] = [spacing(points), points.length];
     this.#largest = clamp(Math.min(width, height * 1.6) / 21, 11, 19) * magnification;
     const margin = 2 * (this.#largest + 7);
     const fitted = Math.min((width - margin) / (right - left), (height - margin) / (bottom - top));
@@ -35,9 +39,18 @@ export class Camera {
     ];
   }
 
-  /** Nodes shrink to fit between their neighbours, but never below a legible number. */
+  get #room() {
+    return 0.37 * this.#spacing * this.scale;
+  }
+
+  /** Whether many nodes lie too close for their numbers. */
+  get crowded() {
+    return this.#count > MANY_NODES && this.#room < LEGIBLE;
+  }
+
+  /** Nodes shrink to fit between their neighbours, but only as dots below a legible number. */
   get radius() {
-    return Math.round(2 * clamp(0.37 * this.#spacing * this.scale, 6.5, this.#largest)) / 2;
+    return Math.round(2 * clamp(this.#room, this.crowded ? 2.5 : LEGIBLE, this.#largest)) / 2;
   }
 
   zoom(factor, pixel) {

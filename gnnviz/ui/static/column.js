@@ -148,7 +148,10 @@ export class Column {
       const size = `${plural(names.length, "node")}, ${plural(edges.length, "edge")}`;
       panel.root.hidden = !names.length && !enlarged && (any || g > 0);
       panel.title.title = `${own} (${size})`;
-      setText(panel.title, !names.length ? "empty" : enlarged ? `${own} · ${size}` : own);
+      setText(
+        panel.title,
+        !names.length ? "empty" : !enlarged ? own : own ? `${own} · ${size}` : size,
+      );
       this.views[g].enlarged = enlarged;
       this.views[g].magnification = this.board.presenter.active ? 1.45 : 1;
       this.views[g].root.tabIndex = enlarged || !this.index ? 0 : -1;

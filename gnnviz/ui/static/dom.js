@@ -17,6 +17,13 @@ export function svg(tag, attributes = {}, ...children) {
   return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** Make `parent` have `count` children, and return them. */
+export function resize(parent, count, make) {
+  while (parent.children.length > count) parent.lastChild.remove();
+  while (parent.children.length < count) parent.append(make());
+  return [...parent.children];
+}
+
 export function button(text, title, onclick) {
   return el("button", { type: "button", title, onclick }, text);
 }

@@ -1,8 +1,9 @@
 // One graph in one column, as SVG.
 
 import { Camera } from "./camera.js";
-import { clamp, setAttribute, setText, spell, svg } from "./dom.js";
+import { clamp, el, resize, setAttribute, setText, spell, svg } from "./dom.js";
 import { columnOf } from "./edits.js";
+import { DottedNodes, NumberedNodes } from "./nodes.js";
 
 const MOST_EDGE_LABELS = 400;
 
@@ -12,24 +13,15 @@ function segments(pairs) {
   ).join("");
 }
 
-/** Make `parent` have `count` children, and return them. */
-function resize(parent, count, make) {
-  while (parent.children.length > count) parent.lastChild.remove();
-  while (parent.children.length < count) parent.append(make());
-  return [...parent.children];
-}
-
-function makeNode() {
-  const parts = [svg("rect", { class: "ring" }), svg("rect", { class: "body" })];
-  return svg("g", { class: "node" }, ...parts, svg("text", { class: "number" }));
-}
-
 export class View {
   camera = new Camera();
   enlarged = false;
   magnification = 1;
   pixels = [];
-  #nodes = [];
+  #nodes = new NumberedNodes();
+  #merged = new Set();
+  #drawn = [];
+  #ends = [];
   #numbers = [];
   #radius;
   #edges = svg("path", { class: "edges" });
@@ -37,24 +29,17 @@ export class View {
   #thread = svg("path", { class: "thread" });
   #cursor = svg("path", { class: "cursor" });
   #edgeLabels = svg("g", { class: "edge-labels" });
-  #nodeLayer = svg("g");
   #tags = svg("g", { class: "tags" });
   #names = svg("g", { class: "names" });
 
   /** With `naming`, the nodes that the Why? tab explains wear their names. */
   constructor(store, g, naming) {
     [this.store, this.g, this.naming] = [store, g, naming];
-    const layers = [
-      this.#edges,
-      this.#near,
-      this.#thread,
-      this.#edgeLabels,
-      this.#nodeLayer,
-      this.#tags,
-      this.#names,
-    ];
+    const over = [this.#near, this.#thread, this.#edgeLabels, this.#nodes.root, this.#tags];
+    // Edges have a picture of their own, which a step need not draw again.
+    const pictures = [[this.#edges], [...over, this.#names, this.#cursor]];
     const attributes = { class: "view", role: "application", "aria-label": `Graph ${"AB"[g]}` };
-    this.root = svg("svg", attributes, ...layers, this.#cursor);
+    this.root = el("div", attributes, ...pictures.map((layers) => svg("svg", {}, ...layers)));
   }
 
   get graph() {
@@ -79,27 +64,22 @@ export class View {
   /** Put nodes, edges and labels where they belong. */
   place() {
     const { graph, camera } = this;
-    const [before, radius] = [this.pixels, camera.radius];
-    const resized = radius !== this.#radius || graph.names.length !== before.length;
-    this.#radius = radius;
-    this.pixels = graph.positions.map((position) => camera.toPixel(position));
-    this.#nodes = resize(this.#nodeLayer, graph.names.length, makeNode);
-    if (resized) this.root.style.setProperty("--radius", `${radius}px`);
-    this.#nodes.forEach((node, i) => {
-      const [x, y] = this.pixels[i];
-      if (before[i]?.[0] !== x || before[i][1] !== y) {
-        node.setAttribute("transform", `translate(${x} ${y})`);
+    const Nodes = camera.crowded ? DottedNodes : NumberedNodes;
+    const swapped = !(this.#nodes instanceof Nodes);
+    if (swapped) this.#nodes.root.replaceWith((this.#nodes = new Nodes()).root);
+    const drawn = [graph, camera.scale, ...camera.shift, camera.radius, ...this.size];
+    if (swapped || drawn.some((part, i) => part !== this.#drawn[i])) {
+      if (camera.radius !== this.#radius) {
+        this.root.style.setProperty("--radius", `${this.#radius = camera.radius}px`);
       }
-      if (!resized) return;
-      for (const [shape, r] of [[node.children[0], radius + 3.5], [node.children[1], radius]]) {
-        for (const name of ["x", "y"]) shape.setAttribute(name, -r);
-        for (const name of ["width", "height"]) shape.setAttribute(name, 2 * r);
-        shape.setAttribute("rx", node.look?.merged ? 2 : 99);
-      }
-    });
-    const ends = graph.edges.map((edge) => edge.map((node) => this.pixels[node]));
-    setAttribute(this.#edges, "d", segments(ends));
-    this.#placeLabels(ends);
+      this.pixels = graph.positions.map((position) => camera.toPixel(position));
+      this.#nodes.place(this.pixels, this.#radius, this.size);
+      this.#ends = graph.edges.map((edge) => edge.map((node) => this.pixels[node]));
+      setAttribute(this.#edges, "d", segments(this.#ends));
+    }
+    this.#drawn = drawn;
+    if (swapped) this.colour(this.#numbers, this.#merged);
+    this.#placeLabels(this.#ends);
   }
 
   #placeLabels(ends) {
@@ -145,30 +125,16 @@ export class View {
 
   /** Colour and number the nodes. `numbers` is undefined for a node that has no result yet. */
   colour(numbers, merged) {
-    const { palette } = this.store.data;
-    this.#numbers = numbers;
-    this.#nodes.forEach((node, i) => {
-      const look = { number: numbers[i], merged: merged.has(numbers[i]) };
-      if (node.look && node.look.number === look.number && node.look.merged === look.merged) return;
-      node.look = look;
-      const [ring, body, text] = node.children;
-      const [fill, ink] = palette[look.number % palette.length] ?? ["#8b929b", "#fff"];
-      body.setAttribute("fill", fill);
-      for (const shape of [ring, body]) shape.setAttribute("rx", look.merged ? 2 : 99);
-      text.setAttribute("fill", ink);
-      text.textContent = look.number === undefined ? "" : look.number + 1;
-      text.classList.toggle("long", look.number >= 99);
-    });
+    [this.#numbers, this.#merged] = [numbers, merged];
+    this.#nodes.colour(numbers, merged, this.store.data.palette);
   }
 
   /** Ring the selection, and light up one class and the edges of the node under the pointer. */
   highlight(lit) {
     const { hover } = this.store;
     this.root.classList.toggle("pointing", lit !== undefined);
-    this.#nodes.forEach((node, i) => {
-      node.classList.toggle("lit", lit !== undefined && this.#numbers[i] === lit);
-      node.classList.toggle("selected", this.#isSelected(i));
-    });
+    this.#nodes.mark("lit", (i) => lit !== undefined && this.#numbers[i] === lit);
+    this.#nodes.mark("selected", (i) => this.#isSelected(i));
     const near = hover?.graph === this.g
       ? this.graph.edges.filter((e) => e.includes(hover.node))
       : [];
@@ -178,8 +144,8 @@ export class View {
   /** The edge being drawn, from a node to a pixel; null for none. */
   thread(node, pixel) {
     const start = this.pixels[node];
-    this.#thread.setAttribute("d", start ? segments([[start, pixel]]) : "");
-    this.#nodes.forEach((element, i) => element.classList.toggle("anchor", i === node));
+    setAttribute(this.#thread, "d", start ? segments([[start, pixel]]) : "");
+    this.#nodes.mark("anchor", (i) => i === node);
   }
 
   /** The keyboard's cursor: on an edge if its ends are given, else round a node; null for none. */
