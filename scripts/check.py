@@ -1,6 +1,6 @@
 """Set up if need be, then run the linters, the type checker and every test.
 
-Arguments go to pytest.
+Arguments go to pytest, which without any runs on two processes.
 """
 
 import os
@@ -17,7 +17,7 @@ CHECKS = (
     ("lint-imports",),
     ("deno", "lint"),
     ("deno", "fmt", "--check"),
-    ("pytest", *sys.argv[1:]),
+    ("pytest", *(sys.argv[1:] or ["--numprocesses=2", "--dist=worksteal"])),
 )
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from tests.support.graphs import tu_zip
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 torch.set_num_threads(1)
+if hasattr(os, "nice"):
+    os.nice(19)  # or tests that run side by side would starve the app's workers, which are polite
 
 
 @pytest.fixture(scope="session")

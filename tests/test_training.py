@@ -1,5 +1,6 @@
 """Tasks, honest scores, ceilings and saved models."""
 
+import copy
 import csv
 import io
 import json
@@ -8,6 +9,7 @@ from dataclasses import replace
 
 import networkx as nx
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 import safetensors.torch
 import torch
@@ -15,9 +17,12 @@ import torch
 import gnnviz
 from gnnviz import InputError, preset
 from gnnviz.cli import main
+from gnnviz.figures import curves, live
 from gnnviz.formats import read_bytes, read_path
 from gnnviz.graphs.batch import join
+from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.named import labelled
+from gnnviz.graphs.positions import placed
 from gnnviz.specs import PRESETS, TrainedSpec
 from gnnviz.training import bounds, race, saved, summary
 from gnnviz.training.catalogue import LINE_UPS, TASKS, built_in, pair_task
@@ -25,7 +30,7 @@ from gnnviz.training.plan import Plan, Settings
 from gnnviz.training.race import Race
 from gnnviz.training.records import History
 from gnnviz.training.runner import Runner
-from gnnviz.training.task import from_collection, split
+from gnnviz.training.task import Task, from_collection, split
 from gnnviz.workspace import from_example, from_link, to_link
 from tests.support import stock
 from tests.support.graphs import tu_zip

@@ -49,7 +49,7 @@ class GINLayer(Layer):
         match self.spec.aggregators[0]:
             case "sum":
                 trace.note("aggregate", "sum of the messages", gathered)
-                name, mixed = "(1 + ε) · own + sum", gathered.addcmul(x, 1 + self.epsilon)
+                name, mixed = "(1 + ε) · own + sum", (1 + self.epsilon) * x + gathered
             case "mean":
                 name, mixed = "mean, own vector included", (x + gathered) / (degree + 1)
             case _:

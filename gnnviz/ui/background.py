@@ -97,6 +97,10 @@ def deferred(function: Callable[..., T], *arguments: object, long: bool = False)
     return lambda: _result(_submit(function, arguments, owner, long))
 
 
+def in_worker(function: Callable[..., T], *arguments: object) -> T:
+    return deferred(function, *arguments)()
+
+
 def _submit(
     function: Callable[..., T], arguments: tuple[object, ...], owner: str, long: bool
 ) -> Job[T]:

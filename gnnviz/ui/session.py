@@ -10,16 +10,12 @@ import streamlit as st
 from gnnviz import limits, links
 from gnnviz.errors import InputError
 from gnnviz.graphs.gallery import DEFAULT
-from gnnviz.graphs.graph import Graph
-from gnnviz.graphs.positions import placed
 from gnnviz.ui import frame, visitors
-from gnnviz.ui.background import Background, deferred
+from gnnviz.ui.background import Background, in_worker
 from gnnviz.ui.devices import device_of
 from gnnviz.workspace import Workspace, from_example, from_link, to_link
 from gnnviz.workspace.excerpt import Excerpt, around
 from gnnviz.workspace.study import Study, make_study
-
-_QUICK_LAYOUT = 60  # nodes
 
 
 @dataclass
@@ -45,13 +41,16 @@ class Explore:
     def change(self, **fields: Any) -> None:
         """Change settings, or keep them and say why."""
         try:
-            self.workspace, self.problem = replace(self.workspace, **fields).checked(), None
+            self.workspace, self.problem = (
+                replace(self.workspace, **fields).checked(in_worker),
+                None,
+            )
         except InputError as error:
             self.problem = str(error)
 
     def open(self, workspace: Workspace, account: str | None = None) -> None:
         """Replace the graphs. If that raises, nothing has changed."""
-        self.workspace, self.problem, self.account = workspace.checked(lay_out), None, account
+        self.workspace, self.problem, self.account = workspace.checked(in_worker), None, account
         self._study, self._excerpts = None, (None, [])
         self.epoch += 1
 
@@ -91,13 +90,6 @@ class Explore:
         return {"kept": self.id}
 
 
-def lay_out(graph: Graph) -> Graph:
-    """`placed`, in a worker if it would hold up other visitors."""
-    if graph.positions is not None or len(graph) <= _QUICK_LAYOUT:
-        return placed(graph)
-    return deferred(placed, graph)()
-
-
 def current() -> Explore:
     if "explore" not in st.session_state:
         st.session_state["explore"] = _start()
@@ -107,7 +99,7 @@ def current() -> Explore:
 
 def from_query(query: Mapping[str, str]) -> Workspace | None:
     if "w" in query:
-        return from_link(query["w"], lay_out)
+        return from_link(query["w"], in_worker)
     if "example" in query:
         return from_example(query["example"])
     if "kept" not in query:

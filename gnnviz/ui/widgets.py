@@ -89,6 +89,11 @@ def select(label: str, options: Sequence[Any], value: object, **arguments: Any) 
     st.selectbox(label, options, options.index(value) if value in options else None, **arguments)
 
 
+def menu(label: str, options: Sequence[Any], **arguments: Any) -> None:
+    """A toolbar's `select`, whose options say what it is. Only screen readers get the label."""
+    select(label, options, label_visibility="collapsed", **arguments)
+
+
 def radio(label: str, options: Sequence[Any], value: object, **arguments: Any) -> None:
     st.radio(label, options, options.index(value), **arguments)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -10,7 +10,15 @@ from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.build import build
-from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, UNIFORM, attribute_of, choice_of, choices
+from gnnviz.graphs.features import (
+    DEGREE,
+    NO_EDGE_LABELS,
+    STRUCTURAL,
+    UNIFORM,
+    attribute_of,
+    choice_of,
+    choices,
+)
 from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.positions import placed
@@ -19,6 +27,12 @@ from gnnviz.specs import ModelSpec
 EMPTY = build([], [], positions=[])
 Tab = Literal["why", "embeddings", "kernel"]
 Selection = Annotated[tuple[tuple[int, int], ...], Field(max_length=2)]  # of (graph, node)
+Runner = Callable[..., Any]  # of a function and its arguments
+_QUICK_NODES = 60
+
+
+def here(function: Callable[..., Any], *arguments: object) -> Any:
+    return function(*arguments)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,9 +67,13 @@ class Workspace(Choices):
 
     @property
     def batch(self) -> Batch:
+        return self._batch(here)
+
+    def _batch(self, slowly: Runner) -> Batch:
         key = (self.graphs, self.features, self.edge_labels)
         if (batch := self._joined.get(key)) is None:
-            batch = join(*key)
+            slow = self.features in STRUCTURAL and max(map(len, self.graphs)) > _QUICK_NODES
+            batch = slowly(join, *key) if slow else join(*key)
             self._joined.clear()
             self._joined[key] = batch
         return batch
@@ -92,11 +110,19 @@ class Workspace(Choices):
         chosen = attribute_of(self.features) if self.features else None
         return [chosen or graph.features for graph in self.graphs]
 
-    def checked(self, place: Callable[[Graph], Graph] = placed) -> "Workspace":
-        """Ready to show: within the limits, laid out, and with no choice left dangling."""
+    def checked(self, slowly: Runner = here) -> "Workspace":
+        """Ready to show: within the limits, laid out, and with no choice left dangling.
+
+        Work that may take long goes through `slowly`, with which a server can send it to a worker.
+        """
         limits.check(len(self.models), limits.MODELS, "models", "The page")
         limits.check_whole(1 if self.depth is None else self.depth, 1, limits.LAYERS, "The depth")
         limits.check_whole(self.seed, 0, limits.SEED, "The seed")
+
+        def place(graph: Graph) -> Graph:
+            slow = graph.positions is None and len(graph) > _QUICK_NODES
+            return slowly(placed, graph) if slow else placed(graph)
+
         a, b = self.graphs
         selection = [
             (g, v) for g, v in self.selection if g in (0, 1) and 0 <= v < len(self.graphs[g])
@@ -113,7 +139,8 @@ class Workspace(Choices):
             example=self.example if self.example in EXAMPLES else None,
         )
         if not result.large:
-            for encoding in filter(None, (result.batch.features, result.batch.edge_labels)):
+            batch = result._batch(slowly)
+            for encoding in filter(None, (batch.features, batch.edge_labels)):
                 encoding.check_width()
         return result
 

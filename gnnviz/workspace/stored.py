@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 
@@ -12,10 +12,8 @@ from pydantic import BaseModel, ConfigDict, Discriminator, RootModel, Tag, with_
 from gnnviz import limits, links
 from gnnviz.errors import InputError
 from gnnviz.graphs.document import GraphDocument, document
-from gnnviz.graphs.graph import Graph
-from gnnviz.graphs.positions import placed
 from gnnviz.specs import ModelSpec, TrainedSpec
-from gnnviz.workspace.state import Choices, Workspace
+from gnnviz.workspace.state import Choices, Runner, Workspace, here
 
 FORMAT, VERSION = "gnnviz-workspace", 1
 _BLANK = dict(GraphDocument())
@@ -74,8 +72,8 @@ def to_link(workspace: Workspace) -> str:
     return links.pack(VERSION, _state(workspace))
 
 
-def from_link(link: str, place: Callable[[Graph], Graph] = placed) -> Workspace:
-    return links.unpack(link, VERSION, _Link).root.workspace().checked(place)
+def from_link(link: str, slowly: Runner = here) -> Workspace:
+    return links.unpack(link, VERSION, _Link).root.workspace().checked(slowly)
 
 
 def to_file(workspace: Workspace, trained: Mapping[str, bytes]) -> bytes:

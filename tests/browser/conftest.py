@@ -6,7 +6,7 @@ from tests.support.app import Server
 from tests.support.explore import Explore
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def server(mirror, tmp_path_factory):
     data = os.environ.get("GNNVIZ_TEST_DATA")
     flags = ["--data", os.path.abspath(f"{data}/tu")] if data else []
@@ -16,14 +16,24 @@ def server(mirror, tmp_path_factory):
         assert "Traceback" not in running.log
 
 
-@pytest.fixture
-def new_page(browser):
-    """Pages of separate visitors. A script error or a request to another host fails the test."""
-    contexts, faults = [], []
+@pytest.fixture(scope="session")
+def profiles():
+    """Browser profiles are used again, without cookies or storage, for their warm caches."""
+    return []
 
-    def new_page(width=1366, height=768, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        page = contexts[-1].new_page()
+
+@pytest.fixture
+def new_page(browser, profiles):
+    """Pages of separate visitors. A script error or a request to another host fails the test."""
+    pages, faults = [], []
+
+    def new_page(width=1366, height=768, color_scheme="light", has_touch=False):
+        if len(profiles) == len(pages):
+            profiles.append(browser.new_context())
+        context = browser.new_context(has_touch=True) if has_touch else profiles[len(pages)]
+        pages.append(page := context.new_page())
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(color_scheme=color_scheme)
         local = ("http://127.0.0.1:", "blob:", "data:")
         page.on("pageerror", faults.append)
         page.on(
@@ -32,8 +42,10 @@ def new_page(browser):
         return page
 
     yield new_page
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.evaluate("try { localStorage.clear() } catch {}")
+        page.close()
+        page.context.clear_cookies()
     assert faults == []
 
 

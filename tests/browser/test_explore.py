@@ -46,6 +46,7 @@ def test_two_selected_nodes_are_compared_and_explained(app):
     expect(app.columns.first).to_contain_text("WL tells them apart in round 3")
     expect(app.page.get_by_text("They first differ at height 3")).to_be_visible()
     app.press("Next round")
+    app.scroll_to_tabs()
     expect(app.page.locator(".trees .ring")).to_have_count(1)
     app.page.get_by_role("radio", name="PNA").click()
     expect(app.page.locator(".working .scaled")).to_have_count(8)

@@ -48,12 +48,11 @@ def toolbar(page: Page, named: dict[str, Multiset]) -> None:
     texts, kind = _texts(page), page.state.kind
     preset = next((k for k, p in PRESETS.items() if (p.kind, list(p.texts)) == (kind, texts)), None)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        widgets.select(
+        widgets.menu(
             "Example",
             list(PRESETS),
             format_func=lambda name: f"Example: {name}",
             placeholder="Open an example",
-            label_visibility="collapsed",
             width=310,
             **widgets.bound("preset", preset, partial(_open_preset, page)),
         )

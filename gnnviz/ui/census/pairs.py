@@ -46,11 +46,10 @@ def confused(page: Page, done: Done | None) -> None:
 
     end = min(start + _AT_ONCE, total)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        widgets.select(
+        widgets.menu(
             "Method",
             names,
             format_func=lambda own: f"Confused by {_title(own)}",
-            label_visibility="collapsed",
             width=300,
             **widgets.bound("census-browsed", name, lambda v: page.change(browsed=v)),
         )
@@ -92,11 +91,10 @@ def counterexample(page: Page) -> None:
     state = page.state
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for field, words in (("strong", "Separated by"), ("weak", "but not by")):
-            widgets.select(
+            widgets.menu(
                 words.capitalize(),
                 list(NAMED),
                 format_func=lambda name, words=words: f"{words} {_title(name)}",
-                label_visibility="collapsed",
                 width=300,
                 **page.bind(field),
             )

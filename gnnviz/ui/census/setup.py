@@ -74,11 +74,10 @@ def toolbar(page: Page) -> None:
         page.change(collection=name, pairs=listed, features=None, edge_labels=None)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        widgets.select(
+        widgets.menu(
             "Collection",
             list(titles),
             format_func=titles.__getitem__,
-            label_visibility="collapsed",
             width=300,
             **widgets.bound("census-collection", state.collection, open_collection),
         )
@@ -90,19 +89,17 @@ def toolbar(page: Page) -> None:
         options = _feature_choices(first)
         own = choice_of(first.features) if first and first.features else UNIFORM
         features = state.features if state.features and state.features in options else own
-        widgets.select(
+        widgets.menu(
             "Features",
             options,
             format_func=lambda name: f"Features: {name}",
-            label_visibility="collapsed",
             width=190,
             **widgets.bound("census-features", features, lambda v: page.change(features=v)),
         )
-        widgets.select(
+        widgets.menu(
             "Pairs",
             list(_PAIRS),
             format_func=_PAIRS.__getitem__,
-            label_visibility="collapsed",
             width=205,
             **page.bind("pairs"),
         )

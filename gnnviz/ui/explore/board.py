@@ -1,5 +1,6 @@
 """The board: the stepper, the columns and the canvas. This is Python's side of its protocol."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -17,11 +18,13 @@ from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.lessons.glossary import TERMS
 from gnnviz.specs import PRESETS, preset
 from gnnviz.ui import server, session, widgets
+from gnnviz.ui.background import in_worker
 from gnnviz.ui.explore import beyond, columns, large
 from gnnviz.ui.session import Explore
 from gnnviz.workspace import Selection, Workspace, from_example
 
 _WHOLE_RUN = "board-in-whole-run"
+_QUICK_NODES = 200
 _HINT = "Point at a node to see its class everywhere. Click two nodes to compare them."
 
 
@@ -50,7 +53,7 @@ def show(explore: Explore, drawing: bool = False, explained: bool = True) -> Non
 def contents(explore: Explore) -> columns.Contents:
     if explore.workspace.large:
         return large.contents(explore)
-    with server.turn():
+    with server.turn() if len(explore.workspace.batch) <= _QUICK_NODES else nullcontext():
         return columns.contents(explore.study(), explore.background)
 
 
@@ -105,7 +108,7 @@ def _receive(explore: Explore) -> _Edit | None:
         explore.problem = explore.account = None
     explore.revision = edit.revision
     try:
-        explore.workspace = workspace.checked(session.lay_out)
+        explore.workspace = workspace.checked(in_worker)
     except InputError as error:  # the drawing stands, so its features must give way
         explore.problem = f"{error} Features were set to uniform."
         plain = replace(workspace, features=UNIFORM, edge_labels=NO_EDGE_LABELS)

@@ -53,12 +53,11 @@ def _examples(explore: Explore) -> None:
 
     # A title such as "Lost in the readout" would give a hidden answer away.
     shown = None if explore.workspace.hidden else board.shown_example(explore.workspace)
-    widgets.select(
+    widgets.menu(
         "Example",
         list(EXAMPLES),
         format_func=lambda name: f"Example: {EXAMPLES[name].title}",
         placeholder="Open an example",
-        label_visibility="collapsed",
         width=190 if explore.workspace.large else 320,
         **widgets.bound("example", shown, open_example),
     )
@@ -66,21 +65,19 @@ def _examples(explore: Explore) -> None:
 
 def _features(explore: Explore) -> None:
     workspace = explore.workspace
-    widgets.select(
+    widgets.menu(
         "Features",
         workspace.feature_choices,
         format_func=lambda name: f"Features: {name}",
-        label_visibility="collapsed",
         width=185,
         **widgets.bound("features", workspace.feature_choice, lambda v: explore.change(features=v)),
     )
     if workspace.edge_attributes:
         used = next(filter(None, workspace.in_use("edge")), NO_EDGE_LABELS)
-        widgets.select(
+        widgets.menu(
             "Edge labels",
             list(dict.fromkeys([NO_EDGE_LABELS, *workspace.edge_attributes])),
             format_func=lambda name: f"Edge labels: {name}",
-            label_visibility="collapsed",
             width=185,
             **widgets.bound("edge-labels", used, lambda v: explore.change(edge_labels=v)),
         )

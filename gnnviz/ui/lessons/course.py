@@ -79,11 +79,10 @@ def toolbar(course: Course, known: dict[str, Entry]) -> None:
         lesson = known[name].lesson
         return f"Lesson {names.index(name) + 1}: {lesson.title if lesson else name + ' (broken)'}"
 
-    widgets.select(
+    widgets.menu(
         "Lesson",
         names,
         format_func=title,
-        label_visibility="collapsed",
         width=390,
         **widgets.bound("lesson", course.lesson, course.go),
     )

@@ -94,11 +94,10 @@ def toolbar(page: Page) -> None:
         line_ups[_FROM_EXPLORE] = tuple(own[: limits.RACERS])
     current = next((name for name, models in line_ups.items() if models == state.models), None)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        widgets.select(
+        widgets.menu(
             "Task",
             list(TASKS),
             format_func=lambda name: f"Task: {TASKS[name].title}",
-            label_visibility="collapsed",
             width=270,
             **widgets.bound(
                 "task", state.task, lambda name: page.change(**dict(TrainState.of(name)))
@@ -109,22 +108,20 @@ def toolbar(page: Page) -> None:
                 if popover.open:
                     _data_set(page)
         own_features = "as in Explore" if state.task == PAIR else "the task's own"
-        widgets.select(
+        widgets.menu(
             "Features",
             ["", *_feature_choices(state)],
             format_func=lambda name: f"Features: {name or own_features}",
-            label_visibility="collapsed",
             width=215,
             **widgets.bound(
                 "train-features", _features(state) or "", lambda v: page.change(features=v or None)
             ),
         )
-        widgets.select(
+        widgets.menu(
             "Line-up",
             list(line_ups),
             format_func=lambda name: f"Line-up: {name}",
             placeholder="Line-up: your own",
-            label_visibility="collapsed",
             width=300,
             **widgets.bound(
                 "line-up",
@@ -163,12 +160,11 @@ def _models(page: Page) -> None:
 
     with st.container(width=520, gap="xsmall"):
         with st.container(horizontal=True):
-            widgets.select(
+            widgets.menu(
                 "Add a model",
                 list(PRESETS),
                 format_func=lambda name: PRESETS[name].title,
                 placeholder=f"Add a model, up to {limits.RACERS}",
-                label_visibility="collapsed",
                 disabled=len(models) == limits.RACERS,
                 **widgets.bound("add-racer", None, add),
             )

@@ -1,0 +1,107 @@
+"""What users stored with a release still opens, and what they wrote against it still exists."""
+
+import inspect
+import json
+import re
+from dataclasses import fields, is_dataclass
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+import gnnviz
+from gnnviz import links, page_states
+from gnnviz.cli import main
+from gnnviz.cli.parser import make_parser
+from gnnviz.lessons.files import catalogue
+from gnnviz.training import saved
+from gnnviz.workspace import from_link
+from gnnviz.workspace.stored import from_file
+from gnnviz.workspace.study import make_study
+from tests.support.app import ROOT
+
+RELEASED = ROOT / "tests/released"
+COMMANDS = (
+    "info c6",
+    "wl c6 c5",
+    "compare c6 c5",
+    "aggregate 1,3 2,2",
+    "train karate --epochs 1",
+    "train neighbour-sum --epochs 1",
+    "census csl",
+)
+
+
+def link(page):
+    urls = map(urlsplit, (RELEASED / "links-1.txt").read_text().split())
+    return next(parse_qs(url.query) for url in urls if url.path == page)
+
+
+def check(workspace):
+    a, b = workspace.graphs
+    assert (a.names, a.edges.tolist()) == (("α", "b", "c"), [[0, 1], [1, 2]])
+    assert (a.node_attributes["label"], a.edge_attributes["bond"]) == (("x", "y", "x"), (1, 2))
+    assert (a.positions.tolist(), len(b)) == ([[100, 100], [200, 300], [400, 100]], 4)
+    assert workspace.models[0] == gnnviz.preset("pna", towers=2, scalers=["alpha=0.5"])
+    assert (workspace.features, workspace.edge_labels) == ("degree", "none")
+    assert (workspace.depth, workspace.seed, workspace.round) == (2, 7, 1)
+    assert (workspace.selection, workspace.tab, workspace.inspected) == (((0, 1),), "kernel", 1)
+    assert workspace.fwl is workspace.hidden is True
+
+
+def test_links():
+    check(from_link(link("/")["w"][0]))
+    for page, field, value in (
+        ("Aggregators", "tab", "epsilon"),
+        ("Scalers", "alpha", -0.5),
+        ("Train", "task", "csl"),
+        ("Census", "collection", "trees"),
+    ):
+        schema = getattr(page_states, f"{page}State")
+        state = links.unpack(link(f"/{page.lower()}")["s"][0], page_states.VERSION, schema)
+        assert getattr(state, field) == value
+
+
+def test_a_workspace_file_and_a_saved_model():
+    workspace, files = from_file((RELEASED / "workspace-1.gnnviz.json").read_bytes())
+    check(workspace)
+    alone = saved.load((RELEASED / "model-1.safetensors").read_bytes())
+    for trained in (alone, saved.load(files["key"])):
+        run = make_study(workspace, "cpu", {"key": trained}).runs[1]
+        assert trained.card.classes == ("A", "B")
+        assert trained.classify(run)[1].ravel().tolist() == pytest.approx(
+            [1.60951, -1.4319, -1.60116, 0.04736], abs=1e-4
+        )
+
+
+def surface(capsys):
+    """Every public name, as a line."""
+    names = {f"route /{page.stem}" for page in (ROOT / "pages").glob("*.py")}
+    names |= {f"lesson {name}" for name in catalogue(None)}
+    for name in gnnviz.__all__:
+        own, parts = getattr(gnnviz, name), []
+        if inspect.isfunction(own):
+            parts = inspect.signature(own).parameters
+        elif is_dataclass(own):
+            parts = [field.name for field in fields(own)]
+            parts += [part for part in ("link", "confused") if hasattr(own, part)]
+        names |= {f"python {name}", *(f"python {name} {p}" for p in parts if p[0] != "_")}
+    for words in ("serve", *COMMANDS):
+        command = words.split()[0]
+        with pytest.raises(SystemExit):
+            make_parser().parse_args([command, "--help"])
+        usage = capsys.readouterr().out.split("\n\n")[0]
+        names |= {f"flag {command} {flag}" for flag in re.findall(r"--[a-z-]+", usage)}
+        if command != "serve":
+            assert main([*words.split(), "--json"]) == 0
+            names |= {f"json {command} {key}" for key in json.loads(capsys.readouterr().out)}
+    return names
+
+
+def test_the_public_surface_is_the_listed_one_and_the_docs_name_it(capsys):
+    names = surface(capsys)
+    assert names == set((RELEASED / "surface.txt").read_text().splitlines())
+    manual = (ROOT / "docs/api.md").read_text("utf-8")
+    for kind, owner, *part in map(str.split, names):
+        if kind in ("flag", "json") or (kind == "python" and not part):
+            word = [owner, *part][-1].replace("log10_mse", "accuracy")
+            assert f"`{word}" in manual or word == "larger_accuracy", word
