@@ -1,7 +1,10 @@
 """Editing, stepping and dragging in Explore, and opening each page, in a real browser."""
 
+import sys
+import tempfile
 import time
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 import networkx as nx
@@ -10,7 +13,7 @@ import psutil
 
 from benchmarks.browsing import TIMER, WINDOW, measure, two_graphs, warm_server
 from benchmarks.common import report, small_worlds
-from tests.support.app import browser
+from tests.support.app import Server, browser
 from tests.support.explore import Explore
 
 # What shows that a page can be used. Census and Train go on working in the background.
@@ -84,19 +87,34 @@ def frames(server, page):
     print(f"Dragging a node there: {rate:.0f} frames a second")
 
 
-def opening(server, chromium):
-    """Each time in a new browser profile, with nothing cached."""
-    for address, sign in PAGES.items():
-        seconds = []
-        for _ in range(5):
-            page, start = chromium.new_page(viewport=WINDOW), time.perf_counter()
-            page.goto(f"{server.url}/{address}", wait_until="commit")
-            while not page.locator(sign).count():  # Playwright's own waiting backs off
-                time.sleep(0.05)
-            seconds.append(time.perf_counter() - start)
-            page.close()
-            time.sleep(1)
-        print(f"Opening /{address}: median {median(seconds):.1f} s")
+def until_usable(profile, url, sign):
+    page = profile.new_page()
+    start = time.perf_counter()
+    page.goto(url, wait_until="commit")
+    while not page.locator(sign).count():  # Playwright's own waiting backs off
+        time.sleep(0.05)
+    seconds = time.perf_counter() - start
+    page.wait_for_timeout(700)
+    page.close()
+    return seconds
+
+
+def opening(chromium, name, url, sign):
+    """A first visit has nothing cached."""
+    times = []
+    for _ in range(3):
+        with chromium.new_context(viewport=WINDOW) as profile:
+            times.append([until_usable(profile, url, sign) for _ in range(2)])
+    first, second = map(median, zip(*times, strict=True))
+    print(f"Opening {name}: {first:.1f} s on a first visit, {second:.1f} s on a second")
+
+
+def bare_streamlit(chromium):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "app.py").write_text("import streamlit\nstreamlit.button('Start')")
+        script = ["-m", "streamlit", "run", Path(folder, "app.py"), "--server.port", "{port}"]
+        with Server(command=[sys.executable, *script]) as server:  # under our configuration
+            opening(chromium, "a Streamlit app of one button", server.url, PAGES["train"])
 
 
 if __name__ == "__main__":
@@ -104,4 +122,6 @@ if __name__ == "__main__":
         for part in (editing, frames):
             part(running, tab := launched.new_page(viewport=WINDOW))
             tab.close()
-        opening(running, launched)
+        for address, shown in PAGES.items():
+            opening(launched, f"/{address}", f"{running.url}/{address}", shown)
+        bare_streamlit(launched)

@@ -13,30 +13,40 @@ import numpy as np
 
 import gnnviz
 from benchmarks.common import device_option, random_edges, timed
+from gnnviz.graphs.batch import join
 
 
 def write(file):
     np.savetxt(file, random_edges(int(file.stem), 10 * int(file.stem)), "%d")
 
 
-def measure(what, file, device):
-    """The median seconds of three runs, and the peak MB of this process, which does only this."""
-    work = partial(gnnviz.load, file)
+def prepared(what, file, device):
+    if what == "Loading":
+        return partial(gnnviz.load, file)
     if what == "WL":
-        work = partial(gnnviz.wl, work(), layers=4)
-    elif what != "Loading":
-        import torch
+        return partial(gnnviz.wl, gnnviz.load(file), layers=4)
+    import torch
 
-        from gnnviz.analysis import forward
-        from gnnviz.graphs.batch import join
+    from gnnviz.analysis import forward
 
-        torch.set_num_threads(1)  # as in the app's workers
-        spec = gnnviz.preset(what.lower())
-        forward.run(join([gnnviz.load("c6")]), spec, 4, device=device)  # PyG compiles on first use
-        work = partial(forward.run, join([work()]), spec, 4, device=device)
-    seconds = median(timed(work)[0] for _ in range(3))
+    torch.set_num_threads(1)  # as in the app's workers
+    spec = gnnviz.preset(what.lower())
+    forward.run(join([gnnviz.load("c6")]), spec, 4, device=device)  # PyG compiles on first use
+    return partial(forward.run, join([gnnviz.load(file)]), spec, 4, device=device)
+
+
+def peak(what, file, device):
+    """The MB of this process, which does only this."""
+    prepared(what, file, device)()
     unit = 1 if sys.platform == "darwin" else 1024
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+
+def seconds(what, files, device):
+    """The median of five for each size. They take turns, since a machine's speed drifts."""
+    works = [prepared(what, file, device) for file in files]
+    turns = [[timed(work)[0] for work in works] for _ in range(5)]
+    return [median(own) for own in zip(*turns, strict=True)]
 
 
 def main():
@@ -47,9 +57,8 @@ def main():
         for file in files:
             fresh.submit(write, file).result()  # a child would inherit this process's peak
         for what in ("Loading", "WL", "GIN", "PNA"):
-            (a, small), (b, large) = (
-                fresh.submit(measure, what, f, device).result() for f in files
-            )
+            small, large = (fresh.submit(peak, what, file, device).result() for file in files)
+            a, b = fresh.submit(seconds, what, files, device).result()
             print(
                 f"{what}: {a:.3f} s and {small:.0f} MB at 10,000 nodes; {b:.2f} s and "
                 f"{large:.0f} MB at 100,000; {b / a:.1f} times as long"

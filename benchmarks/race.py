@@ -19,6 +19,8 @@ def main():
         page = chromium.new_page(viewport=WINDOW)
         page.goto(f"{server.url}/train")
         page.get_by_text("Ready to start").wait_for(timeout=120_000)
+        page.locator(".js-plotly-plot").nth(1).wait_for()
+        time.sleep(2)  # as a reader would
         start = time.perf_counter()
         page.get_by_role("button", name="Start").click()
         page.wait_for_function(SCORES, polling=50)

@@ -90,7 +90,7 @@ def test_the_built_in_collections_are_complete():
         return list(Counter(map(len, built_in(name).graphs())).values())
 
     assert sizes("atlas") == [1, 2, 4, 11, 34, 156, 1044]
-    assert sizes("trees") == [1, 1, 2, 3, 6, 11, 23, 47, 106, 235, 551]
+    assert sizes("trees") == [1, 1, 1, 2, 3, 6, 11, 23, 47, 106, 235, 551]
     assert sizes("regular") == [1, 2, 2, 4, 3, 8, 6, 22, 26, 176]
     assert all(nx.is_regular(to_networkx(graph)) for graph in built_in("regular").graphs())
     assert all(map(nx.is_strongly_regular, map(to_networkx, built_in("strongly-regular").graphs())))

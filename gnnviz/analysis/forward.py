@@ -161,7 +161,13 @@ def _arc_order(batch: Batch, level: Level) -> Ints:
     """Sort each node's messages by their class, so that equal multisets round alike."""
     arcs = batch.arcs
     keys = arcs.target * len(level.rows) + level.classes[arcs.source]
-    return np.argsort(keys) if arcs.labels is None else np.lexsort((arcs.labels, keys))
+    if arcs.labels is not None:
+        return np.lexsort((arcs.labels, keys))
+    bits = len(keys).bit_length()
+    if (len(batch) * len(level.rows)) << bits >= 2**63:
+        return np.argsort(keys)
+    # Sorting numbers that end in their own place is several times as fast as argsort.
+    return np.sort(keys << bits | np.arange(len(keys))) & ((1 << bits) - 1)
 
 
 def _scales(batch: Batch, previous: Level, output: Floats) -> Floats:

@@ -37,7 +37,7 @@ def atlas() -> list[Graph]:
 def trees(most: int) -> list[Graph]:
     import networkx as nx
 
-    found: list[Any] = [tree for n in range(2, most + 1) for tree in nx.nonisomorphic_trees(n)]
+    found: list[Any] = [tree for n in range(1, most + 1) for tree in nx.nonisomorphic_trees(n)]
     return [plain(len(tree), tree.edges, f"Tree {i}") for i, tree in enumerate(found)]
 
 
