@@ -172,7 +172,10 @@ def memory(server, _):
     async def everyone():
         return await asyncio.gather(watch(), *map(seat, range(10)))
 
-    sizes = ", ".join(f"{size:.0f}" for size in asyncio.run(everyone())[0])
+    with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
+        sizes = ", ".join(
+            f"{size:.0f}" for size in thread.submit(asyncio.run, everyone()).result()[0]
+        )
     print(f"MB of the server and workers, minute by minute, over {len(visits)} visits: {sizes}")
 
 

@@ -1,10 +1,12 @@
 """Races in real worker processes."""
 
 import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from gnnviz.jobs.line import Job
 from gnnviz.jobs.pool import Pool
 from gnnviz.training.records import History
 from gnnviz.training.scheduler import Scheduler, Training
@@ -99,4 +101,21 @@ def test_a_long_race_makes_way_for_a_short_one(pool):
     done = long.history.done
     until(lambda: done < long.history.done < 2000)
     scheduler.pause(long)
+    scheduler.close()
+
+
+def test_an_endless_epoch_makes_way():
+    def submit(*_, **__):
+        return Job(b"", 1, None, True)
+
+    scheduler = Scheduler(SimpleNamespace(submit=submit), slots=1, turn=0.01)
+    slow, other = training(epochs=2), training(epochs=2)
+    scheduler.resume(slow)
+    until(lambda: slow.job)
+    job = slow.job
+    scheduler.resume(other)
+    until(lambda: job.cancelled)
+    job.finish(None, "cancelled")
+    until(lambda: other.status == "running")
+    assert (slow.status, "others were waiting" in slow.message) == ("paused", True)
     scheduler.close()

@@ -10,6 +10,7 @@ from gnnviz.analysis.own_verdict import ORDER_DEPENDENT
 from gnnviz.api.inputs import collection_of, is_module
 from gnnviz.api.shown import ADDRESS, Scene
 from gnnviz.errors import InputError, counted
+from gnnviz.graphs.batch import join
 from gnnviz.graphs.graph import Collection, Ints
 from gnnviz.specs import ModelSpec
 from gnnviz.surveys.methods import Method, method_named
@@ -86,6 +87,13 @@ class Census:
             fwl=method.kind == "2-fwl",
         )
 
+    def _labels(self, pair: tuple[int, int]) -> list[Ints] | None:
+        """Each node's starting class, unless all are alike."""
+        options = self._survey.options
+        batch = join([self._collection.pick(index) for index in pair], options.features)
+        codes = batch.features.codes
+        return [codes[batch.nodes_of(g)] for g in (0, 1)] if codes.any() else None
+
     def _repr_html_(self) -> str:
         from gnnviz.figures import notebook
 
@@ -96,7 +104,7 @@ class Census:
             notebook.card(
                 f"Graphs {a} and {b}",
                 notebook.laid_out(map(self._collection.pick, (a, b))),
-                None,
+                self._labels((a, b)),
                 CAUSES[cause],
             )
             for (a, b), cause in shown
@@ -137,11 +145,12 @@ def census(
         for own in done.rows[: len(beside)]
     )
     depth = f" at {counted(done.depth, 'layer')}" * (chosen.kind == "network" or layers is not None)
+    unbounded = chosen.kind == "own" and layers is None
     message = (
         f"{chosen.title}{depth * (chosen.kind != 'own')} leaves {row.counts[-1]:,} of "
         f"{counted(done.pairs, 'pair')} together"
         + "".join(f"; its ideal leaves {count:,}" for count in ideal)
-        + f"; WL leaves {wl:,}" * (chosen.kind != "wl")
+        + f"; WL{', run until stable,' * unbounded} leaves {wl:,}" * (chosen.kind != "wl")
         + "."
         + f" {ORDER_DEPENDENT}" * row.order_dependent
     )

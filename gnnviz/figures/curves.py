@@ -136,7 +136,8 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
             owners.setdefault(level, []).append(name)
 
     def line(level: float, text: str, place: str, width: float, dash: str) -> dict[str, Any]:
-        side = "top" if dash == "dot" else "bottom"
+        under_another = any(0 < other - level < 0.08 for other in owners)
+        side = "top" if dash == "dot" or under_another else "bottom"
         label = {"text": text, "textposition": place, "yanchor": side, "font": {"size": 12}}
         ends = {"xref": "x2 domain", "x0": 0, "x1": 1, "yref": "y2", "y0": level, "y1": level}
         style = {"color": palette.CONTEXT, "width": width, "dash": dash}

@@ -171,7 +171,7 @@ TASKS: dict[str, Entry] = {
         "GIN, PNA, GCN and GraphSAGE",
     ),
     DATA_SET: Entry(
-        "A TU data set",
+        "Your own data set",
         "Training accuracy shows what a model can express, and test accuracy what carries over.",
         None,
         Settings(epochs=100, depth=4, learning_rate=0.003),

@@ -13,6 +13,11 @@ from gnnviz.training.records import History
 
 Status = Literal["queued", "running", "paused", "finished", "failed"]
 _EPOCH_SECONDS = 1800.0
+_LONGEST_TURNS = 10
+_TOO_SLOW = (
+    "The race was paused, because its epochs are long and others were waiting. Try fewer or "
+    "smaller models, or resume it later."
+)
 
 
 @dataclass(eq=False)
@@ -85,11 +90,18 @@ class Scheduler:
                 self._running += 1
                 job, turn_ends = self._submit(training), time.monotonic() + self._turn
             while job:
-                job.wait(None)
+                self._await(training, job)
                 with self._changed:
                     over = bool(self._waiting) and time.monotonic() > turn_ends
                     job = self._take(training, job, over) if training.job is job else None
                     self._running -= not job
+
+    def _await(self, training: Training, job: Job[Slice | None]) -> None:
+        """A turn only ends with an epoch, so one that keeps others waiting too long is paused."""
+        while not job.wait(_LONGEST_TURNS * self._turn):
+            with self._changed:
+                if self._waiting and training.job is job:
+                    self.pause(training, _TOO_SLOW)
 
     def _submit(self, training: Training) -> Job[Slice | None] | None:
         history = training.history

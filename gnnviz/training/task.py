@@ -60,7 +60,8 @@ def from_collection(collection: Collection) -> Task:
     if wordy:
         limits.check(len(distinct), _MOST_CLASSES, "classes", f"The target {quoted(name)}")
     graphs = [collection.make(index) for index in known]
-    if wordy or (all(isinstance(t, int) for t in distinct) and len(distinct) <= _MOST_CLASSES):
+    few = len(distinct) <= min(max(len(targets) // 4, 10), _MOST_CLASSES)
+    if wordy or (few and all(isinstance(t, int) for t in distinct)):
         values = sorted(distinct, key=lambda t: (isinstance(t, str), t))
         if len(values) < 2:
             raise InputError(f"Every graph of {title} has the same class.")

@@ -1,8 +1,9 @@
 """The data-set picker: open a collection of graphs, then choose from it."""
 
+import math
 from collections.abc import Callable
 from functools import partial
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import streamlit as st
 
@@ -14,6 +15,7 @@ from gnnviz.ui import background, server, visitors, widgets
 from gnnviz.workspace.opening import weighed
 
 _FOLDER, _UPLOAD, _DOWNLOAD = "On this server", "Upload a file", "Download by name"
+_QUICK_BYTES = 4_000_000
 
 
 def open_collection() -> Collection | None:
@@ -26,19 +28,13 @@ def open_collection() -> Collection | None:
         # The browser picks among names that the server listed, and never sends a path.
         name = st.selectbox("Data set", list(offered), None, placeholder="Choose a data set")
         if _is_new(name) and name:
-            _open(read_path, offered[name])
+            _open(read_path, offered[name], size=_size(offered[name]))
     elif source == _UPLOAD:
         file = st.file_uploader(
             "A TU data set's zip, a graph6 file, or a CSV with a SMILES or graph6 column"
         )
         if _is_new(file and file.file_id) and file:
-            _open(read_bytes, file.getvalue(), PurePath(file.name).stem)
-        collection = visitors.current().collection
-        if file and collection and len(collection.target_choices) > 1:
-            options, used = collection.target_choices, collection.target
-            target = st.selectbox("Target column", options, options.index(used) if used else None)
-            if target != used:
-                _open(partial(read_bytes, target=target), file.getvalue(), collection.title)
+            _open_upload(file.getvalue(), PurePath(file.name).stem)
     else:
         with (
             st.form("download", border=False),
@@ -50,7 +46,13 @@ def open_collection() -> Collection | None:
         _is_new(None)
         if asked:
             _open(datasets.download, typed.strip())
-    return visitors.current().collection
+    visitor = visitors.current()
+    if (collection := visitor.collection) and visitor.table:
+        options, used = collection.target_choices, collection.target
+        target = st.selectbox("Target column", options, options.index(used) if used else None)
+        if target != used:
+            _open_upload(visitor.table, collection.title, target)
+    return visitor.collection
 
 
 def pick_graph(collection: Collection, label: str, default: int | None) -> Graph | None:
@@ -94,11 +96,27 @@ def _is_new(choice: object) -> bool:
 def keep(collection: Collection) -> None:
     """As the visitor's open data set."""
     visitors.make_room(collection.weight)
-    visitors.current().collection = collection
+    visitor = visitors.current()
+    visitor.collection, visitor.table = collection, b""
 
 
-def _open(read: Callable[..., Collection], *arguments: object) -> None:
+def _size(path: Path) -> int:
+    return sum(file.stat().st_size for file in (path, *path.rglob("*.txt")))
+
+
+def _open_upload(data: bytes, title: str, target: str | None = None) -> None:
+    opened = _open(partial(read_bytes, target=target), data, title, size=len(data))
+    if opened and len(opened.target_choices) > 1:
+        visitors.current().table = data
+
+
+def _open(
+    read: Callable[..., Collection], *arguments: object, size: float = math.inf
+) -> Collection | None:
+    """A small file is a short job, so that it never waits for races or a census."""
     try:
-        keep(background.run(weighed, read, *arguments))
+        keep(opened := background.run(weighed, read, *arguments, long=size > _QUICK_BYTES))
     except InputError as error:
         widgets.problem(str(error))
+        return None
+    return opened

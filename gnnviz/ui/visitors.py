@@ -1,5 +1,6 @@
 """What belongs to a browser and not to a link: kept in memory under a token in a cookie."""
 
+import hashlib
 import secrets
 import threading
 import time
@@ -30,15 +31,22 @@ V = TypeVar("V")
 
 
 @dataclass
-class Visitor:
+class Seat:
+    """A place for one race."""
+
+    training: Training | None = None
+    training_key: Hashable = None  # what it was made from
+
+
+@dataclass
+class Visitor(Seat):
+    lesson: Seat = field(default_factory=Seat)  # so that a lesson never replaces their own race
     collection: Collection | None = None  # the data set that is open in the picker
+    table: bytes = b""  # its file, if another column could be the target
     last: Workspace | None = None
     pages: dict[str, object] = field(default_factory=dict)  # the other pages' last states
     kept: OrderedDict[str, Workspace] = field(default_factory=OrderedDict)  # too large for a link
     models: OrderedDict[str, Trained] = field(default_factory=OrderedDict)
-    training: Training | None = None
-    training_key: Hashable = None  # what it was made from
-    training_step: str | None = None  # the lesson's step that it belongs to, if any
     sessions: set[str] = field(default_factory=set)
     seen: float = field(default_factory=time.monotonic)
 
@@ -46,8 +54,11 @@ class Visitor:
         _put(self.kept, key, workspace, _MOST_KEPT)
 
     def keep_model(self, trained: Trained) -> str:
-        """Returns the key that a `TrainedSpec` names it by."""
-        _put(self.models, key := secrets.token_hex(8), trained, _MOST_MODELS)
+        """Returns the key that a `TrainedSpec` names it by. Equal weights get equal keys."""
+        digest = hashlib.sha256(trained.card.model_dump_json().encode())
+        for weights in trained.network.state_dict().values():
+            digest.update(weights.cpu().numpy().tobytes())
+        _put(self.models, key := digest.hexdigest()[:16], trained, _MOST_MODELS)
         return key
 
     def model_files(self, specs: Iterable[ModelSpec]) -> dict[str, bytes]:
@@ -62,7 +73,8 @@ class Visitor:
     @property
     def weight(self) -> int:
         graphs = {graph for workspace in list(self.kept.values()) for graph in workspace.graphs}
-        return sum(map(weight_of, graphs)) + (self.collection.weight if self.collection else 0)
+        data_set = self.collection.weight + len(self.table) if self.collection else 0
+        return sum(map(weight_of, graphs)) + data_set
 
 
 def weight_of(graph: Graph) -> int:
@@ -100,7 +112,7 @@ def make_room(weight: int) -> None:
         for visitor in _visitors.values():
             if held + weight > limits.HELD_BYTES and time.monotonic() - visitor.seen > PAUSE_AFTER:
                 held -= visitor.weight
-                visitor.collection = visitor.last = None
+                visitor.collection, visitor.table, visitor.last = None, b"", None
                 visitor.kept.clear()
     if held + weight > limits.HELD_BYTES:
         raise InputError(
@@ -131,8 +143,8 @@ def sweep(scheduler: Scheduler, is_open: Callable[[str], bool], now: float) -> l
             forget = now - visitor.seen > FORGET_AFTER or len(_visitors) > _MOST_VISITORS
             if forget or now - visitor.seen > PAUSE_AFTER:
                 gone.append(token)
-                if visitor.training:
-                    scheduler.pause(visitor.training, "The race was paused while no tab was open.")
+                for training in filter(None, (visitor.training, visitor.lesson.training)):
+                    scheduler.pause(training, "The race was paused while no tab was open.")
             if forget:
                 del _visitors[token]
     return gone

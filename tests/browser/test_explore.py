@@ -111,3 +111,17 @@ def test_every_example_opens(app):
         expect(app.columns).to_have_count(len(example.models) + 1)
         expect(app.nodes(0)).to_have_count(len(example.graphs()[0]))
         expect(app.problem).to_have_count(0)
+
+
+def test_crowded_nodes_are_dots_until_zoomed_in(app):
+    app.paste("\n".join(f"{v} {(v - 1) // 3}" for v in range(1, 364)), "Load on its own")
+    dots = app.view(0).locator(".dots path")
+    expect(dots).to_have_count(1)
+    app.press("1")
+    expect(dots).to_have_count(3)  # the root, inner nodes and leaves of a ternary tree
+    assert sorted(dot.get_attribute("d").count("M") for dot in dots.all()) == [1, 120, 243]
+    app.press("Draw")
+    app.page.mouse.move(*app.spot(0, 0.5, 0.5))
+    app.page.mouse.wheel(0, -1200)
+    expect(app.nodes(0)).to_have_count(364)
+    assert set(app.numbers(0)) == {"1", "2", "3"}

@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.test_train import open_train, says
 from tests.support.app import ROOT, Server
 from tests.support.explore import Explore
 
@@ -36,13 +37,22 @@ def test_a_whole_lesson_with_wrong_answers_first(server, new_page):
     assert [len(graph.edges) for graph in app.linked().graphs] == [6, 6]
 
 
-def test_each_step_has_its_own_race(server, new_page):
-    page = new_page()
+def test_each_step_has_its_own_race_and_leaves_the_visitors_alone(server, new_page):
+    page = open_train(server, new_page(), "pair", epochs=2)
+    says(page, "Ready to start")
+    page.get_by_role("button", name="Start").click()
+    says(page, "Finished at epoch 2")
     page.goto(f"{server.url}/lessons?lesson=training&step=1")
-    page.get_by_role("button", name="One epoch").click(timeout=120_000)
+    says(page, "Ready to start")
+    page.get_by_role("button", name="One epoch").click()
     expect(page.get_by_text("Paused at epoch 1")).to_be_visible()
     page.get_by_role("button", name="Skip").click()
-    expect(page.get_by_text("Ready to start")).to_be_visible()
+    says(page, "Ready to start")
+    for _ in range(2):  # the same weights make one column
+        page.get_by_role("link", name="Train").click()
+        page.get_by_role("button", name="Open it in Explore on test graphs").click()
+        expect(page.locator(".column").last).to_contain_text("It predicts")
+        expect(page.locator(".column").filter(has_text="It predicts")).to_have_count(1)
 
 
 def test_a_lecturers_server(new_page, tmp_path):

@@ -110,3 +110,22 @@ def test_controls_keep_their_values_when_the_race_is_ready_at_once(server, new_p
         expect(page.get_by_role("combobox", name="Task")).to_have_value(re.compile("Tell my two"))
     press(page, "Open it in Explore on test graphs")
     expect(page.locator(".column").last).to_contain_text("for B")
+
+
+def test_a_tables_target_can_be_changed_later(server, new_page):
+    page = open_train(server, new_page(), "data-set", epochs=1)
+    rows = "".join(f"{'C' * n},{n % 2},{30 * n}\n" for n in range(1, 21))
+    file = {"name": "a.csv", "mimeType": "text/csv", "buffer": f"smiles,odd,heat\n{rows}".encode()}
+    (button := page.get_by_role("button", name="Data set")).click()
+    page.get_by_text("Upload a file").click()
+    zone = page.get_by_test_id("stFileUploader").filter(has_text="SMILES")
+    zone.locator("input").set_input_files(file)
+    says(page, "The target is heat")
+    expect(page.locator(".standings")).to_contain_text("log10 MSE", **SLOW)  # not 20 classes
+    button.click()
+    expect(zone).to_have_count(0)
+    button.click()
+    page.get_by_role("combobox", name="Target column").click()
+    page.get_by_role("option", name="odd").click()
+    says(page, "The target is odd")
+    expect(page.locator(".standings")).to_contain_text("Accuracy", **SLOW)

@@ -25,6 +25,7 @@ from gnnviz.workspace import Selection, Workspace, from_example
 
 _WHOLE_RUN = "board-in-whole-run"
 _QUICK_NODES = 200
+_STYLES = ("board.css", "columns.css", "view.css", "presenter.css")
 _HINT = "Point at a node to see its class everywhere. Click two nodes to compare them."
 
 
@@ -69,7 +70,7 @@ def _board(explore: Explore, options: dict[str, Any]) -> None:
     if edit and edit.whole and not whole:
         st.rerun()
     key = _key(explore)
-    widgets.component("board", "board.css", "presenter.css")(
+    widgets.component("board", *_STYLES)(
         data=_data(explore, whole) | options,
         key=key,
         on_edit_change=lambda: None,

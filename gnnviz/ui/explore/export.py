@@ -1,6 +1,7 @@
 """Downloads. Each is made when it is asked for, and those that take long in a worker."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from gnnviz.workspace import Workspace
 from gnnviz.workspace.stored import to_file
 from gnnviz.workspace.study import Model
 
-_ROUNDS = ("This round", "All rounds")
+_ROUNDS = ("This round", "All rounds", "Graphs only")
 
 
 def show(explore: Explore) -> None:
@@ -32,7 +33,7 @@ def show(explore: Explore) -> None:
         st.write("Draw or load a graph first.")
         return
     shown = board.contents(explore)
-    with st.container(width=500, gap="xsmall"):
+    with st.container(width=580, gap="xsmall"):
         _pictures(workspace, shown)
         st.markdown("**Data**")
         with _row():
@@ -89,6 +90,9 @@ def _pictures(workspace: Workspace, shown: Contents) -> None:
         names,
         answers,
     )
+    if span == _ROUNDS[2]:
+        start = [replace(column, title="") for column in picture.columns[:1]]
+        picture = replace(picture, columns=start, rounds=[0], answers=False)
     with _row():
         for kind in PICTURES.values():
             make, name = deferred(kind.write, picture), f"figure{kind.suffix}"
@@ -133,6 +137,8 @@ def _model(explore: Explore, shown: Contents) -> None:
     nodes = study.question.nodes if study.question else None
     verdict = shown.columns[index + 1]["verdict"] or ""
 
+    numbers = replace(model.run, weights=forward.Seeded(model.run.spec, 0))  # light to send
+
     def standalone() -> str:
         graphs = [graph for graph in workspace.graphs if len(graph)]
         batch = join(graphs, workspace.features, workspace.edge_labels)
@@ -142,7 +148,7 @@ def _model(explore: Explore, shown: Contents) -> None:
     with _row():
         _offer(
             "Embeddings as CSV",
-            lambda: tables.embeddings_csv(workspace.graphs, model.run),
+            deferred(tables.embeddings_csv, workspace.graphs, numbers, long=len(study.batch) > 200),
             "embeddings.csv",
             mime="text/csv",
         )

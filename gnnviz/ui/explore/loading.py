@@ -134,7 +134,7 @@ def _choice(error: AmbiguousError) -> str | None:
 
 
 def _restore(explore: Explore, restored: Restored) -> None:
-    """Weights get new keys, so that a file cannot replace those that the visitor has."""
+    """Weights get keys from their content, so a file cannot replace the visitor's own."""
     workspace, files = restored
     visitors.make_room(sum(map(visitors.weight_of, workspace.graphs)))
     keys = {key: visitors.current().keep_model(saved.load(file)) for key, file in files.items()}

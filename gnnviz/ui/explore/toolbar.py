@@ -39,9 +39,11 @@ def show(explore: Explore) -> None:
 
 def _weights(explore: Explore) -> None:
     where = " and ".join(sorted({describe(run.device) for run in explore.study().runs}))
-    seeded = not any(isinstance(spec, TrainedSpec) for spec in explore.workspace.models)
+    kinds = {
+        "trained" if isinstance(m, TrainedSpec) else "random" for m in explore.workspace.models
+    }
     if where:
-        text = f"{'Random' if seeded else 'Trained'} weights, on the {where}"
+        text = f"{' and '.join(sorted(kinds)).capitalize()} weights, on the {where}"
         st.caption(text, width="stretch", text_alignment="right")
 
 

@@ -39,7 +39,7 @@ def show(attempt: Attempt) -> None:
             case Scaling():
                 _scaling(figure, view)
             case Racing():
-                control.show(view, view.page)
+                control.show(view, in_lesson=True)
     except InputError as error:
         widgets.problem(str(error))
     if isinstance(view, Linked) and not isinstance(figure, Racing):

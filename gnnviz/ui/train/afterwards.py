@@ -1,5 +1,7 @@
 """The tabs of the Train page: errors, files, and how it is all measured."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from gnnviz.errors import InputError, counted
@@ -63,9 +65,8 @@ def errors(page: Page, training: Training | None) -> None:
         )
         if st.button("Open it in Explore, with this model"):
             mistake, outcome = mistakes[index]
-            handover.open_examples(
-                [mistake.graph], saved.load(outcome.saved), history.plan, mistake.node
-            )
+            graph = replace(mistake.graph, title=describe(mistake))
+            handover.open_examples([graph], saved.load(outcome.saved), history.plan, mistake.node)
 
 
 def files(page: Page, training: Training | None) -> None:

@@ -15,46 +15,42 @@ from gnnviz.training.scheduler import Training
 from gnnviz.ui import server, visitors, widgets
 from gnnviz.ui.train import setup
 from gnnviz.ui.train.setup import Choice, Page
+from gnnviz.ui.visitors import Seat
 
 _POLL_SECONDS = 0.5
-_PREPARED = "prepared-race"
 
 
-def _prepare(choice: Choice, step: str | None, epochs: int | None = 0) -> None:
-    """Replace the visitor's race. With no epochs, it only scores the untrained models."""
-    visitor = visitors.current()
-    if visitor.training:
-        server.scheduler().pause(visitor.training)
-    visitor.training, visitor.training_key = Training(History(choice.plan)), choice.key
-    visitor.training_step = step
-    server.scheduler().resume(visitor.training, epochs)
+def _prepare(seat: Seat, choice: Choice, epochs: int | None = 0) -> None:
+    """Replace the seat's race. With no epochs, it only scores the untrained models."""
+    _reset(seat)
+    seat.training, seat.training_key = Training(History(choice.plan)), choice.key
+    server.scheduler().resume(seat.training, epochs)
 
 
-def show(page: Page, step: str | None = None) -> Training | None:
+def show(page: Page, in_lesson: bool = False) -> Training | None:
     """A race that has started stays on show, whatever is chosen, until it is replaced.
 
-    Only that of one lesson's `step` gives way to another's.
+    In a lesson it gives way at once, since the prose is about what is chosen.
     """
-    visitor, choice, fault = visitors.current(), None, None
+    seat, choice, fault = visitors.current().lesson if in_lesson else visitors.current(), None, None
     try:
         choice = setup.choice(page)
     except InputError as error:
         fault = str(error)
-    passed = step and visitor.training_step not in (None, step)
-    started = bool(visitor.training and visitor.training.until and not passed)
+    started = bool(seat.training and seat.training.until) and not in_lesson
     # Only a change made in this tab counts, or two tabs would keep replacing each other's.
-    key = choice and choice.key
-    changed, st.session_state[_PREPARED] = st.session_state.get(_PREPARED) != key, key
-    if not started and (not visitor.training or (changed and visitor.training_key != key)):
+    key, slot = choice and choice.key, f"prepared-race-{in_lesson}"
+    changed, st.session_state[slot] = st.session_state.get(slot) != key, key
+    if not started and (not seat.training or (changed and seat.training_key != key)):
         if choice:
-            _prepare(choice, step)
+            _prepare(seat, choice)
         else:
-            _reset()
-    training = visitor.training
-    outdated = bool(training and visitor.training_key != key)
+            _reset(seat)
+    training = seat.training
+    outdated = bool(training and seat.training_key != key)
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        _buttons(training, choice, outdated, step)
+        _buttons(seat, choice, outdated)
         setup.dials(page)
         status = st.container(gap="xxsmall")
     with st.container():
@@ -86,17 +82,14 @@ def _pace(training: Training) -> tuple[str, bool]:
     return "running" if training.active and not crowded else training.status, crowded
 
 
-def _reset() -> None:
-    visitor = visitors.current()
-    if visitor.training:
-        server.scheduler().pause(visitor.training)
-    visitor.training = None
+def _reset(seat: Seat) -> None:
+    if seat.training:
+        server.scheduler().pause(seat.training)
+    seat.training = None
 
 
-def _buttons(
-    training: Training | None, choice: Choice | None, outdated: bool, step: str | None
-) -> None:
-    scheduler = server.scheduler()
+def _buttons(seat: Seat, choice: Choice | None, outdated: bool) -> None:
+    scheduler, training = server.scheduler(), seat.training
     started = bool(training and training.until)
     running = bool(training and training.active and started)
     can_go_on = bool(training and not outdated and training.status not in ("finished", "failed"))
@@ -110,7 +103,7 @@ def _buttons(
         label, act, arguments = (
             "Start anew" if training else "Start",
             _prepare,
-            (choice, step, None),
+            (seat, choice, None),
         )
     st.button(
         label,
@@ -127,7 +120,7 @@ def _buttons(
         on_click=scheduler.resume,
         args=(training, 1),
     )
-    st.button("Reset", disabled=not started, on_click=_reset)
+    st.button("Reset", disabled=not started, on_click=_reset, args=(seat,))
 
 
 def _status(training: Training, outdated: bool) -> None:

@@ -136,6 +136,7 @@ def toolbar(page: Page) -> None:
         page.share()
     collection = visitors.current().collection if state.task == DATA_SET else None
     opened = f"{collection.title}, {counted(collection.count, 'graph')}. " if collection else ""
+    opened += f"The target is {collection.target}. " if collection and collection.target else ""
     about = BUILT_IN.get(state.features or "")
     st.text(opened + entry.look_for + (f" Features: {about}." if about else ""))
 
