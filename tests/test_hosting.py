@@ -38,7 +38,10 @@ def test_a_bad_public_url(url):
 
 def test_uploads_of_those_who_left_make_room_and_others_never_do(monkeypatch):
     collection = Collection.of("Some", gnnviz.load("c6"))
-    gone, here = visitors.Visitor(collection, seen=-1e9), visitors.Visitor(collection)
+    gone, here = (
+        visitors.Visitor(collection=collection, seen=-1e9),
+        visitors.Visitor(collection=collection),
+    )
     monkeypatch.setattr(visitors, "_visitors", OrderedDict(here=here, gone=gone))
     monkeypatch.setattr(limits, "HELD_BYTES", 2 * collection.weight)
     visitors.make_room(collection.weight)

@@ -191,3 +191,9 @@ def test_a_workspace_file_holds_large_graphs_and_weights():
         stored.from_file(file.replace(b'"version":1', b'"version":2'))
     with pytest.raises(InputError, match="The workspace file cannot be used"):
         stored.from_file(file[:-20])
+
+
+def test_a_large_trees_leaves_do_not_lie_in_heaps():
+    points = positions.tidy(from_networkx(nx.balanced_tree(3, 5)))
+    gaps = np.sort(np.linalg.norm(points[:, None] - points, axis=2), axis=1)[:, 1]
+    assert np.median(gaps) > 8

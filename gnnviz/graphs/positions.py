@@ -68,6 +68,10 @@ def _component(graph: Graph, nodes: list[int]) -> Floats:
     layout = dict(enumerate(vectors * np.sqrt(values.clip(0)) + jitter))
     if len(nodes) <= _STRESS_NODES:
         layout = nx.kamada_kawai_layout(part, pos=layout)
+    else:  # classical scaling alone leaves a tree's leaves in heaps
+        reach = np.ptp(list(layout.values()))
+        start = {node: xy / reach for node, xy in layout.items()}
+        layout = nx.spring_layout(part, pos=start, seed=0, method="force")
     xy = np.array([layout[node] for node in part])
     xy -= xy.mean(axis=0)
     xy = xy @ np.linalg.svd(xy, full_matrices=False)[2].T  # the long side lies flat
