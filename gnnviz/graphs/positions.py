@@ -71,7 +71,7 @@ def _component(graph: Graph, nodes: list[int]) -> Floats:
     else:  # classical scaling alone leaves a tree's leaves in heaps
         reach = np.ptp(list(layout.values()))
         start = {node: xy / reach for node, xy in layout.items()}
-        layout = nx.spring_layout(part, pos=start, seed=0, method="force")
+        layout = nx.spring_layout(part, k=0.2, pos=start, iterations=120, seed=0, method="force")
     xy = np.array([layout[node] for node in part])
     xy -= xy.mean(axis=0)
     xy = xy @ np.linalg.svd(xy, full_matrices=False)[2].T  # the long side lies flat

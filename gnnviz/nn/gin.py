@@ -30,7 +30,7 @@ class GINLayer(Layer):
     ) -> None:
         super().__init__()
         self.spec = spec
-        self.activation = Sine() if spec.update == "sine" else nn.ReLU()
+        self.activation = Sine() if spec.update == "sine" else nn.ReLU(inplace=True)
         self.mlp = nn.Sequential()
         for length in (inputs,) if spec.update == "linear" else (inputs, spec.width):
             linear = Linear(length, spec.width, spec.bias, generator)

@@ -41,7 +41,8 @@ def wire(
 
     `edge_rows` holds the input for each edge label. δ is the batch's own unless one is given.
     """
-    edge_index = torch.from_numpy(np.stack([batch.arcs.source[order], batch.arcs.target[order]]))
+    targets = np.repeat(np.arange(len(batch)), batch.degree)
+    edge_index = torch.from_numpy(np.stack([batch.arcs.source[order], targets]))
     edge_index, degree = edge_index.to(device), torch.from_numpy(batch.degree)
     edge_features = None
     if edge_rows is not None and batch.arcs.labels is not None:
