@@ -160,7 +160,11 @@ class TokenCookie:
         async def with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                if headers.get("content-type", "").startswith("text/html"):
+                # A page that the browser has cached comes back as 304, without a type.
+                if (
+                    headers.get("content-type", "").startswith("text/html")
+                    or message["status"] == 304
+                ):
                     cookie = f"{_COOKIE}={secrets.token_urlsafe()}; Path=/; HttpOnly; SameSite=Lax"
                     headers.append("set-cookie", cookie)
             await send(message)

@@ -104,3 +104,9 @@ def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
     with server:
         workspace = app.linked(lambda workspace: len(workspace.graphs[0]) == 8)
     assert (len(workspace.models), workspace.round) == (4, 3)
+
+
+def test_a_browser_that_cached_the_page_but_lost_its_cookie_gets_another(app, server):
+    app.page.context.clear_cookies()
+    app.page.goto(server.url)
+    assert "gnnviz_visitor" in [cookie["name"] for cookie in app.page.context.cookies()]
