@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from gnnviz.ui import assets, frame, server, visitors
+from gnnviz.ui import assets, cookie, frame, server
 
 
 def main() -> None:
@@ -23,6 +23,6 @@ app = st.App(
     main,
     lifespan=server.lifespan,
     routes=[assets.plotly_route()],
-    middleware=[Middleware(visitors.TokenCookie)],
+    middleware=[Middleware(cookie.TokenCookie)],
     on_script_error=frame.apologise,
 )

@@ -31,7 +31,7 @@ def pool(done: Run, layer: int) -> Pooled:
     span = max(len(level.rows), 1)
     keys, counts = np.unique(batch.graph_of * span + level.classes, return_counts=True)
     graphs, classes = np.divmod(keys, span)
-    starts = np.flatnonzero(np.concatenate([graphs[:1] >= 0, graphs[1:] != graphs[:-1]]))
+    starts = np.flatnonzero(np.diff(graphs, prepend=-1))
     present = graphs[starts]
     terms = level.rows[classes]
     if done.spec.readout != "max":

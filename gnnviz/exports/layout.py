@@ -59,7 +59,8 @@ class _Sheet:
         columns = list(zip(lefts, self.picture.columns, strict=True))
         top = max(self.lines(x, _MARGIN, width, c.title, 15, INK, True) for x, c in columns)
         for x, column in columns:
-            self.rule(x, top + 4, width)
+            if column.title:
+                self.rule(x, top + 4, width)
             y = self.cell(x, top + 10, column, k, titles=True)
             if self.picture.answers and (column.verdict or column.sentence):
                 self.rule(x, y + 2, width)
@@ -98,7 +99,8 @@ class _Sheet:
         """Every graph in one round."""
         numbers = column.numbers[k]
         count = f": {counted(len(np.unique(numbers)), 'class', 'classes')}" * self.picture.answers
-        y = self.lines(x, y, self.cell_width, f"Round {k}{count}", 12, INK) + 2
+        if column.title:
+            y = self.lines(x, y, self.cell_width, f"Round {k}{count}", 12, INK) + 2
         for panel in self.panels:
             if titles:
                 y = self.lines(x, y, self.cell_width, self.caption(panel), 10.5, FAINT)

@@ -11,7 +11,7 @@ from gnnviz.graphs.graph import Graph, Ints
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """WL or a model.
+    """WL or a model. One without a title is drawn as the graphs alone, with no heading.
 
     Attributes:
         numbers: For each round, each node's class, from 0. They are shown from 1.

@@ -17,6 +17,7 @@ from gnnviz.analysis.readout import pooled_layers
 from gnnviz.analysis.verdicts import sight_of
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.nn.gin import GINLayer
+from gnnviz.nn.scalers import mean_log_degree
 from gnnviz.nn.weights import Linear, Norm
 from gnnviz.specs import scaler_alpha
 from gnnviz.training.trained import Trained
@@ -116,7 +117,7 @@ def _layer(run: Run) -> list[str]:
     if spec.family == "sage":
         return [_piece("sage", out=out)]
     if spec.family == "pna":
-        own = float(np.log1p(run.batch.degree).mean()) if len(run.batch) else 0.0
+        own = mean_log_degree(run.batch.degree)
         return [
             _piece(
                 "pna",

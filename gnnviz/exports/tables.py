@@ -11,7 +11,7 @@ from gnnviz.exports.picture import Column
 from gnnviz.graphs.graph import Graph
 
 if TYPE_CHECKING:
-    from gnnviz.analysis.forward import Run
+    from gnnviz.analysis.forward import Level
 
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,100}+[-=+@'－＝＋＠\s"])""")
 _NUMBER_BYTES = 20  # about what a float64 takes when written in full
@@ -26,14 +26,14 @@ def colours_csv(graphs: Sequence[Graph], columns: Sequence[Column]) -> bytes:
     return _csv(["graph", "node", *headings], rows)
 
 
-def embeddings_csv(graphs: Sequence[Graph], run: "Run") -> bytes:
+def embeddings_csv(graphs: Sequence[Graph], levels: Sequence["Level"]) -> bytes:
     """A row for each node in each layer. Layer 0 is the input, which has a length of its own."""
-    widths = [level.rows.shape[1] for level in run.levels]
-    _check(_NUMBER_BYTES * sum(widths) * len(run.batch))
+    widths = [level.rows.shape[1] for level in levels]
+    _check(_NUMBER_BYTES * sum(widths) * sum(map(len, graphs)))
     nodes, width = list(_nodes(graphs)), max(widths)
 
     def rows() -> Iterator[list[object]]:
-        for layer, level in enumerate(run.levels):
+        for layer, level in enumerate(levels):
             padding = [""] * (width - widths[layer])
             vectors = [[*map(repr, row), *padding] for row in level.rows.tolist()]
             for node, own in zip(nodes, level.classes.tolist(), strict=True):
@@ -43,7 +43,7 @@ def embeddings_csv(graphs: Sequence[Graph], run: "Run") -> bytes:
 
 
 def _check(size: int) -> None:
-    limits.check(size, 4 * limits.FILE_BYTES, "bytes or so", "The table")
+    limits.check(size, limits.TABLE_BYTES, "bytes or so", "The table")
 
 
 def _nodes(graphs: Sequence[Graph]) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,6 @@ from anyascii import anyascii
 from gnnviz import limits
 from gnnviz.exports.marks import Drawing, Lines, Mark, Shape
 
-_LONGEST = 16_000  # no coordinate in TeX can pass 16,383
 _POINT = 0.75  # points a pixel
 _SEGMENTS = 8  # in one path, since TikZ copies a path each time that it grows
 
@@ -62,7 +61,9 @@ def _character(character: str) -> str:
 
 def render(drawing: Drawing) -> bytes:
     limits.check(drawing.count, limits.TIKZ_MARKS, "marks", "As TikZ, the picture")
-    limits.check(int(drawing.height), _LONGEST, "pixels of height", "As TikZ, the picture")
+    limits.check(
+        int(drawing.height), limits.TIKZ_HEIGHT, "pixels of height", "As TikZ, the picture"
+    )
     colours: dict[str, str] = {}
     body = [line for mark in drawing.marks for line in _commands(mark, colours)]
     lines = [

@@ -1,53 +1,29 @@
 """Read graphs, recognising the format from the content, and write them."""
 
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
-from gnnviz.formats import (
-    adjacency,
-    archives,
-    code,
-    cytoscape,
-    dimacs,
-    dot,
-    edgelist,
-    edgelist_writer,
-    gexf,
-    gml,
-    graph6,
-    graphml,
-    graphml_writer,
-    labelled,
-    matrix,
-    matrixmarket,
-    metis,
-    nodelink,
-    nodetable,
-    pajek,
-    smiles,
-    sparse6,
-    tgf,
-    tu,
-)
+from gnnviz.formats import archives, nodetable, tu
 from gnnviz.formats.base import AmbiguousError, Format, Source, Writer
 from gnnviz.formats.text import decode
 from gnnviz.graphs.graph import Collection
 
 __all__ = ["FORMATS", "WRITERS", "AmbiguousError", "contents", "read_bytes", "read_path"]
 
-# Tried in order, from the most marked to the least. Nearly any text passes for an edge list.
-_MODULES = (
-    *(graphml, gexf, matrixmarket, pajek, gml, dot, dimacs, metis, tgf),
-    *(smiles, sparse6, graph6),
-    *(cytoscape, nodelink, code),
-    *(labelled, matrix, adjacency, edgelist),
-)
-FORMATS: dict[str, Format] = {f.key: f for module in _MODULES for f in module.FORMATS}
-WRITERS: dict[str, Writer] = {
-    m.WRITER.key: m.WRITER for m in (graphml_writer, graph6, edgelist_writer)
-}
+# The modules that read or write a format. Readers are tried in this order, from the most marked
+# to the least, since nearly any text passes for an edge list.
+_NAMES = """
+    graphml graphml_writer gexf matrixmarket pajek gml dot dimacs metis tgf
+    smiles sparse6 graph6
+    cytoscape nodelink code
+    labelled matrix adjacency edgelist edgelist_writer
+"""
+_MODULES = [vars(import_module(f"{__name__}.{name}")) for name in _NAMES.split()]
+FORMATS: dict[str, Format] = {f.key: f for own in _MODULES for f in own.get("FORMATS", ())}
+WRITERS: dict[str, Writer] = {w.key: w for own in _MODULES if (w := own.get("WRITER"))}
 
 
 def read_bytes(

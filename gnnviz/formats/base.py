@@ -61,6 +61,7 @@ class Writer:
     suffix: str
     loses: str  # a sentence on what the format cannot hold
     write: Callable[[Graph], bytes]
+    fits: Callable[[Graph], bool] = lambda _: True  # within the limit on a file's size
 
 
 def only_by_choice(_source: Source) -> bool:

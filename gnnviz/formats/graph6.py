@@ -14,6 +14,8 @@ from gnnviz.formats.base import Format, Source, Writer
 from gnnviz.graphs.build import text
 from gnnviz.graphs.graph import Collection, Graph
 
+_HEADER = b">>graph6<<"
+
 
 def is_valid(code: str) -> bool:
     n, body = sixbit.split(code)
@@ -75,18 +77,26 @@ def _read(source: Source) -> Collection:
     return sixbit.read(source.text, source.title, check, decode)
 
 
+def _file_size(graph: Graph) -> int:
+    return len(_HEADER) + (1 if len(graph) < 63 else 4) + _length(len(graph)) + 1
+
+
+def _fits(graph: Graph) -> bool:
+    return _file_size(graph) <= limits.FILE_BYTES
+
+
 def _write(graph: Graph) -> bytes:
     """With the header, since some short codes are also SMILES."""
     n = len(graph)
     size = [n] if n < 63 else [63, n >> 12, n >> 6 & 63, n & 63]
-    header = b">>graph6<<"
-    total = len(header) + len(size) + _length(n) + 1
-    limits.check(total, limits.FILE_BYTES, "bytes", "As graph6, this graph")
+    limits.check(_file_size(graph), limits.FILE_BYTES, "bytes", "As graph6, this graph")
     places = graph.edges[:, 1] * (graph.edges[:, 1] - 1) // 2 + graph.edges[:, 0]
     sixes = np.full(_length(n), 63, np.uint8)
     np.add.at(sixes, places // 6, (32 >> places % 6).astype(np.uint8))
-    return header + bytes(x + 63 for x in size) + sixes.tobytes() + b"\n"
+    return _HEADER + bytes(x + 63 for x in size) + sixes.tobytes() + b"\n"
 
 
 FORMATS = (Format("graph6", "graph6", _recognise, _read),)
-WRITER = Writer("graph6", "graph6", ".g6", "Names, attributes and positions are left out.", _write)
+WRITER = Writer(
+    "graph6", "graph6", ".g6", "Names, attributes and positions are left out.", _write, _fits
+)

@@ -20,15 +20,7 @@ from gnnviz.graphs.graph import Collection, Floats, Graph, Ints
 
 _EDGES = "_A.txt"
 _COLUMNS = ("node_labels", "node_attributes", "edge_labels")
-_PARTS = (
-    "A",
-    "graph_indicator",
-    "graph_labels",
-    "graph_attributes",
-    "node_labels",
-    "node_attributes",
-    "edge_labels",
-)
+_PARTS = ("A", "graph_indicator", "graph_labels", "graph_attributes", *_COLUMNS)
 
 
 def recognise(names: Iterable[str]) -> bool:

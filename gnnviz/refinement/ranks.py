@@ -48,12 +48,8 @@ def _rank_rows(rows: NDArray[Any]) -> Ints:
     if len(rows) > _FEW_ROWS:
         first = np.zeros((len(rows), 8), np.uint8)
         first[:, :size] = rows.view(np.uint8)[:, :8]
-        distinct, ranks = np.unique(
-            first.view(">u8").ravel().astype(np.uint64), return_inverse=True
-        )
-        member = np.empty(len(distinct), np.int64)
-        member[ranks] = np.arange(len(rows))
-        if size <= 8 or np.array_equal(rows, rows[member[ranks]]):
+        ranks = np.unique(first.view(">u8").ravel().astype(np.uint64), return_inverse=True)[1]
+        if size <= 8 or np.array_equal(rows, rows[first_members(ranks)[ranks]]):
             return ranks
     return np.unique(rows.view(f"V{size}").ravel(), return_inverse=True)[1]
 

@@ -32,7 +32,7 @@ class Problem:
         self.units = {name: units for name, units in vars(self.split).items() if len(units)}
 
         nodes = self.nodes_in(self.split.train)
-        self.delta = mean_log_degree(torch.from_numpy(batch.degree[nodes])) or 1.0
+        self.delta = mean_log_degree(batch.degree[nodes]) or 1.0
         self.features = FeatureMap.fit(batch.features, nodes)
         self.edge_labels = edge_rows = None
         if batch.edge_labels:

@@ -41,10 +41,8 @@ class Explore:
     def change(self, **fields: Any) -> None:
         """Change settings, or keep them and say why."""
         try:
-            self.workspace, self.problem = (
-                replace(self.workspace, **fields).checked(in_worker),
-                None,
-            )
+            self.workspace = replace(self.workspace, **fields).checked(in_worker)
+            self.problem = None
         except InputError as error:
             self.problem = str(error)
 

@@ -1,4 +1,4 @@
-"""What belongs to a browser and not to a link: kept in memory under a token in a cookie."""
+"""What belongs to a browser and not to a link: kept in memory under its token."""
 
 import hashlib
 import secrets
@@ -10,9 +10,6 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 import streamlit as st
-from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gnnviz import limits
@@ -22,9 +19,9 @@ from gnnviz.specs import ModelSpec, TrainedSpec
 from gnnviz.training import saved
 from gnnviz.training.scheduler import Scheduler, Training
 from gnnviz.training.trained import Trained
+from gnnviz.ui.cookie import COOKIE
 from gnnviz.workspace import Workspace
 
-_COOKIE = "gnnviz_visitor"
 _MOST_VISITORS, _MOST_KEPT, _MOST_MODELS = 100, 4, 8
 PAUSE_AFTER, FORGET_AFTER = 30.0, 1800.0  # seconds with no tab open; a refresh takes far less
 V = TypeVar("V")
@@ -90,7 +87,7 @@ _visitors: OrderedDict[str, Visitor] = OrderedDict()
 def token() -> str:
     """Without cookies, it lasts only as long as the connection."""
     if (found := st.session_state.get("visitor-token")) is None:
-        found = st.context.cookies.get(_COOKIE) or secrets.token_urlsafe()
+        found = st.context.cookies.get(COOKIE) or secrets.token_urlsafe()
         st.session_state["visitor-token"] = found
     return str(found)
 
@@ -148,26 +145,3 @@ def sweep(scheduler: Scheduler, is_open: Callable[[str], bool], now: float) -> l
             if forget:
                 del _visitors[token]
     return gone
-
-
-class TokenCookie:
-    """Middleware that gives each browser its token along with the page."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                # A page that the browser has cached comes back as 304, without a type.
-                if (
-                    headers.get("content-type", "").startswith("text/html")
-                    or message["status"] == 304
-                ):
-                    cookie = f"{_COOKIE}={secrets.token_urlsafe()}; Path=/; HttpOnly; SameSite=Lax"
-                    headers.append("set-cookie", cookie)
-            await send(message)
-
-        new = scope["type"] == "http" and _COOKIE not in HTTPConnection(scope).cookies
-        await self.app(scope, receive, with_cookie if new else send)

@@ -78,6 +78,10 @@ class Workspace(Choices):
             self._joined[key] = batch
         return batch
 
+    def copy(self, **changes: Any) -> "Workspace":
+        """For another visitor: unlike `replace`, it shares no cache with this one."""
+        return replace(self, _joined={}, **changes)
+
     @property
     def large(self) -> bool:
         """Too large to draw. Such graphs are only ever joined and refined in a worker."""

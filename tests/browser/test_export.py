@@ -21,7 +21,7 @@ def test_every_download_holds_what_is_on_screen(app, tmp_path):
     assert ("round 1" in svg, "architecture-limit" in svg) == (True, False)
     app.page.get_by_text("Graphs only").click()
     app.page.wait_for_timeout(1500)
-    assert not any(word in app.download("SVG") for word in (b"GCN", b"Round 3"))
+    assert not any(word in app.download("SVG") for word in (b"GCN", b"Round"))
     assert Image.open(io.BytesIO(app.download("PNG"))).width > 300
     assert b"tikzpicture" in app.download("TikZ")
     assert len(app.download("Classes as CSV").splitlines()) == 1 + 14

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from gnnviz import limits
 from gnnviz.analysis import forward
 from gnnviz.exports import PICTURES, tables
 from gnnviz.exports.picture import Column, Picture
@@ -25,6 +24,7 @@ from gnnviz.workspace.stored import to_file
 from gnnviz.workspace.study import Model
 
 _ROUNDS = ("This round", "All rounds", "Graphs only")
+_QUICK_NODES = 200
 
 
 def show(explore: Explore) -> None:
@@ -33,11 +33,12 @@ def show(explore: Explore) -> None:
         st.write("Draw or load a graph first.")
         return
     shown = board.contents(explore)
+    columns = _columns(shown)
     with st.container(width=580, gap="xsmall"):
-        _pictures(workspace, shown)
+        _pictures(workspace, shown, columns)
         st.markdown("**Data**")
         with _row():
-            _colours(explore, shown)
+            _colours(explore, columns)
             workspace_file(workspace)
         _graphs(workspace)
         if workspace.models and not workspace.large and not workspace.hidden:
@@ -74,15 +75,16 @@ def _tags(workspace: Workspace, shown: Contents, owner: str) -> list[str] | None
     return tags if any(tags) else None
 
 
-def _pictures(workspace: Workspace, shown: Contents) -> None:
+def _pictures(workspace: Workspace, shown: Contents, columns: list[Column]) -> None:
     st.markdown("**Figure**")
     with _row():
         span = st.radio("Rounds", _ROUNDS, horizontal=True, label_visibility="collapsed")
         names = st.checkbox("Node names")
-        answers = st.checkbox("Verdicts", not workspace.hidden, help="Leave them out for homework.")
+        bare, about = span == _ROUNDS[2], "Leave them out for homework."
+        answers = st.checkbox("Verdicts", not workspace.hidden, help=about, disabled=bare)
     picture = Picture(
         shown.graphs,
-        _columns(shown),
+        columns,
         [min(workspace.round, shown.depth)] if span == _ROUNDS[0] else range(shown.depth + 1),
         [g * len(shown.graphs[0]) + v for g, v in shown.selection],
         _tags(workspace, shown, "node"),
@@ -90,7 +92,7 @@ def _pictures(workspace: Workspace, shown: Contents) -> None:
         names,
         answers,
     )
-    if span == _ROUNDS[2]:
+    if bare:
         start = [replace(column, title="") for column in picture.columns[:1]]
         picture = replace(picture, columns=start, rounds=[0], answers=False)
     with _row():
@@ -99,8 +101,8 @@ def _pictures(workspace: Workspace, shown: Contents) -> None:
             _offer(kind.title, make, name, mime=kind.mime, disabled=not picture.columns)
 
 
-def _colours(explore: Explore, shown: Contents) -> None:
-    workspace, columns = explore.workspace, _columns(shown)
+def _colours(explore: Explore, columns: list[Column]) -> None:
+    workspace = explore.workspace
     if workspace.large:
         ready = large.survey(explore).ready
         columns = [Column(title, list(own.classes), None, None, "") for title, own in ready]
@@ -114,9 +116,8 @@ def _graphs(workspace: Workspace) -> None:
             continue
         with _row():
             st.text(f"Graph {letter} as")
-            for key, writer in WRITERS.items():
-                # graph6 takes a bit for every pair of nodes.
-                huge = key == "graph6" and len(graph) ** 2 > 12 * limits.FILE_BYTES
+            for writer in WRITERS.values():
+                huge = not writer.fits(graph)
                 make = deferred(writer.write, graph, long=workspace.large)
                 about = "This graph would make too large a file." if huge else writer.loses
                 _offer(
@@ -137,7 +138,7 @@ def _model(explore: Explore, shown: Contents) -> None:
     nodes = study.question.nodes if study.question else None
     verdict = shown.columns[index + 1]["verdict"] or ""
 
-    numbers = replace(model.run, weights=forward.Seeded(model.run.spec, 0))  # light to send
+    long = len(study.batch) > _QUICK_NODES
 
     def standalone() -> str:
         graphs = [graph for graph in workspace.graphs if len(graph)]
@@ -148,7 +149,7 @@ def _model(explore: Explore, shown: Contents) -> None:
     with _row():
         _offer(
             "Embeddings as CSV",
-            deferred(tables.embeddings_csv, workspace.graphs, numbers, long=len(study.batch) > 200),
+            deferred(tables.embeddings_csv, workspace.graphs, model.run.levels, long=long),
             "embeddings.csv",
             mime="text/csv",
         )

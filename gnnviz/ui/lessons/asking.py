@@ -81,7 +81,7 @@ def _solve(attempt: Attempt) -> None:
     solved, view = attempt.step.solved, attempt.view
     if isinstance(view, Explore):
         assert isinstance(solved, Graphs)
-        view.open(replace(solved.workspace, _joined={}))
+        view.open(solved.workspace.copy())
     else:
         assert isinstance(solved, Neighbourhoods)
         builder.load(view, solved.kind, solved.multisets)

@@ -1,6 +1,5 @@
 """A step's live figure, made from the parts of the other pages."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -21,7 +20,7 @@ _PAGES = {"aggregators": "Aggregators", "scalers": "Scalers", "train": "Train"}
 
 def fresh(figure: Figure, key: str, hidden: bool) -> Explore | Linked[Any]:
     if isinstance(figure, Graphs):
-        return Explore(replace(figure.workspace, hidden=hidden, _joined={}), step=key)
+        return Explore(figure.workspace.copy(hidden=hidden), step=key)
     own = Explore(figure.workspace, step=key) if isinstance(figure, Scaling) else None
     return Linked(key, figure.state, own=own)
 
@@ -104,7 +103,7 @@ def free_play(attempt: Attempt) -> None:
     if graphs:
         explore = session.current()
         models = graphs.workspace.models if graphs is view else explore.workspace.models
-        explore.open(replace(graphs.workspace, models=models, hidden=False, _joined={}))
+        explore.open(graphs.workspace.copy(models=models, hidden=False))
     if isinstance(view, Linked):
         st.session_state[f"page-{title}"] = Linked(title, view.state)
     st.switch_page(f"pages/{title.lower()}.py")

@@ -108,8 +108,7 @@ def blocks(page: Page) -> None:
         )
         widgets.plot(figures.block_map(found, state.towers), "blocks")
         st.caption(
-            f"Layer {pna_blocks.LAYER} of an untrained PNA. U maps the "
-            f"node's own "
-            f"vector and {len(found.rows) - 1} blocks, {len(found.rows)}F = {found.rows.size} "
-            f"numbers, to F = {state.width}. Each tower's U sees only its own columns."
+            f"Layer {pna_blocks.LAYER} of an untrained PNA. U maps the node's own vector and "
+            f"{len(found.rows) - 1} blocks, {len(found.rows)}F = {found.rows.size} numbers, "
+            f"to F = {state.width}. Each tower's U sees only its own columns."
         )

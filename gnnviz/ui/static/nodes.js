@@ -68,9 +68,8 @@ export class DottedNodes {
   #pixels = [];
 
   place(pixels, radius) {
-    const moved = String(pixels) !== String(this.#pixels) || radius !== this.radius;
     [this.#pixels, this.radius] = [pixels, radius];
-    if (moved) this.#draw();
+    this.#draw();
   }
 
   colour(numbers, merged, palette) {
