@@ -26,6 +26,7 @@ from gnnviz.graphs.positions import placed
 from gnnviz.specs import PRESETS, TrainedSpec
 from gnnviz.training import bounds, race, saved, summary
 from gnnviz.training.catalogue import LINE_UPS, TASKS, built_in, pair_task
+from gnnviz.training.optimiser import FlatAdam
 from gnnviz.training.plan import Plan, Settings
 from gnnviz.training.race import Race
 from gnnviz.training.records import History
@@ -237,7 +238,7 @@ def test_curves_depend_on_neither_rivals_nor_slices_nor_the_global_generator():
 def test_a_model_that_diverges_drops_out_alone():
     running = Race(plan_of("hubs", "gin", "gcn", epochs=2))
     running.step()
-    running.runners[0].learned[-1].data.fill_(float("inf"))
+    running.runners[0].optimiser.vector[-1] = float("inf")
     running.step()
     last = running.step()
     assert (last.scores[0], last.outcomes[0], last.outcomes[1].last) == (None, None, last.scores[1])
@@ -396,3 +397,16 @@ def test_plotly_accepts_the_live_figures(name):
             for axis in figure["layout"].values()
             if isinstance(axis, dict)
         )
+
+
+def test_the_flat_optimiser_takes_adams_steps():
+    torch.manual_seed(0)
+    x, ours = torch.randn(20, 3), torch.nn.Linear(3, 2)
+    theirs = copy.deepcopy(ours)
+    flat, plain = FlatAdam(ours), torch.optim.Adam(theirs.parameters(), 0.1)
+    for _ in range(10):
+        flat.step(ours(x).sin().sum(), 0.1)
+        plain.zero_grad()
+        theirs(x).sin().sum().backward()
+        plain.step()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())

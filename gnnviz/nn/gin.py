@@ -40,16 +40,16 @@ class GINLayer(Layer):
         self.epsilon = nn.Parameter(epsilon, requires_grad=spec.learn_epsilon)
 
     def forward(self, x: Tensor, wiring: Wiring, trace: Trace = UNTRACED) -> Tensor:
-        plain = self.spec.aggregators != ("max",) and not self.edge and trace is UNTRACED
-        if plain and wiring.groups.in_bags(x):
-            gathered = wiring.groups.sum_neighbours(x, wiring.edge_index[0])
-        else:
-            gathered = self.gather(wiring, trace, self.edge, x=x)
-        degree = wiring.groups.counts(x)
-        match self.spec.aggregators[0]:
+        kind, own = self.spec.aggregators[0], 1 + self.epsilon  # ε is 0 unless it is a sum
+        if kind != "max" and not self.edge and trace is UNTRACED and wiring.groups.in_bags(x):
+            total = wiring.groups.sum_around(x, wiring.edge_index[0], own)  # the same, in one step
+            mixed = total if kind == "sum" else total / (wiring.groups.counts(x) + 1)
+            return trace.note("output", "output", self.mlp(mixed))
+        gathered, degree = self.gather(wiring, trace, self.edge, x=x), wiring.groups.counts(x)
+        match kind:
             case "sum":
                 trace.note("aggregate", "sum of the messages", gathered)
-                name, mixed = "(1 + ε) · own + sum", (1 + self.epsilon) * x + gathered
+                name, mixed = "(1 + ε) · own + sum", own * x + gathered
             case "mean":
                 name, mixed = "mean, own vector included", (x + gathered) / (degree + 1)
             case _:

@@ -66,9 +66,9 @@ class Groups:
             total = scatter(x, self.index, 0, len(self.degree), "sum")
         return total
 
-    def sum_neighbours(self, x: Tensor, sources: Tensor) -> Tensor:
-        """Of one row a node, where `in_bags` holds and every arc has its reverse."""
-        total: Tensor = _NeighbourSum.apply(x, self, sources)  # type: ignore[no-untyped-call]
+    def sum_around(self, x: Tensor, sources: Tensor, own: Tensor) -> Tensor:
+        """own·x(v) + Σ x(u), where `in_bags` holds and every arc has its reverse."""
+        total: Tensor = _SumAround.apply(x, own, self, sources)  # type: ignore[no-untyped-call]
         return total
 
     def mean(self, x: Tensor) -> Tensor:
@@ -102,17 +102,22 @@ class _Sum(torch.autograd.Function):
         return ctx.groups.to_arcs(gradient), None
 
 
-class _NeighbourSum(torch.autograd.Function):
-    """A·x. The adjacency matrix is symmetric, so the gradient is the same product."""
+class _SumAround(torch.autograd.Function):
+    """(A + own·I)·x. The adjacency matrix is symmetric, so x's gradient is the same product."""
 
     @staticmethod
-    def forward(ctx: Any, x: Tensor, groups: Groups, sources: Tensor) -> Tensor:
+    def forward(ctx: Any, x: Tensor, own: Tensor, groups: Groups, sources: Tensor) -> Tensor:
         ctx.groups, ctx.sources = groups, sources
-        return groups.sum_of(x, sources)
+        ctx.save_for_backward(x, own)
+        return groups.sum_of(x, sources).addcmul_(x, own)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        return ctx.groups.sum_of(gradient, ctx.sources), None, None
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        (x, own), wanted = ctx.saved_tensors, ctx.needs_input_grad
+        to_x = (
+            ctx.groups.sum_of(gradient, ctx.sources).addcmul_(gradient, own) if wanted[0] else None
+        )
+        return to_x, gradient.ravel().dot(x.ravel()) if wanted[1] else None, None, None
 
 
 class _Extreme(torch.autograd.Function):

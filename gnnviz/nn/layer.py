@@ -77,6 +77,9 @@ class Layer(MessagePassing):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(aggr=None, node_dim=0)
 
+    def _set_jittable_templates(self, raise_on_error: bool = False) -> None:
+        """Skipped. PyG would parse our source for TorchScript, which is most of a layer's cost."""
+
     def gather(self, wiring: Wiring, trace: Trace, edge: nn.Module | None, **rows: Tensor) -> Any:
         """`propagate`. On a large graph it goes part by part, and never holds all the messages."""
         whole = trace is not UNTRACED or not wiring.groups.ordered

@@ -56,8 +56,11 @@ class Predictor(nn.Module):
         states = [x]
         for layer in self.layers:
             states.append(layer(states[-1], wiring))
-        joined = torch.cat(states, dim=1) if self.spec.readout_layers == "all" else states[-1]
-        of_nodes = self.node_head(joined) if self.node_head else x.new_zeros(len(x), 0)
-        if not self.graph_head:
-            return of_nodes, x.new_zeros(len(pooling.degree), 0)
-        return of_nodes, self.graph_head(pooling.aggregate(self.spec.readout, joined))
+        read = states if self.spec.readout_layers == "all" else states[-1:]
+        of_nodes, of_graphs = x.new_zeros(len(x), 0), x.new_zeros(len(pooling.degree), 0)
+        if self.node_head:
+            of_nodes = self.node_head(torch.cat(read, dim=1))
+        if self.graph_head:  # pooling first leaves far less to join
+            pooled = [pooling.aggregate(self.spec.readout, state) for state in read]
+            of_graphs = self.graph_head(torch.cat(pooled, dim=1))
+        return of_nodes, of_graphs

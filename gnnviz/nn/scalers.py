@@ -12,7 +12,9 @@ from gnnviz.specs import scaler_alpha
 
 def mean_log_degree(degree: Tensor | Ints) -> float:
     """δ: the mean of ln(d + 1). It is 0 where there are no edges."""
-    return float(torch.as_tensor(degree).cpu().double().log1p().mean()) if len(degree) else 0.0
+    return (
+        float(torch.as_tensor(degree, device="cpu").double().log1p().mean()) if len(degree) else 0.0
+    )
 
 
 def scale(name: str, degree: Tensor, delta: float) -> Tensor:

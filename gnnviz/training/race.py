@@ -93,7 +93,7 @@ class Race:
             on_nodes=task.on_nodes,
             held_out=task.held_out,
             sizes={name: len(units) for name, units in problem.units.items()},
-            parameters=tuple(sum(p.numel() for p in runner.learned) for runner in self.runners),
+            parameters=tuple(len(runner.optimiser.vector) for runner in self.runners),
             wl_ceiling=ceilings[0] if ceilings else None,
             ceilings=tuple(ceilings[1:]),
             constant=problem.constant_baseline(),
@@ -136,10 +136,8 @@ def run_slice(
             _races.popitem(last=False)
         if checkpoint:
             race.restore(checkpoint)
-        deadline, epochs = (
-            time.monotonic() + _SLICE_SECONDS * bool(checkpoint),
-            [race.step(cancelled)],
-        )
+        deadline = time.monotonic() + _SLICE_SECONDS * bool(checkpoint)
+        epochs = [race.step(cancelled)]
         while (
             not race.finished
             and time.monotonic() < deadline

@@ -16,6 +16,7 @@ from gnnviz.nn.predictor import Predictor
 from gnnviz.specs import ModelSpec
 from gnnviz.training import saved
 from gnnviz.training.collate import MiniBatch
+from gnnviz.training.optimiser import FlatAdam
 from gnnviz.training.problem import Problem
 from gnnviz.training.records import Mistake, Outcome, Scores, View
 from gnnviz.training.trained import Trained
@@ -39,16 +40,9 @@ class Runner:
     def __init__(self, problem: Problem, spec: ModelSpec) -> None:
         self.problem, card = problem, problem.card(spec)
         self.network = Predictor(card.shape, problem.seed).float().to(problem.device)
-        self.learned = [
-            parameter for parameter in self.network.parameters() if parameter.requires_grad
-        ]
-        # The parameters become views of one vector, since Adam's cost here is by the tensor.
-        self.vector = torch.nn.utils.parameters_to_vector(self.learned).detach()
-        torch.nn.utils.vector_to_parameters(self.vector, self.learned)
-        self.optimiser = torch.optim.Adam([self.vector], fused=True)
-        self.judged_on = (
-            CPU if problem.device.type == "mps" else problem.device
-        )  # MPS has no float64
+        self.optimiser = FlatAdam(self.network)
+        # MPS has no float64.
+        self.judged_on = CPU if problem.device.type == "mps" else problem.device
         self.twin = Trained(card, Predictor(card.shape, 0).double().to(self.judged_on).eval())
         self.best: _Best | None = None
         self.view: View | None = None
@@ -60,14 +54,11 @@ class Runner:
         """Epoch 1 has the full learning rate, which then falls along a half cosine."""
         settings = self.problem.settings
         share = (1 + math.cos(math.pi * (epoch - 1) / settings.epochs)) / 2
-        self.optimiser.param_groups[0]["lr"] = settings.learning_rate * share
         for mini, units in batches:
             if cancelled():
                 raise CancelledError
             loss = self.problem.loss(self.network, mini, units)
-            gradients = torch.autograd.grad(loss, self.learned, materialize_grads=True)
-            self.vector.grad = torch.nn.utils.parameters_to_vector(gradients)
-            self.optimiser.step()
+            self.optimiser.step(loss, settings.learning_rate * share)
 
     def evaluate(self, epoch: int) -> Scores | None:
         """Score every split, and keep the weights if validation is the best so far."""
@@ -150,12 +141,12 @@ class Runner:
     def state(self) -> tuple[Any, ...]:
         """Copies, since each view would be pickled with the whole vector."""
         weights = {name: own.clone() for name, own in self.network.state_dict().items()}
-        return weights, self.optimiser.state_dict(), self.best, self.view, self.diverged
+        return weights, self.optimiser.state, self.best, self.view, self.diverged
 
     def restore(self, state: tuple[Any, ...]) -> None:
         weights, moments, self.best, self.view, self.diverged = state
         self.network.load_state_dict(weights)
-        self.optimiser.load_state_dict(moments)
+        self.optimiser.restore(moments)
 
 
 def _sample(units: Ints) -> Ints:

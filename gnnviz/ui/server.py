@@ -88,7 +88,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     scheduler()
     for module in pkgutil.walk_packages([str(Path(__file__).parent)], "gnnviz.ui."):
         importlib.import_module(module.name)  # now, and not on the first visitor's time
-    # PyG compiles each kind of layer on first use. Do that now, in one thread.
+    # Likewise the work that torch and PyG put off until their first use.
     batch = workspace.from_example(DEFAULT).batch
     for spec in PRESETS.values():
         forward.run(batch, spec, 1, device=default_device())
