@@ -90,8 +90,7 @@ def decoded(code: Fraction, elements: Sequence[Element], base: int) -> str:
     if codes.encode(digits, base) != code:
         return (
             f"<p>{brief(code)} is the code of no multiset of these elements: a code lies in "
-            f"[0, 1), "
-            f"and is a multiple of {base}{superscript(-len(elements))}.</p>"
+            f"[0, 1), and is a multiple of {base}{superscript(-len(elements))}.</p>"
         )
     return (
         f"<p>{brief(code)} is {_digits(digits, base)}, the code of "

@@ -1,7 +1,8 @@
 """The data-set picker: open a collection of graphs, then choose from it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePath
 
@@ -27,14 +28,16 @@ def open_collection() -> Collection | None:
     if source == _FOLDER:
         # The browser picks among names that the server listed, and never sends a path.
         name = st.selectbox("Data set", list(offered), None, placeholder="Choose a data set")
-        if _is_new(name) and name:
-            _open(read_path, offered[name], size=_size(offered[name]))
+        with _choosing(name) as new:
+            if new and name:
+                _open(read_path, offered[name], size=_size(offered[name]))
     elif source == _UPLOAD:
         file = st.file_uploader(
             "A TU data set's zip, a graph6 file, or a CSV with a SMILES or graph6 column"
         )
-        if _is_new(file and file.file_id) and file:
-            _open_upload(file.getvalue(), PurePath(file.name).stem)
+        with _choosing(file and file.file_id) as new:
+            if new and file:
+                _open_upload(file.getvalue(), PurePath(file.name).stem)
     else:
         with (
             st.form("download", border=False),
@@ -43,9 +46,9 @@ def open_collection() -> Collection | None:
             typed = st.text_input("Name in the TU collection", "MUTAG")
             asked = st.form_submit_button("Download")
         st.caption("This contacts the TU collection's server, and keeps the file for next time.")
-        _is_new(None)
-        if asked:
-            _open(datasets.download, typed.strip())
+        with _choosing(None):
+            if asked:
+                _open(datasets.download, typed.strip())
     visitor = visitors.current()
     if (collection := visitor.collection) and visitor.table:
         options, used = collection.target_choices, collection.target
@@ -86,11 +89,14 @@ def describe(collection: Collection) -> None:
     st.text(" ".join([size, *collection.notes]))
 
 
-def _is_new(choice: object) -> bool:
-    """Whether the choice changed since the last run. Having none counts as one."""
-    new = st.session_state.get("opened-choice") != choice
+@contextmanager
+def _choosing(choice: object) -> Iterator[bool]:
+    """Whether the choice is new. Having none counts as one.
+
+    It stays new until the block has run to its end, since any click can stop a run that is loading.
+    """
+    yield st.session_state.get("opened-choice") != choice
     st.session_state["opened-choice"] = choice
-    return new
 
 
 def keep(collection: Collection) -> None:

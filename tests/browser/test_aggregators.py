@@ -5,33 +5,8 @@ from playwright.sync_api import expect
 
 from gnnviz import links
 from gnnviz.page_states import VERSION, AggregatorsState
-from tests.support.app import Server
 from tests.support.explore import Explore
-
-
-def go(page, name):
-    page.get_by_role("link", name=name).click()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def fill(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
-    page.keyboard.press("Enter")
-
-
-def row(page, aggregator):
-    return page.locator(f"tr[data-aggregator={aggregator}] td")
-
-
-def after_link_changes(page, action):
-    before = page.wait_for_function(
-        "location.search.includes('s=') && location.search"
-    ).json_value()
-    action()
-    page.wait_for_function("before => location.search !== before", arg=before)
+from tests.support.pages import after_link_changes, fill, go, press, row
 
 
 @pytest.fixture
@@ -152,16 +127,3 @@ def test_scalers_take_a_data_sets_degrees(server, new_page, data):
     page.get_by_role("option", name="MUTAG").click()
     press(page, "Use this data set")
     expect(page.locator(".figure").first).to_contain_text("/ 3,371 = 1.1354")
-
-
-def test_a_restart_keeps_the_latest_state(new_page):
-    server, page = Server(), new_page()
-    with server:
-        page.goto(f"{server.url}/aggregators?s={links.pack(VERSION, {'tab': 'keeps'})}")
-        expect(row(page, "sum").first).to_have_text("4")
-        after_link_changes(page, lambda: fill(page, "Neighbours of A", "7"))
-    with server:
-        expect(page.get_by_role("textbox", name="Neighbours of A")).to_be_enabled()
-        page.get_by_label("Add 2 to B").click()
-        page.wait_for_event("load")
-        expect(row(page, "sum").first).to_have_text("7")

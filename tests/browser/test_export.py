@@ -1,4 +1,5 @@
 import io
+import re
 import subprocess
 import sys
 
@@ -9,19 +10,21 @@ from playwright.sync_api import expect
 from gnnviz.workspace import to_link
 
 
+def until_figure(app, holds):
+    """Nothing on screen shows when a new choice has reached the buttons."""
+    assert any(holds(app.download("SVG").decode().lower()) for _ in range(20))
+
+
 def test_every_download_holds_what_is_on_screen(app, tmp_path):
     app.press("Next round")
     app.unfold("Export")
     svg = app.download("SVG").decode().lower()
     assert ("round 3" in svg, "round 1" in svg, "architecture-limit" in svg) == (True, False, True)
-    app.page.get_by_text("All rounds").click()
-    app.page.get_by_text("Verdicts", exact=True).click()
-    app.page.wait_for_timeout(1500)
-    svg = app.download("SVG").decode().lower()
-    assert ("round 1" in svg, "architecture-limit" in svg) == (True, False)
+    for choice in ("All rounds", "Verdicts"):
+        app.page.get_by_text(choice, exact=True).click()
+    until_figure(app, lambda svg: "round 1" in svg and "architecture-limit" not in svg)
     app.page.get_by_text("Graphs only").click()
-    app.page.wait_for_timeout(1500)
-    assert not any(word in app.download("SVG") for word in (b"GCN", b"Round"))
+    until_figure(app, lambda svg: "gcn" not in svg and not re.search(r"round \d", svg))
     assert Image.open(io.BytesIO(app.download("PNG"))).width > 300
     assert b"tikzpicture" in app.download("TikZ")
     assert len(app.download("Classes as CSV").splitlines()) == 1 + 14

@@ -2,9 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.test_train import open_train, says
 from tests.support.app import ROOT, Server
 from tests.support.explore import Explore
+from tests.support.pages import open_train, says
 
 
 def test_a_whole_lesson_with_wrong_answers_first(server, new_page):

@@ -123,9 +123,9 @@ def test_an_ambiguous_paste_asks_and_a_node_table_gives_features(app):
     app.open_loader("Paste")
     app.page.get_by_text("Node table and format").click()
     table = {"name": "n.csv", "mimeType": "text/csv", "buffer": b"id;team\nann;red\nbo;blue\n"}
-    app.page.locator("input[type=file]").set_input_files(table)
+    with app.page.expect_response("**/upload_file/**"):
+        app.page.locator("input[type=file]").set_input_files(table)
     expect(app.page.get_by_text("n.csv")).to_be_visible()
-    app.page.wait_for_timeout(1000)  # the upload ends with a rerun
     app.paste("source;target\nann;bo", "Load on its own")
     expect(app.page.locator(".caption")).to_contain_text("2 nodes, 1 edge. The Features menu")
     app.choose("Features", "Features: team")

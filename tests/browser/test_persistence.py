@@ -7,9 +7,12 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from gnnviz import links
+from gnnviz.page_states import VERSION
 from gnnviz.workspace import to_link
 from tests.support.app import Server
 from tests.support.explore import Explore
+from tests.support.pages import after_link_changes, fill, row
 
 
 def test_a_refresh_and_a_shared_link_bring_everything_back(app, visit):
@@ -88,8 +91,11 @@ def test_a_page_switch_loses_nothing(app):
 
 
 def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
-    server = Server()
+    server, other = Server(), new_page()
     with server:
+        other.goto(f"{server.url}/aggregators?s={links.pack(VERSION, {'tab': 'keeps'})}")
+        expect(row(other, "sum").first).to_have_text("4")
+        after_link_changes(other, lambda: fill(other, "Neighbours of A", "7"))
         app = Explore(new_page(), server.url)
         app.page.get_by_label("Add a model").select_option("sage")
         app.linked(lambda workspace: len(workspace.models) == 4)
@@ -103,6 +109,10 @@ def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
     app.click(app.spot(0, 0.5, 0.9))
     with server:
         workspace = app.linked(lambda workspace: len(workspace.graphs[0]) == 8)
+        expect(other.get_by_role("textbox", name="Neighbours of A")).to_be_enabled()
+        with other.expect_event("load"):
+            other.get_by_label("Add 2 to B").click()
+        expect(row(other, "sum").first).to_have_text("7")
     assert (len(workspace.models), workspace.round) == (4, 3)
 
 

@@ -2,23 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from gnnviz import links
-from gnnviz.page_states import VERSION, TrainState
-from tests.browser.test_aggregators import go, press
-
-SLOW = {"timeout": 120_000}
-
-
-def open_train(server, page, task="hubs", **settings):
-    state = TrainState.of(task).model_dump(mode="json")
-    state["settings"] |= settings
-    page.goto(f"{server.url}/train?s={links.pack(VERSION, state)}")
-    return page
-
-
-def says(page, pattern):
-    expect(found := page.get_by_text(re.compile(pattern))).to_be_visible(**SLOW)
-    return found.text_content()
+from tests.support.pages import SLOW, go, open_train, press, says
 
 
 def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page):

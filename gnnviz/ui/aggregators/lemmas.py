@@ -27,8 +27,8 @@ def keeps(named: dict[str, Multiset]) -> None:
 def code(page: Page, named: dict[str, Multiset]) -> None:
     st.write(
         "Lemma 5: number the elements z = 1, 2, … and let f(x) = N⁻ᶻ. For multisets smaller "
-        "than N, "
-        "the digits of Σ f(x) in base N are the counts, so one sum loses nothing. Try a smaller N."
+        "than N, the digits of Σ f(x) in base N are the counts, so one sum loses nothing. Try a "
+        "smaller N."
     )
     elements = typed.alphabet(list(named.values()))
     limits.check(len(elements), limits.MULTISET_WIDTH, "different elements", "The comparison")

@@ -125,8 +125,7 @@ def method(page: Page, training: Training | None) -> None:
             "epochs.\n"
             "- δ and the scales of features and targets come from the training split.\n"
             "- In the results, training is scored at the last epoch. The other splits are "
-            "scored at "
-            "the epoch that was best on validation, never on test.\n"
+            "scored at the epoch that was best on validation, never on test.\n"
             "- A ceiling is the best training accuracy at this depth: what an architecture cannot "
             "tell apart must get one answer. It is computed exactly, and nothing is clipped to it."
         )

@@ -100,11 +100,8 @@ def _buttons(seat: Seat, choice: Choice | None, outdated: bool) -> None:
     elif can_go_on:
         label, act, arguments = "Resume" if started else "Start", scheduler.resume, (training,)
     else:
-        label, act, arguments = (
-            "Start anew" if training else "Start",
-            _prepare,
-            (seat, choice, None),
-        )
+        label = "Start anew" if training else "Start"
+        act, arguments = _prepare, (seat, choice, None)
     st.button(
         label,
         key=f"go-{label}",
@@ -131,19 +128,16 @@ def _status(training: Training, outdated: bool) -> None:
         where += f" in {'fold' if settings.folds else 'run'} {repeat + 1} of {settings.repeats}"
     left = history.seconds_left()
     if training.status == "queued":
-        text = (
-            f"Waiting for a worker, with "
-            f"{counted(server.scheduler().ahead_of(training), 'other race')} ahead in the queue"
-        )
+        ahead = counted(server.scheduler().ahead_of(training), "other race")
+        text = f"Waiting for a worker, with {ahead} ahead in the queue"
     elif training.status == "running" and not history.epochs:
         text = "Preparing the data…"
     elif training.status == "running":
-        time_left = (
-            f", about {left:.0f} s left"
-            if left and left < 120
-            else f", about {(left or 0) / 60:.0f} min left"
-        )
-        text = f"Training: {where}{time_left * bool(left)}"
+        text = f"Training: {where}"
+        if left:
+            text += (
+                f", about {left:.0f} s left" if left < 120 else f", about {left / 60:.0f} min left"
+            )
     else:
         text = f"{training.status.capitalize()} at {where}" if training.until else "Ready to start"
     if history.epochs:

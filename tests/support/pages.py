@@ -1,0 +1,45 @@
+"""What a user does on any page."""
+
+import re
+
+from playwright.sync_api import expect
+
+from gnnviz import links
+from gnnviz.page_states import VERSION, TrainState
+
+SLOW = {"timeout": 120_000}
+
+
+def go(page, name):
+    page.get_by_role("link", name=name).click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def fill(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Enter")
+
+
+def says(page, pattern):
+    expect(found := page.get_by_text(re.compile(pattern))).to_be_visible(**SLOW)
+    return found.text_content()
+
+
+def row(page, aggregator):
+    return page.locator(f"tr[data-aggregator={aggregator}] td")
+
+
+def after_link_changes(page, action):
+    before = page.wait_for_function("location.search.includes('s=') && location.search")
+    action()
+    page.wait_for_function("before => location.search !== before", arg=before.json_value())
+
+
+def open_train(server, page, task="hubs", **settings):
+    state = TrainState.of(task).model_dump(mode="json")
+    state["settings"] |= settings
+    page.goto(f"{server.url}/train?s={links.pack(VERSION, state)}")
+    return page
