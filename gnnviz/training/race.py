@@ -4,11 +4,13 @@ The app runs it in short slices, each a job that starts from the last one's chec
 race holds no worker, and its curves do not depend on where the slices end.
 """
 
+import io
 import pickle
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 
@@ -24,6 +26,15 @@ from gnnviz.training.task import Task, from_collection
 
 _SLICE_SECONDS = 0.35
 _KEPT_RACES = 2
+
+
+class _ArrayPickler(pickle.Pickler):
+    """Tensors go as arrays. Torch's own way is slow, and writes the whole storage for each view."""
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, torch.Tensor):
+            return torch.from_numpy, (value.numpy(force=True),)
+        return NotImplemented
 
 
 class Race:
@@ -102,9 +113,9 @@ class Race:
 
     def checkpoint(self) -> bytes:
         """For `restore` in one of the server's own workers. It is never stored or offered."""
-        return pickle.dumps(
-            (self.position, self.repeat, [runner.state() for runner in self.runners])
-        )
+        states = [runner.state() for runner in self.runners]
+        _ArrayPickler(file := io.BytesIO()).dump((self.position, self.repeat, states))
+        return file.getvalue()
 
     def restore(self, checkpoint: bytes) -> None:
         self.position, repeat, states = pickle.loads(checkpoint)

@@ -139,9 +139,7 @@ class Runner:
         return Outcome(best.epoch, best.scores, last, confusion, tuple(mistakes), file, examples)
 
     def state(self) -> tuple[Any, ...]:
-        """Copies, since each view would be pickled with the whole vector."""
-        weights = {name: own.clone() for name, own in self.network.state_dict().items()}
-        return weights, self.optimiser.state, self.best, self.view, self.diverged
+        return self.network.state_dict(), self.optimiser.state, self.best, self.view, self.diverged
 
     def restore(self, state: tuple[Any, ...]) -> None:
         weights, moments, self.best, self.view, self.diverged = state
