@@ -316,7 +316,9 @@ def test_the_13_blocks_are_what_the_update_gets():
 def test_followers():
     linear, log = scalers.followers((5_000_000, 1_000_000, 100))[1].split("\n")
     assert "nearer account 3" in linear
+    assert "4,000,000 from 1, and 999,900 from 3" in linear
     assert "nearer account 1" in log
+    assert "1.61 from 1, and 9.2 from 3" in log
     assert "equally near" in scalers.followers((99, 9, 0))[1].split("\n")[1]
 
 

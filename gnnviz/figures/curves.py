@@ -58,7 +58,7 @@ def curves(history: History, held_out: str) -> Plain:
     return plain_chart(
         traces,
         HEIGHT,
-        xaxis={**x, "domain": [0, 0.36]},
+        xaxis={**x, "domain": [0, 0.34]},
         xaxis2={**x, "domain": [0.46, 0.99], "anchor": "y2"},
         yaxis=_loss_axis(traces),
         yaxis2={**measure, "anchor": "x2"},

@@ -61,7 +61,7 @@ def panels(history: History, graph: Graph | None) -> Plain:
 def legend(classes: tuple[str, ...]) -> str:
     """What the marks stand for, as HTML."""
     marks = (
-        f'<span style="color:{palette.of_class(i)[0]}">{glyph}</span> {short(name)}'
+        f'<span style="color:{palette.of_class(i)[0]}">{glyph}</span>&nbsp;{short(name)}'
         for i, (name, glyph) in enumerate(zip(classes, "●◆■▲", strict=False))
     )
     return ", ".join(marks) + ", …" * (len(classes) > 4)

@@ -27,3 +27,8 @@ def numeral(value: float) -> str:
 def row(cells: Iterable[str], tag: str = "td", kind: str = "") -> str:
     """A table row from cells that are already markup."""
     return f'<tr class="{kind}">' + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
+
+
+def braced(elements: str) -> str:
+    """A multiset, which stays on one line if it can."""
+    return f'<span class="multiset">{{ {elements} }}</span>'

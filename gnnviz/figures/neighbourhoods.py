@@ -8,7 +8,7 @@ from html import escape
 
 from gnnviz.aggregators import AGGREGATORS
 from gnnviz.figures import palette
-from gnnviz.figures.markup import row, short
+from gnnviz.figures.markup import braced, row, short
 from gnnviz.multisets import ties
 from gnnviz.multisets.arithmetic import rounded, scaler_working, working
 from gnnviz.multisets.ties import Cell
@@ -38,7 +38,7 @@ def token(element: Element) -> str:
 def tokens(elements: Sequence[Element]) -> str:
     counts = Counter(sorted(elements))
     shown = (token(e) * n if n <= 6 else f"{token(e)}×{n} " for e, n in list(counts.items())[:20])
-    return f"{{ {''.join(shown)}{'…' * (len(counts) > 20)} }}"
+    return braced("".join(shown) + "…" * (len(counts) > 20))
 
 
 def star(name: str, multiset: Multiset, brushes: Sequence[Element]) -> str:

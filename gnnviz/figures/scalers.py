@@ -160,10 +160,13 @@ def followers(counts: Sequence[int]) -> tuple[go.Figure, str]:
         abs(second - first) - abs(second - third),
         ratios[0][0] * ratios[1][1] - ratios[1][0] * ratios[0][1],
     )
+    distances = (
+        [f"{abs(second - count):,}" for count in (first, third)],
+        [rounded(math.log(high / low), 3) for high, low in ratios],
+    )
     sentences = []
-    for scale, values, lead in zip(("linear", "logarithmic"), scales.values(), leads, strict=True):
+    for scale, gaps, lead in zip(("linear", "logarithmic"), distances, leads, strict=True):
         nearer = f"nearer account {3 if lead > 0 else 1}" if lead else "equally near both"
-        gaps = [rounded(abs(values[1] - values[i]), 3) for i in (0, 2)]
         sentences.append(
             f"On a {scale} scale, account 2 is **{nearer}**: {gaps[0]} from 1, and "
             f"{gaps[1]} from 3."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gnnviz.analysis.question import Question
 from gnnviz.figures import palette
-from gnnviz.figures.markup import chip, row, short
+from gnnviz.figures.markup import braced, chip, row, short
 from gnnviz.figures.scene import Scene
 from gnnviz.refinement.subtrees import Difference, Subtree, first_difference, subtree
 
@@ -135,7 +135,7 @@ def _multisets(scene: Scene, nodes: list[int]) -> str:
                 [
                     short(scene.names[node]),
                     chip(int(before[node])),
-                    f"{{ {''.join(shown)} }}",
+                    braced("".join(shown)),
                     f"→ {new}",
                 ]
             )
