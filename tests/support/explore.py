@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from gnnviz.workspace import from_link
+from tests.support.pages import open_menu
 
 expect.set_options(timeout=30_000)
 
@@ -24,7 +25,7 @@ class Explore:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        open_menu(self.page, label)
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def open_loader(self, tab):

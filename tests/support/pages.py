@@ -23,6 +23,13 @@ def fill(page, label, text):
     page.keyboard.press("Enter")
 
 
+def open_menu(page, label):
+    """A blocked click is retried with scrolling, which closes a menu. Hovering takes that first."""
+    menu = page.get_by_role("combobox", name=label)
+    menu.hover()
+    menu.click()
+
+
 def says(page, pattern):
     expect(found := page.get_by_text(re.compile(pattern))).to_be_visible(**SLOW)
     return found.text_content()
