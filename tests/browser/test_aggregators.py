@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from gnnviz import links
 from gnnviz.page_states import VERSION, AggregatorsState
 from tests.support.explore import Explore
-from tests.support.pages import after_link_changes, fill, go, open_menu, press, row
+from tests.support.pages import after_link_changes, choose, fill, go, press, row
 
 
 @pytest.fixture
@@ -123,7 +123,6 @@ def test_scalers_take_a_data_sets_degrees(server, new_page, data):
     page = new_page()
     page.goto(f"{server.url}/scalers")
     page.get_by_role("button", name="Degrees").click()
-    open_menu(page, "Data set")
-    page.get_by_role("option", name="MUTAG").click()
+    choose(page, "Data set", "MUTAG")
     press(page, "Use this data set")
     expect(page.locator(".figure").first).to_contain_text("/ 3,371 = 1.1354")

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.pages import SLOW, go, open_menu, open_train, press, says
+from tests.support.pages import SLOW, choose, go, open_train, press, says
 
 
 def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page):
@@ -52,8 +52,7 @@ def test_a_misclassified_molecule_opens_in_explore(server, new_page, data):
     page = open_train(server, new_page(), "data-set", epochs=2)
     expect(page.get_by_role("alert")).to_contain_text("Open a data set first")
     page.get_by_role("button", name="Data set").click()
-    open_menu(page, "Data set")
-    page.get_by_role("option", name="MUTAG").click()
+    choose(page, "Data set", "MUTAG")
     says(page, "Ready to start")
     page.keyboard.press("Escape")
     press(page, "Start")
@@ -109,7 +108,6 @@ def test_a_tables_target_can_be_changed_later(server, new_page):
     button.click()
     expect(zone).to_have_count(0)
     button.click()
-    open_menu(page, "Target column")
-    page.get_by_role("option", name="odd").click()
+    choose(page, "Target column", "odd")
     says(page, "The target is odd")
     expect(page.locator(".standings")).to_contain_text("Accuracy", **SLOW)

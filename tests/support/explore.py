@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from gnnviz.workspace import from_link
-from tests.support.pages import open_menu
+from tests.support.pages import choose
 
 expect.set_options(timeout=30_000)
 
@@ -25,8 +25,7 @@ class Explore:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def choose(self, label, option):
-        open_menu(self.page, label)
-        self.page.get_by_role("option", name=option, exact=True).click()
+        choose(self.page, label, option)
 
     def open_loader(self, tab):
         self.press("Load graphs")

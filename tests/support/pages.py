@@ -23,11 +23,12 @@ def fill(page, label, text):
     page.keyboard.press("Enter")
 
 
-def open_menu(page, label):
+def choose(page, label, option):
     """A blocked click is retried with scrolling, which closes a menu. Hovering takes that first."""
     menu = page.get_by_role("combobox", name=label)
     menu.hover()
     menu.click()
+    page.get_by_role("option", name=option, exact=True).click()
 
 
 def says(page, pattern):
