@@ -9,6 +9,7 @@ import torch
 from hypothesis import settings
 
 from gnnviz.formats import read_path
+from gnnviz.training.task import from_collection
 from tests.support import app
 from tests.support.graphs import tu_zip
 
@@ -29,6 +30,11 @@ def data():
 @pytest.fixture(scope="session")
 def mutag(data):
     return read_path(data / "tu/MUTAG").graphs()
+
+
+@pytest.fixture(scope="module")
+def molecules(data):
+    return from_collection(read_path(data / "tu/MUTAG"))
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ from gnnviz.analysis import forward
 from gnnviz.nn import device
 from gnnviz.specs import PRESETS
 from tests.support.graphs import batch_of, partition, random_graph, relabelled
+from tests.support.training import train
 
 gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
 
@@ -27,6 +28,17 @@ def test_the_gpu_agrees_with_the_cpu(batch, name):
     for ours, theirs in zip(on_cpu.levels, on_gpu.levels, strict=True):
         assert partition(ours.classes) == partition(theirs.classes)
         np.testing.assert_allclose(ours.embeddings, theirs.embeddings, rtol=1e-7, atol=1e-8)
+
+
+@gpu
+@pytest.mark.parametrize("task", ["hubs", "karate", "neighbour-max"])
+def test_training_on_the_gpu_follows_the_cpu(task):
+    on_cpu, on_gpu = (
+        train(task, "gin", "pna", epochs=1, device=d, learning_rate=1e-4) for d in ("cpu", "cuda")
+    )
+    assert on_gpu.overviews[0].device.startswith("GPU")
+    for ours, theirs in zip(on_cpu.epochs[-1].scores, on_gpu.epochs[-1].scores, strict=True):
+        assert ours["train"].loss == pytest.approx(theirs["train"].loss, rel=0.02)
 
 
 @gpu

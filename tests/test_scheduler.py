@@ -12,8 +12,8 @@ from gnnviz.training.records import History
 from gnnviz.training.scheduler import Scheduler, Training
 from gnnviz.ui import visitors
 from tests.support import calls
+from tests.support.training import plan_of, train
 from tests.test_jobs import until, worker
-from tests.test_training import plan_of, train
 
 
 @pytest.fixture(scope="module")

@@ -1,67 +1,29 @@
-"""Tasks, honest scores, ceilings and saved models."""
+"""Races on each task: what is learned, honest scores and ceilings."""
 
-import copy
 import csv
 import io
-import json
-import pickle
 from dataclasses import replace
 
 import networkx as nx
 import numpy as np
-import plotly.graph_objects as go
 import pytest
-import safetensors.torch
 import torch
 
-import gnnviz
-from gnnviz import InputError, preset
-from gnnviz.cli import main
-from gnnviz.figures import curves, live
+from gnnviz import InputError
 from gnnviz.formats import read_bytes, read_path
 from gnnviz.graphs.batch import join
-from gnnviz.graphs.convert import from_networkx
-from gnnviz.graphs.named import labelled
-from gnnviz.graphs.positions import placed
-from gnnviz.specs import PRESETS, TrainedSpec
+from gnnviz.specs import PRESETS
 from gnnviz.training import bounds, race, saved, summary
-from gnnviz.training.catalogue import LINE_UPS, TASKS, built_in, pair_task
-from gnnviz.training.optimiser import FlatAdam
-from gnnviz.training.plan import Plan, Settings
+from gnnviz.training.catalogue import LINE_UPS, TASKS, built_in
 from gnnviz.training.race import Race
-from gnnviz.training.records import History
 from gnnviz.training.runner import Runner
-from gnnviz.training.task import Task, from_collection, split
-from gnnviz.workspace import from_example, from_link, to_link
-from tests.support import stock
+from gnnviz.training.task import from_collection, split
 from tests.support.graphs import tu_zip
-
-
-def plan_of(task, *models, features=None, edge_labels=None, device="cpu", **changes):
-    settings = replace(TASKS[task].settings if isinstance(task, str) else Settings(), **changes)
-    specs = tuple(preset(m) if isinstance(m, str) else m for m in models)
-    return Plan(task, specs, settings, features, edge_labels, device)
-
-
-def train(*arguments, **options):
-    history = History(plan := plan_of(*arguments, **options))
-    running = Race(plan)
-    while not running.finished:
-        history.epochs.append(running.step())
-    return history
+from tests.support.training import pair, plan_of, train
 
 
 def curve(history, model=0, part="train"):
     return [epoch.scores[model][part].value for epoch in history.epochs]
-
-
-def pair(*names):
-    return pair_task(*map(gnnviz.load, names))
-
-
-@pytest.fixture(scope="module")
-def molecules(data):
-    return from_collection(read_path(data / "tu/MUTAG"))
 
 
 def test_in_the_default_race_only_the_sum_learns():
@@ -162,12 +124,6 @@ def test_multitask_targets_equal_networkx():
         start += n
 
 
-def test_the_live_view_is_in_the_targets_own_units():
-    running = Race(plan_of("multitask", "gin", depth=1))
-    running.step()
-    assert running.runners[0].view.points[:, 0].min() > 1  # a spectral radius
-
-
 def test_folds_test_every_graph_once_and_keep_the_classes_in_proportion(molecules):
     folds = [split(molecules, 0, 10, fold) for fold in range(10)]
     assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(188))
@@ -212,12 +168,6 @@ def test_results_are_those_of_the_best_validation_epoch():
     assert summary.of_model(history, 0)["test"].std == pytest.approx(np.std(tests, ddof=1))
     rows = list(csv.DictReader(io.StringIO(summary.as_csv(history))))
     assert [float(row["accuracy"]) for row in rows if row["split"] == "train"] == curve(history)
-
-
-@pytest.mark.parametrize("model", ["gin", "pna"])
-def test_outputs_and_gradients_equal_stock_pygs(molecules, model):
-    running = Race(plan_of(molecules, model))
-    assert max(stock.disagreement(running.problem, running.runners[0])) < 1e-9
 
 
 def test_curves_depend_on_neither_rivals_nor_slices_nor_the_global_generator():
@@ -265,148 +215,3 @@ def test_a_tu_set_with_numeric_targets_is_a_regression():
     assert len(train(task, "gin", epochs=1).outcomes(0)[0].best["test"].errors) == 1
     with pytest.raises(InputError, match="too few for 10 folds"):
         split(task, 0, 10)
-
-
-def test_a_saved_model_predicts_what_it_did(molecules):
-    history = train(molecules, preset("pna", towers=2), epochs=3, depth=2, edge_labels="label")
-    outcome = history.outcomes(0)[0]
-    trained, tested = saved.load(outcome.saved), split(molecules, 0).test
-    predicted = [
-        trained.classify(trained.run(join([molecules.graphs[g]], None, "label"), "cpu"))[1].argmax()
-        for g in tested
-    ]
-    assert (predicted == molecules.labels[tested]).mean() == outcome.best["test"].value
-    for batch, message in [
-        (join(molecules.graphs[:1]), "trained with edge labels"),
-        (join(molecules.graphs[:1], "degree"), "trained on the features 'label'"),
-        (join([labelled(gnnviz.load("p2"), "CX")]), "never seen label 'X'"),
-    ]:
-        with pytest.raises(InputError, match=message):
-            trained.run(batch, "cpu")
-
-
-def test_bad_model_files_name_their_cause():
-    file = train(pair("p3", "c3"), "gin", epochs=1, depth=2).outcomes(0)[0].saved
-    weights, card = safetensors.torch.load(file), saved.load(file).card
-    metadata = {"format": saved.FORMAT, "version": "1"}
-    for content, message in [
-        (pickle.dumps(weights), "not a safetensors file"),
-        (file[:-5], "damaged"),
-        (safetensors.torch.save(weights), "not saved by gnnviz"),
-        (safetensors.torch.save(weights, {**metadata, "version": "2"}), "newer gnnviz"),
-        (safetensors.torch.save(weights, {**metadata, "card": "{}"}), "because of spec"),
-        (saved.save(card.model_copy(update={"depth": 1}), weights), "do not fit"),
-        (
-            saved.save(
-                card.model_copy(update={"depth": 32, "spec": preset("pna", width=256)}), weights
-            ),
-            "do not fit",
-        ),
-        (saved.save(card, {name: w / 0 for name, w in weights.items()}), "NaN or infinity"),
-    ]:
-        with pytest.raises(InputError, match=message):
-            saved.load(content)
-
-
-def test_a_link_names_a_trained_model_without_its_weights():
-    models = (preset("gin"), TrainedSpec(**vars(preset("gin")), weights="key"))
-    assert from_link(to_link(replace(from_example("karate"), models=models))).models == models
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
-@pytest.mark.parametrize("task", ["hubs", "karate", "neighbour-max"])
-def test_training_on_the_gpu_follows_the_cpu(task):
-    on_cpu, on_gpu = (
-        train(task, "gin", "pna", epochs=1, device=d, learning_rate=1e-4) for d in ("cpu", "cuda")
-    )
-    assert on_gpu.overviews[0].device.startswith("GPU")
-    for ours, theirs in zip(on_cpu.epochs[-1].scores, on_gpu.epochs[-1].scores, strict=True):
-        assert ours["train"].loss == pytest.approx(theirs["train"].loss, rel=0.02)
-
-
-def test_the_command(capsys, tmp_path):
-    file = tmp_path / "model.safetensors"
-    assert (
-        main(
-            [
-                "train",
-                "hubs",
-                "--epochs",
-                "3",
-                "--folds",
-                "2",
-                "--device",
-                "cpu",
-                "--json",
-                "--save",
-                str(file),
-            ]
-        )
-        == 0
-    )
-    record, same = (
-        json.loads(capsys.readouterr().out),
-        train("hubs", "gin", epochs=3, repeats=2, folds=True),
-    )
-    assert record["test_accuracy"] == summary.of_model(same, 0)["test"].mean
-    assert record["train_accuracy"] <= record["ceiling"] == summary.ceiling(same, None)
-    assert saved.load(file.read_bytes()).card.classes == ("random", "hubs")
-    assert main(["train", "neighbour-std", "--model", "pna", "--epochs", "3", "--json"]) == 0
-    record = json.loads(capsys.readouterr().out)
-    assert record["test_log10_mse"] < record["baseline_log10_mse"]
-    (tmp_path / "a.g6").write_text("Bw")
-    for words, message in [
-        ([str(tmp_path / "a.g6")], "no graph labels"),
-        (["hub"], "nor one of: hubs, csl"),
-        (["hubs", "--folds", "1"], "from 2 to 20"),
-        (["hubs", "--learning-rate", "1e30"], "diverged in epoch 1"),
-    ]:
-        assert main(["train", *words]) == 2
-        assert message in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("model", ["gin", "gcn", "pna", "sage"])
-def test_the_float32_shortcuts_give_float64s_gradients(model):
-    graphs = [from_networkx(nx.gnm_random_graph(8, 9, seed=seed)) for seed in range(12)]
-    task = Task("Some", graphs, ("a", "b"), np.arange(12) % 2)
-    race = Race(Plan(task, (preset(model),), Settings(depth=2, norm=False), "degree", device="cpu"))
-    found = []
-    for dtype in (torch.float32, torch.float64):
-        network = copy.deepcopy(race.runners[0].network).to(dtype)
-        mini = race.problem.collator.cut(np.arange(12), dtype)
-        assert mini.wiring.groups.in_bags(mini.x) == (dtype == torch.float32)
-        race.problem.loss(network, mini, np.arange(12)).backward()
-        found.append(torch.cat([p.grad.flatten() for p in network.parameters() if p.requires_grad]))
-    assert (found[0] - found[1]).norm() < 1e-3 * found[1].norm()
-
-
-@pytest.mark.parametrize("name", ["hubs", "karate", "neighbour-max"])
-def test_plotly_accepts_the_live_figures(name):
-    entry = TASKS[name]
-    plan = Plan(name, (preset("gin"),), replace(entry.settings, epochs=1, repeats=2), device="cpu")
-    race, history = Race(plan), History(plan)
-    while not race.finished:
-        history.epochs.append(race.step())
-    history.views = [runner.view for runner in race.runners]
-    club = placed(race.task.graphs[0]) if race.task.on_nodes else None
-    for figure in (curves.curves(history, "test"), live.panels(history, club)):
-        checked = go.Figure(figure).to_plotly_json()
-        assert len(checked["data"]) == len(figure["data"]) > 0
-        assert not any(
-            isinstance(axis.get("title"), str)
-            for axis in figure["layout"].values()
-            if isinstance(axis, dict)
-        )
-
-
-def test_the_flat_optimiser_takes_adams_steps():
-    torch.manual_seed(0)
-    x, ours = torch.randn(20, 3), torch.nn.Linear(3, 2)
-    theirs = copy.deepcopy(ours)
-    flat, plain = FlatAdam(ours), torch.optim.Adam(theirs.parameters(), 0.1)
-    for _ in range(10):
-        flat.step(ours(x).sin().sum(), 0.1)
-        plain.zero_grad()
-        theirs(x).sin().sum().backward()
-        plain.step()
-    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())

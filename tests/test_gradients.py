@@ -1,0 +1,51 @@
+"""A training step agrees with stock PyG, float64 and Adam."""
+
+import copy
+
+import networkx as nx
+import numpy as np
+import pytest
+import torch
+
+from gnnviz import preset
+from gnnviz.graphs.convert import from_networkx
+from gnnviz.training.optimiser import FlatAdam
+from gnnviz.training.plan import Plan, Settings
+from gnnviz.training.race import Race
+from gnnviz.training.task import Task
+from tests.support import stock
+from tests.support.training import plan_of
+
+
+@pytest.mark.parametrize("model", ["gin", "pna"])
+def test_outputs_and_gradients_equal_stock_pygs(molecules, model):
+    running = Race(plan_of(molecules, model))
+    assert max(stock.disagreement(running.problem, running.runners[0])) < 1e-9
+
+
+@pytest.mark.parametrize("model", ["gin", "gcn", "pna", "sage"])
+def test_the_float32_shortcuts_give_float64s_gradients(model):
+    graphs = [from_networkx(nx.gnm_random_graph(8, 9, seed=seed)) for seed in range(12)]
+    task = Task("Some", graphs, ("a", "b"), np.arange(12) % 2)
+    race = Race(Plan(task, (preset(model),), Settings(depth=2, norm=False), "degree", device="cpu"))
+    found = []
+    for dtype in (torch.float32, torch.float64):
+        network = copy.deepcopy(race.runners[0].network).to(dtype)
+        mini = race.problem.collator.cut(np.arange(12), dtype)
+        assert mini.wiring.groups.in_bags(mini.x) == (dtype == torch.float32)
+        race.problem.loss(network, mini, np.arange(12)).backward()
+        found.append(torch.cat([p.grad.flatten() for p in network.parameters() if p.requires_grad]))
+    assert (found[0] - found[1]).norm() < 1e-3 * found[1].norm()
+
+
+def test_the_flat_optimiser_takes_adams_steps():
+    torch.manual_seed(0)
+    x, ours = torch.randn(20, 3), torch.nn.Linear(3, 2)
+    theirs = copy.deepcopy(ours)
+    flat, plain = FlatAdam(ours), torch.optim.Adam(theirs.parameters(), 0.1)
+    for _ in range(10):
+        flat.step(ours(x).sin().sum(), 0.1)
+        plain.zero_grad()
+        theirs(x).sin().sum().backward()
+        plain.step()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())

@@ -1,0 +1,40 @@
+"""What is drawn while a race runs."""
+
+from dataclasses import replace
+
+import plotly.graph_objects as go
+import pytest
+
+from gnnviz import preset
+from gnnviz.figures import curves, live
+from gnnviz.graphs.positions import placed
+from gnnviz.training.catalogue import TASKS
+from gnnviz.training.plan import Plan
+from gnnviz.training.race import Race
+from gnnviz.training.records import History
+from tests.support.training import plan_of
+
+
+def test_the_live_view_is_in_the_targets_own_units():
+    running = Race(plan_of("multitask", "gin", depth=1))
+    running.step()
+    assert running.runners[0].view.points[:, 0].min() > 1  # a spectral radius
+
+
+@pytest.mark.parametrize("name", ["hubs", "karate", "neighbour-max"])
+def test_plotly_accepts_the_live_figures(name):
+    entry = TASKS[name]
+    plan = Plan(name, (preset("gin"),), replace(entry.settings, epochs=1, repeats=2), device="cpu")
+    race, history = Race(plan), History(plan)
+    while not race.finished:
+        history.epochs.append(race.step())
+    history.views = [runner.view for runner in race.runners]
+    club = placed(race.task.graphs[0]) if race.task.on_nodes else None
+    for figure in (curves.curves(history, "test"), live.panels(history, club)):
+        checked = go.Figure(figure).to_plotly_json()
+        assert len(checked["data"]) == len(figure["data"]) > 0
+        assert not any(
+            isinstance(axis.get("title"), str)
+            for axis in figure["layout"].values()
+            if isinstance(axis, dict)
+        )
