@@ -19,7 +19,8 @@ def press(page, name):
 
 
 def fill(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
+    """A replaced field stays, hidden, until the end of the run."""
+    page.get_by_label(label, exact=True).filter(visible=True).fill(text)
     page.keyboard.press("Enter")
 
 
