@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from gnnviz.ui import assets, cookie, frame, server
+from gnnviz.ui import assets, cookie, downloads, frame, server
 
 
 def main() -> None:
@@ -22,7 +22,7 @@ def main() -> None:
 app = st.App(
     main,
     lifespan=server.lifespan,
-    routes=[assets.plotly_route()],
+    routes=[assets.plotly_route(), downloads.route()],
     middleware=[Middleware(cookie.TokenCookie)],
     on_script_error=frame.apologise,
 )

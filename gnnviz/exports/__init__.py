@@ -13,7 +13,6 @@ from gnnviz.exports.picture import Picture
 class PictureFormat:
     title: str
     suffix: str
-    mime: str
     render: Callable[[Drawing], bytes]
 
     def write(self, picture: Picture) -> bytes:
@@ -21,7 +20,7 @@ class PictureFormat:
 
 
 PICTURES = {
-    "svg": PictureFormat("SVG", ".svg", "image/svg+xml", svg.render),
-    "png": PictureFormat("PNG", ".png", "image/png", png.render),
-    "tikz": PictureFormat("TikZ", ".tex", "application/x-tex", tikz.render),
+    "svg": PictureFormat("SVG", ".svg", svg.render),
+    "png": PictureFormat("PNG", ".png", png.render),
+    "tikz": PictureFormat("TikZ", ".tex", tikz.render),
 }

@@ -5,7 +5,7 @@ import logging
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from gnnviz.ui import assets, widgets
+from gnnviz.ui import assets, downloads, widgets
 
 
 def open_page(pages: list[StreamlitPage]) -> None:
@@ -17,6 +17,7 @@ def open_page(pages: list[StreamlitPage]) -> None:
     st.session_state.setdefault("first-page", page.title)
     widgets.component("page")(key="page", on_rerun_change=lambda: None)
     page.run()
+    downloads.announce()
 
 
 def first_page() -> str:

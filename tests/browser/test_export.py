@@ -8,23 +8,26 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from gnnviz.workspace import to_link
+from tests.support.explore import Explore
+from tests.support.line import Line
+from tests.support.pages import after_link_changes, fill, go, row
 
 
-def until_figure(app, holds):
-    """Nothing on screen shows when a new choice has reached the buttons."""
-    assert any(holds(app.download("SVG").decode().lower()) for _ in range(20))
+def figure(app):
+    return app.download("SVG").decode().lower()
 
 
 def test_every_download_holds_what_is_on_screen(app, tmp_path):
     app.press("Next round")
     app.unfold("Export")
-    svg = app.download("SVG").decode().lower()
+    svg = figure(app)
     assert ("round 3" in svg, "round 1" in svg, "architecture-limit" in svg) == (True, False, True)
     for choice in ("All rounds", "Verdicts"):
         app.page.get_by_text(choice, exact=True).click()
-    until_figure(app, lambda svg: "round 1" in svg and "architecture-limit" not in svg)
+    svg = figure(app)
+    assert ("round 1" in svg, "architecture-limit" in svg) == (True, False)
     app.page.get_by_text("Graphs only").click()
-    until_figure(app, lambda svg: "gcn" not in svg and not re.search(r"round \d", svg))
+    assert not re.search(r"gcn|round \d", figure(app))
     assert Image.open(io.BytesIO(app.download("PNG"))).width > 300
     assert b"tikzpicture" in app.download("TikZ")
     assert len(app.download("Classes as CSV").splitlines()) == 1 + 14
@@ -35,6 +38,53 @@ def test_every_download_holds_what_is_on_screen(app, tmp_path):
     )
     (script := tmp_path / "check.py").write_bytes(app.download("PyG script"))
     assert "separated" in subprocess.check_output([sys.executable, script], text=True)
+
+
+def test_a_download_holds_a_choice_that_the_server_has_yet_to_confirm(server, new_page):
+    line = Line(page := new_page())
+    app = Explore(page, server.url)
+    app.unfold("Export")
+    assert "architecture-limit" in figure(app)
+    line.hold_answer(page.get_by_text("Verdicts", exact=True).click)
+    with page.expect_download() as download:
+        app.press("SVG")
+        line.release()
+    assert download.value.suggested_filename == "figure.svg"
+    assert b"architecture-limit" not in download.value.path().read_bytes().lower()
+
+
+def test_a_slow_download_comes_once_wherever_the_user_has_gone(app):
+    held, saved = [], []
+    app.page.route("**/_download/*", lambda route: held.append(route))
+    app.page.on("download", lambda download: saved.append(download.suggested_filename))
+    app.unfold("Export")
+    app.press("TikZ")
+    expect(note := app.page.get_by_text("Making figure.tex")).to_be_visible()
+    app.unfold("Export")
+    go(app.page, "Aggregators")
+    expect(row(app.page, "sum").first).to_be_visible()
+    after_link_changes(app.page, lambda: fill(app.page, "Neighbours of A", "7"))
+    with app.page.expect_download() as download:
+        held[0].continue_()
+    assert b"tikzpicture" in download.value.path().read_bytes()
+    expect(note).to_have_count(0)
+    assert (len(held), saved) == (1, ["figure.tex"])
+
+
+def test_a_failed_download_says_why_and_can_be_tried_again(app):
+    notes = app.page.get_by_role("alert")
+    app.unfold("Export")
+    for answer, cause in [
+        (lambda route: route.abort(), "connection to the server was lost"),
+        (lambda route: route.continue_(url=route.request.url + "x"), "Press the button again"),
+        (lambda route: route.fulfill(status=502, content_type="text/html", body="<p>"), "502"),
+    ]:
+        app.page.route("**/_download/*", answer, times=1)
+        app.press("SVG")
+        expect(notes.last).to_contain_text(cause)
+    assert "<svg" in figure(app)
+    notes.first.get_by_role("button", name="Close").click()
+    expect(notes).to_have_count(2)
 
 
 def test_a_workspace_file_opens_in_another_browser(visit):

@@ -2,18 +2,18 @@
 
 import json
 import random
-import time
+from functools import partial
 
 import psutil
 import pytest
 from playwright.sync_api import expect
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from gnnviz import links
 from gnnviz.page_states import VERSION
 from gnnviz.workspace import to_link
 from tests.support.app import Server
 from tests.support.explore import Explore
+from tests.support.line import Line
 from tests.support.pages import after_link_changes, fill, go, row
 
 
@@ -93,34 +93,16 @@ def test_a_page_switch_loses_nothing(app):
 
 
 def test_late_answers_to_page_switches_leave_the_page_working(server, new_page):
-    page, line, held = new_page(), {}, []
-
-    def connect(socket):
-        line.update(browser=socket, deliver=socket.send)
-        socket.connect_to_server().on_message(lambda message: line["deliver"](message))
-
-    def ask_for(name):
-        start, deadline = len(held), time.monotonic() + 60
-        go(page, name)
-        while not any(ForwardMsg.FromString(m).HasField("script_finished") for m in held[start:]):
-            assert time.monotonic() < deadline
-            page.wait_for_timeout(50)
-
-    page.route_web_socket("**/_stcore/stream", connect)
+    line = Line(page := new_page())
     app = Explore(page, server.url)
-    line["deliver"] = held.append
     for name in ("Aggregators", "Census", "Aggregators", "Census"):
-        ask_for(name)
-    away = len(held)
-    ask_for("Explore")
+        line.hold_answer(partial(go, page, name))
+    away = len(line.held)
+    line.hold_answer(partial(go, page, "Explore"))
 
-    for message in held[:away]:
-        line["browser"].send(message)
+    line.let_through(away)
     expect(app.board).to_have_count(0)
-    del held[:away]
-    while held:
-        line["browser"].send(held.pop(0))
-    line["deliver"] = line["browser"].send
+    line.release()
     expect(app.nodes(0)).to_have_count(7)
     app.press("Draw")
     app.click(app.spot(0, 0.5, 0.9))

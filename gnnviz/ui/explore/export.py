@@ -1,6 +1,5 @@
-"""Downloads. Each is made when it is asked for, and those that take long in a worker."""
+"""What Explore offers to download. Files that take long are made in a worker."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +13,7 @@ from gnnviz.exports.script import script
 from gnnviz.formats import WRITERS
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.features import show as spell
-from gnnviz.ui import model_editor, visitors, widgets
+from gnnviz.ui import downloads, model_editor, visitors, widgets
 from gnnviz.ui.background import deferred
 from gnnviz.ui.explore import board, large
 from gnnviz.ui.explore.columns import Contents
@@ -47,10 +46,6 @@ def show(explore: Explore) -> None:
 
 def _row() -> Any:
     return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-
-
-def _offer(label: str, make: Callable[[], bytes | str], name: str, **options: Any) -> None:
-    st.download_button(label, make, name, on_click="ignore", key=f"export-{name}", **options)
 
 
 def _columns(shown: Contents) -> list[Column]:
@@ -98,7 +93,7 @@ def _pictures(workspace: Workspace, shown: Contents, columns: list[Column]) -> N
     with _row():
         for kind in PICTURES.values():
             make, name = deferred(kind.write, picture), f"figure{kind.suffix}"
-            _offer(kind.title, make, name, mime=kind.mime, disabled=not picture.columns)
+            downloads.button(kind.title, make, name, disabled=not picture.columns)
 
 
 def _colours(explore: Explore, columns: list[Column]) -> None:
@@ -107,7 +102,7 @@ def _colours(explore: Explore, columns: list[Column]) -> None:
         ready = large.survey(explore).ready
         columns = [Column(title, list(own.classes), None, None, "") for title, own in ready]
     make = deferred(tables.colours_csv, workspace.graphs, columns, long=workspace.large)
-    _offer("Classes as CSV", make, "classes.csv", mime="text/csv", disabled=not columns)
+    downloads.button("Classes as CSV", make, "classes.csv", disabled=not columns)
 
 
 def _graphs(workspace: Workspace) -> None:
@@ -120,7 +115,7 @@ def _graphs(workspace: Workspace) -> None:
                 huge = not writer.fits(graph)
                 make = deferred(writer.write, graph, long=workspace.large)
                 about = "This graph would make too large a file." if huge else writer.loses
-                _offer(
+                downloads.button(
                     writer.title, make, f"graph-{letter}{writer.suffix}", help=about, disabled=huge
                 )
 
@@ -147,22 +142,20 @@ def _model(explore: Explore, shown: Contents) -> None:
         return script(graphs, run, nodes, verdict)
 
     with _row():
-        _offer(
+        downloads.button(
             "Embeddings as CSV",
             deferred(tables.embeddings_csv, workspace.graphs, model.run.levels, long=long),
             "embeddings.csv",
-            mime="text/csv",
         )
         about = "It rebuilds these graphs and weights without gnnviz, and works out the verdict."
-        _offer("PyG script", standalone, "check.py", mime="text/x-python", help=about)
+        downloads.button("PyG script", standalone, "check.py", help=about)
 
 
 def workspace_file(workspace: Workspace, name: str = "workspace") -> None:
     files = visitors.current().model_files(workspace.models)
-    _offer(
+    downloads.button(
         "Workspace file",
         deferred(to_file, workspace, files, long=workspace.large),
         f"{name}.gnnviz.json",
-        mime="application/json",
         help="Everything on this page, trained weights included. Open it with Load graphs, Upload.",
     )

@@ -9,7 +9,7 @@ from gnnviz.figures import results
 from gnnviz.training import published, saved, summary
 from gnnviz.training.records import History, Mistake
 from gnnviz.training.scheduler import Training
-from gnnviz.ui import handover, model_editor, widgets
+from gnnviz.ui import downloads, handover, model_editor, widgets
 from gnnviz.ui.train.setup import Page
 
 _NOT_YET = "This comes when a run has finished."
@@ -87,12 +87,10 @@ def files(page: Page, training: Training | None) -> None:
                     handover.open_trained(trained)
     with left:
         if training and training.history.epochs:
-            st.download_button(
+            downloads.button(
                 "Download the metrics as CSV",
                 lambda: summary.as_csv(training.history.snapshot()),
                 "metrics.csv",
-                "text/csv",
-                on_click="ignore",
             )
         if not (history := _history(training)):
             st.write("The trained models come when a run has finished.")
@@ -112,7 +110,7 @@ def files(page: Page, training: Training | None) -> None:
             ):
                 handover.open_trained(saved.load(outcome.saved))
             name = f"{history.plan.models[model].preset or 'model'}.safetensors"
-            st.download_button("Save it", outcome.saved, name, on_click="ignore")
+            downloads.button("Save it", lambda: outcome.saved, name)
 
 
 def method(page: Page, training: Training | None) -> None:
