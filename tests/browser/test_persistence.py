@@ -109,6 +109,33 @@ def test_late_answers_to_page_switches_leave_the_page_working(server, new_page):
     assert len(app.linked().graphs[0]) == 8
 
 
+def test_a_board_with_an_unanswered_edit_does_not_undo_a_page_switch(server, new_page):
+    line = Line(page := new_page())
+    page.clock.install(time=0)
+    app = Explore(page, server.url)
+    app.press("Draw")
+    page.clock.pause_at(3600)  # so that the board's timers can fire just as it leaves
+    line.holding = True
+    app.click(app.spot(0, 0.5, 0.9))
+    page.clock.run_for(100)
+    line.hold_answer(partial(go, page, "Census"))
+    expect(app.board).to_have_count(0)
+    page.clock.run_for(100)
+
+    away = len(line.held)
+    line.hold_answer(partial(go, page, "Explore"))
+    expect(app.board).to_have_count(1)
+    line.let_through(away)
+    expect(app.board).to_have_count(0)
+    before = len(line.sent)
+    page.clock.run_for(10_000)
+    page.clock.resume()
+    page.wait_for_timeout(200)
+    assert all(request.is_auto_rerun for request in line.sent[before:])  # Census polls
+    line.release()
+    assert len(app.linked(lambda workspace: len(workspace.graphs[0]) > 7).graphs[0]) == 8
+
+
 def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
     server, other = Server(), new_page()
     with server:

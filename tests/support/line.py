@@ -2,6 +2,7 @@
 
 import time
 
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 
@@ -9,12 +10,19 @@ class Line:
     """Set it up before the page is opened."""
 
     def __init__(self, page):
-        self.page, self.held, self.holding = page, [], False
+        self.page, self.sent, self.held, self.holding = page, [], [], False
         page.route_web_socket("**/_stcore/stream", self._connect)
 
     def _connect(self, socket):
-        self.browser = socket
-        socket.connect_to_server().on_message(
+        self.browser, server = socket, socket.connect_to_server()
+
+        def forward(message):
+            if (request := BackMsg.FromString(message)).HasField("rerun_script"):
+                self.sent.append(request.rerun_script)
+            server.send(message)
+
+        socket.on_message(forward)
+        server.on_message(
             lambda message: (self.held.append if self.holding else socket.send)(message)
         )
 

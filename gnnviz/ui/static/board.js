@@ -261,7 +261,8 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   const key = data.step && data.session;
   if (!stores.has(key)) stores.set(key, new Store());
   const store = board?.store ?? stores.get(key);
-  store.receive(data, (edit) => setStateValue("edit", edit));
+  // A message from a board that has just left the page would ask for the page that replaced it.
+  store.receive(data, (edit) => parentElement.isConnected && setStateValue("edit", edit));
   const own = board ??= new Board(store, parentElement);
   own.act = (action) => {
     store.expectChange();

@@ -124,9 +124,14 @@ export class Store {
     this.onChange = () => {};
   }
 
-  /** Send whatever Python missed when the board left the page. */
+  /**
+   * Send whatever Python missed when the board left the page. Not at once: Streamlit may be showing
+   * its old copy of this page, with another page's answer still to come.
+   */
   resume() {
-    if (!this.current || this.round !== this.data.round) this.#later(0, true);
+    if (this.current && this.round === this.data.round) return;
+    this.#unsent = true;
+    this.#later(RESEND_MS, true);
   }
 
   #adopt(data) {
