@@ -7,10 +7,8 @@ import numpy as np
 import pytest
 import torch
 
-from gnnviz import preset
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.training.optimiser import FlatAdam
-from gnnviz.training.plan import Plan, Settings
 from gnnviz.training.race import Race
 from gnnviz.training.task import Task
 from tests.support import stock
@@ -27,7 +25,7 @@ def test_outputs_and_gradients_equal_stock_pygs(molecules, model):
 def test_the_float32_shortcuts_give_float64s_gradients(model):
     graphs = [from_networkx(nx.gnm_random_graph(8, 9, seed=seed)) for seed in range(12)]
     task = Task("Some", graphs, ("a", "b"), np.arange(12) % 2)
-    race = Race(Plan(task, (preset(model),), Settings(depth=2, norm=False), "degree", device="cpu"))
+    race = Race(plan_of(task, model, features="degree", depth=2, norm=False))
     found = []
     for dtype in (torch.float32, torch.float64):
         network = copy.deepcopy(race.runners[0].network).to(dtype)

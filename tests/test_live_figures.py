@@ -1,15 +1,10 @@
 """What is drawn while a race runs."""
 
-from dataclasses import replace
-
 import plotly.graph_objects as go
 import pytest
 
-from gnnviz import preset
 from gnnviz.figures import curves, live
 from gnnviz.graphs.positions import placed
-from gnnviz.training.catalogue import TASKS
-from gnnviz.training.plan import Plan
 from gnnviz.training.race import Race
 from gnnviz.training.records import History
 from tests.support.training import plan_of
@@ -23,8 +18,7 @@ def test_the_live_view_is_in_the_targets_own_units():
 
 @pytest.mark.parametrize("name", ["hubs", "karate", "neighbour-max"])
 def test_plotly_accepts_the_live_figures(name):
-    entry = TASKS[name]
-    plan = Plan(name, (preset("gin"),), replace(entry.settings, epochs=1, repeats=2), device="cpu")
+    plan = plan_of(name, "gin", epochs=1, repeats=2)
     race, history = Race(plan), History(plan)
     while not race.finished:
         history.epochs.append(race.step())

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from gnnviz.workspace import from_link
-from tests.support.pages import choose
+from tests.support.pages import choose, press
 
 expect.set_options(timeout=30_000)
 
@@ -22,7 +22,7 @@ class Explore:
         expect(self.board).to_have_attribute("data-state", "current")
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        press(self.page, name)
 
     def choose(self, label, option):
         choose(self.page, label, option)
