@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from gnnviz.ui import assets, cookie, downloads, frame, server
+from gnnviz.ui import assets, cookie, downloads, frame, long_links, server
 
 
 def main() -> None:
@@ -23,6 +23,6 @@ app = st.App(
     main,
     lifespan=server.lifespan,
     routes=[assets.plotly_route(), downloads.route()],
-    middleware=[Middleware(cookie.TokenCookie)],
+    middleware=[Middleware(long_links.LongLinks), Middleware(cookie.TokenCookie)],
     on_script_error=frame.apologise,
 )

@@ -97,6 +97,30 @@ def thirty(server, chromium):
     app.page.close()
 
 
+def hundred(server, _):
+    for students, trainers in ((45, 0), (60, 0), (100, 0), (100, 4)):
+        with crowd(server, students, trainers) as timings:
+            time.sleep(10 * PERIOD)
+        report(f"{students} visitors" + f" and {trainers} trainings" * bool(trainers), timings)
+
+
+def arrival(server, _):
+    """Thirty open Explore at the same moment."""
+
+    async def arrive():
+        start = time.perf_counter()
+        async with visit(server.port):
+            return 1000 * (time.perf_counter() - start)
+
+    async def everyone():
+        return await asyncio.gather(*(arrive() for _ in range(30)))
+
+    with ThreadPoolExecutor(1) as thread:
+        report(
+            "30 visitors opening Explore at once", thread.submit(asyncio.run, everyone()).result()
+        )
+
+
 def large(server, chromium):
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(file := Path(folder, "large.txt"), random_edges(100_000, 1_000_000), "%d")
@@ -179,7 +203,7 @@ def memory(server, _):
     print(f"MB of the server and workers, minute by minute, over {len(visits)} visits: {sizes}")
 
 
-PARTS = (thirty, large, hard, memory, recovery)
+PARTS = (thirty, hundred, arrival, large, hard, memory, recovery)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

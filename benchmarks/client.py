@@ -78,7 +78,7 @@ class Client:
                 self.buttons[element.button.label] = element.button.id
             case "progress":
                 self.status = element.progress.text
-            case "html" if 'role="alert"' in element.html.body:
+            case "html" if '<div class="gnnviz-problem"' in element.html.body:
                 self.problems.append(element.html.body)
             case "exception":
                 self.problems.append(element.exception.message)

@@ -41,6 +41,18 @@ def room_hosts(listening_on: str) -> list[str]:
     return [host for _, host in sorted(found, key=lambda own: own[0])]
 
 
+def shared_url(in_use: str, page: str, public: str | None, room: str | None) -> str:
+    """A page's address: the public one, else the one in use, unless the room has a better one.
+
+    The app's sub-path is the public address's own if it has one, and else the one in use.
+    """
+    here = urlsplit(in_use)
+    base = urlsplit(public or (room if is_local(here.hostname) else None) or "")
+    prefix = base.path or here.path.rstrip("/").removesuffix(f"/{page}")
+    origin = base if base.netloc else here
+    return f"{origin.scheme}://{origin.netloc}{prefix.rstrip('/')}/{page}"
+
+
 def checked_url(url: str) -> str:
     try:
         parts = urlsplit(url)

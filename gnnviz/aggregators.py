@@ -73,8 +73,7 @@ def _std(x: "Tensor", groups: "Groups") -> "Tensor":
     Deviations sum to 0, so no gradient passes through the mean.
     """
     variance = groups.mean((x - groups.to_arcs(groups.mean(x.detach()))).square())
-    std = (variance + float(STD_EPSILON)).sqrt()
-    return std.index_fill(0, groups.empty, 0) if len(groups.empty) else std
+    return groups.zero_where_empty((variance + float(STD_EPSILON)).sqrt())
 
 
 def _moment(order: int, x: "Tensor", groups: "Groups") -> "Tensor":

@@ -1,5 +1,7 @@
 """What bad input raises, and helpers for its messages."""
 
+from collections.abc import Sequence
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and is fit to show a user."""
@@ -18,3 +20,8 @@ def quoted(text: object, length: int = 40) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """Write '1 node' or '1,200 nodes'."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Write 'GIN', 'GIN and PNA' or 'GIN, PNA and GAT'."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

@@ -19,7 +19,7 @@ FIGURE = 500_000  # nodes and edges, over all the panels of an exported figure
 TIKZ_MARKS = 40_000  # pdflatex holds a whole picture in its fixed memory
 TIKZ_HEIGHT = 16_000  # pixels; no coordinate in TeX can pass 16,383
 TABLE_BYTES = 400_000_000  # of an exported CSV file
-LINK_CHARACTERS = 60_000  # the server refuses a request line of more than 64 KiB
+LINK_CHARACTERS = 60_000  # proxies and chat programs allow less still
 LINK_BYTES = 4_000_000  # what a link may unpack to
 HELD_BYTES = 2_000_000_000  # of all visitors' graphs and data sets, in the server's memory
 
@@ -48,6 +48,7 @@ DIGITS = 60  # characters of one typed number
 
 ISOMORPHISM_SECONDS = 5.0
 JOB_SECONDS = 600  # for one piece of a visitor's background work
+FROZEN_SECONDS = 30  # for which a busy worker may neither compute nor report
 
 
 def check(count: int, limit: int, what: str, subject: str = "The graph") -> None:
@@ -60,3 +61,9 @@ def check_whole(value: object, low: int, high: int, what: str) -> None:
     """Refuse a setting that is not a whole number from low to high."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+
+
+def check_network(layers: object, seed: object) -> None:
+    """Refuse a depth or a seed, which can be done before torch is loaded. None is any depth."""
+    check_whole(0 if layers is None else layers, 0, LAYERS, "The number of layers")
+    check_whole(seed, 0, SEED, "The seed")

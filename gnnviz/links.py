@@ -20,9 +20,10 @@ def pack(version: int, state: object) -> str:
 
 
 def unpack(link: str, version: int, schema: type[M]) -> M:
+    """Of this version or an earlier one. So far each has only added fields that have defaults."""
     limits.check(len(link), limits.LINK_CHARACTERS, "characters", "The link")
     found, _, body = link.partition(".")
-    if found != str(version):
+    if found not in map(str, range(1, version + 1)):
         if found.isascii() and found.isdigit() and len(found) < 4 and int(found) > version:
             raise InputError(f"The link is of version {found}, which needs a newer gnnviz.")
         raise InputError(_DAMAGED)

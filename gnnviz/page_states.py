@@ -16,8 +16,9 @@ from gnnviz.surveys.catalogue import COLLECTIONS
 from gnnviz.surveys.methods import NAMED
 from gnnviz.training.catalogue import DATA_SET, LINE_UPS, TASKS
 from gnnviz.training.plan import Settings
+from gnnviz.training.task import Kind as TargetKind
 
-VERSION = 1
+VERSION = 2
 TEXT = 20_000  # characters in one field
 Text = Annotated[str, Field(max_length=TEXT)]
 Delta = Annotated[float, Field(ge=DELTA_RANGE[0], le=DELTA_RANGE[1])]
@@ -124,6 +125,7 @@ class TrainState(PageState):
     settings: Settings = TASKS["hubs"].settings
     features: Text | None = None  # None for the task's own
     edge_labels: bool = False
+    kind: TargetKind | None = None  # of a data set's target; None for what it looks like
     held_out: Literal["test", "validation"] = "test"
     tab: Literal["files", "errors", "method"] = "files"
     inspected: int = Field(default=0, ge=0)

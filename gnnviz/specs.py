@@ -1,6 +1,7 @@
 """Model specs and presets. Nothing here needs torch."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
@@ -233,3 +234,15 @@ def preset(name: str, **changes: object) -> ModelSpec:
 
 def presets(*names: str) -> tuple[ModelSpec, ...]:
     return tuple(map(preset, names))
+
+
+def distinct_titles(specs: Sequence[ModelSpec]) -> list[str]:
+    """Their titles, with its place from 1 after each that another model shares."""
+    titles = [spec.title for spec in specs]
+    return [t if titles.count(t) == 1 else f"{t} ({i})" for i, t in enumerate(titles, 1)]
+
+
+def file_stems(specs: Sequence[ModelSpec]) -> list[str]:
+    """A file name for each, without a suffix, and no two alike."""
+    names = [spec.preset or "model" for spec in specs]
+    return [n if names.count(n) == 1 else f"{n}_{i}" for i, n in enumerate(names, 1)]

@@ -18,4 +18,4 @@ page.tabs(
         "method": ("Method and published figures", lambda: afterwards.method(page, training)),
     }
 )
-page.publish()
+page.publish(**control.address(training))

@@ -20,6 +20,7 @@ from gnnviz.cli import main
 from gnnviz.formats import read_path
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import to_networkx
+from gnnviz.graphs.graph import Collection
 from gnnviz.jobs.progress import listening
 from gnnviz.refinement.cancelling import CancelledError
 from gnnviz.specs import PRESETS
@@ -149,7 +150,7 @@ def test_many_pairs_are_counted_without_being_listed():
 
 def test_noise_earns_no_credit(monkeypatch):
     noise = [np.zeros(3, np.int64), np.arange(3)]
-    monkeypatch.setattr(pooled, "pooled_classes", lambda *_: (noise, ()))
+    monkeypatch.setattr(pooled, "pooled_classes", lambda *_: (noise, (), "cpu"))
     result = gnnviz.census(["c6", "c3+c3", "p6"], "gin", layers=1)
     assert list(result.confused()) == [(0, 1)]
     assert "rounding noise" in result.notes[0]
@@ -262,3 +263,23 @@ def test_walks_lift_skip_links_from_a_tenth_to_all(capsys):
         assert main(["train", "csl", "--json", "--device", "cpu", *flags]) == 0
         record = json.loads(capsys.readouterr().out)
         assert {record[key] for key in ("train_accuracy", "test_accuracy", "ceiling")} == {accuracy}
+
+
+def test_a_counterexample_search_uses_the_features():
+    methods = NAMED["wl"], NAMED["ideal:sage"]
+    plain, labelled = counterexamples.search(*methods, features="degree")
+    assert labelled is None
+    assert gnnviz.compare(*plain.graphs, "sage", features="degree").verdict == "architecture-limit"
+
+
+@pytest.mark.parametrize("name", ["atlas", "trees", "regular"])
+def test_a_graph_has_one_number(name):
+    titles = [graph.title for graph in built_in(name).graphs()]
+    assert [int(re.search(r"\d+$", title)[0]) for title in titles] == list(range(len(titles)))
+
+
+def test_a_pair_that_wl_separates_only_later_says_so():
+    pair = Collection.of("Two", gnnviz.load("p6"), gnnviz.load("p3+c3"))
+    for layers, cause in ((1, "shallow"), (2, "weaker")):
+        done = survey(pair, [NAMED["sage"]], Options(layers=layers))
+        assert list(done.confused(done.rows[0])) == [((0, 1), cause)]

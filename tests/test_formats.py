@@ -1,4 +1,6 @@
 import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import networkx as nx
 import pytest
@@ -181,3 +183,23 @@ def test_download(mirror, tmp_path, monkeypatch):
     assert datasets.download("TINY").count == 2
     with pytest.raises(InputError, match="may be offline"):
         datasets.download("MUTAG")
+
+
+def test_a_download_goes_through_the_proxy(tmp_path, monkeypatch):
+    asked = []
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(tu_zip())
+
+    with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.handle_request, daemon=True).start()
+        mirror = f"http://127.0.0.1:{free_port()}"  # where nothing listens
+        for name, value in {"PYG_HOME": tmp_path, "GNNVIZ_TU_URL": mirror, "no_proxy": ""}.items():
+            monkeypatch.setenv(name, str(value))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.server_port}")
+        assert datasets.download("TINY").count == 2
+    assert asked == [f"{mirror}/TINY.zip"]

@@ -29,9 +29,9 @@ def test_the_float32_shortcuts_give_float64s_gradients(model):
     found = []
     for dtype in (torch.float32, torch.float64):
         network = copy.deepcopy(race.runners[0].network).to(dtype)
-        mini = race.problem.collator.cut(np.arange(12), dtype)
-        assert mini.wiring.groups.in_bags(mini.x) == (dtype == torch.float32)
-        race.problem.loss(network, mini, np.arange(12)).backward()
+        given = race.problem.supervised(np.arange(12), dtype)
+        assert given.mini.wiring.groups.in_bags(given.mini.x) == (dtype == torch.float32)
+        race.problem.loss(network, given).backward()
         found.append(torch.cat([p.grad.flatten() for p in network.parameters() if p.requires_grad]))
     assert (found[0] - found[1]).norm() < 1e-3 * found[1].norm()
 

@@ -49,3 +49,20 @@ def test_uploads_of_those_who_left_make_room_and_others_never_do(monkeypatch):
     with pytest.raises(InputError, match="The server holds at most"):
         visitors.make_room(collection.weight + 1)
     assert here.collection is collection
+
+
+@pytest.mark.parametrize("page", ["", "train"])
+@pytest.mark.parametrize(
+    ("in_use", "public", "room", "shared"),
+    [
+        ("http://localhost:8501", None, None, "http://localhost:8501"),
+        ("http://localhost:8501/gnn", None, None, "http://localhost:8501/gnn"),
+        ("http://localhost:8501/gnn", None, "http://192.0.2.1:8501", "http://192.0.2.1:8501/gnn"),
+        ("https://a.example/gnn", "https://a.example/gnn", None, "https://a.example/gnn"),
+        ("https://a.example/gnn", "https://a.example", None, "https://a.example/gnn"),
+        ("http://localhost:8501", "https://a.example/gnn", None, "https://a.example/gnn"),
+    ],
+)
+def test_a_shared_link_has_the_sub_path_once(page, in_use, public, room, shared):
+    for address in (f"{in_use}/{page}", f"{in_use}/{page}".rstrip("/")):
+        assert addresses.shared_url(address, page, public, room) == f"{shared}/{page}"

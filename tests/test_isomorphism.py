@@ -1,3 +1,5 @@
+import itertools
+
 import networkx as nx
 import pytest
 from networkx.algorithms.isomorphism import GraphMatcher
@@ -59,3 +61,10 @@ def test_out_of_time_is_undecided_and_never_called_the_same_or_different():
     assert isomorphic(batch, seconds=-1) is None
     assert isomorphic(batch, cancelled=lambda: True) is None
     assert "undecided" in about_wl(None, None, nodes=False)
+
+
+@pytest.mark.parametrize("make", [nx.path_graph, nx.cycle_graph, nx.ladder_graph])
+def test_long_thin_graphs_take_few_rounds(make):
+    rounds, graph = itertools.count(), make(5000)
+    batch = batch_of(graph, relabelled(graph, 0))
+    assert isomorphic(batch, seconds=600, cancelled=lambda: next(rounds) > 150) is True

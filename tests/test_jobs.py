@@ -1,7 +1,9 @@
 import time
+from contextlib import closing
 
 import psutil
 import pytest
+import streamlit as st
 
 from gnnviz.analysis.sentences import PENDING
 from gnnviz.jobs.line import Job, Line
@@ -108,3 +110,57 @@ def test_one_visitors_queue_is_bounded():
         line.join(job)
     assert "too much work" in jobs[-1].error
     assert not other.wait()
+
+
+def test_a_job_can_import_libraries_and_read_standard_input(pool):
+    assert finished(pool.submit(calls.late_imports, seconds=60)).result == (3, 1.0, "")
+
+
+def test_a_frozen_worker_is_replaced_and_a_busy_one_is_not(caplog):
+    with closing(Pool(1, patience=3)) as pool:
+        first = worker(pool)
+        assert finished(pool.submit(calls.compute, 4, seconds=60)).result
+        frozen = finished(pool.submit(calls.hang, seconds=600))
+        assert ("stopped answering" in frozen.error, frozen.lost) == (True, True)
+        assert "stopped answering" in caplog.text
+        assert worker(pool) not in (None, first)
+
+
+def test_a_frozen_worker_cannot_block_the_call_that_is_sent_to_it():
+    with closing(Pool(1, patience=3)) as pool:
+        psutil.Process(worker(pool)).suspend()
+        job = finished(pool.submit(calls.ignore, bytes(5_000_000), seconds=600))
+        assert "stopped answering" in job.error
+
+
+@pytest.mark.parametrize("fault", ["raise SystemExit", "import time; time.sleep(600)"])
+def test_workers_that_do_not_start_are_reported_and_tried_again(
+    fault, tmp_path, monkeypatch, caplog
+):
+    cured = tmp_path / "cured"
+    (tmp_path / "faulty.py").write_text(
+        f"import os\nif not os.path.exists({str(cured)!r}): {fault}"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    with closing(Pool(1, ["faulty"], patience=2)) as pool:
+        assert "gnnviz doctor" in finished(pool.submit(calls.pid, seconds=60)).error
+        assert "did not start" in caplog.text
+        cured.touch()
+        assert worker(pool)
+
+
+def test_only_some_workers_take_jobs_for_a_gpu():
+    line, on_gpu, plain = Line(2), Job(b"", 1, "a", True, gpu=True), Job(b"", 1, "b", True)
+    line.join(on_gpu)
+    line.join(plain)
+    assert [line.take(0, gpu) for gpu in (False, False, True)] == [plain, None, on_gpu]
+
+
+def test_a_job_that_lost_its_worker_can_be_run_again(pool, monkeypatch):
+    monkeypatch.setattr(server, "pool", lambda: pool)
+    monkeypatch.setattr(st, "button", lambda _, on_click, args, **__: on_click(*args))
+    background = Background()
+    until(lambda: background.ask("key", calls.die, seconds=60) is None)
+    assert "worker stopped" in background.error("key")
+    background.offer_retry()
+    until(lambda: background.ask("key", calls.pid, seconds=60) not in (None, PENDING))

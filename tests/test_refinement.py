@@ -13,6 +13,7 @@ import gnnviz
 from gnnviz import InputError, limits
 from gnnviz.aggregators import View
 from gnnviz.analysis.numbering import number_model, number_wl
+from gnnviz.refinement import colours
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.kernel import graph_classes
 from gnnviz.refinement.subtrees import first_difference, subtree
@@ -154,3 +155,26 @@ def test_a_deep_subtree_of_a_dense_graph_stays_small():
     drawn = list(vertices(subtree(batch, refine(batch), 0, 30)))
     assert len(drawn) < 60
     assert all(len(t.children) + t.hidden == 59 for t, _ in drawn)
+
+
+def test_a_long_path_is_refused_as_soon_as_that_is_certain(monkeypatch):
+    rounds = []
+    monkeypatch.setattr(
+        colours, "step", lambda *given, real=colours.step: rounds.append(1) or real(*given)
+    )
+    with pytest.raises(InputError, match="not stable after 5,000 rounds"):
+        refine(batch_of(nx.path_graph(20_000)))
+    assert len(rounds) == 16
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nothing_within_the_limit_is_refused_early(seed, monkeypatch):
+    shapes = (nx.path_graph(90), nx.ladder_graph(70), nx.lollipop_graph(5, 60), nx.cycle_graph(99))
+    graph = nx.disjoint_union(shapes[seed % 4], nx.path_graph(40 + 7 * seed))
+    graph.add_edge(seed, 3 * seed + 2)
+    needed = refine(batch := batch_of(graph)).last
+    monkeypatch.setattr(limits, "ROUNDS", needed)
+    assert refine(batch).last == needed > 16
+    monkeypatch.setattr(limits, "ROUNDS", needed - 1)
+    with pytest.raises(InputError):
+        refine(batch)

@@ -12,6 +12,8 @@ import gnnviz
 from gnnviz import links, page_states
 from gnnviz.cli import main
 from gnnviz.cli.parser import make_parser
+from gnnviz.formats import read_bytes
+from gnnviz.graphs.batch import join
 from gnnviz.lessons.files import catalogue
 from gnnviz.training import saved
 from gnnviz.workspace import from_link
@@ -27,7 +29,10 @@ COMMANDS = (
     "aggregate 1,3 2,2",
     "train karate --epochs 1",
     "train neighbour-sum --epochs 1",
-    "census csl",
+    "census csl --method wl --method 2-fwl",
+    "compare c6 c5 --model gin --model pna",
+    "train karate --epochs 1 --model gin --model pna",
+    "doctor",
 )
 
 
@@ -73,6 +78,13 @@ def test_a_workspace_file_and_a_saved_model():
         )
 
 
+def test_a_regressor_saved_before_targets_were_centred_keeps_its_predictions():
+    trained = saved.load((RELEASED / "regressor-1.safetensors").read_bytes())
+    run = trained.run(join(read_bytes(b"CCO\nc1ccccc1N", "Two").graphs()), "cpu")
+    predicted = trained.card.in_own_units(trained.classify(run)[1])
+    assert predicted.ravel().tolist() == pytest.approx([28.00434543, 96.09191644])
+
+
 def surface(capsys):
     """Every public name, as a line."""
     names = {f"route /{page.stem}" for page in (ROOT / "pages").glob("*.py")}
@@ -99,7 +111,8 @@ def surface(capsys):
 
 def test_the_public_surface_is_the_listed_one_and_the_docs_name_it(capsys):
     names = surface(capsys)
-    assert names == set((RELEASED / "surface.txt").read_text().splitlines())
+    lists = [file.read_text().splitlines() for file in RELEASED.glob("surface*.txt")]
+    assert names == {name for listed in lists for name in listed}
     manual = (ROOT / "docs/api.md").read_text("utf-8")
     for kind, owner, *part in map(str.split, names):
         if kind in ("flag", "json") or (kind == "python" and not part):

@@ -43,7 +43,7 @@ def test_bad_model_files_name_their_cause():
         (pickle.dumps(weights), "not a safetensors file"),
         (file[:-5], "damaged"),
         (safetensors.torch.save(weights), "not saved by gnnviz"),
-        (safetensors.torch.save(weights, {**metadata, "version": "2"}), "newer gnnviz"),
+        (safetensors.torch.save(weights, {**metadata, "version": "99"}), "newer gnnviz"),
         (safetensors.torch.save(weights, {**metadata, "card": "{}"}), "because of spec"),
         (saved.save(card.model_copy(update={"depth": 1}), weights), "do not fit"),
         (
@@ -61,3 +61,10 @@ def test_bad_model_files_name_their_cause():
 def test_a_link_names_a_trained_model_without_its_weights():
     models = (preset("gin"), TrainedSpec(**vars(preset("gin")), weights="key"))
     assert from_link(to_link(replace(from_example("karate"), models=models))).models == models
+
+
+def test_a_trained_model_keeps_its_depth_and_features_when_other_graphs_are_loaded():
+    model = TrainedSpec(**vars(preset("gin")), weights="key")
+    workspace = replace(from_example("karate"), models=(model,), depth=2, features="degree")
+    loaded = workspace.with_graphs(gnnviz.load("p4"), gnnviz.load("claw")).checked()
+    assert (loaded.models, loaded.depth, loaded.features) == ((model,), 2, "degree")

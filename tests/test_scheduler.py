@@ -56,7 +56,7 @@ def test_stepping_pausing_and_queueing_leave_the_curves_alone(scheduler):
     ]
 
 
-def test_divergence_and_a_dead_worker_end_one_race_and_keep_its_curves(pool, scheduler):
+def test_divergence_ends_one_race_and_a_dead_worker_pauses_one(pool, scheduler):
     pid = worker(pool)
     wild, doomed, following = (
         training(learning_rate=1e30),
@@ -73,8 +73,11 @@ def test_divergence_and_a_dead_worker_end_one_race_and_keep_its_curves(pool, sch
     time.sleep(0.5)
     process.kill()
     until(lambda: following.status == "finished")
-    assert (doomed.status, bool(doomed.history.done)) == ("failed", True)
+    assert (doomed.status, bool(doomed.history.done)) == ("paused", True)
     assert "worker stopped" in doomed.message
+    done = doomed.history.done
+    scheduler.resume(doomed, 1)
+    until(lambda: doomed.history.done == done + 1)
 
 
 def test_a_visitor_who_has_gone_is_paused_and_then_forgotten(pool, scheduler, monkeypatch):

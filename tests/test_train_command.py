@@ -46,3 +46,24 @@ def test_the_command(capsys, tmp_path):
     ]:
         assert main(["train", *words]) == 2
         assert message in capsys.readouterr().err
+
+
+def test_repeated_models_and_methods_all_run(capsys, tmp_path):
+    def record(words):
+        assert main([*words, "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    for command, flag, names in (
+        (["compare", "p4", "claw"], "--model", ("gin", "sage")),
+        (["census", "csl"], "--method", ("2-fwl", "wl", "gin")),
+        (["train", "karate", "--epochs", "2"], "--model", ("gin", "sage")),
+    ):
+        alone = [record([*command, flag, name]) for name in names]
+        together = [*command, *(word for name in names for word in (flag, name))]
+        assert record(together) == alone[-1] | {"results": alone}
+        assert main(together) == 0
+        assert "GIN" in capsys.readouterr().out
+    record([*together, "--save", str(tmp_path / "m.safetensors")])
+    assert {file.stem for file in tmp_path.iterdir()} == {"m-gin", "m-sage"}
+    assert main(["wl", "c6", "--features", "degree", "--features", "uniform"]) == 0
+    assert "--features takes one value, so the last is used" in capsys.readouterr().err

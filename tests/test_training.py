@@ -10,6 +10,7 @@ import pytest
 import torch
 
 from gnnviz import InputError
+from gnnviz.exports.tables import metrics_csv
 from gnnviz.formats import read_bytes, read_path
 from gnnviz.graphs.batch import join
 from gnnviz.specs import PRESETS
@@ -133,7 +134,7 @@ def test_folds_test_every_graph_once_and_keep_the_classes_in_proportion(molecule
 
 
 def test_nothing_that_is_fitted_or_chosen_depends_on_the_test_split():
-    task = replace(built_in("neighbour-sum"), scaled=True)
+    task = replace(built_in("neighbour-sum"), scaling="standard")
     tested = split(task, 0).test
     graphs, targets = (
         list(task.graphs),
@@ -166,7 +167,7 @@ def test_results_are_those_of_the_best_validation_epoch():
         )
     tests = [outcome.best["test"].value for outcome in outcomes]
     assert summary.of_model(history, 0)["test"].std == pytest.approx(np.std(tests, ddof=1))
-    rows = list(csv.DictReader(io.StringIO(summary.as_csv(history))))
+    rows = list(csv.DictReader(io.StringIO(metrics_csv(history).decode())))
     assert [float(row["accuracy"]) for row in rows if row["split"] == "train"] == curve(history)
 
 

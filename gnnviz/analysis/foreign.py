@@ -2,8 +2,10 @@
 
 import copy
 import random
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from types import CellType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -58,17 +60,27 @@ def private_randomness(seed: int, device: torch.device = CPU) -> Iterator[None]:
             np.random.set_state(numpy)
 
 
+@contextmanager
+def deterministic(device: torch.device) -> Iterator[None]:
+    """CUDA's scatter adds in whatever order its threads finish, unless torch is told otherwise."""
+    before = torch.get_deterministic_debug_mode()
+    torch.set_deterministic_debug_mode(max(before, device.type != "cpu") * 1)
+    try:
+        with warnings.catch_warnings():  # about the few operations that have no such form
+            warnings.filterwarnings("ignore", ".*deterministic")
+            yield
+    finally:
+        torch.set_deterministic_debug_mode(before)
+
+
 class Foreign:
     """A private copy in eval mode, called with arrays."""
 
     def __init__(self, module: nn.Module, device: torch.device) -> None:
         self.name, self.device = type(module).__name__, device
         self._noise: np.random.Generator | None = None
-        # Results that a module kept from its last pass hold a graph, which cannot be copied.
-        kept = (value for part in module.modules() for value in vars(part).values())
-        memo = {id(t): t.detach().clone() for t in kept if isinstance(t, Tensor) and not t.is_leaf}
         try:
-            self.module = copy.deepcopy(module, memo).to(device).double().eval()
+            self.module = _copy_of(module, device).to(device).double().eval()
         except torch.OutOfMemoryError:
             raise
         except Exception as error:
@@ -121,6 +133,27 @@ class Foreign:
         # Only ever upwards in size, so that a whole number survives being cut back to one.
         factors = np.asarray(1 + JITTER * self._noise.random(tuple(value.shape)))
         return value * torch.from_numpy(factors).to(value.device)
+
+
+def _copy_of(module: nn.Module, device: torch.device) -> nn.Module:
+    """A deep copy, in which even a stored lambda calls the copy's layers and not the original's."""
+    # `to` leaves plain tensors behind, and one kept from a pass cannot be copied as it is.
+    kept = [value for part in module.modules() for value in vars(part).values()]
+    memo: dict[int, Any] = {
+        id(t): t.detach().to(device, copy=True) for t in kept if isinstance(t, Tensor)
+    }
+    closures = [f for f in kept if isinstance(f, FunctionType) and f.__closure__]
+    for old in closures:
+        cells = tuple(CellType() for _ in old.__closure__ or ())
+        memo[id(old)] = FunctionType(old.__code__, old.__globals__, None, old.__defaults__, cells)
+        memo[id(old)].__kwdefaults__ = old.__kwdefaults__
+    copied = copy.deepcopy(module, memo)
+    for old in closures:
+        for cell, new in zip(old.__closure__ or (), memo[id(old)].__closure__, strict=True):
+            new.cell_contents = memo.get(id(cell.cell_contents), cell.cell_contents)
+    if {*map(id, copied.modules())} & {*map(id, module.modules())}:
+        raise TypeError("its copy shares layers with the original")
+    return copied
 
 
 def describe(error: Exception) -> str:

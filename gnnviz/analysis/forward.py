@@ -114,7 +114,7 @@ def run_with(batch: Batch, weights: Weights, depth: int, device: str) -> Run:
             levels.append(Level(classes, output[first_members(classes)]))
         return tuple(levels)
 
-    placed = devices.in_float64(device, work)
+    placed = devices.in_float64(device, batch.size, work)
     return Run(batch, weights, placed.value, placed.device, placed.note)
 
 

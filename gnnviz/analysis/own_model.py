@@ -13,7 +13,7 @@ import torch
 
 from gnnviz import limits
 from gnnviz.analysis.classes import TOLERANCE, group_rows, row_scales
-from gnnviz.analysis.foreign import Foreign, private_randomness
+from gnnviz.analysis.foreign import Foreign, deterministic, private_randomness
 from gnnviz.errors import InputError, counted
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.features import UNIFORM, Encoding
@@ -52,10 +52,10 @@ def examine(
         raise InputError("The graphs have no nodes for the model to run on.")
 
     def work(on: torch.device) -> tuple[Floats, list[Floats], list[str]]:
-        with private_randomness(seed, on):
+        with private_randomness(seed, on), deterministic(on):
             return _passes(Foreign(module, on), batch, np.random.default_rng(seed), progress)
 
-    placed = devices.in_float64(device, work)
+    placed = devices.in_float64(device, batch.size, work)
     x, (out, jittered, *renumbered), notes = placed.value
 
     def by_graph(rows: Floats, reduce: np.ufunc = np.maximum) -> Floats:

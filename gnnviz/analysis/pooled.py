@@ -32,8 +32,8 @@ def pooled_classes(
     device: str,
     cancelled: Cancelled,
     progress: Callable[[float], object],
-) -> tuple[list[Ints], tuple[str, ...]]:
-    """For each layer, one class a graph by its pooled vector. Then any notes."""
+) -> tuple[list[Ints], tuple[str, ...], str]:
+    """For each layer, one class a graph by its pooled vector. Then any notes, and the device."""
 
     def before(number: int) -> None:
         stop_if(cancelled)
@@ -41,4 +41,8 @@ def pooled_classes(
 
     limits.check_whole(seed, 0, limits.SEED, "The seed")
     done = run_with(batch, _Watched(spec, seed, before=before), depth, device)
-    return [pool(done, k).classes for k in range(depth + 1)], (done.note,) if done.note else ()
+    return (
+        [pool(done, k).classes for k in range(depth + 1)],
+        (done.note,) if done.note else (),
+        str(done.device),
+    )

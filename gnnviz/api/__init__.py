@@ -5,6 +5,7 @@ returns, or anything that `load` takes. Results draw themselves in a notebook, a
 opens the same graphs in the app.
 """
 
+from gnnviz.api.checkup import doctor
 from gnnviz.api.comparing import Comparison, compare
 from gnnviz.api.counting import Census, census
 from gnnviz.api.inputs import load
@@ -20,6 +21,7 @@ __all__ = [
     "WLResult",
     "census",
     "compare",
+    "doctor",
     "kernel",
     "load",
     "preset",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from gnnviz import limits
 from gnnviz.analysis import sentences
 from gnnviz.analysis.numbering import number_model, number_wl
 from gnnviz.analysis.question import Question, default_depth
@@ -101,6 +102,7 @@ def compare(
     >>> compare("p4", "claw", "gcn").verdict
     'architecture-limit'
     """
+    limits.check_network(layers, seed)
     graphs = [graph_of(a)] if b is None else [graph_of(a), graph_of(b)]
     if nodes is None and b is None:
         raise InputError("Give two graphs, or one graph and two of its nodes.")

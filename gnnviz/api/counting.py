@@ -14,7 +14,7 @@ from gnnviz.graphs.batch import join
 from gnnviz.graphs.graph import Collection, Ints
 from gnnviz.specs import ModelSpec
 from gnnviz.surveys.methods import Method, method_named
-from gnnviz.surveys.survey import CAUSES, Options, Survey, survey
+from gnnviz.surveys.survey import CAUSES, Options, Survey, check, survey
 
 if TYPE_CHECKING:
     from torch.nn import Module
@@ -42,6 +42,7 @@ class Census:
             renumbered. If so, it is credited with no pair that WL leaves together.
         message: The outcome as a sentence.
         notes: What loading changed, and any rounding noise that was discounted.
+        device: Where a network ran, or None for an exact method.
         classes: One number a graph. Two share it if they were compared and left together.
     """
 
@@ -57,6 +58,7 @@ class Census:
     order_dependent: bool
     message: str
     notes: tuple[str, ...]
+    device: str | None
     classes: Ints = field(repr=False)
     _survey: Survey = field(repr=False)
     _collection: Collection = field(repr=False)
@@ -135,9 +137,10 @@ def census(
     (26, 0)
     """
     chosen = _method(method)
-    collection = collection_of(graphs)
     beside = [Method("wl"), *[Method("ideal", chosen.spec)] * (chosen.kind == "network")]
     options = Options(bool(pairs), features, edge_labels, layers, seed, str(device))
+    check([chosen], options)
+    collection = collection_of(graphs)
     done = survey(collection, [*beside, chosen] if chosen.kind != "wl" else beside, options)
     row = done.rows[-1]
     wl, *ideal = (
@@ -167,6 +170,7 @@ def census(
         order_dependent=row.order_dependent,
         message=f"{message} {done.about_duplicates()}",
         notes=done.notes,
+        device=done.device,
         classes=row.classes,
         _survey=done,
         _collection=collection,

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from gnnviz.aggregators import AGGREGATORS
-from gnnviz.cli.reports import emit
+from gnnviz.cli.reports import aligned, emit
 from gnnviz.errors import InputError
 from gnnviz.multisets import ties, typed
 from gnnviz.multisets.arithmetic import rounded
@@ -40,7 +40,4 @@ def run(arguments: Namespace) -> None:
             title = name if scaler == "identity" else f"{name} × {scaler}"
             tie = "tie" * (len(parsed) > 1 and name in tied(scaler))
             table.append([title, *(rounded(cell.values[0], 6) for cell in row[scaler]), tie])
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    emit(
-        arguments, record, ["  ".join(map(str.ljust, line, widths)).rstrip() for line in table], ()
-    )
+    emit(arguments, record, aligned(table), ())

@@ -1,11 +1,12 @@
 """The commands and their flags."""
 
 import re
-from argparse import ArgumentParser
+import sys
+from argparse import Action, ArgumentParser, Namespace
 from typing import Any, NoReturn
 
 from gnnviz import __version__
-from gnnviz.cli import aggregate, census, reports, serve, train
+from gnnviz.cli import aggregate, census, doctor, reports, serve, train
 from gnnviz.formats import FORMATS
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.gallery import EXAMPLES
@@ -22,7 +23,22 @@ _GRAPHS = (
 _OWN = "your own torch module, as FILE.py:NAME"
 
 
+class _Last(Action):
+    """A flag that takes one value. Given twice, it says that the last one counts."""
+
+    def __call__(self, _: Any, namespace: Namespace, value: Any, flag: str | None = None) -> None:
+        given = vars(namespace).setdefault("given", set())
+        if self.dest in given:
+            print(f"gnnviz: {flag} takes one value, so the last is used.", file=sys.stderr)
+        given.add(self.dest)
+        setattr(namespace, self.dest, value)
+
+
 class _Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Last)
+
     def _parse_optional(self, arg_string: str) -> Any:
         """-@N is a graph of standard input and -1,2 a multiset, not flags."""
         return (
@@ -106,7 +122,14 @@ def make_parser() -> ArgumentParser:
     counting = _census(commands)
     presets = ", ".join(PRESETS)
     for command, about in ((compare, f"{presets}; or {_OWN}"), (training, presets)):
-        command.add_argument("--model", default="gin", metavar="M", help=about)
+        about += " (default: gin). Repeat it for several."
+        command.add_argument("--model", action="append", metavar="M", help=about)
+    for command in (info, training):
+        command.add_argument(
+            "--task",
+            choices=["classes", "numbers"],
+            help="what the target is (default: as it looks)",
+        )
     for command in (compare, training, counting):
         command.add_argument("--seed", type=int, default=0, help="default: 0")
         command.add_argument(
@@ -139,6 +162,11 @@ def make_parser() -> ArgumentParser:
     )
     multisets.add_argument("--json", action="store_true", help="print one JSON object")
     multisets.set_defaults(run=aggregate.run)
+
+    summary = "check this machine's workers and devices, and say what to do about a failure"
+    checks = commands.add_parser("doctor", help=summary, description=summary, allow_abbrev=False)
+    checks.add_argument("--json", action="store_true", help="print one JSON object")
+    checks.set_defaults(run=doctor.run)
     return parser
 
 
@@ -155,8 +183,9 @@ def _census(commands: Any) -> ArgumentParser:
     )
     command.add_argument(
         "--method",
-        default="wl",
-        help=f"wl (default), 2-fwl, a preset M ({', '.join(PRESETS)}), ideal:M, or {_OWN}",
+        action="append",
+        help=f"wl (default), 2-fwl, a preset M ({', '.join(PRESETS)}), ideal:M, or {_OWN}. "
+        "Repeat it for several.",
     )
     command.add_argument(
         "--pairs", action="store_true", help="compare graphs 2i and 2i+1, instead of all pairs"

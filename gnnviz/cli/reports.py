@@ -9,12 +9,15 @@ from typing import Any
 from rich.console import Console
 from rich.status import Status
 
-from gnnviz import api
+from gnnviz import api, limits
 from gnnviz.cli.own_model import is_reference, module_at
 from gnnviz.errors import counted
 from gnnviz.formats.sources import Opened, open_source
 from gnnviz.graphs.graph import Graph
 from gnnviz.specs import ModelSpec, preset
+from gnnviz.training.task import about_target, kind_of
+
+_MOST_ROUNDS = 40  # that are listed for people
 
 
 def info(arguments: Namespace) -> None:
@@ -26,6 +29,8 @@ def info(arguments: Namespace) -> None:
         "edges": len(graph.edges),
         "node_attributes": list(graph.node_attributes),
         "edge_attributes": list(graph.edge_attributes),
+        "target": collection.target,
+        "task": (kind := kind_of(collection, arguments.task)),
         "notes": (notes := (*collection.notes, *graph.notes)),
     }
     lines = [
@@ -34,51 +39,68 @@ def info(arguments: Namespace) -> None:
         f"{graph.title}: {graph.size}",
         f"Node attributes: {', '.join(graph.node_attributes) or 'none'}",
         f"Edge attributes: {', '.join(graph.edge_attributes) or 'none'}",
+        *([about_target(collection, kind)] if kind else []),
     ]
     emit(arguments, record, lines, notes)
 
 
 def wl(arguments: Namespace) -> None:
-    with _progress("Refining"):
+    with spinner("Refining"):
         graphs = _graphs(arguments)
         result = api.wl(*graphs, **shared(arguments))
     record = record_of(result)
     if len(graphs) == 1:
         del record["separated_at"], record["isomorphic"]
-    classes = f"Classes from round 0: {', '.join(map(str, result.classes))}"
+    counts = list(map(str, result.classes))
+    if len(counts) > _MOST_ROUNDS:
+        counts[_MOST_ROUNDS - 1 :] = ["…", f"{counts[-1]} in round {len(counts) - 1}"]
+    classes = f"Classes from round 0: {', '.join(counts)}"
     emit(arguments, record, [*_headings(graphs), classes, result.message], result.notes)
 
 
 def compare(arguments: Namespace) -> None:
-    own = is_reference(arguments.model)
-    model = module_at(arguments.model, arguments.seed) if own else preset(arguments.model)
-    title = model.title if isinstance(model, ModelSpec) else type(model).__name__
-    with _progress(f"Running {title}"):
+    limits.check_network(arguments.layers, arguments.seed)  # before a model's file takes its time
+    models = [
+        module_at(name, arguments.seed) if is_reference(name) else preset(name)
+        for name in arguments.model or ["gin"]
+    ]
+    titles = [m.title if isinstance(m, ModelSpec) else type(m).__name__ for m in models]
+    options = {"seed": arguments.seed, "device": arguments.device, **shared(arguments)}
+    with spinner("Comparing"):
         a, b = graphs = _graphs(arguments)
-        options = {"seed": arguments.seed, "device": arguments.device, **shared(arguments)}
-        result = api.compare(a, b, model, **options)
+        results = [api.compare(a, b, model, **options) for model in models]
+    if len(models) > 1:
+        table = [["Model", "WL", "Ideal", "Network", "Verdict"]]
+        for title, own in zip(titles, results, strict=True):
+            rounds = ("–" if k is None else str(k) for k in (own.wl, own.ideal, own.model))
+            table.append([title, *rounds, f"{own.verdict}: {own.message}"])
+        devices = " and ".join(sorted({result.device for result in results}))
+        lines = [f"The first round or layer that separates them, on {devices}:", *aligned(table)]
+    else:
+        lines = _one_verdict(
+            titles[0], results[0], arguments.seed, isinstance(models[0], ModelSpec)
+        )
+    notes = dict.fromkeys(note for result in results for note in result.notes)
+    emit(arguments, joined(list(map(record_of, results))), [*_headings(graphs), *lines], notes)
 
+
+def _one_verdict(title: str, result: api.Comparison, seed: int, is_preset: bool) -> list[str]:
     def first(round_: int | None, unit: str, otherwise: str = "never") -> str:
         return otherwise if round_ is None else f"{unit} {round_}"
 
-    lines = [
-        *_headings(graphs),
-        f"{title}: {counted(result.layers, 'layer')}, seed {arguments.seed}, on {result.device}",
+    by_wl, verdict = first(result.wl, "round"), f"{result.verdict}: {result.message}"
+    if not is_preset:  # its depth and its ideal are not known
+        return [f"{title}: on {result.device}", f"Separated by WL: {by_wl}", verdict]
+    return [
+        f"{title}: {counted(result.layers, 'layer')}, seed {seed}, on {result.device}",
         f"Classes from layer 0: {', '.join(map(str, result.classes))}",
-        f"Separated by WL: {first(result.wl, 'round')}; "
-        f"by the ideal: {first(result.ideal, 'layer')}; "
+        f"Separated by WL: {by_wl}; by the ideal: {first(result.ideal, 'layer')}; "
         f"by this network: {first(result.model, 'layer', 'no')}",
-        f"{result.verdict}: {result.message}",
+        verdict,
     ]
-    if own:  # its depth and its ideal are not known
-        lines[2:5] = [
-            f"{title}: on {result.device}",
-            f"Separated by WL: {first(result.wl, 'round')}",
-        ]
-    emit(arguments, record_of(result), lines, result.notes)
 
 
-def _progress(doing: str) -> Status:
+def spinner(doing: str) -> Status:
     """A spinner on standard error, if that is a terminal."""
     return Console(stderr=True).status(f"{doing}…")
 
@@ -104,6 +126,17 @@ def _headings(graphs: list[Graph]) -> list[str]:
 def record_of(result: api.WLResult | api.Comparison | api.Census) -> dict[str, object]:
     """Without the bulky fields, which a result's repr leaves out too."""
     return {field.name: getattr(result, field.name) for field in fields(result) if field.repr}
+
+
+def joined(records: list[dict[str, object]]) -> dict[str, object]:
+    """Several models' records as `results`. The last one's fields also stay at the top, where
+    programs that repeat a flag to override it look for them."""
+    return records[-1] | ({"results": records} if len(records) > 1 else {})
+
+
+def aligned(table: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in table]
 
 
 def emit(

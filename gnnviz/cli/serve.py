@@ -30,7 +30,9 @@ def run(arguments: Namespace) -> None:
 
     local = addresses.EVERYWHERE.get(arguments.host, arguments.host)
     public = addresses.checked_url(arguments.public_url) if arguments.public_url else ""
-    room = [addresses.url_of(host, port) for host in addresses.room_hosts(arguments.host)]
+    room = [
+        addresses.url_of(host, port) + _sub_path() for host in addresses.room_hosts(arguments.host)
+    ]
     os.environ["GNNVIZ_PUBLIC_URL"], os.environ["GNNVIZ_ROOM_URL"] = public, "".join(room[:1])
     advice = _advice(public, room, arguments.host)
     threading.Thread(
@@ -49,7 +51,12 @@ def run(arguments: Namespace) -> None:
         "logger.hideWelcomeMessage": "true",
     }
     words = ["run", str(app), *(f"--{name}={value}" for name, value in flags.items())]
-    streamlit(words, prog_name="streamlit", standalone_mode=False)
+    streamlit(words, prog_name="streamlit")  # which ends quietly on Ctrl-C
+
+
+def _sub_path() -> str:
+    path = os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "").strip("/")
+    return path and f"/{path}"
 
 
 def _free_port(host: str, wanted: int | None) -> int:
@@ -87,7 +94,7 @@ def _announce(host: str, port: int, advice: list[str], quiet: bool) -> None:
             break
         except OSError:
             time.sleep(0.2)
-    address = addresses.url_of(host, port)
+    address = addresses.url_of(host, port) + _sub_path()
     print(f"gnnviz is at {address} (Ctrl-C stops it)", *advice, sep="\n", flush=True)
     has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & {
         *os.environ

@@ -1,63 +1,85 @@
-"""`train`: the app's training loop, for one model, with a progress bar."""
+"""`train`: the app's training loop, with a progress bar."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress
 
-from gnnviz.cli.reports import emit, reading
+from gnnviz.cli.reports import aligned, emit, joined, reading
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats.sources import open_source
-from gnnviz.specs import preset
+from gnnviz.specs import distinct_titles, file_stems, preset
 from gnnviz.training import summary
-from gnnviz.training.catalogue import DATA_SET, TASKS
+from gnnviz.training.catalogue import DATA_SET, TASKS, built_in
 from gnnviz.training.plan import Plan
-from gnnviz.training.records import History
+from gnnviz.training.records import History, Measure
+from gnnviz.training.summary import Figure
 from gnnviz.training.task import from_collection
 
 
 def run(arguments: Namespace) -> None:
-    history = History(plan := _plan(arguments))
+    plan = _plan(arguments)
     if arguments.save and not Path(arguments.save).parent.is_dir():
         raise InputError(f"--save: there is no folder {Path(arguments.save).parent}.")
+    history = _train(plan)
+    notes = [*history.overviews[0].notes]
+    for model, title in enumerate(distinct_titles(plan.models)):
+        if stopped := history.diverged(model):
+            notes.append(f"{title} diverged in epoch {stopped.number}, so that run is left out.")
+    if arguments.save:
+        notes += _save(history, Path(arguments.save))
+    records = [_record(history, model) | {"notes": notes} for model in range(len(plan.models))]
+    emit(arguments, joined(records), _report(history), notes)
 
+
+def _train(plan: Plan) -> History:
     import torch
 
     from gnnviz.nn.device import out_of_memory
     from gnnviz.training.race import Race
 
     torch.set_num_threads(1)  # as in the app's workers, so that both give the same curves
-    console = Console(stderr=True)
+    history, console = History(plan), Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar, race = progress.add_task("Training", total=plan.steps), Race(plan)
-        while not race.finished:
-            try:
-                history.epochs.append(epoch := race.step())
-            except (MemoryError, RuntimeError) as error:
-                if out_of_memory(error):
-                    raise InputError(
-                        "Training ran out of memory. Try a smaller --batch-size."
-                    ) from None
-                raise
-            if not epoch.scores[0]:
-                raise InputError(
-                    f"Training diverged in epoch {epoch.number}. Try a lower --learning-rate."
-                )
-            progress.update(bar, completed=history.done)
-    if arguments.save:
+        bar = progress.add_task("Training", total=plan.steps)
         try:
-            Path(arguments.save).write_bytes(history.outcomes(0)[0].saved)
-        except OSError as error:
-            raise InputError(f"--save: {error.strerror}.") from None
-    _report(arguments, history)
+            race = Race(plan)
+            while not race.finished:
+                history.epochs.append(epoch := race.step())
+                if not any(epoch.scores):
+                    raise InputError(
+                        f"Training diverged in epoch {epoch.number}. Try a lower --learning-rate."
+                    )
+                progress.update(bar, completed=history.done)
+        except (MemoryError, RuntimeError) as error:
+            if not out_of_memory(error):
+                raise
+            raise InputError("Training ran out of memory. Try a smaller --batch-size.") from None
+    return history
+
+
+def _save(history: History, file: Path) -> list[str]:
+    """Each of several models gets a file of its own. Returns the notes that name those."""
+    stems, notes = file_stems(history.plan.models), []
+    for model, stem in enumerate(stems):
+        own = file.with_stem(f"{file.stem}-{stem}") if stems[1:] else file
+        for outcome in history.outcomes(model)[:1]:
+            try:
+                own.write_bytes(outcome.saved)
+            except OSError as error:
+                raise InputError(f"--save: {error.strerror}.") from None
+            notes += [f"Saved {own}."] * (len(stems) > 1)
+    return notes
 
 
 def _plan(arguments: Namespace) -> Plan:
     name = arguments.collection
-    built_in = name in TASKS and TASKS[name].make and not Path(name).exists()
-    entry = TASKS[name if built_in else DATA_SET]
+    ours = name in TASKS and TASKS[name].make and not Path(name).exists()
+    entry = TASKS[name if ours else DATA_SET]
     given = {
         "epochs": arguments.epochs,
         "depth": arguments.layers,
@@ -70,52 +92,82 @@ def _plan(arguments: Namespace) -> Plan:
     settings = replace(
         entry.settings, **{key: value for key, value in given.items() if value is not None}
     )
-    models = entry.sized((preset(arguments.model),))
-    if not built_in and name != "-" and not Path(name).exists():
+    models = entry.sized(tuple(map(preset, arguments.model or ["gin"])))
+    if not ours and name != "-" and not Path(name).exists():
         names = ", ".join(key for key, own in TASKS.items() if own.make)
         raise InputError(f"{quoted(name, 200)} is not a file or a TU folder, nor one of: {names}.")
-    task = name if built_in else from_collection(open_source(name, **reading(arguments))[0])
+    if ours and arguments.task not in (None, built_in(name).kind):
+        raise InputError(f"The targets of {name} are {built_in(name).kind}, not {arguments.task}.")
+    task = (
+        name
+        if ours
+        else from_collection(open_source(name, **reading(arguments))[0], arguments.task)
+    )
     return Plan(task, models, settings, arguments.features, arguments.edge_labels, arguments.device)
 
 
-def _report(arguments: Namespace, history: History) -> None:
-    overview, settings = history.overviews[0], history.plan.settings
-    accuracy = bool(overview.classes)
-    measure = "accuracy" if accuracy else "log10_mse"
-    scores, constant, kernel = (
-        summary.of_model(history, 0),
-        summary.of_constant(history),
-        summary.of_kernel(history),
-    )
+def _record(history: History, model: int) -> dict[str, object]:
+    overview = history.overviews[0]
+    names: dict[Measure, str] = {"value": "accuracy" if overview.classes else "log10_mse"}
+    scores = summary.of_model(history, model)
     record: dict[str, object] = {
-        f"{name}_{measure}": figure.mean for name, figure in scores.items()
+        f"{split}_{names['value']}": scores[split].mean if scores else None
+        for split in overview.sizes
     }
-    record |= {
-        f"test_{measure}_std": scores["test"].std,
-        f"baseline_{measure}": constant["test"].mean,
-        "best_epochs": [outcome.best_epoch for outcome in history.outcomes(0)],
-        "parameters": overview.parameters[0],
-        "device": overview.device,
-    }
-    repeats = counted(settings.repeats, "fold" if settings.folds else "seed")
-    lines = [
-        f"{history.plan.models[0].title} on {overview.title}: "
-        f"{counted(overview.parameters[0], 'parameter')}, "
-        f"{counted(settings.epochs, 'epoch')}, {repeats}, on the {overview.device}",
-        f"{'Accuracy' if accuracy else 'log10 MSE'}, for train at the last epoch and otherwise at "
-        f"the best by validation:",
-        *(f"  {name}: {figure.show(accuracy)}" for name, figure in scores.items()),
-        f"The {'majority class' if accuracy else 'mean'}, on test: "
-        f"{constant['test'].show(accuracy)}",
-    ]
-    if accuracy:
-        wl, own = summary.ceiling(history, None), summary.ceiling(history, 0)
+    record[f"test_{names['value']}_std"] = scores["test"].std if scores else None
+    if overview.targets:
+        names |= {"rmse": "rmse", "mae": "mae"}
+    for measure, name in names.items():
+        test = summary.of_model(history, model, measure).get("test")
+        record[f"test_{name}"] = test.mean if test else None
+        record[f"baseline_{name}"] = summary.of_constant(history, measure)["test"].mean
+    if overview.classes:
+        kernel = summary.of_kernel(history)
         record |= {
-            "ceiling": wl,
-            "model_ceiling": own,
+            "ceiling": summary.ceiling(history, None),
+            "model_ceiling": summary.ceiling(history, model),
             "kernel_accuracy": kernel["test"].mean if kernel else None,
         }
-        if kernel:
-            lines.append(f"The WL kernel with an SVM, on test: {kernel['test'].show(True)}")
-        lines.append(f"Ceiling on train: {wl:.1%} for WL, {own:.1%} for this architecture")
-    emit(arguments, record, lines, ())
+    return record | {
+        "best_epochs": [outcome.best_epoch for outcome in history.outcomes(model)],
+        "parameters": overview.parameters[model],
+        "device": overview.device,
+        "target": overview.column,
+        "task": "classes" if overview.classes else "numbers",
+    }
+
+
+def _report(history: History) -> list[str]:
+    overview, settings = history.overviews[0], history.plan.settings
+    accuracy, columns = bool(overview.classes), summary.columns(overview)
+
+    def ceiling(model: int | None) -> list[str]:
+        return [f"{summary.ceiling(history, model):.1%}"] if accuracy else []
+
+    def cells(figures: Callable[[Measure], dict[str, Figure]]) -> list[str]:
+        return summary.cells(overview, figures)
+
+    headings = (f"{split} MAE" if measure == "mae" else split for measure, split in columns)
+    table = [[overview.measure_title, "parameters", *["ceiling"] * accuracy, *headings]]
+    for model, title in enumerate(distinct_titles(history.plan.models)):
+        scores = cells(partial(summary.of_model, history, model))
+        table.append([title, f"{overview.parameters[model]:,}", *ceiling(model), *scores])
+    guess = "Always the majority class" if accuracy else "Always the mean"
+    table.append([guess, "", *[""] * accuracy, *cells(partial(summary.of_constant, history))])
+    if accuracy:
+        kernel = summary.of_kernel(history)
+        table.append(
+            [
+                "WL" + " kernel with an SVM" * bool(kernel),
+                "",
+                *ceiling(None),
+                *cells(lambda _: kernel),
+            ]
+        )
+    repeats = counted(settings.repeats, "fold" if settings.folds else "seed")
+    return [
+        f"{summary.subject(history)}, {repeats}, on the {overview.device}",
+        "Train is scored at the last epoch, and the rest at the best by validation.",
+        *aligned(table),
+        summary.winner(history),
+    ]

@@ -1,4 +1,4 @@
-"""Colours and embeddings as CSV, one row a node."""
+"""Classes, embeddings and a race's metrics as CSV."""
 
 import csv
 import io
@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from gnnviz import limits
 from gnnviz.exports.picture import Column
 from gnnviz.graphs.graph import Graph
+from gnnviz.specs import distinct_titles
+from gnnviz.training.records import History
 
 if TYPE_CHECKING:
     from gnnviz.analysis.forward import Level
@@ -42,6 +44,24 @@ def embeddings_csv(graphs: Sequence[Graph], levels: Sequence["Level"]) -> bytes:
     return _csv(["graph", "node", "layer", *(f"h{i}" for i in range(width))], rows())
 
 
+def metrics_csv(history: History) -> bytes:
+    """A race: one row for each repeat, epoch, model and split."""
+    first, titles = history.overviews[0], distinct_titles(history.plan.models)
+    errors = ["log10_mse", *(_text(f"log10_mse {name}") for name in first.targets), "rmse", "mae"]
+    rows = (
+        [
+            *(epoch.repeat + 1, epoch.number, model + 1, titles[model], split),
+            *(score.loss, score.value, *score.errors),
+            *(() if first.classes else (score.rmse, score.mae)),
+        ]
+        for epoch in history.epochs
+        for model, scores in enumerate(epoch.scores)
+        for split, score in (scores or {}).items()
+    )
+    headings = ["repeat", "epoch", "model", "name", "split", "loss"]
+    return _csv([*headings, *(["accuracy"] if first.classes else errors)], rows, "utf-8")
+
+
 def _check(size: int) -> None:
     limits.check(size, limits.TABLE_BYTES, "bytes or so", "The table")
 
@@ -59,10 +79,12 @@ def _text(name: str) -> str:
     return _FORMULA.sub("'", name)
 
 
-def _csv(headings: list[str], rows: Iterable[Sequence[object]]) -> bytes:
+def _csv(
+    headings: list[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8-sig"
+) -> bytes:
     """The byte-order mark makes Excel read UTF-8."""
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow(headings)
     writer.writerows(rows)
-    return file.getvalue().encode("utf-8-sig")
+    return file.getvalue().encode(encoding)

@@ -33,15 +33,15 @@ def _series(history: History, model: int, split: str, field: str) -> Floats:
 
 
 def curves(history: History, held_out: str) -> Plain:
-    """Loss on the left. Accuracy under its ceilings, or log10 MSE, on the right."""
+    """Loss on the left. Accuracy under its ceilings, or the error, on the right."""
     overview, epochs = history.overviews[-1], history.plan.settings.epochs
     traces: list[Plain] = []
-    for field, axes in (("loss", {}), ("value", {"xaxis": "x2", "yaxis": "y2"})):
+    for field, axes in (("loss", {}), (overview.measure, {"xaxis": "x2", "yaxis": "y2"})):
         for model, colour in enumerate(palette.SERIES[: len(history.plan.models)]):
             for split in ("train", held_out)[: 1 + overview.held_out]:
                 values = _series(history, model, split, field)
                 mean = values.mean(axis=0)
-                if len(values) > 1 and split != "train" and field == "value":
+                if len(values) > 1 and split != "train" and field != "loss":
                     traces.append(_band(mean, values.std(axis=0, ddof=1), colour) | axes)
                 traces.append(_curve(mean, model, split) | axes)
                 if split == "train" and len(mean):
@@ -50,11 +50,12 @@ def curves(history: History, held_out: str) -> Plain:
         "title": {"text": "epoch", "standoff": 4},
         "range": [0, epochs * (1.02 + 0.055 * len(history.plan.models))],
     }
-    measure = (
-        {"title": {"text": "accuracy"}, "tickformat": ".0%", "range": [0, 1.09]}
-        if overview.classes
-        else {"title": {"text": "mean log10 MSE"}}
-    )
+    measure: dict[str, Any] = {"title": {"text": overview.measure_title}}
+    if overview.classes:
+        measure |= {"tickformat": ".0%", "range": [0, 1.09]}
+    elif overview.measure == "rmse":  # an untrained model can be far worse than the mean
+        latest = [trace["y"][-1] for trace in traces if "yaxis" in trace and len(trace["y"])]
+        measure["range"] = [0, 1.15 * max(1.2 * (overview.constant[held_out].rmse or 0), *latest)]
     return plain_chart(
         traces,
         HEIGHT,
@@ -154,7 +155,7 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
         )
         for i, (level, names) in enumerate(owners.items())
     ]
-    constant = summary.figures([o.constant for o in overviews])[held_out].mean
+    constant = summary.figures([o.constant for o in overviews], overviews[0].measure)[held_out].mean
     return [
         *shapes,
         line(

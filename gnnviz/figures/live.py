@@ -9,6 +9,7 @@ from gnnviz.figures.curves import HEIGHT
 from gnnviz.figures.markup import short
 from gnnviz.figures.plots import Plain, plain_chart
 from gnnviz.graphs.graph import Graph
+from gnnviz.specs import distinct_titles
 from gnnviz.training.records import History, View
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star", "triangle-down")
@@ -20,7 +21,9 @@ def panels(history: History, graph: Graph | None) -> Plain:
     columns, rows = min(count, 2), 1 + (count > 2)
     traces: list[Any] = []
     layout: dict[str, Any] = {"annotations": []}
-    for i, (spec, view) in enumerate(zip(history.plan.models, history.views, strict=True)):
+    for i, (name, view) in enumerate(
+        zip(distinct_titles(history.plan.models), history.views, strict=True)
+    ):
         suffix, (row, column) = str(i + 1) * bool(i), divmod(i, columns)
         across, top = [column / columns + 0.04, (column + 1) / columns - 0.02], 1 - row / rows
         frame: dict[str, Any] = {
@@ -36,7 +39,7 @@ def panels(history: History, graph: Graph | None) -> Plain:
         }
         collapsed = view and overview.classes and not graph and not view.points.any()
         title = {
-            "text": f"<b>{i + 1}</b> {short(spec.title, 24)}"
+            "text": f"<b>{i + 1}</b> {short(name, 24)}"
             + "<br>one vector for every graph" * bool(collapsed),
             "font": {"color": palette.SERIES[i]},
         }

@@ -1,9 +1,12 @@
 """A race's standings, errors and published counterparts, as tables."""
 
+from functools import partial
+
 import numpy as np
 
 from gnnviz.figures import palette
 from gnnviz.figures.markup import row, short
+from gnnviz.specs import distinct_titles
 from gnnviz.training import summary
 from gnnviz.training.published import Published
 from gnnviz.training.records import History
@@ -23,75 +26,57 @@ def _name(history: History, model: int) -> str:
         f'<span class="chip" '
         f'style="background:{palette.SERIES[model]};color:#fff">{model + 1}</span>'
     )
-    return f"{chip} {short(history.plan.models[model].title, 60)}"
+    return f"{chip} {short(distinct_titles(history.plan.models)[model], 60)}"
 
 
 def standings(history: History) -> str:
     """The current epoch while the race is on, and then the results."""
     overview, last = history.overviews[-1], history.epochs[-1]
-    accuracy = bool(overview.classes)
-    splits = list(overview.sizes) if overview.held_out else ["train"]
-
-    def cells(figures: dict[str, Figure]) -> list[str]:
-        return [figures[name].show(accuracy) if name in figures else "" for name in splits]
+    accuracy, with_mae = bool(overview.classes), overview.measure == "rmse"
+    cells = partial(summary.cells, overview)
 
     def ceiling(model: int | None) -> list[str]:
-        now = (
-            overview.wl_ceiling if model is None else overview.ceilings[model] if accuracy else None
-        )
-        value = summary.ceiling(history, model) if history.finished else now
-        return [] if value is None else [f"{value:.1%}"]
+        if not accuracy:
+            return []
+        now = overview.wl_ceiling if model is None else overview.ceilings[model]
+        return [f"{summary.ceiling(history, model) if history.finished else now:.1%}"]
 
-    headings = [f"{_HEADINGS[name]} ({overview.sizes[name]:,})" for name in splits]
-    measure = "Accuracy" if accuracy else "Mean log10 MSE"
-    rows = [row([measure, "Parameters", *["Ceiling"] * accuracy, *headings, ""], "th")]
+    headings = [
+        _HEADINGS[split] + (" MAE" if measure == "mae" else f" ({overview.sizes[split]:,})")
+        for measure, split in summary.columns(overview)
+    ]
+    title = overview.measure_title + f" of {short(''.join(overview.targets), 40)}" * with_mae
+    rows = [row([title, "Parameters", *["Ceiling"] * accuracy, *headings, ""], "th")]
     for model, scores in enumerate(last.scores):
-        figures = summary.figures([scores] if scores else [])
-        remark = ""
-        if history.finished:
-            figures, outcomes = summary.of_model(history, model), history.outcomes(model)
-            remark = (
-                f"best at epoch {outcomes[0].best_epoch}"
-                if history.plan.settings.repeats == len(outcomes) == 1
-                else ""
-            )
-        if stopped := history.diverged(model):
-            where = f" of run {stopped.repeat + 1}, which is left out" * (
-                history.plan.settings.repeats > 1
-            )
-            remark = f"<b>Diverged</b> in epoch {stopped.number}{where}. Try a lower learning rate."
-        rows.append(
-            row(
-                [
-                    _name(history, model),
-                    f"{overview.parameters[model]:,}",
-                    *ceiling(model),
-                    *cells(figures),
-                    remark,
-                ]
-            )
+        figures = (
+            partial(summary.of_model, history, model)
+            if history.finished
+            else partial(summary.figures, [scores] if scores else [])
         )
-    constant = (
-        summary.of_constant(history) if history.finished else summary.figures([overview.constant])
-    )
+        start = [_name(history, model), f"{overview.parameters[model]:,}", *ceiling(model)]
+        rows.append(row([*start, *cells(figures), _remark(history, model)]))
+    overviews = history.overviews if history.finished else [overview]
+    constant = cells(partial(summary.figures, [own.constant for own in overviews]))
     name = "Always the majority class" if accuracy else "Always the mean"
-    rows.append(row([name, "", *[""] * accuracy, *cells(constant), ""], kind="faint"))
+    rows.append(row([name, "", *[""] * accuracy, *constant, ""], kind="faint"))
     if accuracy and not overview.on_nodes:
         kernel = summary.of_kernel(history)
-        remark = (
-            ""
-            if kernel
-            else "too many graphs, or one class"
-            if history.finished
-            else "fitted after the last epoch"
+        lack = (
+            "too many graphs, or one class" if history.finished else "fitted after the last epoch"
         )
-        rows.append(
-            row(
-                ["WL subtree kernel with an SVM", "", *ceiling(None), *cells(kernel), remark],
-                kind="faint",
-            )
-        )
+        start = ["WL subtree kernel with an SVM", "", *ceiling(None)]
+        rows.append(row([*start, *cells(lambda _: kernel), "" if kernel else lack], kind="faint"))
     return f'<table class="standings">{"".join(rows)}</table>'
+
+
+def _remark(history: History, model: int) -> str:
+    several = history.plan.settings.repeats > 1
+    if stopped := history.diverged(model):
+        where = f" of run {stopped.repeat + 1}, which is left out" * several
+        return f"<b>Diverged</b> in epoch {stopped.number}{where}. Try a lower learning rate."
+    if history.finished and not several:
+        return f"best at epoch {history.outcomes(model)[0].best_epoch}"
+    return ""
 
 
 def confusion(history: History, model: int) -> str:
@@ -115,18 +100,23 @@ def confusion(history: History, model: int) -> str:
 def per_target(history: History) -> str:
     overview = history.overviews[0]
     tables = []
+    own_units = overview.measure == "rmse"
+    name = "RMSE" if own_units else "log10 MSE"
     for split in [name for name in ("test", "larger") if name in overview.sizes]:
-        rows = [row([f"{_HEADINGS[split]}: log10 MSE", *overview.targets], "th")]
+        rows = [
+            row([f"{_HEADINGS[split]}: {name}", *(short(t, 40) for t in overview.targets)], "th")
+        ]
         entries = [
             (_name(history, m), [o.best for o in history.outcomes(m)])
             for m in range(len(history.plan.models))
         ]
-        for name, scores in [
+        for title, scores in [
             *entries,
             ("Always the mean", [o.constant for o in history.overviews]),
         ]:
             by_target = zip(*(own[split].errors for own in scores), strict=True)
-            rows.append(row([name, *(Figure.of(errors).show(False) for errors in by_target)]))
+            shown = (np.power(10, np.divide(e, 2)).tolist() if own_units else e for e in by_target)
+            rows.append(row([title, *(Figure.of(own).show(overview.measure) for own in shown)]))
         tables.append(f'<table class="standings">{"".join(rows)}</table>')
     return "<p></p>".join(tables)
 

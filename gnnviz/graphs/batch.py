@@ -38,6 +38,11 @@ class Batch:
     def graph_count(self) -> int:
         return len(self.offsets) - 1
 
+    @property
+    def size(self) -> int:
+        """Nodes and arcs, which the work of one round or layer follows."""
+        return len(self) + len(self.arcs.source)
+
     @cached_property
     def graph_of(self) -> Ints:
         return np.repeat(np.arange(self.graph_count), np.diff(self.offsets))

@@ -27,11 +27,11 @@ def complement(graph: Graph, title: str = "") -> Graph:
 
 
 def atlas() -> list[Graph]:
-    """All graphs of 1 to 7 nodes, by nodes and then edges, numbered as in NetworkX's atlas."""
+    """All graphs of 1 to 7 nodes, by nodes and then edges, in the order of NetworkX's atlas."""
     import networkx as nx
 
-    graphs = enumerate(nx.graph_atlas_g())
-    return [plain(len(graph), graph.edges, f"Atlas G{i}") for i, graph in graphs if len(graph)]
+    graphs = enumerate(nx.graph_atlas_g()[1:])  # its first has no node
+    return [plain(len(graph), graph.edges, f"Atlas #{i}") for i, graph in graphs]
 
 
 def trees(most: int) -> list[Graph]:

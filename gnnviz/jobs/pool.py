@@ -1,84 +1,52 @@
-"""Run calls in worker processes, and cancel them.
+"""Run calls in worker processes, cancel them, and replace workers that fail."""
 
-`multiprocessing` would run `app.py` again in each child, and the standard executors cannot stop a
-running call, so workers are plain subprocesses.
-"""
-
-import contextlib
-import os
+import logging
 import pickle
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from typing import Any, TypeVar
 
+from gnnviz import limits
 from gnnviz.jobs.line import CANCELLED, Job, Line
+from gnnviz.jobs.process import WorkerProcess
 
 T = TypeVar("T")
 _GRACE = 1.0  # seconds for a cancelled call to return before its worker is killed
-_TICK = 0.05
 _IDLE = 0.25  # seconds between looks at an idle worker
-
-
-class _Worker:
-    """One process, and a thread to wait for its answers."""
-
-    def __init__(self, preload: Sequence[str]) -> None:
-        threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "gnnviz.jobs.worker", *preload],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, **threads, "PYTHONPATH": os.pathsep.join(sys.path)},
-        )
-        self._reader = ThreadPoolExecutor(1)
-        self.ready = self.next_answer(None)
-
-    @property
-    def died(self) -> bool:
-        """After it was ready. One that cannot even start is not restarted until a job comes."""
-        return self.process.poll() is not None and not self.ready.exception()
-
-    def next_answer(self, job: Job[Any] | None) -> Future[tuple[str, Any]]:
-        """Reports of progress on the way go to the job."""
-
-        def read() -> tuple[str, Any]:
-            assert self.process.stdout
-            while True:
-                kind, content = pickle.load(self.process.stdout)
-                if kind != "progress" or not job:
-                    return kind, content
-                job.progress = content
-
-        return self._reader.submit(read)
-
-    def send(self, message: bytes | None) -> None:
-        assert self.process.stdin
-        with contextlib.suppress(OSError):  # a dead worker shows itself in its answer
-            pickle.dump(message, self.process.stdin)
-            self.process.stdin.flush()
-
-    def close(self) -> None:
-        self.process.kill()
-        self._reader.shutdown()
-        with contextlib.suppress(OSError), self.process:  # closes the pipes, and reaps it
-            pass
+_TRIES = 2  # failed starts in a row, before those who wait are told
+_NO_START = "No worker process could be started. The command `gnnviz doctor` looks for the cause."
+_LOST = {
+    "died": "Its worker stopped unexpectedly, perhaps for lack of memory, and was replaced.",
+    "frozen": "Its worker stopped answering, and was replaced.",
+}
+_log = logging.getLogger("gnnviz")
 
 
 class Pool:
-    """Workers that have already imported `preload`. One that dies or hangs is replaced.
+    """Workers that have already imported `preload`. One that dies or freezes is replaced.
 
-    Of several workers, one is always left for short jobs.
+    Of several workers, one is always left for short jobs. Only the first `gpu_workers` take jobs
+    that may use a GPU, since each process that does holds some hundred megabytes there.
     """
 
-    def __init__(self, size: int, preload: Sequence[str] = ()) -> None:
-        self._preload = preload
+    def __init__(
+        self,
+        size: int,
+        preload: Sequence[str] = (),
+        gpu_workers: int = 1,
+        patience: float = limits.FROZEN_SECONDS,
+    ) -> None:
+        self._preload, self._patience = preload, patience
         self._line = Line(long_slots=max(size - 1, 1))
         self._starting = threading.Lock()  # one at a time, so that the first is ready soonest
-        self._threads = [threading.Thread(target=self._serve, daemon=True) for _ in range(size)]
+        self._failed_starts = 0  # in a row
+        self._ready: list[bool] = []  # for each worker that is up, whether it may use a GPU
+        self._threads = [
+            threading.Thread(target=self._serve, args=(place < gpu_workers,), daemon=True)
+            for place in range(size)
+        ]
         for thread in self._threads:
             thread.start()
 
@@ -89,12 +57,13 @@ class Pool:
         seconds: float,
         owner: Hashable = None,
         long: bool = False,
+        gpu: bool = False,
     ) -> Job[T]:
         """Queue `function(*arguments, cancelled=...)`, to be cancelled after running `seconds`.
 
         The function should return soon after `cancelled()` turns true.
         """
-        job: Job[T] = Job(pickle.dumps((function, arguments)), seconds, owner, long)
+        job: Job[T] = Job(pickle.dumps((function, arguments)), seconds, owner, long, gpu)
         self._line.join(job)
         return job
 
@@ -106,43 +75,73 @@ class Pool:
         for thread in self._threads:
             thread.join()
 
-    def _serve(self) -> None:
+    def _serve(self, gpu: bool) -> None:
         while not self._line.closed:
-            with self._starting:
-                if self._line.closed:
-                    return
-                worker = _Worker(self._preload)
-                while not self._line.closed and not wait([worker.ready], _TICK).done:
+            if worker := self._start():
+                self._ready.append(gpu)
+                while not self._line.closed and self._take_one(worker, gpu):
                     pass
-            while not self._line.closed and self._take_one(worker):
-                pass
-            worker.close()
+                self._ready.remove(gpu)
+                worker.close()
+            elif self._failed_starts >= _TRIES:  # from now on, try again only for a job's sake
+                self._line.refuse(lambda job: not any(map(job.suits, self._ready)), _NO_START)
+                self._line.wait_for_work()
 
-    def _take_one(self, worker: _Worker) -> bool:
+    def _start(self) -> WorkerProcess | None:
+        with self._starting:
+            if self._line.closed:
+                return None
+            deadline, outcome = time.monotonic() + limits.JOB_SECONDS, "died"
+            try:
+                worker = WorkerProcess(self._preload)
+            except OSError as error:
+                reason = str(error)
+            else:
+                outcome = worker.watch(
+                    worker.next_answer(),
+                    self._patience,
+                    lambda: self._line.closed or time.monotonic() > deadline,
+                )
+                if outcome == "answered":
+                    self._failed_starts = 0
+                    return worker
+                worker.close()
+                reason = "it exited" if outcome == "died" else "it did not answer"
+            if not self._line.closed:
+                self._failed_starts += 1
+                _log.warning("A worker process did not start: %s.", reason)
+            return None
+
+    def _take_one(self, worker: WorkerProcess, gpu: bool) -> bool:
         """Returns whether the worker can go on."""
-        if not (job := self._line.take(_IDLE)):
-            return not worker.died
-        if worker.died:  # while idle, which is not this job's fault
-            self._line.release(job, again=True)
+        job = self._line.take(_IDLE, gpu)
+        if not worker.alive:
+            _log.warning("An idle worker stopped, and was replaced.")
+            if job:  # which is not at fault
+                self._line.release(job, again=True)
             return False
+        if not job:
+            return True
         usable = self._run(worker, job)
         self._line.release(job)
         return usable
 
-    def _run(self, worker: _Worker, job: Job[Any]) -> bool:
-        job.progress = (0.0, "Working")
-        answer, deadline = worker.next_answer(job), time.monotonic() + job.seconds
+    def _run(self, worker: WorkerProcess, job: Job[Any]) -> bool:
+        job.report(0.0, "Working")
+        answer, deadline = worker.next_answer(job.report), time.monotonic() + job.seconds
         worker.send(job.call)
-        while not wait([answer], _TICK).done:
-            if job.cancelled or time.monotonic() > deadline:
-                worker.send(None)
-                wait([answer], 0 if self._line.closed else _GRACE)
-                late = f"It ran out of time, after {job.seconds:g} seconds."
-                job.finish(None, CANCELLED if job.cancelled else late)
-                return answer.done() and not answer.exception()
-        if answer.exception():
-            job.fault = True
-            job.finish(None, "Its worker stopped unexpectedly.")
+        outcome = worker.watch(
+            answer, self._patience, lambda: job.cancelled or time.monotonic() > deadline
+        )
+        if outcome == "given up":
+            worker.send(None)
+            wait([answer], 0 if self._line.closed else _GRACE)
+            late = f"It ran out of time, after {job.seconds:g} seconds."
+            job.finish(None, CANCELLED if job.cancelled else late)
+            return answer.done() and not answer.exception()
+        if outcome in _LOST:
+            _log.warning("A job failed. %s", _LOST[outcome])
+            job.lose(_LOST[outcome])
             return False
         kind, content = answer.result()
         job.fault = kind == "fault"

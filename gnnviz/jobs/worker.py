@@ -1,32 +1,31 @@
 """The worker process: `python -m gnnviz.jobs.worker MODULE...` imports those, then takes calls.
 
-It reads pickles on standard input and answers on standard output; only its parent holds those
-pipes. It exits when they close, so it cannot outlive the server.
+It reads pickles from one pipe and answers on another; only its parent holds them. It exits when
+they close, so it cannot outlive the server.
 """
 
 import importlib
 import os
 import pickle
 import queue
-import signal
 import sys
 import threading
 import time
+from typing import BinaryIO
 
 from gnnviz.errors import InputError
 from gnnviz.jobs.progress import listening
 
 _REPORT_SECONDS = 0.1
+Calls = queue.SimpleQueue[tuple[bytes, threading.Event]]
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
     if hasattr(os, "nice"):
         os.nice(15)  # pages come first
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # a stray print must not corrupt the answers
-    calls: queue.SimpleQueue[tuple[bytes, threading.Event]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+    incoming, answers = _take_pipes()
+    calls: Calls = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(incoming, calls), daemon=True).start()
     for module in sys.argv[1:]:
         importlib.import_module(module)
 
@@ -56,12 +55,26 @@ def main() -> None:
         call, arguments = b"", ()  # an idle worker holds nobody's graphs
 
 
-def _listen(calls: "queue.SimpleQueue[tuple[bytes, threading.Event]]") -> None:
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Move the parent's two pipes off the standard streams, where they arrive.
+
+    On Windows a DLL inspects standard input as it loads, which waits for any read under way
+    there. So with a thread reading it, importing NumPy would never end. And a stray print on
+    standard output would corrupt the answers.
+    """
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
+def _listen(incoming: BinaryIO, calls: Calls) -> None:
     """A message is a pickled call, or None to cancel the last one."""
     stop = threading.Event()
     try:
         while True:
-            if (call := pickle.load(sys.stdin.buffer)) is None:
+            if (call := pickle.load(incoming)) is None:
                 stop.set()
             else:
                 calls.put((call, stop := threading.Event()))

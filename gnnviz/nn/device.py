@@ -1,7 +1,13 @@
-"""Choose where models run."""
+"""Choose where models run.
 
+One device has several names, such as "cuda" and "cuda:0". So decisions go by a device's `type`,
+and `holds` says whether a tensor is already there.
+"""
+
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Generic, TypeVar
 
 import torch
@@ -10,6 +16,7 @@ from gnnviz.errors import InputError, quoted
 
 T = TypeVar("T")
 CPU = torch.device("cpu")
+GPU_SIZE = 10_000  # nodes and arcs; on fewer, starting a GPU's kernels takes longer than the work
 
 
 @dataclass(frozen=True)
@@ -22,27 +29,71 @@ class Placed(Generic[T]):
 
 
 def available() -> list[str]:
-    """The devices of this machine, the best first."""
+    """The devices that this machine lists, the best first. Listing them opens no CUDA context."""
     cuda = ["cuda"] if torch.cuda.is_available() else []
     if cuda and torch.cuda.device_count() > 1:
         cuda += [f"cuda:{index}" for index in range(torch.cuda.device_count())]
     return [*cuda, *["mps"] * torch.backends.mps.is_available(), "cpu"]
 
 
-def resolve(name: str) -> torch.device:
-    """The device with this name. "auto" is CUDA, else Apple's MPS, else the CPU."""
+def resolve(name: str, size: float = math.inf) -> torch.device:
+    """The device with this name, untried.
+
+    "auto" is CUDA, else Apple's MPS, for work on at least GPU_SIZE nodes and arcs; else the CPU.
+    """
     devices = available()
     if name == "auto":
-        return torch.device(devices[0])
+        return torch.device(devices[0]) if size >= GPU_SIZE else CPU
     if name.removesuffix(":0") not in devices:
-        choices = ", ".join(["auto", *devices])
-        raise InputError(f"The device {quoted(name)} is not available. Use one of: {choices}.")
+        raise InputError(
+            f"The device {quoted(name)} is not available. Use one of: auto, {', '.join(devices)}. "
+            "The command `gnnviz doctor` says why a GPU is missing."
+        )
     return torch.device(name)
+
+
+def is_gpu(name: str) -> bool:
+    """Whether work that is large enough would be sent to a GPU."""
+    return not name.startswith("cpu") and available() != ["cpu"]
+
+
+def choose(name: str, size: float) -> tuple[torch.device, str | None]:
+    """The device for work of this size. If it is unusable, the CPU and a note that says why."""
+    device = resolve(name, size)
+    if device.type != "cpu" and (reason := fault_of(device)):
+        return CPU, f"The GPU cannot be used, so this ran on the CPU. {reason}"
+    return device, None
+
+
+def fault_of(device: torch.device) -> str | None:
+    """Why a small operation fails there, if it does. A lack of memory is not remembered."""
+    try:
+        return _lasting_fault(device)
+    except RuntimeError:
+        return "It is out of memory."
+
+
+@cache
+def _lasting_fault(device: torch.device) -> str | None:
+    try:
+        ones = torch.ones(2, 2, device=device)
+        right = (ones @ ones).relu().sum().item() == 8
+    except Exception as error:  # torch raises several kinds, AssertionError among them
+        if isinstance(error, RuntimeError) and out_of_memory(error):
+            raise
+        return f"torch says: {str(error).strip().partition(chr(10))[0][:200].rstrip('.')}."
+    return None if right else "It gets a small sum wrong."
+
+
+def holds(device: torch.device, tensor: torch.Tensor) -> bool:
+    """Whether the tensor is on this device, under whichever name."""
+    return tensor.device == torch.empty(0, device=device).device
 
 
 def out_of_memory(error: Exception) -> bool:
     """Only CUDA has an exception for it. The CPU and MPS raise a RuntimeError that says so."""
-    said = any(words in str(error) for words in ("allocate memory", "out of memory"))
+    phrases = ("allocate memory", "out of memory", "not enough memory", "ALLOC_FAILED")
+    said = any(words in str(error) for words in phrases)
     return said or isinstance(error, MemoryError | torch.OutOfMemoryError)
 
 
@@ -52,15 +103,15 @@ def describe(device: torch.device) -> str:
     return f"GPU ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else "CPU"
 
 
-def in_float64(name: str, work: Callable[[torch.device], T]) -> Placed[T]:
-    """Do float64 work on the named device, or on the CPU if that device cannot."""
-    device = resolve(name)
-    if device.type == "mps":
+def in_float64(name: str, size: int, work: Callable[[torch.device], T]) -> Placed[T]:
+    """Do float64 work on the device for its size, or on the CPU if that device cannot."""
+    if resolve(name, size).type == "mps":
         return Placed(work(CPU), CPU, "Apple's GPU has no float64, so this ran on the CPU.")
+    device, note = choose(name, size)
     try:
-        return Placed(work(device), device)
-    except torch.OutOfMemoryError:
-        if device == CPU:
+        return Placed(work(device), device, note)
+    except RuntimeError as error:
+        if device.type == "cpu" or not out_of_memory(error):
             raise
     torch.cuda.empty_cache()
     return Placed(work(CPU), CPU, "The GPU ran out of memory, so this ran on the CPU.")

@@ -39,9 +39,12 @@ class Groups:
     def starts(self) -> Tensor:
         return self.degree.cumsum(0) - self.degree
 
-    @cached_property
-    def empty(self) -> Tensor:
-        return (self.degree == 0).nonzero().view(-1)
+    def zero_where_empty(self, rows: Tensor) -> Tensor:
+        """Listing the nodes of degree 0 saves a pass on the CPU, and would make a GPU wait."""
+        if not rows.is_cpu:
+            return rows.masked_fill(self.counts(rows) == 0, 0)
+        empty = self.kept("empty", lambda: (self.degree == 0).nonzero().view(-1))
+        return rows.index_fill(0, empty, 0) if len(empty) else rows
 
     def in_bags(self, x: Tensor) -> bool:
         """Whether `sum_of` applies: torch has a fast kernel only for this case."""
@@ -133,7 +136,7 @@ class _Extreme(torch.autograd.Function):
             (len(groups.degree), x.size(1)), torch.inf * (-1 if reduce == "amax" else 1)
         )
         result.scatter_reduce_(0, groups.index.view(-1, 1).expand_as(x), x, reduce)
-        result.index_fill_(0, groups.empty, 0)
+        result = groups.zero_where_empty(result)
         ctx.groups = groups
         ctx.save_for_backward(x, result)
         return result

@@ -10,16 +10,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gnnviz import limits
 from gnnviz.aggregators import View
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Arcs, Batch
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.ranks import class_count, first_members, rank_signatures, reduced
+from gnnviz.refinement.ranks import class_count, first_members, rank_signatures, reduced, refines
 from gnnviz.specs import Sight
 
 WL = Sight()
+_LONG = 16  # rounds
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +70,45 @@ def refine(
         earlier = seen.setdefault(_identity(colours, sight), len(history))
         if earlier < len(history):
             return Refinement(tuple(history), earlier)
-        if len(history) > most:
+        endless = sight == WL and not until and (rounds is None or rounds > most)
+        left = most - len(history)
+        if left < 0 or (endless and _outlasts(history, colours, batch.arcs, left)):
             raise InputError(
                 f"Refinement is not stable after {most:,} rounds, "
                 f"the limit for {len(batch):,} nodes."
             )
         history.append(colours)
     return Refinement(tuple(history), None)
+
+
+def _outlasts(history: list[Ints], colours: Ints, arcs: Arcs, left: int) -> bool:
+    """Whether WL is sure to be still splitting classes after `left` more rounds.
+
+    Splits spread one edge a round from the nodes that have just left their class's largest part.
+    Stable colours tell a node's distance from those. So it is enough that one class holds nodes
+    at two different distances, both beyond that reach. This is tried in rounds 16, 32, 64, ….
+    """
+    if len(history) < _LONG or len(history).bit_count() > 1 or len(colours) <= left:
+        return False
+    sizes, parents = np.bincount(colours), history[-1][first_members(colours)]
+    order = np.lexsort((-sizes, parents))
+    smaller_parts = order[1:][np.diff(parents[order]) == 0]
+    away = distances(arcs, np.isin(colours, smaller_parts))
+    far = away > left
+    return not refines(colours[far], away[far])
+
+
+def distances(arcs: Arcs, sources: NDArray[np.bool_]) -> Ints:
+    """From each node to the nearest source; the number of nodes where there is no path."""
+    from scipy.sparse import csr_array  # which is slow to import
+    from scipy.sparse.csgraph import dijkstra
+
+    n = len(sources)
+    ends = arcs.source.astype(np.int32), arcs.target.astype(np.int32)
+    graph = csr_array((np.ones(len(arcs.source)), ends), (n, n))
+    steps = dijkstra(graph, indices=np.flatnonzero(sources), unweighted=True, min_only=True)
+    whole: Ints = np.minimum(steps, n).astype(np.int64)
+    return whole
 
 
 def step(colours: Ints, arcs: Arcs, sight: Sight = WL) -> Ints:

@@ -4,10 +4,11 @@ Pin a node of the first graph to each candidate in the second, give the two a co
 refine, and go on while both graphs have the same colour counts. A "yes" is a mapping that was
 checked edge by edge, and a "no" an exhausted search.
 
-NetworkX's matchers cannot be stopped at a deadline, and do not prune by refinement, which is all
-that helps on the regular graphs that WL fails on.
+NetworkX's matchers do not prune by refinement, which is all that helps on the regular graphs that
+WL fails on.
 """
 
+import itertools
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -18,8 +19,10 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.graphs.batch import Arcs, Batch
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.colours import step
-from gnnviz.refinement.ranks import class_count
+from gnnviz.refinement.colours import distances, step
+from gnnviz.refinement.ranks import class_count, common_refinement
+
+_SHORTCUT_ROUNDS = 16
 
 
 @dataclass(frozen=True)
@@ -150,13 +153,18 @@ def _union(first: _Part, second: _Part) -> Arcs:
 def _stable(colours: Ints, arcs: Arcs, tick: Callable[[], None]) -> Ints | None:
     """The stable colours of both halves, or None once their counts differ."""
     n, classes = len(colours) // 2, -1
-    while True:
+    for k in itertools.count(1):
         tick()
         colours = step(colours, arcs)
+        if k % _SHORTCUT_ROUNDS == 0:
+            # On a long path, rounds would work out these distances one edge at a time.
+            rarest = colours == np.bincount(colours).argmin()
+            colours = common_refinement([colours, distances(arcs, rarest)])
         if not np.array_equal(np.sort(colours[:n]), np.sort(colours[n:])):
             return None
         if classes == (classes := class_count(colours)):
-            return colours
+            break
+    return colours
 
 
 def _maps_in_order(first: _Part, second: _Part, colours: Ints) -> bool:

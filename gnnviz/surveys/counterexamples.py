@@ -11,6 +11,7 @@ from itertools import islice, product
 import numpy as np
 
 from gnnviz.graphs.batch import join
+from gnnviz.graphs.features import BUILT_IN, DEGREE, DISTANCE, UNIFORM
 from gnnviz.graphs.graph import Graph, Ints
 from gnnviz.graphs.named import labelled
 from gnnviz.graphs.positions import placed
@@ -23,6 +24,7 @@ from gnnviz.surveys.pairs import Pair
 
 PLAIN_NODES, LABELLED_NODES = 7, 6
 LAYERS = 5  # of a network, unless another depth is given
+FEATURES = tuple(name for name in BUILT_IN if name not in (UNIFORM, DISTANCE))
 _TRIES = 20
 
 
@@ -39,17 +41,20 @@ def search(
     weak: Method,
     layers: int | None = None,
     seed: int = 0,
-    device: str = "cpu",
+    features: str | None = None,
     cancelled: Cancelled = never,
 ) -> tuple[Counterexample | None, Counterexample | None]:
-    """Among all graphs without labels, and among all with the labels a and b."""
+    """Among all graphs without labels, and among all with the labels a and b.
+
+    `features` is one of FEATURES. The degree would replace the labels, so none are tried with it.
+    """
     depth = LAYERS if layers is None else layers
 
     def rounds(graphs: list[Graph], method: Method, given: int | None = layers) -> list[Ints]:
         stop_if(cancelled)
         own = depth if method.kind == "network" else given
         groups = np.zeros(len(graphs), np.int64)
-        return Bench(join(graphs), groups, own, seed, device, cancelled).run(method).rounds
+        return Bench(join(graphs, features), groups, own, seed, "cpu", cancelled).run(method).rounds
 
     def separated_at(pair: list[Graph], method: Method, given: int | None = layers) -> int | None:
         return next((k for k, (a, b) in enumerate(rounds(pair, method, given)) if a != b), None)
@@ -73,7 +78,9 @@ def search(
                     return Counterexample((placed(pair[0]), placed(pair[1])), depth, first, luck)
         return None
 
-    return smallest("", PLAIN_NODES, 0), smallest("ab", LABELLED_NODES, 0.5)
+    return smallest("", PLAIN_NODES, 0), None if features == DEGREE else smallest(
+        "ab", LABELLED_NODES, 0.5
+    )
 
 
 def _graphs(n: int, labels: str) -> list[Graph]:

@@ -65,6 +65,7 @@ class Outcome:
     rounds: list[Ints]
     notes: tuple[str, ...] = ()
     order_dependent: bool = False
+    device: str | None = None
 
 
 @dataclass(eq=False)
@@ -136,7 +137,7 @@ class Bench:
         from gnnviz.analysis.pooled import pooled_classes
 
         options = (self.depth, self.seed, self.device, self.cancelled, progress)
-        layers, notes = pooled_classes(self.batch, spec, *options)
+        layers, notes, device = pooled_classes(self.batch, spec, *options)
         found, ideal = self._read_out(spec, layers), self.ideal(spec, self.depth)
         rounds = [capped(own, ideal[min(k, len(ideal) - 1)]) for k, own in enumerate(found)]
         if noisy := [k for k, own in enumerate(found) if own is not rounds[k]]:
@@ -144,13 +145,17 @@ class Bench:
                 f"From layer {noisy[0]}, rounding noise in {spec.title} splits graphs that must "
                 "be equal. That is not counted.",
             )
-        return Outcome(rounds, notes)
+        return Outcome(rounds, notes, device=device)
 
     def _own(self, module: Any, progress: Progress) -> Outcome:
         from gnnviz.analysis.own_model import examine
 
         found = examine(module, self.batch, self.seed, self.device, progress)
-        outcome = Outcome([common_refinement([self.groups, found.graph_classes])], found.notes)
+        outcome = Outcome(
+            [common_refinement([self.groups, found.graph_classes])],
+            found.notes,
+            device=found.device,
+        )
         if found.order_dependent:
             rounds = [capped(outcome.rounds[0], self.stable)]
             return replace(outcome, rounds=rounds, order_dependent=True)

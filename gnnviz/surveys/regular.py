@@ -20,14 +20,14 @@ from gnnviz.refinement.ranks import first_members
 
 def regular_graphs(most: int) -> list[Graph]:
     """By nodes, and then by degree."""
-    graphs = []
+    graphs: list[Graph] = []
     for n in range(1, most + 1):
         found: dict[int, list[Graph]] = {}
         for degree in range(0, n, 1 + n % 2):
             opposite = found.get(n - 1 - degree)
             found[degree] = list(map(complement, opposite)) if opposite else _all(n, degree)
-            for number, graph in enumerate(found[degree], 1):
-                graphs.append(replace(graph, title=f"{degree}-regular on {n} nodes, no. {number}"))
+            for graph in found[degree]:
+                graphs.append(replace(graph, title=f"{degree}-regular #{len(graphs)}"))
     return graphs
 
 

@@ -13,14 +13,16 @@ from gnnviz.graphs.graph import Collection, Graph, Ints
 from gnnviz.jobs.progress import report
 from gnnviz.refinement.cancelling import Cancelled, never, stop_if
 from gnnviz.refinement.ranks import common_refinement
+from gnnviz.specs import PRESETS
 from gnnviz.surveys import duplicates
 from gnnviz.surveys.duplicates import Duplicates
 from gnnviz.surveys.methods import Bench, Method, Outcome, Progress
 from gnnviz.surveys.pairs import Pair, between, capped, groups_of, together
 
-Cause = Literal["weaker", "wl-limit", "undecided", "isomorphic"]
+Cause = Literal["weaker", "shallow", "wl-limit", "undecided", "isomorphic"]
 CAUSES: dict[Cause, str] = {
     "weaker": "WL can tell them apart.",
+    "shallow": "WL can tell them apart, with more rounds.",
     "wl-limit": "They differ, but WL cannot tell.",
     "undecided": "WL cannot tell; whether they differ is undecided.",
     "isomorphic": "Isomorphic duplicates.",
@@ -47,6 +49,7 @@ class Row:
     method: Method
     counts: tuple[int, ...]
     classes: Ints  # one a graph, at the last depth
+    wl_classes: Ints  # WL's, with as many rounds as this method had
     order_dependent: bool = False
 
     def at(self, depth: int) -> int:
@@ -64,6 +67,11 @@ class Survey:
     duplicates: Duplicates
     sizes: Ints  # orders the graphs by nodes, then edges
     notes: tuple[str, ...]
+    device: str | None  # where the networks ran, if there were any
+
+    @property
+    def device_title(self) -> str:
+        return "CPU" if (self.device or "cpu").startswith("cpu") else "GPU"
 
     @property
     def isomorphic(self) -> int:
@@ -83,7 +91,9 @@ class Survey:
         }
         classes = row.classes
         for cause, other in finer.items():
-            yield from ((pair, cause) for pair in between(classes, other, self.sizes))
+            for a, b in between(classes, other, self.sizes):
+                later = cause == "weaker" and row.wl_classes[a] == row.wl_classes[b]
+                yield (a, b), "shallow" if later else cause
             classes = common_refinement([classes, other])
 
     def about_duplicates(self) -> str:
@@ -102,6 +112,16 @@ class Survey:
         return text
 
 
+def check(methods: Sequence[Method], options: Options) -> None:
+    """Refuse settings that are past their limits."""
+    if options.layers is not None:
+        networks = any(method.kind == "network" for method in methods)
+        most = limits.LAYERS if networks else limits.ROUNDS
+        limits.check_whole(options.layers, 0, most, "The number of layers")
+    if any(method.kind in ("network", "own") for method in methods):
+        limits.check_whole(options.seed, 0, limits.SEED, "The seed")
+
+
 def survey(
     collection: Collection,
     methods: Sequence[Method],
@@ -110,10 +130,7 @@ def survey(
 ) -> Survey:
     """Reports its progress as a job does. Raises `CancelledError` if it is cancelled."""
     groups = groups_of(collection.count, options.pairs)
-    if options.layers is not None:
-        networks = any(method.kind == "network" for method in methods)
-        most = limits.LAYERS if networks else limits.ROUNDS
-        limits.check_whole(options.layers, 0, most, "The number of layers")
+    check(methods, options)
     efforts = [3, *(_EFFORT[method.kind] for method in methods), 2]
 
     def stage(number: int, doing: str) -> Progress:
@@ -150,20 +167,26 @@ def survey(
         options=options,
         pairs=together(groups),
         depth=bench.depth,
-        rows=tuple(_row(*both, copies) for both in zip(methods, outcomes, strict=True)),
+        rows=tuple(_row(*both, copies, bench) for both in zip(methods, outcomes, strict=True)),
         stable=bench.stable,
         duplicates=copies,
         sizes=np.diff(batch.offsets) * (limits.EDGES + 1) + edges,
         notes=tuple(dict.fromkeys(notes)),
+        device=next((outcome.device for outcome in outcomes if outcome.device), None),
     )
 
 
-def _row(method: Method, outcome: Outcome, copies: Duplicates) -> Row:
+def _row(method: Method, outcome: Outcome, copies: Duplicates, bench: Bench) -> Row:
     """Whatever separates two copies of one graph depends on the order of their nodes."""
     classes = capped(outcome.rounds[-1], copies.proven)
     counts = tuple(map(together, (*outcome.rounds[:-1], classes)))
+    wl = bench.ideal(PRESETS["gin"], bench.depth if method.kind == "network" else bench.layers)
     return Row(
-        method, counts, classes, outcome.order_dependent or classes is not outcome.rounds[-1]
+        method,
+        counts,
+        classes,
+        wl[-1],
+        outcome.order_dependent or classes is not outcome.rounds[-1],
     )
 
 

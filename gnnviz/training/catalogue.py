@@ -102,7 +102,7 @@ def _statistic(name: str) -> Task:
         graphs,
         targets=(name,),
         node_targets=column,
-        scaled=False,
+        scaling="none",
         larger=100,
     )
 

@@ -20,6 +20,12 @@ class MiniBatch:
     nodes: Ints  # their numbers in the whole data set
 
 
+def to_tensor(array: Ints | Floats, dtype: torch.dtype, device: torch.device) -> Tensor:
+    """`dtype` is for floats; whole numbers stay as they are."""
+    tensor = torch.from_numpy(array)
+    return (tensor.to(dtype) if tensor.is_floating_point() else tensor).to(device)
+
+
 class Collator:
     def __init__(
         self,
@@ -41,10 +47,7 @@ class Collator:
         self, graphs: Ints, dtype: torch.dtype = torch.float32, device: torch.device | None = None
     ) -> MiniBatch:
         def moved(array: Ints | Floats) -> Tensor:
-            tensor = torch.from_numpy(array)
-            return (tensor.to(dtype) if tensor.is_floating_point() else tensor).to(
-                device or self.device
-            )
+            return to_tensor(array, dtype, device or self.device)
 
         starts, arc_starts = self.batch.offsets[graphs], self.arc_offsets[graphs]
         sizes = self.batch.offsets[graphs + 1] - starts

@@ -103,6 +103,7 @@ def make() -> Task:
         targets=TARGETS,
         node_targets=np.concatenate(of_nodes),
         graph_targets=np.array(of_graphs),
+        scaling="largest",
         larger=_LARGER,
         parts=4,  # 512 graphs to train on, 64 to validate and 192 to test
     )

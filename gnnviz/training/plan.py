@@ -7,7 +7,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Collection
 from gnnviz.specs import ModelSpec
-from gnnviz.training.task import Task
+from gnnviz.training.task import Kind, Task
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +40,7 @@ class Plan:
     features: str | None = None
     edge_labels: str | None = None
     device: str = "auto"
+    kind: Kind | None = None  # of a collection's targets, in place of what they look like
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @property

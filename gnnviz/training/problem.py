@@ -1,5 +1,8 @@
 """One repeat of a plan: its split, what is fitted on the training part, and how it is scored."""
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from scipy.special import log_softmax
@@ -10,11 +13,38 @@ from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.nn.predictor import Predictor
 from gnnviz.nn.scalers import mean_log_degree
 from gnnviz.specs import ModelSpec
-from gnnviz.training.collate import Collator, MiniBatch
+from gnnviz.training.collate import Collator, MiniBatch, to_tensor
 from gnnviz.training.plan import Settings
 from gnnviz.training.records import Score, Scores
 from gnnviz.training.task import Task, split
 from gnnviz.training.trained import Card, FeatureMap
+
+
+class Answers(NamedTuple):
+    """What one head should give, in those of its rows that have an answer (None for all)."""
+
+    head: int  # 0 for the nodes', 1 for the graphs'
+    rows: Tensor | None
+    truth: Tensor
+
+
+@dataclass(frozen=True)
+class Supervised:
+    """A mini-batch and its answers, all on the device."""
+
+    mini: MiniBatch
+    answers: tuple[Answers, ...]
+
+
+def _fit(task: Task, targets: Floats) -> tuple[Floats, Floats]:
+    """A shift and a scale for each column of the training split's targets."""
+    shift, scale = np.zeros(targets.shape[1]), np.ones(targets.shape[1])
+    if task.scaling == "largest":
+        scale = np.nanmax(np.abs(targets), axis=0)
+    elif task.scaling == "standard" and targets.size:
+        varies = np.nanmax(targets, axis=0) > np.nanmin(targets, axis=0)  # else the std is noise
+        shift, scale = np.nanmean(targets, axis=0), np.nanstd(targets, axis=0) * varies
+    return shift, np.where(scale > 0, scale, 1)
 
 
 class Problem:
@@ -47,15 +77,13 @@ class Problem:
         given = (task.node_targets, task.graph_targets)
         counts = (len(batch), batch.graph_count)
         raw = [np.zeros((n, 0)) if t is None else t for t, n in zip(given, counts, strict=True)]
-        self.scales = [np.ones(table.shape[1]) for table in raw]
-        if task.targets and task.scaled:
-            largest = [
-                np.nanmax(np.abs(t[rows]), axis=0)
-                for t, rows in zip(raw, self.rows_in(self.split.train), strict=True)
-            ]
-            self.scales = [np.where(own > 0, own, 1) for own in largest]
+        fitted = [
+            _fit(task, table[rows] if task.targets else table)
+            for table, rows in zip(raw, self.rows_in(self.split.train), strict=True)
+        ]
+        self.shifts, self.scales = (list(part) for part in zip(*fitted, strict=True))
         self.targets: list[Floats] = [
-            table / scale for table, scale in zip(raw, self.scales, strict=True)
+            (table - shift) / scale for table, (shift, scale) in zip(raw, fitted, strict=True)
         ]
 
     def nodes_in(self, units: Ints) -> Ints:
@@ -81,29 +109,44 @@ class Problem:
             node_targets=self.task.targets[:of_nodes],
             graph_targets=self.task.targets[of_nodes:],
             target_scale=tuple(np.concatenate(self.scales).tolist()),
+            target_shift=tuple(np.concatenate(self.shifts).tolist()),
         )
 
-    def mini_batches(self, epoch: int) -> list[tuple[MiniBatch, Ints]]:
-        """With the training units in each. All the models share them."""
+    def mini_batches(self, epoch: int) -> list[Supervised]:
+        """All the models share them."""
         if self.task.on_nodes:
-            return [(self.collator.cut(np.arange(self.batch.graph_count)), self.split.train)]
+            return [self.supervised(self.split.train)]
         order = np.random.default_rng([self.seed, epoch]).permutation(self.split.train)
         parts = np.array_split(order, -(-len(order) // self.settings.batch_size))
-        return [(self.collator.cut(graphs), graphs) for graphs in parts]
+        return [self.supervised(graphs) for graphs in parts]
 
-    def loss(self, network: Predictor, mini: MiniBatch, units: Ints) -> Tensor:
-        """Cross-entropy, or the mean of the targets' MSEs."""
-        outputs = network(mini.x, mini.wiring, mini.pooling)
-        if self.task.labels is not None:
-            logits = outputs[0][torch.from_numpy(units)] if self.task.on_nodes else outputs[1]
-            labels = torch.from_numpy(self.task.labels[units]).to(self.device)
-            return torch.nn.functional.cross_entropy(logits, labels)
-        errors = []
-        for output, table, rows in zip(outputs, self.targets, (mini.nodes, units), strict=True):
+    def supervised(self, units: Ints, dtype: torch.dtype = torch.float32) -> Supervised:
+        """The mini-batch of these graphs or nodes, with their answers."""
+
+        def moved(array: Ints | Floats) -> Tensor:
+            return to_tensor(array, dtype, self.device)
+
+        on_nodes, labels = self.task.on_nodes, self.task.labels
+        mini = self.collator.cut(np.arange(self.batch.graph_count) if on_nodes else units, dtype)
+        if labels is not None:
+            rows = moved(units) if on_nodes else None
+            return Supervised(mini, (Answers(int(not on_nodes), rows, moved(labels[units])),))
+        answers = []
+        for head, table in enumerate((self.targets[0][mini.nodes], self.targets[1][units])):
             if table.shape[1]:
-                truth = torch.from_numpy(table[rows]).float().to(self.device)
-                known = ~truth[:, 0].isnan()
-                errors.append((output[known] - truth[known]).square().mean(dim=0))
+                known = np.flatnonzero(~np.isnan(table[:, 0]))
+                answers.append(Answers(head, moved(known), moved(table[known])))
+        return Supervised(mini, tuple(answers))
+
+    def loss(self, network: Predictor, given: Supervised) -> Tensor:
+        """Cross-entropy, or the mean of the targets' MSEs. Nothing here waits for a GPU."""
+        mini, errors = given.mini, []
+        outputs = network(mini.x, mini.wiring, mini.pooling)
+        for head, rows, truth in given.answers:
+            output = outputs[head] if rows is None else outputs[head].index_select(0, rows)
+            if self.task.classes:
+                return torch.nn.functional.cross_entropy(output, truth)
+            errors.append((output - truth).square().mean(dim=0))
         return torch.cat(errors).mean()
 
     def score_classes(self, logits: Floats) -> Scores:
@@ -116,14 +159,22 @@ class Problem:
         }
 
     def score_targets(self, predicted: list[Floats]) -> Scores:
+        """The loss is that of training. The errors are in the targets' own units."""
+        unit = 1.0 if self.task.scaling == "largest" else np.concatenate(self.scales)
         scores = {}
         for name, graphs in self.units.items():
             parts = zip(predicted, self.targets, self.rows_in(graphs), strict=True)
-            errors = np.concatenate(
-                [np.nanmean((p[rows] - t[rows]) ** 2, axis=0) for p, t, rows in parts]
+            misses = [p[rows] - t[rows] for p, t, rows in parts]
+            squared = np.concatenate([np.nanmean(miss**2, axis=0) for miss in misses])
+            absolute = np.concatenate([np.nanmean(abs(miss), axis=0) for miss in misses])
+            logs = np.log10(squared.clip(1e-300)) + 2 * np.log10(unit)
+            scores[name] = Score(
+                loss=float(squared.mean()),
+                value=float(logs.mean()),
+                errors=tuple(logs.tolist()),
+                rmse=float(np.mean(np.sqrt(squared) * unit)),
+                mae=float(np.mean(absolute * unit)),
             )
-            logs = np.log10(errors.clip(1e-300))
-            scores[name] = Score(float(errors.mean()), float(logs.mean()), tuple(logs.tolist()))
         return scores
 
     def constant_baseline(self) -> Scores:

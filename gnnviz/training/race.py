@@ -41,9 +41,9 @@ class Race:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         given = catalogue.built_in(plan.task) if isinstance(plan.task, str) else plan.task
-        self.task = given if isinstance(given, Task) else from_collection(given)
+        self.task = given if isinstance(given, Task) else from_collection(given, plan.kind)
         self.batch = join(self.task.graphs, plan.features, plan.edge_labels)
-        self.device = devices.resolve(plan.device)
+        self.device, self.note = devices.choose(plan.device, self.batch.size)
         self.position = 0  # in the list of all epochs, counting each repeat's epoch 0
         self._begin(0)
 
@@ -109,6 +109,8 @@ class Race:
             ceilings=tuple(ceilings[1:]),
             constant=problem.constant_baseline(),
             device=devices.describe(self.device),
+            column=task.column,
+            notes=(*task.notes, *self.batch.features.notes, *filter(None, [self.note])),
         )
 
     def checkpoint(self) -> bytes:

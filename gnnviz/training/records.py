@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -16,8 +17,11 @@ class Score:
     loss: float
     value: float  # the accuracy, or the mean over the targets of log10 MSE
     errors: tuple[float, ...] = ()  # log10 MSE, target by target
+    rmse: float | None = None  # like `mae`, the mean over the targets
+    mae: float | None = None
 
 
+Measure = Literal["value", "rmse", "mae"]
 Scores = dict[str, Score]  # by split: "train", "validation", "test" and perhaps "larger"
 
 
@@ -36,6 +40,19 @@ class Overview:
     ceilings: tuple[float, ...]
     constant: Scores  # of always answering the majority class, or the mean
     device: str
+    column: str | None  # of the user's table, which holds the target
+    notes: tuple[str, ...]
+
+    @property
+    def measure(self) -> Measure:
+        """The field of a score that people are shown. Several targets have no common unit."""
+        return "rmse" if len(self.targets) == 1 else "value"
+
+    @property
+    def measure_title(self) -> str:
+        return (
+            "Accuracy" if self.classes else "RMSE" if self.measure == "rmse" else "Mean log10 MSE"
+        )
 
 
 @dataclass(frozen=True, eq=False)

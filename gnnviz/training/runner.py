@@ -15,9 +15,8 @@ from gnnviz.nn.device import CPU
 from gnnviz.nn.predictor import Predictor
 from gnnviz.specs import ModelSpec
 from gnnviz.training import saved
-from gnnviz.training.collate import MiniBatch
 from gnnviz.training.optimiser import FlatAdam
-from gnnviz.training.problem import Problem
+from gnnviz.training.problem import Problem, Supervised
 from gnnviz.training.records import Mistake, Outcome, Scores, View
 from gnnviz.training.trained import Trained
 
@@ -48,16 +47,14 @@ class Runner:
         self.view: View | None = None
         self.diverged = False
 
-    def train(
-        self, batches: list[tuple[MiniBatch, Ints]], epoch: int, cancelled: Callable[[], bool]
-    ) -> None:
+    def train(self, batches: list[Supervised], epoch: int, cancelled: Callable[[], bool]) -> None:
         """Epoch 1 has the full learning rate, which then falls along a half cosine."""
         settings = self.problem.settings
         share = (1 + math.cos(math.pi * (epoch - 1) / settings.epochs)) / 2
-        for mini, units in batches:
+        for given in batches:
             if cancelled():
                 raise CancelledError
-            loss = self.problem.loss(self.network, mini, units)
+            loss = self.problem.loss(self.network, given)
             self.optimiser.step(loss, settings.learning_rate * share)
 
     def evaluate(self, epoch: int) -> Scores | None:
@@ -113,7 +110,7 @@ class Runner:
         # The last target against its prediction: on the test, and then on the larger graphs.
         part = int(bool(predicted[1].shape[1]))
         pairs = np.column_stack([problem.targets[part][:, -1], predicted[part][:, -1]])
-        pairs *= problem.scales[part][-1]
+        pairs = pairs * problem.scales[part][-1] + problem.shifts[part][-1]
         tests = [
             pairs[problem.rows_in(graphs)[part]]
             for graphs in (problem.split.test, problem.split.larger)

@@ -12,7 +12,7 @@ from gnnviz.errors import InputError
 from gnnviz.nn.predictor import Predictor
 from gnnviz.training.trained import Card, Trained
 
-FORMAT, VERSION = "gnnviz-model", 1
+FORMAT, VERSION = "gnnviz-model", 2
 _MISMATCH = "The saved weights do not fit the model that the file describes."
 
 
@@ -35,7 +35,7 @@ def load(data: bytes) -> Trained:
     )
     if metadata.get("format") != FORMAT:
         raise InputError("This safetensors file was not saved by gnnviz.")
-    if metadata.get("version") != str(VERSION):
+    if metadata.get("version") not in [str(own) for own in range(1, VERSION + 1)]:
         raise InputError("This model was saved by a newer gnnviz.")
     card = links.validated(metadata.get("card", ""), Card, "The saved model")
 

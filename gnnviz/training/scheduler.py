@@ -8,6 +8,7 @@ from typing import Literal
 
 from gnnviz.jobs.line import Job
 from gnnviz.jobs.pool import Pool
+from gnnviz.nn.device import is_gpu
 from gnnviz.training.race import Slice, run_slice
 from gnnviz.training.records import History
 
@@ -114,6 +115,7 @@ class Scheduler:
             seconds=_EPOCH_SECONDS,
             owner=history.plan.id,
             long=True,
+            gpu=is_gpu(history.plan.device),
         )
         return training.job
 
@@ -123,7 +125,9 @@ class Scheduler:
         """Record a finished slice, and submit the next if there is to be one."""
         history, done = training.history, job.result
         training.job = None
-        if not done or done.error:
+        if job.lost:  # the checkpoint is safe here
+            training.status, training.message = "paused", f"The race was paused. {job.error}"
+        elif not done or done.error:
             reason = done.error if done else job.error
             training.status, training.message = "failed", f"The race stopped. {reason}"
         else:

@@ -1,13 +1,14 @@
 """A race's results, as means and standard deviations over its seeds or folds."""
 
-import csv
-import io
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from gnnviz.training.records import History, Scores
+from gnnviz.errors import counted, listed, quoted
+from gnnviz.specs import distinct_titles
+from gnnviz.training.records import History, Measure, Overview, Scores
 
 
 @dataclass(frozen=True)
@@ -21,31 +22,36 @@ class Figure:
             float(np.mean(values)), float(np.std(values, ddof=1)) if len(values) > 1 else None
         )
 
-    def show(self, accuracy: bool) -> str:
+    def show(self, measure: Measure, accuracy: bool = False) -> str:
+        """An error in the target's units gets three significant digits."""
         scale, places = (100, 1) if accuracy else (1, 2)
-        spread = "" if self.std is None else f" ± {scale * self.std:.{places}f}"
-        return f"{scale * self.mean:.{places}f}{spread}{'%' * accuracy}".replace("-", "−")
+        if measure != "value" and not 1e-4 <= self.mean < 1e7:
+            return f"{self.mean:.2e}" + ("" if self.std is None else f" ± {self.std:.1e}")
+        if measure != "value":
+            places = max(2 - math.floor(math.log10(self.mean)), 0)
+        spread = "" if self.std is None else f" ± {scale * self.std:,.{places}f}"
+        return f"{scale * self.mean:,.{places}f}{spread}{'%' * accuracy}".replace("-", "−")
 
 
-def figures(scores: Sequence[Scores]) -> dict[str, Figure]:
+def figures(scores: Sequence[Scores], measure: Measure = "value") -> dict[str, Figure]:
     """By split."""
     return {
-        name: Figure.of([own[name].value for own in scores])
+        name: Figure.of([getattr(own[name], measure) for own in scores])
         for name in (scores[0] if scores else ())
     }
 
 
-def of_model(history: History, model: int) -> dict[str, Figure]:
+def of_model(history: History, model: int, measure: Measure = "value") -> dict[str, Figure]:
     """Training at the last epoch, and the other splits at the best validation epoch."""
-    return figures([{**o.best, "train": o.last["train"]} for o in history.outcomes(model)])
+    return figures([{**o.best, "train": o.last["train"]} for o in history.outcomes(model)], measure)
 
 
 def of_kernel(history: History) -> dict[str, Figure]:
     return figures([epoch.kernel for epoch in history.epochs if epoch.kernel])
 
 
-def of_constant(history: History) -> dict[str, Figure]:
-    return figures([overview.constant for overview in history.overviews])
+def of_constant(history: History, measure: Measure = "value") -> dict[str, Figure]:
+    return figures([overview.constant for overview in history.overviews], measure)
 
 
 def ceiling(history: History, model: int | None) -> float | None:
@@ -56,27 +62,53 @@ def ceiling(history: History, model: int | None) -> float | None:
     return float(np.mean([value for value in values if value is not None])) if values else None
 
 
-def as_csv(history: History) -> str:
-    """One row for each repeat, epoch, model and split. It holds none of the user's text."""
-    first, text = history.overviews[0], io.StringIO()
-    measures = (
-        ["accuracy"] if first.classes else ["log10_mse", *(f"log10_mse {t}" for t in first.targets)]
-    )
-    writer = csv.writer(text)
-    writer.writerow(["repeat", "epoch", "model", "name", "split", "loss", *measures])
-    for epoch in history.epochs:
-        for i, (spec, scores) in enumerate(zip(history.plan.models, epoch.scores, strict=True), 1):
-            for name, score in (scores or {}).items():
-                writer.writerow(
-                    [
-                        epoch.repeat + 1,
-                        epoch.number,
-                        i,
-                        spec.title,
-                        name,
-                        score.loss,
-                        score.value,
-                        *score.errors,
-                    ]
-                )
-    return text.getvalue()
+def columns(overview: Overview) -> list[tuple[Measure, str]]:
+    """The measure and the split for each column of a table of results."""
+    splits = list(overview.sizes) if overview.held_out else ["train"]
+    mae: list[tuple[Measure, str]] = [("mae", "test")] if overview.measure == "rmse" else []
+    return [(overview.measure, split) for split in splits] + mae
+
+
+def cells(overview: Overview, figures: Callable[[Measure], dict[str, Figure]]) -> list[str]:
+    """One row under those columns."""
+    found = ((figures(measure).get(split), measure) for measure, split in columns(overview))
+    return [own.show(measure, bool(overview.classes)) if own else "" for own, measure in found]
+
+
+def subject(history: History) -> str:
+    """What the race is of, in a few words."""
+    overview, plan = history.overviews[0], history.plan
+    kind = counted(len(overview.classes), "class", "classes") if overview.classes else "numbers"
+    parts = [f"target {quoted(overview.column, 60)} as {kind}"] * bool(overview.column)
+    parts += [f"features {quoted(plan.features)}"] * bool(plan.features)
+    parts += [counted(plan.settings.depth, "layer"), counted(plan.settings.epochs, "epoch")]
+    return f"{overview.title}: {', '.join(parts)}"
+
+
+def winner(history: History) -> str:
+    """Who won a finished race, on the test split if there is one, and how sure that is."""
+    overview, titles = history.overviews[0], distinct_titles(history.plan.models)
+    split, accuracy = "test" if overview.held_out else "train", bool(overview.classes)
+    sign, measure = 1 if accuracy else -1, overview.measure
+    found = {title: of_model(history, m, measure).get(split) for m, title in enumerate(titles)}
+    scores = {title: figure for title, figure in found.items() if figure}
+    if not scores:
+        return "No model finished."
+    best = max(scores.values(), key=lambda figure: sign * figure.mean)
+    leaders = [title for title, own in scores.items() if math.isclose(own.mean, best.mean)]
+    name = overview.measure_title.replace("Accuracy", "accuracy").replace("Mean", "mean")
+    result = f"a {'test' if overview.held_out else 'training'} {name} of "
+    result += best.show(measure, accuracy)
+    constant = of_constant(history, measure)[split]
+    if sign * best.mean <= sign * constant.mean + 1e-12 * abs(constant.mean):
+        guess = "the majority class" if accuracy else "the mean"
+        return f"No model beats always answering {guess}. The best has {result}."
+    verb = "tie" if leaders[1:] else "wins" if titles[1:] else "finishes"
+    text = f"{listed(leaders)} {verb}, with {result}."
+    gaps = [abs(best.mean - own.mean) for title, own in scores.items() if title not in leaders]
+    if gaps and best.std is not None and min(gaps) < best.std:
+        text += " The lead is smaller than the spread between runs."
+    elif gaps and best.std is None and overview.held_out:
+        units = counted(overview.sizes[split], "node" if overview.on_nodes else "graph")
+        text += f" That is one run, tested on {units}."
+    return text

@@ -2,7 +2,6 @@
 
 import copy
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import torch
@@ -16,6 +15,7 @@ from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.features import BUILT_IN, Encoding, show
 from gnnviz.graphs.graph import Floats, Ints, Value
+from gnnviz.nn.device import holds
 from gnnviz.nn.layer import Layer
 from gnnviz.nn.predictor import Predictor, Shape
 from gnnviz.refinement.ranks import common_refinement, first_members
@@ -107,7 +107,20 @@ class Card(_Record):
     on_nodes: bool  # the classes are of nodes
     node_targets: tuple[str, ...]
     graph_targets: tuple[str, ...]
-    target_scale: tuple[float, ...]  # multiply the outputs by these, the node targets' first
+    # A prediction is output × scale + shift, the node targets' first. Version 1 has no shift.
+    target_scale: tuple[float, ...]
+    target_shift: tuple[float, ...] = ()
+
+    @model_validator(mode="after")
+    def _check_scales(self) -> "Card":
+        count = len(self.node_targets) + len(self.graph_targets)
+        if len(self.target_scale) != count or len(self.target_shift) not in (0, count):
+            raise ValueError("the targets and their scales differ in number")
+        return self
+
+    def in_own_units(self, outputs: Floats) -> Floats:
+        """From a regressor's outputs, with a column for each target."""
+        return outputs * self.target_scale + (self.target_shift or 0)
 
     @property
     def shape(self) -> Shape:
@@ -150,16 +163,10 @@ class Trained:
         return self.card.edge_labels.rows(batch.edge_labels)
 
     def layer(self, number: int, _inputs: int, _edge_inputs: int, device: torch.device) -> Layer:
-        if device not in self._copies:
-            here = next(self.network.parameters()).device == device
-            self._copies[device] = self.network if here else copy.deepcopy(self.network).to(device)
-        layer = self._copies[device].layers[number - 1]
+        """Another device gets a fresh copy each time, since training changes these weights."""
+        layer = self.network.layers[number - 1]
         assert isinstance(layer, Layer)
-        return layer
-
-    @cached_property
-    def _copies(self) -> dict[torch.device, Predictor]:
-        return {}
+        return layer if holds(device, next(layer.parameters())) else copy.deepcopy(layer).to(device)
 
     def run(self, batch: Batch, device: str) -> Run:
         return forward.run_with(batch, self, self.card.depth, device)

@@ -31,6 +31,7 @@ class Background:
         seconds: float,
         patience: float = 0,
         long: bool = False,
+        gpu: bool = False,
     ) -> T | Waiting | None:
         """The result for this key, starting its job if need be. None if the job failed.
 
@@ -38,7 +39,7 @@ class Background:
         """
         if key not in self._jobs or self._jobs[key].cancelled:
             self._jobs[key] = server.pool().submit(
-                function, *arguments, seconds=seconds, owner=visitors.token(), long=long
+                function, *arguments, seconds=seconds, owner=visitors.token(), long=long, gpu=gpu
             )
             self._jobs[key].wait(patience)
         job: Job[T] = self._jobs[key]
@@ -51,6 +52,24 @@ class Background:
     def error(self, key: Hashable) -> str | None:
         """Why a job failed, in words for the user."""
         return self._jobs[key].error if key in self._jobs else None
+
+    def offer_retry(self) -> None:
+        """A button that starts again the jobs whose workers failed, if there are any."""
+        lost = [key for key, job in self._jobs.items() if job.lost]
+
+        if lost:
+            st.button(
+                "Run again",
+                key=f"retry-{id(self)}",
+                type="primary",
+                on_click=self.forget,
+                args=lost,
+            )
+
+    def forget(self, *keys: Hashable) -> None:
+        """So that asking for them starts their jobs again."""
+        for key in self._jobs.keys() & keys:
+            self._jobs.pop(key).cancel()
 
     def progress(self, key: Hashable) -> tuple[float, str]:
         return self._jobs[key].progress

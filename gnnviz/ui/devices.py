@@ -21,6 +21,6 @@ def menu(explore: "Explore") -> None:
     widgets.select(
         "Device",
         list(dict.fromkeys(["auto", *available(), device])),
-        help="Auto is the GPU where there is one.",
+        help="Auto uses a GPU, where there is one, for large graphs and data sets.",
         **widgets.bound("device", device, lambda v: explore.change(device=v)),
     )

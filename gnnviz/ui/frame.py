@@ -15,6 +15,7 @@ def open_page(pages: list[StreamlitPage]) -> None:
     st.logo(assets.text("logo.svg"), size="large")
     st.html(f"<style>{assets.text('page.css')}</style>")
     st.session_state.setdefault("first-page", page.title)
+    st.session_state["page-path"] = page.url_path
     widgets.component("page")(key="page", on_rerun_change=lambda: None)
     page.run()
     downloads.announce()
@@ -23,6 +24,11 @@ def open_page(pages: list[StreamlitPage]) -> None:
 def first_page() -> str:
     """The title of the page that this browser tab opened on."""
     return str(st.session_state["first-page"])
+
+
+def page_path() -> str:
+    """This page's part of the address, which is empty for Explore."""
+    return str(st.session_state["page-path"])
 
 
 def apologise(error: Exception) -> bool:

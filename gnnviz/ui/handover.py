@@ -52,7 +52,7 @@ def open_examples(
 ) -> None:
     """One or two of the task's own graphs, with the model."""
     explore = session.current()
-    loaded = explore.workspace.with_graphs(graphs[0], (*graphs, EMPTY)[1])
+    loaded = replace(explore.workspace.with_graphs(graphs[0], (*graphs, EMPTY)[1]), features=None)
     selection = () if node is None else ((0, node),)
     explore.open(
         replace(loaded, edge_labels=plan.edge_labels, selection=selection, round=trained.card.depth)
@@ -73,7 +73,7 @@ def open_stars(left: Multiset, right: Multiset) -> None:
         return replace(star(len(multiset)), node_attributes=labels, features="label")
 
     explore = session.current()
-    stars = explore.workspace.with_graphs(drawn(left), drawn(right))
+    stars = replace(explore.workspace.with_graphs(drawn(left), drawn(right)), features=None)
     explore.open(replace(stars, selection=((0, 0), (1, 0)), depth=1, round=1, tab="why"))
     st.switch_page(_EXPLORE)
 

@@ -68,10 +68,11 @@ class Linked(Generic[S]):
                 holds = f"It holds this page's choices and {graphs}. It holds no upload or result."
                 share.link(query, holds)
 
-    def publish(self) -> None:
+    def publish(self, **more: str) -> None:
+        """`more` goes into the address bar, but not into a shared link."""
         visitors.current().pages[self.page] = self.state
         if query := self.query():
-            write_address(query)
+            write_address(query | more)
         else:
             widgets.problem("This is too much text for a link, so the address bar is behind.")
 

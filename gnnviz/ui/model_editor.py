@@ -18,8 +18,7 @@ Bind = Callable[[str], dict[str, Any]]
 
 
 def pick(models: Sequence[ModelSpec], index: int, choose: Callable[[int], None], key: str) -> None:
-    titles = [spec.title for spec in models]
-    labels = [t if titles.count(t) == 1 else f"{t} ({i + 1})" for i, t in enumerate(titles)]
+    labels = specs.distinct_titles(models)
     binding = widgets.bound(key, labels[index], lambda label: choose(labels.index(label)))
     widgets.segments("Model", labels, label_visibility="collapsed", **binding)
 

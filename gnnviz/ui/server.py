@@ -14,6 +14,7 @@ from pathlib import Path
 
 import torch
 from streamlit import net_util, runtime
+from uvicorn.protocols.http import h11_impl
 
 from gnnviz import workspace
 from gnnviz.analysis import forward
@@ -26,6 +27,7 @@ from gnnviz.ui import visitors
 _RACES = 2  # at once
 _WORKERS = _RACES + 2  # one more for other long work, and one that only takes short jobs
 _SWEEP_SECONDS = 5
+_LONGEST_REQUEST = 2**21 + 2**16  # bytes of its head: the longest address that a browser sends
 _turn, _TURN_SECONDS = threading.Lock(), 0.25
 
 
@@ -48,7 +50,7 @@ def default_device() -> str:
 
 @cache
 def pool() -> Pool:
-    return Pool(_WORKERS, preload=["gnnviz.training.warm_up"])
+    return Pool(_WORKERS, preload=["gnnviz.training.warm_up"], gpu_workers=_RACES)
 
 
 @cache
@@ -85,13 +87,15 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # On meeting a foreign Origin, Streamlit would ask an outside service for this machine's
     # address.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    # Streamlit has no setting for this. It lets a link that is too long get as far as its refusal.
+    vars(h11_impl).update(DEFAULT_MAX_INCOMPLETE_EVENT_SIZE=_LONGEST_REQUEST)
     scheduler()
     for module in pkgutil.walk_packages([str(Path(__file__).parent)], "gnnviz.ui."):
         importlib.import_module(module.name)  # now, and not on the first visitor's time
     # Likewise the work that torch and PyG put off until their first use.
     batch = workspace.from_example(DEFAULT).batch
     for spec in PRESETS.values():
-        forward.run(batch, spec, 1, device=default_device())
+        forward.run(batch, spec, 1, device="cpu")
     gc.freeze()  # or each full collection would walk through all of torch and PyG again
     sweeping = asyncio.create_task(_look_after_visitors())
     try:

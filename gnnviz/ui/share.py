@@ -7,8 +7,8 @@ from urllib.parse import urlencode, urlsplit
 import segno
 import streamlit as st
 
-from gnnviz.addresses import is_local
-from gnnviz.ui import server, widgets
+from gnnviz.addresses import is_local, shared_url
+from gnnviz.ui import frame, server, widgets
 
 WIDTH = 300
 _SCANNABLE = 1200  # characters; past this a phone cannot make out the code on a projector
@@ -16,11 +16,10 @@ _LONG = 2000
 
 
 def address() -> str:
-    """Of this page: the public one, else the one in use, unless the room has a better one."""
-    here = urlsplit(st.context.url or "")
-    base = server.public_url() or (server.room_url() if is_local(here.hostname) else None)
-    page = here.path.rpartition("/")[2]
-    return f"{base.rstrip('/')}/{page}" if base else here._replace(path=here.path or "/").geturl()
+    """Of this page, as others can reach it."""
+    return shared_url(
+        st.context.url or "", frame.page_path(), server.public_url(), server.room_url()
+    )
 
 
 def link(query: Mapping[str, str], holds: str) -> Any:

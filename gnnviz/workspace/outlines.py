@@ -15,6 +15,7 @@ from gnnviz.analysis.question import Question, default_depth
 from gnnviz.graphs.batch import Batch, join, notes_on
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.progress import report
+from gnnviz.nn.device import describe
 from gnnviz.refinement.colours import WL, Refinement, refine
 from gnnviz.refinement.isomorphism import isomorphic
 from gnnviz.refinement.ranks import class_count
@@ -117,7 +118,7 @@ def of_model(
         sentence = verdicts.about_classes(run, wl, ideal)
     levels = [level.classes for level in run.levels]
     merged = [number_model(own, wl.at(k)).merged for k, own in enumerate(levels)]
-    notes = (run.note,) if run.note else ()
+    notes = (run.note or f"The networks ran on the {describe(run.device)}.",)
     return Outline(
         np.array(levels, np.int32),
         np.array(merged),

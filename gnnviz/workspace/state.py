@@ -22,7 +22,7 @@ from gnnviz.graphs.features import (
 from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.positions import placed
-from gnnviz.specs import ModelSpec
+from gnnviz.specs import ModelSpec, TrainedSpec
 
 EMPTY = build([], [], positions=[])
 Tab = Literal["why", "embeddings", "kernel"]
@@ -152,6 +152,9 @@ class Workspace(Choices):
         """Load graphs in place of A, B or both. None leaves one as it is."""
         graphs = (self.graphs[0] if a is None else a, self.graphs[1] if b is None else b)
         kept = tuple((g, v) for g, v in self.selection if graphs[g] is self.graphs[g])
+        if any(isinstance(model, TrainedSpec) for model in self.models):
+            # It runs only at its own depth, and on its own kind of features.
+            return replace(self, graphs=graphs, selection=kept, round=0, example=None)
         # An example's depth suits only its own graphs.
         borrowed = self.example is not None and self.depth == EXAMPLES[self.example].depth
         depth = None if borrowed else self.depth

@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.pages import SLOW, choose, go, open_train, press, says
+from tests.support.app import Server
+from tests.support.pages import SLOW, choose, fill, go, open_train, press, says
 
 
 def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page):
@@ -71,13 +72,13 @@ def test_other_tasks_run_and_new_settings_keep_the_old_results(server, new_page)
     press(page, "Start")
     says(page, "Finished at epoch 2 of 2 in run 2 of 2")
     page.get_by_role("tab", name="Errors").press("Enter")
-    says(page, "Larger graphs: log10 MSE")
+    says(page, "Larger graphs: RMSE")
     page.reload()
     says(page, "Finished at")
     for title, sign in (("karate", "rings mark errors"), ("Tell my two", r"Train \(2\)")):
         page.get_by_role("combobox", name="Task").fill(title)
         page.get_by_role("option", name=title).click()
-        says(page, "These are the earlier settings")
+        says(page, "keeps its earlier settings. It is of The (neigh|karate)")
         press(page, "Reset")
         says(page, sign)
         press(page, "One epoch")
@@ -89,7 +90,8 @@ def test_controls_keep_their_values_when_the_race_is_ready_at_once(server, new_p
         page = open_train(server, new_page(), "pair", epochs=2)
         says(page, "Ready to start")
         press(page, "Start")
-        assert "earlier settings" not in says(page, "Finished at epoch 2")
+        says(page, "Finished at epoch 2")
+        expect(page.get_by_text("earlier settings")).to_have_count(0)
         expect(page.get_by_role("combobox", name="Task")).to_have_value(re.compile("Tell my two"))
     press(page, "Open it in Explore on test graphs")
     expect(page.locator(".column").last).to_contain_text("for B")
@@ -98,16 +100,59 @@ def test_controls_keep_their_values_when_the_race_is_ready_at_once(server, new_p
 def test_a_tables_target_can_be_changed_later(server, new_page):
     page = open_train(server, new_page(), "data-set", epochs=1)
     rows = "".join(f"{'C' * n},{n % 2},{30 * n}\n" for n in range(1, 21))
-    file = {"name": "a.csv", "mimeType": "text/csv", "buffer": f"smiles,odd,heat\n{rows}".encode()}
+    file = {
+        "name": "a.csv",
+        "mimeType": "text/csv",
+        "buffer": f"smiles,odd,<b>x</b>\n{rows}".encode(),
+    }
     (button := page.get_by_role("button", name="Data set")).click()
     page.get_by_text("Upload a file").click()
     zone = page.get_by_test_id("stFileUploader").filter(has_text="SMILES")
     zone.locator("input").set_input_files(file)
-    says(page, "The target is heat")
-    expect(page.locator(".standings")).to_contain_text("log10 MSE", **SLOW)  # not 20 classes
+    says(page, "The target is '<b>x</b>', as numbers")
+    expect(page.locator(".standings")).to_contain_text("RMSE of <b>x</b>", **SLOW)
+    says(page, "Predicted <b>x</b>")
     button.click()
     expect(zone).to_have_count(0)
+    press(page, "Take it as classes")
+    says(page, "as 20 classes")
+    press(page, "Take it as numbers")
     button.click()
     choose(page, "Target column", "odd")
-    says(page, "The target is odd")
+    says(page, "The target is 'odd', as 2 classes")
     expect(page.locator(".standings")).to_contain_text("Accuracy", **SLOW)
+
+
+def test_a_paused_race_survives_a_double_click_and_new_settings(server, new_page):
+    page = open_train(server, new_page(), epochs=2000, repeats=3)
+    says(page, "Ready to start")
+    press(page, "Start")
+    says(page, "Training: epoch")
+    page.get_by_role("button", name="Settings").click()
+    page.get_by_text("as the folds of one split").click()
+    says(page, "keeps its earlier settings")
+    expect(page.get_by_role("spinbutton", name="Runs")).to_have_value("3")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Pause").dblclick(delay=120)
+    paused = says(page, "Paused at epoch")
+    fill(page, "Epochs", "2")
+    press(page, "One epoch")
+    done = int(re.search(r"epoch (\d+)", paused)[1])
+    says(page, f"Paused at epoch {done + 1} of 2000 in run 1 of 3")
+    press(page, "Drop it, and start anew")
+    says(page, "Finished at epoch 2 of 2 in fold 3 of 3")
+    says(page, "GIN wins, with a test accuracy|No model beats")
+
+
+def test_a_restart_says_that_the_race_is_gone(new_page):
+    with (server := Server()):
+        page = open_train(server, new_page(), "pair", epochs=7)
+        says(page, "Ready to start")
+        press(page, "One epoch")
+        says(page, "Paused at epoch 1")
+        page.wait_for_function("location.search.includes('race=')")
+    with server:
+        says(page, "The race that was here is gone")
+        press(page, "Start")
+        says(page, "Finished at epoch 7 of 7")
+        expect(page.get_by_role("alert")).to_have_count(0)

@@ -9,8 +9,6 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
 from scripts import chromium
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -70,6 +68,8 @@ class Server:
 
 @contextmanager
 def browser():
+    from playwright.sync_api import sync_playwright  # only the browser tests need it
+
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         launched = playwright.chromium.launch(executable_path=chromium.find(), args=quiet)

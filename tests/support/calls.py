@@ -1,6 +1,7 @@
 """Calls for worker processes, which must be able to import them."""
 
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -34,3 +35,22 @@ def die(cancelled):
 def refuse(cancelled):
     report(0.5, "Looking")
     raise InputError("Too large.")
+
+
+def late_imports(cancelled):
+    """These load DLLs, and the job reads standard input, while the worker listens for calls."""
+    import rdkit.Chem
+    import sklearn.svm
+
+    return rdkit.Chem.MolFromSmiles("CCO").GetNumAtoms(), sklearn.svm.SVC().C, sys.stdin.read()
+
+
+def ignore(_bulk, cancelled):
+    return True
+
+
+def compute(seconds, cancelled):
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        pass
+    return True

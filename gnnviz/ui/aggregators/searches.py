@@ -1,5 +1,6 @@
 """The tabs that search through all small multisets, in the worker pool."""
 
+from collections.abc import Hashable
 from typing import get_args
 
 import streamlit as st
@@ -14,7 +15,6 @@ from gnnviz.ui import handover, widgets
 from gnnviz.ui.aggregators.builder import Page, load
 
 _SECONDS, _PATIENCE = 60.0, 0.1
-_FAILED = "The search did not finish. Try smaller bounds."
 _DOMAINS = {
     "positive": "Whole numbers from 1",
     "natural": "Whole numbers from 0",
@@ -61,6 +61,11 @@ def break_it(page: Page) -> None:
             handover.open_model(spec)
 
 
+def _failed(page: Page, question: Hashable) -> None:
+    widgets.problem(f"The search did not finish. {page.background.error(question)}")
+    page.background.offer_retry()
+
+
 def _smallest(page: Page) -> None:
     state = page.state
     elements = tuple(search.elements_of(state.domain, state.values))
@@ -73,7 +78,7 @@ def _smallest(page: Page) -> None:
     if pair is PENDING:
         st.write(f"Searching all {bounds}…")
     elif pair is None:
-        widgets.problem(_FAILED)
+        _failed(page, question)
     elif not pair:
         widgets.figure(
             f"<h3>Nothing fools them all</h3><p>Every two {bounds}, are told apart.</p>", "pair"
@@ -117,7 +122,7 @@ def how_many(page: Page) -> None:
         if shares is PENDING:
             st.write("Going through every multiset…")
         elif shares is None:
-            widgets.problem(_FAILED)
+            _failed(page, question)
         else:
             widgets.plot(lemmas.shares(question[0], shares), "shares")
             needed = {

@@ -13,6 +13,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted
 from gnnviz.figures import census as figures
 from gnnviz.figures.thumbnails import drawable
+from gnnviz.graphs.features import BUILT_IN, DEGREE, UNIFORM
 from gnnviz.graphs.graph import Graph
 from gnnviz.surveys import counterexamples, jobs
 from gnnviz.surveys.counterexamples import LABELLED_NODES, PLAIN_NODES, Counterexample
@@ -21,7 +22,6 @@ from gnnviz.surveys.survey import CAUSES
 from gnnviz.ui import session, widgets
 from gnnviz.ui.census.results import Done, awaited, figure
 from gnnviz.ui.census.setup import Page
-from gnnviz.ui.devices import device_of
 
 _AT_ONCE = 12  # pairs
 _PATIENCE = 0.4
@@ -103,7 +103,12 @@ def counterexample(page: Page) -> None:
         st.text("Choose two different methods.")
         return
     methods = strong, weak = NAMED[state.strong], NAMED[state.weak]
-    question = (*methods, state.layers, state.seed, device_of(session.current().workspace))
+    features = state.features if state.features in counterexamples.FEATURES else None
+    if features:
+        st.text(f"With the features {features}: {BUILT_IN[features]}.")
+    elif state.features not in (None, UNIFORM):
+        st.text(f"The graphs that are searched have no {state.features}, so it is not used here.")
+    question = (*methods, state.layers, state.seed, features)
     if not (found := awaited(page, "search", question, counterexamples.search, *question)):
         return
     cards, openers = [], {}
@@ -112,8 +117,10 @@ def counterexample(page: Page) -> None:
         if own:
             title = f"The smallest pair {kind}: {counted(len(own.graphs[0]), 'node')}"
             cards.append(figures.card(own.graphs, title, _about(own, strong, weak), str(index)))
-            openers[str(index)] = partial(_open, page, own.graphs, methods, own.depth)
-        else:
+            openers[str(index)] = partial(
+                _open, page, own.graphs, methods, own.depth, features=features
+            )
+        elif features != DEGREE or not index:
             text = f"No such pair was found among all graphs of up to {most} nodes."
             cards.append(f'<div class="card"><b>None {kind}</b><p>{escape(text)}</p></div>')
     _cards(figures.cards(cards, "large"), "census-counterexamples", openers)
@@ -145,7 +152,7 @@ def _open(
     specs = dict.fromkeys(own.spec for own in methods if own.kind in ("network", "ideal"))
     explore.open(
         replace(
-            explore.workspace.with_graphs(*graphs),
+            replace(explore.workspace, models=()).with_graphs(*graphs),
             models=tuple(specs)[: limits.MODELS],
             fwl=any(own.kind == "2-fwl" for own in methods),
             depth=depth,

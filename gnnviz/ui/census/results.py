@@ -13,6 +13,7 @@ from gnnviz.errors import InputError, counted
 from gnnviz.figures import census as figures
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.graph import Collection
+from gnnviz.nn.device import is_gpu
 from gnnviz.surveys import jobs
 from gnnviz.surveys.catalogue import COLLECTIONS
 from gnnviz.surveys.methods import NAMED
@@ -35,18 +36,26 @@ def figure(markup: str, key: str, on_action: Callable[[str], None] = lambda _: N
 
 
 def awaited(
-    page: Page, name: str, key: Hashable, function: Callable[..., T], *arguments: object
+    page: Page,
+    name: str,
+    key: Hashable,
+    function: Callable[..., T],
+    *arguments: object,
+    gpu: bool = False,
 ) -> T | None:
     """A long job's result. Until there is one, this shows its progress and a way to cancel it."""
     slot = f"cancelled-{name}"
     if st.session_state.get(slot) != key:
         st.session_state.pop(slot, None)
         result = page.background.ask(
-            key, function, *arguments, seconds=limits.JOB_SECONDS, long=True
+            key, function, *arguments, seconds=limits.JOB_SECONDS, long=True, gpu=gpu
         )
         if result is not PENDING:
             if result is None:
-                widgets.problem(page.background.error(key))
+                widgets.problem(f"The {name} did not finish. {page.background.error(key)}")
+                st.button(
+                    "Run again", f"again-{name}", on_click=page.background.forget, args=(key,)
+                )
             return result
     stopped = slot in st.session_state
 
@@ -73,7 +82,8 @@ def _done(page: Page, chosen: Choice) -> Done | None:
     kept = _shared(chosen) if isinstance(chosen.source, str) else []
     if not kept:
         methods = [NAMED[name] for name in chosen.methods]
-        result = awaited(page, "census", chosen, jobs.run, chosen.source, methods, chosen.options)
+        call = (jobs.run, chosen.source, methods, chosen.options)
+        result = awaited(page, "census", chosen, *call, gpu=is_gpu(chosen.options.device))
         if not result:
             return None
         collection = result[1] or chosen.source
@@ -107,6 +117,7 @@ def show(page: Page) -> Done | None:
             f"{survey.title}: {counted(collection.count, 'graph')}.",
             survey.about_duplicates(),
             *[f"Features: {BUILT_IN.get(features)}."] * (features in BUILT_IN),
+            *[f"The networks ran on the {survey.device_title}."] * bool(survey.device),
             *survey.notes,
         ]
         st.text(" ".join(said))

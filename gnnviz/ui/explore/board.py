@@ -76,6 +76,7 @@ def _board(explore: Explore, options: dict[str, Any]) -> None:
         on_edit_change=lambda: None,
         on_action_change=lambda: _act(explore, st.session_state[key]["action"] or {}),
     )
+    explore.background.offer_retry()
 
 
 def _receive(explore: Explore) -> _Edit | None:

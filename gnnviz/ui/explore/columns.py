@@ -14,7 +14,7 @@ from gnnviz.analysis.question import Question
 from gnnviz.analysis.sentences import Waiting
 from gnnviz.graphs.graph import Graph
 from gnnviz.refinement.isomorphism import isomorphic
-from gnnviz.specs import ModelSpec, TrainedSpec
+from gnnviz.specs import ModelSpec, TrainedSpec, distinct_titles
 from gnnviz.training.trained import Trained
 from gnnviz.ui.background import Background
 from gnnviz.ui.explore import beyond
@@ -45,16 +45,22 @@ class Contents:
     caption: str | None = None
 
 
-def head_of(spec: ModelSpec, has_edge_labels: bool) -> dict[str, Any]:
-    about = f"At best it sees {spec.sight(has_edge_labels).describe()}."
-    return {"kind": "model", "title": spec.title, "about": about}
+def heads(specs: Sequence[ModelSpec], has_edge_labels: bool) -> list[dict[str, Any]]:
+    sights = (spec.sight(has_edge_labels).describe() for spec in specs)
+    return [
+        {"kind": "model", "title": title, "about": f"At best it sees {sight}."}
+        for title, sight in zip(distinct_titles(specs), sights, strict=True)
+    ]
 
 
 def contents(study: Study, background: Background) -> Contents:
     question, workspace = study.question, study.workspace
     separated_at = question.first_round(study.wl) if question else None
     same = _same(question, background) if question and separated_at is None else False
-    models = [_model(study, spec, same, background) for spec in workspace.models]
+    titled = zip(
+        heads(workspace.models, bool(study.batch.edge_labels)), workspace.models, strict=True
+    )
+    models = [head | _model(study, spec, same, background) for head, spec in titled]
     wl = _wl(study, separated_at, same)
     if wl["verdict"] == "wl-limit":
         wl["offer"] = beyond.offer(study, background)
@@ -98,7 +104,7 @@ def _wl(study: Study, separated_at: int | None, same: bool | Waiting | None) -> 
 def _model(
     study: Study, spec: ModelSpec, same: bool | Waiting | None, background: Background
 ) -> dict[str, Any]:
-    column = {**head_of(spec, study.batch.edge_labels is not None), "verdict": None}
+    column: dict[str, Any] = {"verdict": None}
     model = study.models[spec]
     if isinstance(model, str):
         return {**column, "sentence": model, "rounds": []}

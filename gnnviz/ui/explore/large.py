@@ -13,8 +13,9 @@ from gnnviz.analysis.sentences import PENDING
 from gnnviz.errors import quoted
 from gnnviz.figures import outlines as figures
 from gnnviz.graphs.graph import Ints
+from gnnviz.nn.device import is_gpu
 from gnnviz.refinement.colours import Refinement
-from gnnviz.specs import ModelSpec
+from gnnviz.specs import ModelSpec, distinct_titles
 from gnnviz.ui import visitors, widgets
 from gnnviz.ui.devices import device_of
 from gnnviz.ui.explore import beyond, columns
@@ -47,8 +48,8 @@ def survey(explore: Explore) -> Survey:
     subject = Subject(workspace.graphs, workspace.features, workspace.edge_labels, workspace.depth)
     long = sum(len(graph) + len(graph.edges) for graph in workspace.graphs) > _QUICK_EDGES
 
-    def ask(key: Any, *call: Any) -> Outline | str:
-        found = background.ask(key, *call, seconds=limits.JOB_SECONDS, long=long)
+    def ask(key: Any, *call: Any, gpu: bool = False) -> Outline | str:
+        found = background.ask(key, *call, seconds=limits.JOB_SECONDS, long=long, gpu=gpu)
         if found is PENDING:
             return f"{background.progress(key)[1]}…"
         return found or background.error(key) or ""
@@ -60,9 +61,11 @@ def survey(explore: Explore) -> Survey:
             return "After WL."
         settings = (subject, spec, workspace.seed, device_of(workspace))
         files = visitors.current().model_files([spec])
-        return ask(settings, outlines.of_model, *settings, files, wl.same)
+        return ask(
+            settings, outlines.of_model, *settings, files, wl.same, gpu=is_gpu(device_of(workspace))
+        )
 
-    titles = ["WL", *(spec.title for spec in workspace.models)]
+    titles = ["WL", *distinct_titles(workspace.models)]
     return Survey(titles, [wl, *map(model, workspace.models)])
 
 
@@ -96,7 +99,7 @@ def contents(explore: Explore) -> columns.Contents:
             )
         return {**head, "verdict": outline.verdict, "sentence": outline.sentence, "rounds": rounds}
 
-    heads = [columns.WL_HEAD, *(columns.head_of(spec, False) for spec in workspace.models)]
+    heads = [columns.WL_HEAD, *columns.heads(workspace.models, False)]
     sizes = "; ".join(
         f"{n}: {g.size}" for n, g in zip("AB", workspace.graphs, strict=True) if len(g)
     )

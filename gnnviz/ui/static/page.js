@@ -17,7 +17,14 @@ function reveal(event) {
 let rerun;
 const requestRerun = () => rerun();
 
+// Streamlit reconnects without a rerun, which would leave a restarted server's buttons dead.
+const CONNECTION = "data-test-connection-state";
+const reconnection = new MutationObserver(([{ target }]) => {
+  if (target.getAttribute(CONNECTION) === "CONNECTED") setTimeout(requestRerun);
+});
+
 export default function ({ setStateValue }) {
+  reconnection.observe(document.querySelector(".stApp"), { attributeFilter: [CONNECTION] });
   rerun = () => setStateValue("rerun", Date.now());
   document.addEventListener("gnnviz-rerun", requestRerun);
   document.addEventListener("click", reveal, { capture: true }); // adding it twice does nothing

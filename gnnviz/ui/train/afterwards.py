@@ -5,7 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from gnnviz.errors import InputError, counted
+from gnnviz.exports import tables
 from gnnviz.figures import results
+from gnnviz.specs import file_stems
 from gnnviz.training import published, saved, summary
 from gnnviz.training.records import History, Mistake
 from gnnviz.training.scheduler import Training
@@ -34,6 +36,7 @@ def errors(page: Page, training: Training | None) -> None:
         st.write(_NOT_YET)
         return
     overview = history.overviews[0]
+    st.text(summary.subject(history))
     if not overview.classes:
         widgets.figure(results.per_target(history), "per-target")
         return
@@ -89,7 +92,7 @@ def files(page: Page, training: Training | None) -> None:
         if training and training.history.epochs:
             downloads.button(
                 "Download the metrics as CSV",
-                lambda: summary.as_csv(training.history.snapshot()),
+                lambda: tables.metrics_csv(training.history.snapshot()),
                 "metrics.csv",
             )
         if not (history := _history(training)):
@@ -109,7 +112,7 @@ def files(page: Page, training: Training | None) -> None:
                 help="Their features must be of the kind that it was trained on.",
             ):
                 handover.open_trained(saved.load(outcome.saved))
-            name = f"{history.plan.models[model].preset or 'model'}.safetensors"
+            name = f"{file_stems(history.plan.models)[model]}.safetensors"
             downloads.button("Save it", lambda: outcome.saved, name)
 
 
@@ -121,7 +124,8 @@ def method(page: Page, training: Training | None) -> None:
             "- All models share their splits, seeds and batches.\n"
             "- Adam starts at the learning rate, which falls to 0 along a half cosine over the "
             "epochs.\n"
-            "- δ and the scales of features and targets come from the training split.\n"
+            "- δ and the scales of features and targets come from the training split. Errors are "
+            "in the target's own units, except for PNA's six properties.\n"
             "- In the results, training is scored at the last epoch. The other splits are "
             "scored at the epoch that was best on validation, never on test.\n"
             "- A ceiling is the best training accuracy at this depth: what an architecture cannot "

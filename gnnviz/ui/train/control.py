@@ -1,23 +1,32 @@
 """Start, pause, step and reset the visitor's race, and show it as it runs."""
 
-from collections.abc import Callable
 from functools import cache
+from html import escape
+from typing import Any
 
 import streamlit as st
 
 from gnnviz.errors import InputError, counted
 from gnnviz.figures import curves, live, results
+from gnnviz.figures.markup import short
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.positions import placed
+from gnnviz.training import summary
 from gnnviz.training.catalogue import karate_club
 from gnnviz.training.records import History
 from gnnviz.training.scheduler import Training
-from gnnviz.ui import server, visitors, widgets
+from gnnviz.ui import frame, server, visitors, widgets
 from gnnviz.ui.train import setup
 from gnnviz.ui.train.setup import Choice, Page
 from gnnviz.ui.visitors import Seat
 
 _POLL_SECONDS = 0.5
+_OVER = ("finished", "failed")
+_LOST = (
+    "The race that was here is gone. The server keeps races in memory, for one browser, and loses "
+    "them when it restarts or after half an hour away. Its settings are kept: press Start to run "
+    "it again."
+)
 
 
 def _prepare(seat: Seat, choice: Choice, epochs: int | None = 0) -> None:
@@ -50,11 +59,15 @@ def show(page: Page, in_lesson: bool = False) -> Training | None:
     outdated = bool(training and seat.training_key != key)
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        _buttons(seat, choice, outdated)
+        _buttons(seat, choice)
         setup.dials(page)
         status = st.container(gap="xxsmall")
-    with st.container():
+    with st.container(gap="xsmall"):
         widgets.problem(page.problem or fault or (training.message if training else None))
+        if not in_lesson:
+            _report_loss(training)
+        if training and outdated:
+            _offer_new(seat, choice, training)
     if training:
         # On a busy server the curves are drawn half as often, and those that wait not at all.
         was, crowded = _pace(training)
@@ -64,7 +77,7 @@ def show(page: Page, in_lesson: bool = False) -> Training | None:
         def watch() -> None:
             if _pace(training) != (was, crowded):
                 st.rerun()
-            _status(training, outdated)
+            _status(training)
 
         @st.fragment(run_every=every if was == "running" else None)
         def draw() -> None:
@@ -88,29 +101,44 @@ def _reset(seat: Seat) -> None:
     seat.training = None
 
 
-def _buttons(seat: Seat, choice: Choice | None, outdated: bool) -> None:
+def address(training: Training | None) -> dict[str, str]:
+    """The address names a race that has begun, so that a new server knows that it lost one."""
+    return {"race": training.history.plan.id} if training and training.until else {}
+
+
+def _report_loss(training: Training | None) -> None:
+    """Until another race begins."""
+    begun = bool(address(training))
+    expected = frame.first_page() == "Train" and "race" in st.query_params
+    st.session_state["race-lost"] = st.session_state.get("race-lost", expected) and not begun
+    widgets.problem(_LOST if st.session_state["race-lost"] else None)
+
+
+def _offer_new(seat: Seat, choice: Choice | None, training: Training) -> None:
+    history = training.history
+    what = f" It is of {summary.subject(history)}." if history.epochs else ""
+    with st.container(horizontal=True, vertical_alignment="center", key="earlier-race"):
+        st.text(f"The race below keeps its earlier settings.{what}", width="content")
+        if choice and training.status not in _OVER:
+            st.button("Drop it, and start anew", on_click=_prepare, args=(seat, choice, None))
+
+
+def _buttons(seat: Seat, choice: Choice | None) -> None:
+    """Each keeps its place and none is its own opposite, so a double click does no harm."""
     scheduler, training = server.scheduler(), seat.training
     started = bool(training and training.until)
     running = bool(training and training.active and started)
-    can_go_on = bool(training and not outdated and training.status not in ("finished", "failed"))
-    act: Callable[..., None]
-    arguments: tuple[object, ...]
-    if running:
-        label, act, arguments = "Pause", scheduler.pause, (training,)
-    elif can_go_on:
-        label, act, arguments = "Resume" if started else "Start", scheduler.resume, (training,)
+    can_go_on = bool(training and training.status not in _OVER)
+    look: dict[str, Any] = {"type": "primary", "width": 100}
+    if can_go_on:
+        label = "Resume" if started else "Start"
+        st.button(
+            label, "go", disabled=running, on_click=scheduler.resume, args=(training,), **look
+        )
     else:
-        label = "Start anew" if training else "Start"
-        act, arguments = _prepare, (seat, choice, None)
-    st.button(
-        label,
-        key=f"go-{label}",
-        type="primary",
-        width=110,
-        disabled=not (choice or running),
-        on_click=act,
-        args=arguments,
-    )
+        label, anew = "Start anew" if training else "Start", (seat, choice, None)
+        st.button(label, "go-anew", disabled=not choice, on_click=_prepare, args=anew, **look)
+    st.button("Pause", disabled=not running, on_click=scheduler.pause, args=(training,))
     st.button(
         "One epoch",
         disabled=running or not can_go_on,
@@ -120,7 +148,7 @@ def _buttons(seat: Seat, choice: Choice | None, outdated: bool) -> None:
     st.button("Reset", disabled=not started, on_click=_reset, args=(seat,))
 
 
-def _status(training: Training, outdated: bool) -> None:
+def _status(training: Training) -> None:
     history, settings = training.history, training.history.plan.settings
     repeat, epoch = divmod(history.done - 1, settings.epochs) if history.done else (0, -1)
     where = f"epoch {epoch + 1} of {settings.epochs}"
@@ -142,9 +170,7 @@ def _status(training: Training, outdated: bool) -> None:
         text = f"{training.status.capitalize()} at {where}" if training.until else "Ready to start"
     if history.epochs:
         text += f", on the {history.overviews[0].device}"
-    st.progress(
-        history.done / history.plan.steps, text + ". These are the earlier settings." * outdated
-    )
+    st.progress(history.done / history.plan.steps, text)
 
 
 @cache
@@ -160,6 +186,9 @@ def _race(page: Page, history: History) -> None:
     if not history.epochs:
         return
     overview = history.overviews[-1]
+    with st.container():
+        if history.finished:
+            st.html(f'<b role="status">{escape(summary.winner(history))}</b>')
     left, right = st.columns([5, 3])
     with left:
         widgets.plot(curves.curves(history, page.state.held_out), "curves")
@@ -177,5 +206,7 @@ def _race(page: Page, history: History) -> None:
         elif overview.classes:
             _caption(f"Training graphs' vectors in two dimensions: {key}.")
         else:
-            _caption(f"Predicted {overview.targets[-1]} (up) against the truth: {key}.")
+            _caption(f"Predicted {short(overview.targets[-1], 40)} (up) against the truth: {key}.")
     widgets.figure(results.standings(history), "standings")
+    if overview.notes:
+        _caption(escape(" ".join(overview.notes)))

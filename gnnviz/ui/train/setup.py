@@ -1,6 +1,7 @@
 """Choose a task, its models and its settings."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +15,7 @@ from gnnviz.page_states import TrainState
 from gnnviz.specs import PRESETS, ModelSpec
 from gnnviz.training.catalogue import DATA_SET, LINE_UPS, PAIR, TASKS, pair_task
 from gnnviz.training.plan import Plan
-from gnnviz.training.task import Task, check_targets
+from gnnviz.training.task import Kind, Task, about_target, check_targets, could_be_either, kind_of
 from gnnviz.ui import datasets, devices, model_editor, session, visitors, widgets
 from gnnviz.ui.linked import Linked
 
@@ -37,7 +38,7 @@ def choice(page: Page) -> Choice:
     device = devices.device_of(workspace)
     task: Task | Collection | str = state.task
     data: Hashable = None
-    features, edge_labels = _features(state), None
+    features, edge_labels, kind = _features(state), None, None
     if state.task == PAIR:
         if not all(map(len, workspace.graphs)):
             raise InputError("This task needs two graphs. Draw or load them in Explore.")
@@ -48,11 +49,16 @@ def choice(page: Page) -> Choice:
             raise InputError("Open a data set first, with the Data set button.")
         check_targets(collection)
         task = data = collection
+        kind = _kind(state, collection)
         edge_labels = _edge_attribute(collection) if state.edge_labels else NO_EDGE_LABELS
-    plan = Plan(task, state.models, state.settings, features, edge_labels, device)
-    return Choice(
-        plan, (state.task, data, state.models, state.settings, features, edge_labels, device)
-    )
+    plan = Plan(task, state.models, state.settings, features, edge_labels, device, kind)
+    key = (state.task, data, state.models, state.settings, features, edge_labels, device, kind)
+    return Choice(plan, key)
+
+
+def _kind(state: TrainState, collection: Collection) -> Kind | None:
+    """The visitor's choice, where the target leaves one."""
+    return kind_of(collection, state.kind if could_be_either(collection) else None)
 
 
 def _edge_attribute(collection: Collection) -> str | None:
@@ -74,8 +80,8 @@ def _features(state: TrainState) -> str | None:
 def _bind(page: Page, field: str) -> dict[str, Any]:
     def put(value: Any) -> None:
         fields = {field: value}
-        if fields.get("folds"):
-            fields["repeats"] = 10
+        if fields.get("folds") and page.state.settings.repeats == 1:
+            fields["repeats"] = 10  # one fold would test on everything
         elif field == "repeats" and value == 1:
             fields["folds"] = False
         try:
@@ -135,15 +141,35 @@ def toolbar(page: Page) -> None:
                     content(page)
         page.share()
     collection = visitors.current().collection if state.task == DATA_SET else None
-    opened = f"{collection.title}, {counted(collection.count, 'graph')}. " if collection else ""
-    opened += f"The target is {collection.target}. " if collection and collection.target else ""
     about = BUILT_IN.get(state.features or "")
-    st.text(opened + entry.look_for + (f" Features: {about}." if about else ""))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        said = _about(page, collection) if collection else entry.look_for
+        st.text(said + (f" Features: {about}." if about else ""), width="content")
+        if collection and could_be_either(collection):
+            _switch_kind(page, collection)
+
+
+def _about(page: Page, collection: Collection) -> str:
+    opened = f"{collection.title}, {counted(collection.count, 'graph')}."
+    with suppress(InputError):  # which the race's place on the page shows
+        if kind := _kind(page.state, collection):
+            return f"{opened} {about_target(collection, kind)}"
+    return opened
+
+
+def _switch_kind(page: Page, collection: Collection) -> None:
+    other = "numbers" if _kind(page.state, collection) == "classes" else "classes"
+    st.button(
+        f"Take it as {other}", key=f"take-as-{other}", on_click=lambda: page.change(kind=other)
+    )
 
 
 def _data_set(page: Page) -> None:
+    before = visitors.current().collection
     if not (collection := datasets.open_collection()):
         return
+    if before and collection is not before:  # the choice was about another target
+        page.change(kind=None)
     datasets.describe(collection)
     if _edge_attribute(collection):
         st.checkbox("Use edge labels", **page.bind("edge_labels"))
