@@ -3,10 +3,10 @@
 import time
 from statistics import median
 
-from gnnviz.aggregators import AGGREGATORS
-from gnnviz.multisets import search, typed
-from gnnviz.page_states import AggregatorsState
-from gnnviz.specs import SCALERS
+from gnnviz.aggregation import search, typed
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.aggregation.scalers import SCALERS
+from gnnviz.state.pages import AggregatorsState
 
 
 def timed(name, aggregators, scalers, values, size, repeats):

@@ -7,8 +7,8 @@ from dataclasses import replace
 import psutil
 
 from benchmarks.common import small_worlds
-from gnnviz.graphs.gallery import DEFAULT
-from gnnviz.workspace import from_example, to_link
+from gnnviz.gallery import DEFAULT
+from gnnviz.state import from_example, to_link
 from tests.support.app import Server
 
 WINDOW = {"width": 1366, "height": 768}
@@ -40,7 +40,7 @@ def measure(app, actions, pause):
 
 
 def two_graphs(nodes):
-    """The query of a link to two small-world graphs under WL, GIN, PNA and GCN."""
+    """The query of a link to two small-world graphs under WL, GIN, PNA and Mean GCN."""
     workspace = replace(from_example(DEFAULT).with_graphs(*small_worlds(nodes)), round=2)
     return f"w={to_link(workspace.checked())}"
 

@@ -21,9 +21,9 @@ from benchmarks.client import visit
 from benchmarks.common import random_edges, reference, report, timed
 from gnnviz import links
 from gnnviz.formats import read_path
-from gnnviz.graphs.gallery import DEFAULT
-from gnnviz.page_states import VERSION, TrainState
-from gnnviz.workspace import from_example, to_link
+from gnnviz.gallery import DEFAULT
+from gnnviz.state import from_example, to_link
+from gnnviz.state.pages import VERSION, TrainState
 from tests.support.app import browser
 from tests.support.explore import Explore
 

@@ -6,8 +6,8 @@ import torch
 from torch_geometric.loader import DataLoader
 
 from benchmarks.common import device_option, reference, timed
+from gnnviz.architectures import preset
 from gnnviz.formats import read_path
-from gnnviz.specs import preset
 from gnnviz.training.catalogue import DATA_SET, TASKS
 from gnnviz.training.plan import Plan
 from gnnviz.training.race import Race
@@ -49,5 +49,5 @@ if __name__ == "__main__":
     device = device_option(__doc__)
     torch.set_num_threads(1)
     for name, epochs in (("MUTAG", 41), ("PROTEINS", 9)):
-        for model in ("gin", "pna"):
+        for model in ("gin", "pna", "gcn-sym", "gat"):
             compare(name, model, epochs, device)

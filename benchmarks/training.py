@@ -6,8 +6,8 @@ from dataclasses import replace
 import torch
 
 from benchmarks.common import device_option, reference
+from gnnviz.architectures import preset
 from gnnviz.formats import read_path
-from gnnviz.specs import preset
 from gnnviz.training import summary
 from gnnviz.training.catalogue import DATA_SET, TASKS
 from gnnviz.training.plan import Plan

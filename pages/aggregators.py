@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gnnviz.page_states import AggregatorsState
+from gnnviz.state.pages import AggregatorsState
 from gnnviz.ui import linked, widgets
 from gnnviz.ui.aggregators import builder, lemmas, searches, whole_graph
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gnnviz.page_states import CensusState
+from gnnviz.state.pages import CensusState
 from gnnviz.ui import linked
 from gnnviz.ui.census import pairs, results, setup
 

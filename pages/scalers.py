@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gnnviz.page_states import ScalersState
+from gnnviz.state.pages import ScalersState
 from gnnviz.ui import linked, widgets
-from gnnviz.ui.scalers import curves, deeper
+from gnnviz.ui.scalers import curves, tabs
 
 page = linked.current("Scalers", ScalersState)
 
@@ -14,10 +14,10 @@ with st.container(gap="xsmall"):
 curves.show(page)
 page.tabs(
     {
-        "sum": ("Sum from mean", lambda: deeper.sum_from_mean(page)),
-        "followers": ("Why a logarithm?", lambda: deeper.followers(page)),
-        "depth": ("Signal by depth", lambda: deeper.depth(page)),
-        "blocks": ("PNA's blocks", lambda: deeper.blocks(page)),
+        "sum": ("Sum from mean", lambda: tabs.sum_from_mean(page)),
+        "followers": ("Why a logarithm?", lambda: tabs.followers(page)),
+        "depth": ("Signal by depth", lambda: tabs.depth(page)),
+        "blocks": ("PNA's blocks", lambda: tabs.blocks(page)),
     }
 )
 page.publish()

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gnnviz.page_states import TrainState
+from gnnviz.state.pages import TrainState
 from gnnviz.ui import linked, visitors
-from gnnviz.ui.train import afterwards, control, setup
+from gnnviz.ui.train import control, setup, tabs
 
 page = linked.current("Train", TrainState, resume=visitors.current().training is not None)
 
@@ -13,9 +13,9 @@ with st.container(gap="xsmall"):
     training = control.show(page)
 page.tabs(
     {
-        "files": ("Trained models", lambda: afterwards.files(page, training)),
-        "errors": ("Errors", lambda: afterwards.errors(page, training)),
-        "method": ("Method and published figures", lambda: afterwards.method(page, training)),
+        "files": ("Trained models", lambda: tabs.files(page, training)),
+        "errors": ("Errors", lambda: tabs.errors(page, training)),
+        "method": ("Method and published figures", lambda: tabs.method(page, training)),
     }
 )
 page.publish(**control.address(training))

@@ -72,9 +72,10 @@ def test_nodes_are_named_as_in_the_graph():
         (lambda: gnnviz.compare("p3", "p4", nodes=(0, 9)), "Graph B has no node '9'"),
         (lambda: gnnviz.preset("pna", towers=3), "does not split into 3 towers"),
         (lambda: gnnviz.preset("pna", scalers=["alpha=2"]), "from -1 to 1"),
-        (lambda: gnnviz.preset("gcn", epsilon=1), "Only a gin with the sum"),
+        (lambda: gnnviz.preset("gcn", epsilon=1), "does not take the option epsilon"),
         (lambda: gnnviz.preset("gin", depth=3), "no field 'depth'"),
-        (lambda: ModelSpec(aggregators=()), "at least one"),
+        (lambda: ModelSpec(aggregators=()), "takes one aggregator"),
+        (lambda: ModelSpec(family="pna", aggregators=()), "at least one"),
     ],
 )
 def test_bad_arguments_name_their_cause(call, message):
@@ -155,7 +156,7 @@ def test_two_mutag_molecules(run, data):
         (["info", "k99999"], "the limit is 1,000,000"),
         (["wl", "c6", "--layers", "-1"], "from 0 to"),
         (["wl", "c6", "--edge-labels", "bond"], "No edge has an attribute 'bond'"),
-        (["compare", "c6", "c5", "--model", "gat"], "no model 'gat'"),
+        (["compare", "c6", "c5", "--model", "gta"], "no model 'gta'"),
         (["compare", "c6", "c5", "--layers", "99"], "from 0 to 32"),
         (["compare", "c6", "c5", "--device", "tpu"], "'tpu' is not available"),
         (["compare", "c6"], "required"),

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from gnnviz import ModelSpec, compare, load, preset, wl
-from gnnviz.analysis import forward, verdicts
+from gnnviz.architectures import PRESETS
+from gnnviz.comparison import verdicts
+from gnnviz.embeddings import forward
+from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import join
-from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.named import labelled, skip_links
 from gnnviz.refinement.colours import refine
-from gnnviz.specs import PRESETS
 
 
 def pair(example):
@@ -87,6 +88,8 @@ GALLERY = {
     "moved-leaf": [(S, 2), (S, 2), (A, None)],
     "path-vs-star": [(S, 1), (A, None), (A, None)],
     "path-vs-path-and-triangle": [(S, 2), (S, 2), (A, None)],
+    "a-round-ahead": [(S, 2), (S, 1), (A, None)],
+    "gcn-on-regular-graphs": [(S, 1), (A, None), (A, None)],
     "figure-3a": [(S, 1), (A, None), (A, None)],
     "figure-3b": [(S, 1), (S, 1), (A, None)],
     "figure-3c": [(S, 1), (A, None), (A, None)],
@@ -173,6 +176,16 @@ def test_isomorphic_graphs_and_nodes():
         ("moved-leaf", "sage", "a max sees only which classes occur, and cannot count."),
         ("why-epsilon", "gcn", "it mixes a node's own vector in with its neighbours'."),
         ("edge-labels", "gcn", "it does not read edge labels."),
+        ("edge-labels", "gcn-sym", "it does not read edge labels."),
+        ("edge-labels", "gat", "it does not read edge labels."),
+        ("why-epsilon", "gcn-sym", "it mixes a node's own vector in with its neighbours'."),
+        (
+            "gcn-on-regular-graphs",
+            "gcn-sym",
+            "dividing by the degrees cancels the counts that differ.",
+        ),
+        ("moved-leaf", "gatv2", "attention takes a weighted average, and an average cannot count."),
+        ("moved-leaf", "sage-mean", "a mean sees only proportions, and cannot count."),
     ],
 )
 def test_the_reason_given_is_the_one_that_matters(example, model, reason):
@@ -208,15 +221,53 @@ def test_counts_matter_and_equal_numbers_are_equal():
     assert wl(star("1"), star(1), features="x").separated_at == 0
 
 
-def test_sums_of_raw_numbers_fall_short_of_the_ideal():
-    result = compare(star(0.5, 1.5), star(1.0, 1.0), nodes=(0, 0), features="x", layers=1)
-    assert (result.verdict, result.seeds) == ("weights", 0)
+def numbers(*values):
+    return star(*(float(value) + 0.5 for value in values))
+
+
+@pytest.mark.parametrize(
+    ("model", "left", "right", "tie"),
+    [
+        ("gin", (2, 2), (0, 4), "its sum ties"),
+        ("gin-0", (2, 2), (0, 4), "its sum ties"),
+        ("gcn", (2, 2), (0, 4), "its mean ties"),
+        ("gcn-sym", (2, 2), (0, 4), "its sum ties"),
+        ("sage-mean", (1, 1, 4), (0, 4), "its mean ties"),
+        ("max-mlp", (1, 4), (2, 4), "its max ties"),
+        ("sage", (0, 1, 4), (0, 3, 4), "its max ties"),
+        ("pna", (0, 0, 3, 3, 4), (0, 1, 1, 4, 4), "its aggregators all tie"),
+    ],
+)
+def test_a_tie_on_raw_numbers_is_not_blamed_on_the_weights(model, left, right, tie):
+    options = {"nodes": (0, 0), "features": "x", "layers": 1}
+    results = [compare(numbers(*left), numbers(*right), model, seed=s, **options) for s in range(3)]
+    assert {(r.verdict, r.seeds) for r in results} == {("too-shallow", None)}
+    assert f"{tie} on these numbers. Encoding them first" in results[0].message
+    assert "seed" not in results[0].message
+    assert compare(star(*left), star(*right), model, **options).verdict == S  # as labels
+
+
+def test_numbers_that_some_weights_could_separate_are_no_tie():
+    narrow, options = preset("pna", width=1), {"nodes": (0, 0), "features": "x", "layers": 1}
+    found = {
+        compare(numbers(2, 2), numbers(0, 4), narrow, seed=s, **options).verdict for s in range(9)
+    }
+    assert found == {S, "weights"}
+
+
+def test_a_tie_that_no_depth_can_break():
+    a, b = nx.path_graph(2), nx.path_graph(2)
+    nx.set_node_attributes(a, {0: 2.5, 1: 2.5}, "x")
+    nx.set_node_attributes(b, {0: 0.5, 1: 4.5}, "x")
+    result = compare(a, b, preset("gin-0"), features="x")
+    assert (result.verdict, result.ideal) == (A, None)
+    assert "its sum ties on these numbers" in result.message
 
 
 def test_cancelling_features_do_not_separate_by_rounding():
     a, b = star(0.1, 0.2, -0.3), star(0.3, 0.4, -0.7)
-    assert compare(a, b, features="x", layers=0).verdict == "weights"
-    assert compare(a, b, "gcn", nodes=(0, 0), features="x", layers=1).verdict == "weights"
+    assert "its sum ties" in compare(a, b, features="x", layers=0).message
+    assert "its mean ties" in compare(a, b, "gcn", nodes=(0, 0), features="x", layers=1).message
 
 
 def test_a_double_edge_equals_a_single_one_with_a_note():

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections import Counter
 from itertools import combinations, islice
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
 
@@ -15,28 +16,33 @@ import pytest
 
 import gnnviz
 from gnnviz import InputError, limits
-from gnnviz.analysis import pooled
+from gnnviz.architectures import PRESETS
+from gnnviz.censuses import counterexamples
+from gnnviz.censuses.catalogue import built_in
+from gnnviz.censuses.pairs import groups_of, together
+from gnnviz.censuses.tally import Options, tally
 from gnnviz.cli import main
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.methods import NAMED
+from gnnviz.comparison.pipeline import evaluate
+from gnnviz.embeddings import readout
 from gnnviz.formats import read_path
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import to_networkx
 from gnnviz.graphs.graph import Collection
+from gnnviz.jobs.cancelling import CancelledError
 from gnnviz.jobs.progress import listening
-from gnnviz.refinement.cancelling import CancelledError
-from gnnviz.specs import PRESETS
-from gnnviz.surveys import counterexamples
-from gnnviz.surveys.catalogue import built_in
-from gnnviz.surveys.methods import NAMED, Bench
-from gnnviz.surveys.pairs import groups_of, together
-from gnnviz.surveys.survey import Options, survey
-from gnnviz.workspace import from_link
+from gnnviz.state import from_link
 from tests.support.graphs import random_graph, relabelled
 
 
 def counts(batch, method, layers=None, pairs=False):
-    outcome = Bench(batch, groups_of(batch.graph_count, pairs), layers, 0, "cpu").run(NAMED[method])
+    experiment = Experiment(
+        batch, None, groups_of(batch.graph_count, pairs), layers, layers, 0, "cpu"
+    )
+    (outcome,) = evaluate([NAMED[method]], experiment)
     assert outcome.notes == ()  # or discounted noise could hide a fault
-    return [together(classes) for classes in outcome.rounds]
+    return [together(classes) for classes in outcome.graph_classes]
 
 
 def opened(link):
@@ -69,7 +75,9 @@ def brec(data):
 
 def test_on_brec_2_fwl_separates_the_270_listed(brec):
     batch, names = brec
-    classes = Bench(batch, groups_of(800, True)).run(NAMED["2-fwl"]).rounds[-1]
+    classes = evaluate([NAMED["2-fwl"]], Experiment(batch, None, groups_of(800, True)))[
+        0
+    ].graph_classes[-1]
     separated = [
         name for name, a, b in zip(names, *classes.reshape(-1, 2).T, strict=True) if a != b
     ]
@@ -150,7 +158,7 @@ def test_many_pairs_are_counted_without_being_listed():
 
 def test_noise_earns_no_credit(monkeypatch):
     noise = [np.zeros(3, np.int64), np.arange(3)]
-    monkeypatch.setattr(pooled, "pooled_classes", lambda *_: (noise, (), "cpu"))
+    monkeypatch.setattr(readout, "pool", lambda _, k: SimpleNamespace(classes=noise[k]))
     result = gnnviz.census(["c6", "c3+c3", "p6"], "gin", layers=1)
     assert list(result.confused()) == [(0, 1)]
     assert "rounding noise" in result.notes[0]
@@ -166,12 +174,12 @@ def test_an_unfinished_check_is_undecided(monkeypatch):
 def test_progress_and_cancelling():
     shares, methods = [], [NAMED[name] for name in ("wl", "2-fwl", "gin")]
     with listening(lambda share, _doing: shares.append(share)):
-        survey(built_in("csl"), methods, Options())
+        tally(built_in("csl"), methods, Options())
         assert shares == sorted(shares)
         assert (shares[0], 0.8 < shares[-1] <= 1) == (0, True)
         shares.clear()
         with pytest.raises(CancelledError):
-            survey(built_in("csl"), methods, Options(), lambda: len(shares) > 3)
+            tally(built_in("csl"), methods, Options(), lambda: len(shares) > 3)
 
 
 def test_counterexamples():
@@ -249,7 +257,7 @@ def test_bad_input(arguments, options, message):
 
 def test_no_module_takes_a_public_name_and_an_exact_census_needs_no_torch():
     code = (
-        "import pkgutil, sys, gnnviz, gnnviz.surveys.survey, gnnviz.cli;"
+        "import pkgutil, sys, gnnviz, gnnviz.censuses.tally, gnnviz.cli;"
         "assert not {m.name for m in pkgutil.iter_modules(gnnviz.__path__)} & {*gnnviz.__all__};"
         "assert gnnviz.census('csl', '2-fwl').unseparated == 0;"
         "assert not {'torch', 'streamlit', 'plotly'} & set(sys.modules)"
@@ -281,5 +289,5 @@ def test_a_graph_has_one_number(name):
 def test_a_pair_that_wl_separates_only_later_says_so():
     pair = Collection.of("Two", gnnviz.load("p6"), gnnviz.load("p3+c3"))
     for layers, cause in ((1, "shallow"), (2, "weaker")):
-        done = survey(pair, [NAMED["sage"]], Options(layers=layers))
+        done = tally(pair, [NAMED["sage"]], Options(layers=layers))
         assert list(done.confused(done.rows[0])) == [((0, 1), cause)]

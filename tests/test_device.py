@@ -5,11 +5,11 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch_geometric.nn import GCNConv
 
 from gnnviz import InputError, census, compare
-from gnnviz.analysis import forward
-from gnnviz.analysis.foreign import deterministic
-from gnnviz.nn import device
-from gnnviz.nn.predictor import Predictor
-from gnnviz.specs import PRESETS
+from gnnviz import devices as device
+from gnnviz.architectures import PRESETS
+from gnnviz.architectures.nn.predictor import Predictor
+from gnnviz.embeddings import forward
+from gnnviz.embeddings.user_module import deterministic
 from gnnviz.training import saved
 from gnnviz.training.problem import Problem
 from gnnviz.training.race import Race

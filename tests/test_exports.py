@@ -12,14 +12,14 @@ import pytest
 from PIL import Image, ImageColor
 
 from gnnviz import InputError
-from gnnviz.analysis import forward
+from gnnviz.architectures import preset
+from gnnviz.embeddings import forward
 from gnnviz.exports import PICTURES, tables
 from gnnviz.exports.picture import Column, Picture
 from gnnviz.figures import palette
 from gnnviz.formats import WRITERS
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.build import build
-from gnnviz.specs import preset
 
 SVG = "{http://www.w3.org/2000/svg}"
 NAMES = ["</text><a>", r"\end{document}", "$x^2_%&#~", "Москва", "東\n\\relax{京", "Zoë ε²", "^^M`"]

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from gnnviz import InputError, limits, load, wl
-from gnnviz.analysis.remedies import prepared, remedies
+from gnnviz.comparison.remedies import prepared, remedies
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.features import marked
 from gnnviz.graphs.named import labelled
+from gnnviz.jobs.cancelling import CancelledError
 from gnnviz.refinement import fwl
-from gnnviz.refinement.cancelling import CancelledError
 from tests.support.graphs import batch_of, partition, random_graph, relabelled
 
 

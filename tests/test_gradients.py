@@ -15,13 +15,15 @@ from tests.support import stock
 from tests.support.training import plan_of
 
 
-@pytest.mark.parametrize("model", ["gin", "pna"])
+@pytest.mark.parametrize("model", ["gin", "pna", "gcn-sym", "gat", "gatv2"])
 def test_outputs_and_gradients_equal_stock_pygs(molecules, model):
     running = Race(plan_of(molecules, model))
     assert max(stock.disagreement(running.problem, running.runners[0])) < 1e-9
 
 
-@pytest.mark.parametrize("model", ["gin", "gcn", "pna", "sage"])
+@pytest.mark.parametrize(
+    "model", ["gin", "gcn", "pna", "sage", "sage-mean", "gcn-sym", "gat", "gatv2"]
+)
 def test_the_float32_shortcuts_give_float64s_gradients(model):
     graphs = [from_networkx(nx.gnm_random_graph(8, 9, seed=seed)) for seed in range(12)]
     task = Task("Some", graphs, ("a", "b"), np.arange(12) % 2)
@@ -30,7 +32,7 @@ def test_the_float32_shortcuts_give_float64s_gradients(model):
     for dtype in (torch.float32, torch.float64):
         network = copy.deepcopy(race.runners[0].network).to(dtype)
         given = race.problem.supervised(np.arange(12), dtype)
-        assert given.mini.wiring.groups.in_bags(given.mini.x) == (dtype == torch.float32)
+        assert given.mini.graph.segments.in_bags(given.mini.x) == (dtype == torch.float32)
         race.problem.loss(network, given).backward()
         found.append(torch.cat([p.grad.flatten() for p in network.parameters() if p.requires_grad]))
     assert (found[0] - found[1]).norm() < 1e-3 * found[1].norm()

@@ -9,15 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gnnviz.aggregators import AGGREGATORS
-from gnnviz.analysis import forward
-from gnnviz.analysis.classes import group_rows
-from gnnviz.analysis.readout import pool
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.architectures import PRESETS, ModelSpec, preset
+from gnnviz.embeddings import forward
+from gnnviz.embeddings.equality import group_rows
+from gnnviz.embeddings.readout import pool
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.build import build
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.kernel import graph_classes
-from gnnviz.specs import PRESETS, ModelSpec, preset
 from tests.support.graphs import batch_of, partition, random_graph, relabelled, splits
 
 DEPTH = 20
@@ -33,12 +33,13 @@ MODELS = {
 
 def check(batch, name, seed=0, depth=DEPTH):
     spec = MODELS[name]
-    wl, ideal = refine(batch), refine(batch, spec.sight(batch.edge_labels is not None))
+    kind = spec.ideal(batch.edge_labels is not None)
+    wl, ideal = refine(batch), refine(batch, kind)
     done = forward.run(batch, spec, depth, seed, "cpu")
     for k, level in enumerate(done.levels):
-        assert not splits(wl.at(k), ideal.at(k))
+        assert not splits(wl.at(k + kind.lead), ideal.at(k))
         assert not splits(ideal.at(k), level.classes)
-        possible = graph_classes(batch, ideal.at(k), AGGREGATORS[spec.readout].view)
+        possible = graph_classes(batch, ideal.at(k), AGGREGATORS[spec.readout].captures)
         assert not splits(possible, pool(done, k).classes)
         if name == "gin-injective" and not batch.features.numeric:
             assert partition(level.classes) == partition(wl.at(k))

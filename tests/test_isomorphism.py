@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 from networkx.algorithms.isomorphism import GraphMatcher
 
-from gnnviz.analysis.sentences import about_wl
+from gnnviz.comparison.sentences import about_wl
 from gnnviz.refinement.isomorphism import isomorphic
 from tests.support.graphs import batch_of, random_graph, relabelled
 

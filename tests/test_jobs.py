@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 from contextlib import closing
 
@@ -5,9 +7,9 @@ import psutil
 import pytest
 import streamlit as st
 
-from gnnviz.analysis.sentences import PENDING
-from gnnviz.jobs.line import Job, Line
+from gnnviz.jobs.placement import PENDING
 from gnnviz.jobs.pool import Pool
+from gnnviz.jobs.queues import Job, JobQueue
 from gnnviz.ui import server
 from gnnviz.ui.background import Background
 from tests.support import calls
@@ -92,22 +94,22 @@ def test_progress_and_refusals_reach_the_page(pool):
 
 
 def test_nobody_takes_every_worker():
-    line = Line(long_slots=2)
+    queue = JobQueue(long_slots=2)
     wanted = [("a", True), ("a", True), ("b", True), ("c", True), ("a", False), ("a", False)]
     jobs = [Job(b"", 1, owner, long) for owner, long in wanted]
     for job in jobs:
-        line.join(job)
-    assert [line.take(0) for _ in range(4)] == [jobs[0], jobs[2], jobs[4], None]
-    line.release(jobs[2])
-    assert line.take(0) is jobs[3]
-    line.cancel("a")
-    assert (line.take(0), jobs[0].cancelled, jobs[1].wait()) == (None, True, True)
+        queue.join(job)
+    assert [queue.take(0) for _ in range(4)] == [jobs[0], jobs[2], jobs[4], None]
+    queue.release(jobs[2])
+    assert queue.take(0) is jobs[3]
+    queue.cancel("a")
+    assert (queue.take(0), jobs[0].cancelled, jobs[1].wait()) == (None, True, True)
 
 
 def test_one_visitors_queue_is_bounded():
-    line, jobs = Line(long_slots=1), [Job(b"", 1, "a", True) for _ in range(40)]
+    queue, jobs = JobQueue(long_slots=1), [Job(b"", 1, "a", True) for _ in range(40)]
     for job in [*jobs, other := Job(b"", 1, "b", True)]:
-        line.join(job)
+        queue.join(job)
     assert "too much work" in jobs[-1].error
     assert not other.wait()
 
@@ -116,7 +118,18 @@ def test_a_job_can_import_libraries_and_read_standard_input(pool):
     assert finished(pool.submit(calls.late_imports, seconds=60)).result == (3, 1.0, "")
 
 
-def test_a_frozen_worker_is_replaced_and_a_busy_one_is_not(caplog):
+@pytest.fixture
+def true_cpu_times():
+    """Wine answers a question about another process's CPU time with the asker's own."""
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as idle:
+        before = time.process_time()
+        reported = sum(psutil.Process(idle.pid).cpu_times()[:2])
+        idle.kill()
+    if before - 0.05 < reported and reported > 0.2:
+        pytest.skip("this system does not report another process's CPU time")
+
+
+def test_a_frozen_worker_is_replaced_and_a_busy_one_is_not(caplog, true_cpu_times):
     with closing(Pool(1, patience=3)) as pool:
         first = worker(pool)
         assert finished(pool.submit(calls.compute, 4, seconds=60)).result
@@ -126,7 +139,7 @@ def test_a_frozen_worker_is_replaced_and_a_busy_one_is_not(caplog):
         assert worker(pool) not in (None, first)
 
 
-def test_a_frozen_worker_cannot_block_the_call_that_is_sent_to_it():
+def test_a_frozen_worker_cannot_block_the_call_that_is_sent_to_it(true_cpu_times):
     with closing(Pool(1, patience=3)) as pool:
         psutil.Process(worker(pool)).suspend()
         job = finished(pool.submit(calls.ignore, bytes(5_000_000), seconds=600))
@@ -135,8 +148,10 @@ def test_a_frozen_worker_cannot_block_the_call_that_is_sent_to_it():
 
 @pytest.mark.parametrize("fault", ["raise SystemExit", "import time; time.sleep(600)"])
 def test_workers_that_do_not_start_are_reported_and_tried_again(
-    fault, tmp_path, monkeypatch, caplog
+    fault, tmp_path, monkeypatch, caplog, request
 ):
+    if "sleep" in fault:
+        request.getfixturevalue("true_cpu_times")
     cured = tmp_path / "cured"
     (tmp_path / "faulty.py").write_text(
         f"import os\nif not os.path.exists({str(cured)!r}): {fault}"
@@ -150,10 +165,10 @@ def test_workers_that_do_not_start_are_reported_and_tried_again(
 
 
 def test_only_some_workers_take_jobs_for_a_gpu():
-    line, on_gpu, plain = Line(2), Job(b"", 1, "a", True, gpu=True), Job(b"", 1, "b", True)
-    line.join(on_gpu)
-    line.join(plain)
-    assert [line.take(0, gpu) for gpu in (False, False, True)] == [plain, None, on_gpu]
+    queue, on_gpu, plain = JobQueue(2), Job(b"", 1, "a", True, gpu=True), Job(b"", 1, "b", True)
+    queue.join(on_gpu)
+    queue.join(plain)
+    assert [queue.take(0, gpu) for gpu in (False, False, True)] == [plain, None, on_gpu]
 
 
 def test_a_job_that_lost_its_worker_can_be_run_again(pool, monkeypatch):

@@ -7,33 +7,37 @@ import numpy as np
 import pytest
 
 import gnnviz
-from gnnviz.analysis import forward
+from gnnviz.architectures.nn import adjacency
+from gnnviz.comparison.methods import WL
+from gnnviz.embeddings import forward
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.nn import layer
+from gnnviz.jobs.cancelling import never
 from gnnviz.refinement import ranks
-from gnnviz.refinement.cancelling import never
-from gnnviz.workspace import EMPTY, from_example, outlines
-from gnnviz.workspace.excerpt import around
+from gnnviz.state import EMPTY, from_example, summaries
+from gnnviz.state.excerpt import around
 
 
 @pytest.mark.parametrize("name", ["moved-leaf", "hexagon-vs-triangles", "edge-labels"])
-def test_outlines_agree_with_compare(name):
+def test_summaries_agree_with_compare(name):
     workspace = from_example(name)
-    subject = outlines.Subject(workspace.graphs, None, None, None)
-    wl = outlines.of_wl(subject, never)
+    subject = summaries.Subject(workspace.graphs, None, None, None)
+    wl = summaries.summarise(subject, WL, 0, "cpu", {}, never)
     assert wl.sentence == gnnviz.wl(*workspace.graphs).message
-    for spec in workspace.models:
-        outline = outlines.of_model(subject, spec, 0, "cpu", {}, wl.same, never)
+    for spec in (*workspace.models, gnnviz.preset("gcn-sym")):
+        summary = summaries.summarise(subject, spec, 0, "cpu", {}, never)
         direct = gnnviz.compare(*workspace.graphs, spec, device="cpu")
-        assert (outline.verdict, outline.counts) == (direct.verdict, direct.classes)
+        assert (summary.verdict, summary.counts) == (direct.verdict, direct.classes)
 
 
 def test_refinement_that_was_stopped_gives_no_verdict(monkeypatch):
-    monkeypatch.setattr(outlines, "_CELLS", 1)
-    pair = gnnviz.load("p100+p100"), gnnviz.load("p99+p101")
-    outline = outlines.of_wl(outlines.Subject(pair, None, None, None), never)
-    assert (outline.verdict, "where it was stopped" in outline.sentence) == (None, True)
+    monkeypatch.setattr(summaries, "_CELLS", 1)
+    subject = summaries.Subject(
+        (gnnviz.load("p100+p100"), gnnviz.load("p99+p101")), None, None, None
+    )
+    for column, words in ((WL, "where it was stopped"), (gnnviz.preset("gin"), "by layer 40")):
+        summary = summaries.summarise(subject, column, 0, "cpu", {}, never)
+        assert (summary.verdict, words in summary.sentence) == (None, True)
 
 
 @pytest.mark.parametrize("centres", [[], [700], [3, 700]])
@@ -49,13 +53,13 @@ def test_an_excerpt_is_an_induced_subgraph_with_the_true_degrees(centres):
     assert not len(around(EMPTY, []).graph)
 
 
-@pytest.mark.parametrize("model", ["gin", "pna", "sage", "max-1"])
+@pytest.mark.parametrize("model", ["gin", "pna", "sage", "max-1", "gcn-sym", "gat", "gatv2"])
 def test_a_pass_in_parts_equals_a_whole_one(model, monkeypatch):
     graph = nx.gnm_random_graph(40, 45, seed=3)  # it has nodes without edges
     nx.set_edge_attributes(graph, {edge: sum(edge) % 3 for edge in graph.edges}, "bond")
     batch = join([replace(from_networkx(graph), edge_labels="bond")], "degree")
     whole = forward.run(batch, gnnviz.preset(model), 3, device="cpu")
-    monkeypatch.setattr(layer, "_PART_ARCS", 7)
+    monkeypatch.setattr(adjacency, "_PART_ARCS", 7)
     parts = forward.run(batch, gnnviz.preset(model), 3, device="cpu")
     np.testing.assert_allclose(parts.levels[3].embeddings, whole.levels[3].embeddings, atol=1e-13)
 

@@ -8,24 +8,25 @@ import pytest
 import torch
 from torch_geometric import nn as pyg
 
-from gnnviz.aggregators import AGGREGATORS
-from gnnviz.analysis import forward
-from gnnviz.analysis.projection import project
-from gnnviz.analysis.readout import pool
-from gnnviz.analysis.working import work_out
-from gnnviz.nn.groups import Groups
-from gnnviz.nn.network import make_layer, wire
-from gnnviz.nn.scalers import mean_log_degree, scale
-from gnnviz.specs import PRESETS, SCALERS, ModelSpec, preset
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.aggregation.scalers import SCALERS, mean_log_degree, scale
+from gnnviz.aggregation.segments import Segments
+from gnnviz.architectures import PRESETS, ModelSpec, preset
+from gnnviz.architectures.nn.adjacency import adjacency_of
+from gnnviz.architectures.nn.layer import make_layer
+from gnnviz.embeddings import forward
+from gnnviz.embeddings.projection import project
+from gnnviz.embeddings.readout import pool
+from gnnviz.embeddings.trace import trace
 from tests.support.graphs import batch_of, random_graph
-from tests.support.stock import PaperStd
+from tests.support.stock import PaperStd, stock_conv
 
 F = 8
 CPU = torch.device("cpu")
 
 
 def wired(batch, edges=False):
-    return wire(
+    return adjacency_of(
         batch,
         np.argsort(batch.arcs.target, kind="stable"),
         batch.edge_labels.rows() if edges else None,
@@ -88,6 +89,54 @@ def test_sage(batch, x):
     agree(layer(x, wiring), stock(x, wiring.edge_index).relu())
 
 
+def test_sage_with_the_mean(batch, x):
+    layer, wiring, stock = layer_of("sage-mean"), wired(batch), pyg.SAGEConv(F, F).double()
+    stock.lin_r.weight.data, stock.lin_l.weight.data = layer.combine.weight.chunk(2, dim=1)
+    stock.lin_l.bias = layer.combine.bias
+    agree(layer(x, wiring), stock(x, wiring.edge_index).relu())
+
+
+def test_gcn(batch, x):
+    layer, wiring = layer_of("gcn-sym"), wired(batch)
+    agree(layer(x, wiring), stock_conv(layer).double()(x, wiring.edge_index).relu())
+
+
+@pytest.mark.parametrize("name", ["gat", "gatv2"])
+@pytest.mark.parametrize("heads", [1, 4])
+def test_attention_and_the_weights_that_are_shown(batch, x, name, heads):
+    layer, wiring = layer_of(name, heads=heads), wired(batch)
+    out, (arcs, alpha) = stock_conv(layer).double()(
+        10 * x, wiring.edge_index, return_attention_weights=True
+    )
+    agree(layer(10 * x, wiring), torch.nn.functional.elu(out))
+    shown = next(layer.explain(10 * x, wiring))
+    ours, theirs = (np.lexsort(ends.numpy()) for ends in (shown.arcs.edge_index, arcs))
+    assert torch.equal(shown.arcs.edge_index[:, ours], arcs[:, theirs])
+    agree(shown.weights[ours], alpha[theirs])
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_gradients_reach_the_input_features(name):
+    small = batch_of(random_graph(5, 8))
+    generator, layer = torch.Generator().manual_seed(1), layer_of(name)
+    x = torch.randn(len(small), F, dtype=torch.float64, generator=generator, requires_grad=True)
+    assert torch.autograd.gradcheck(lambda h: layer(h, wired(small)), x, fast_mode=True)
+    assert torch.autograd.grad(layer(x, wired(small)).sum(), x)[0].abs().max() > 1e-3
+
+
+def test_one_symmetric_step_on_ones():
+    for graph, expected in (
+        (nx.path_graph(4), [0.9082, 1.0749, 1.0749, 0.9082]),
+        (nx.star_graph(3), [1.3107, 0.8536, 0.8536, 0.8536]),
+        (nx.cycle_graph(4), [1] * 4),
+    ):
+        done = forward.run(batch_of(graph), PRESETS["gcn-sym"], 1, device="cpu")
+        found = trace(done, 1, range(4))
+        assert found.stops[1].vectors.ravel() == pytest.approx(expected, abs=5e-5)
+        assert [box.weights.sum() for box in found.inboxes] == pytest.approx(expected, abs=5e-5)
+    assert found.inboxes[0].arithmetic == ("1/√(3·3)",) * 3
+
+
 @pytest.mark.parametrize("towers", [1, 2])
 @pytest.mark.parametrize("edges", [0, 2])
 def test_pna(batch, x, towers, edges):
@@ -99,7 +148,7 @@ def test_pna(batch, x, towers, edges):
         F,
         [PaperStd() if name == "std" else name for name in names],
         list(layer.spec.scalers),
-        torch.bincount(wiring.groups.degree),
+        torch.bincount(wiring.segments.degree),
         edge_dim=edges or None,
         towers=towers,
         divide_input=True,
@@ -107,7 +156,7 @@ def test_pna(batch, x, towers, edges):
     assert stock.aggr_module.avg_deg_log.item() == pytest.approx(wiring.delta, rel=1e-6)
     stock.aggr_module.avg_deg_log.fill_(wiring.delta)  # PyG works it out in float32
     identity = {"weight": torch.eye(F), "bias": torch.zeros(F)}
-    stock.lin.load_state_dict(layer.mix.state_dict() if layer.mix else identity)
+    stock.lin.load_state_dict(layer.mix.state_dict() or identity)
     if edges:
         stock.edge_encoder.load_state_dict(
             {"weight": torch.eye(share, 2), "bias": torch.zeros(share)}
@@ -146,8 +195,8 @@ def test_gin_0_on_a_cubic_graph_of_ones_gives_four():
 
 def aggregate(name, values, dtype=torch.float64):
     x = torch.tensor(values, dtype=dtype).view(-1, 1)
-    groups = Groups(torch.zeros(len(values), dtype=torch.long), torch.tensor([len(values)]))
-    return groups.aggregate(name, x).item()
+    groups = Segments(torch.zeros(len(values), dtype=torch.long), torch.tensor([len(values)]))
+    return AGGREGATORS[name].tensor(x, groups).item()
 
 
 @pytest.mark.parametrize("name", AGGREGATORS)
@@ -170,7 +219,7 @@ def test_spread_survives_large_values_and_noise_is_not_spread():
 
 
 def test_scalers():
-    delta = mean_log_degree(torch.tensor([3, 1, 1, 1]))
+    delta = mean_log_degree(np.array([3, 1, 1, 1]))
     three = torch.tensor(3.0).double()
     assert delta == pytest.approx(0.866434, abs=1e-6)
     names = (*SCALERS, "alpha=0.5")
@@ -195,7 +244,7 @@ def test_values_and_gradients_are_finite_without_edges_or_spread(graph):
 def test_extremes_have_torchs_own_gradient_also_on_ties(name):
     x = torch.tensor([[1.0, 2], [1, -3], [5, 2], [-1, 7]], requires_grad=True)
     index, weights = torch.tensor([0, 0, 0, 2]), torch.arange(1.0, 7).view(3, 2)
-    ours = Groups(index, torch.tensor([3, 0, 1])).aggregate(name, x)
+    ours = AGGREGATORS[name].tensor(x, Segments(index, torch.tensor([3, 0, 1])))
     theirs = pyg.resolver.aggregation_resolver(name)(x, index, dim_size=3)
     assert torch.equal(ours, theirs)
     assert torch.equal(
@@ -225,14 +274,14 @@ def test_a_seed_gives_the_same_weights_in_any_thread_and_leaves_the_global_gener
 
 def test_the_working_adds_up():
     done = forward.run(batch_of(nx.karate_club_graph()), PRESETS["pna"], 2, device="cpu")
-    working = work_out(done, 2, [11, 33])
-    lines = {line.name: line for line in working.lines}
-    assert sorted(working.senders[1]) == sorted(nx.karate_club_graph()[33])
+    working = trace(done, 2, [11, 33])
+    lines = {line.name: line for line in working.stops}
+    assert sorted(working.inboxes[1].senders) == sorted(nx.karate_club_graph()[33])
     assert working.delta == pytest.approx(1.5591, abs=1e-4)
     assert lines["max × amplification"].factors == pytest.approx((0.445, 1.854), abs=1e-3)
     factor = working.delta / np.log(18)
     assert lines["mean × attenuation"].vectors[1] == pytest.approx(
-        working.messages[1].mean(0) * factor
+        working.inboxes[1].vectors.mean(0) * factor
     )
     assert np.array_equal(lines["output"].vectors, done.levels[2].embeddings[[11, 33]])
 

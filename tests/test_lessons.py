@@ -2,11 +2,11 @@
 
 import pytest
 
+from gnnviz.aggregation import typed
 from gnnviz.errors import InputError
 from gnnviz.figures import prose
 from gnnviz.lessons import challenges, claims, files
 from gnnviz.lessons.schema import Challenge, Graphs, graph_of
-from gnnviz.multisets import typed
 from tests.support.lessons import OWN
 
 COURSE = files.catalogue()

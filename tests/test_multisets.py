@@ -12,18 +12,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gnnviz import InputError, load, preset
-from gnnviz.aggregators import AGGREGATORS
-from gnnviz.analysis import blocks, one_layer, signal
-from gnnviz.analysis.spreading import spread
+from gnnviz.aggregation import arithmetic, codes, search, ties, typed
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.aggregation.presets import PRESETS
+from gnnviz.aggregation.scalers import SCALERS, scale
+from gnnviz.aggregation.segments import Segments
+from gnnviz.architectures.nn.layer import make_layer
 from gnnviz.cli import main
+from gnnviz.demos import blocks, one_layer, signal
+from gnnviz.demos.spreading import spread
 from gnnviz.figures import neighbourhoods, scalers
 from gnnviz.graphs.batch import join
-from gnnviz.multisets import arithmetic, codes, search, ties, typed
-from gnnviz.multisets.presets import PRESETS
-from gnnviz.nn.groups import Groups
-from gnnviz.nn.network import make_layer
-from gnnviz.nn.scalers import scale
-from gnnviz.specs import SCALERS
 
 PNA = preset("pna")
 FIVE = ("sum", "mean", "max", "min", "std")
@@ -107,9 +106,11 @@ def test_figure_2():
 
 
 def in_torch(aggregator, scaler, values, delta=0.7):
-    groups = Groups(torch.zeros(len(values), dtype=torch.long), torch.tensor([len(values)]))
+    groups = Segments(torch.zeros(len(values), dtype=torch.long), torch.tensor([len(values)]))
     x = torch.tensor(list(map(float, values)), dtype=torch.float64).view(-1, 1)
-    return (groups.aggregate(aggregator, x) * scale(scaler, groups.counts(x), delta)).item()
+    return (
+        AGGREGATORS[aggregator].tensor(x, groups) * scale(scaler, groups.counts(x), delta)
+    ).item()
 
 
 @pytest.mark.parametrize("name", AGGREGATORS)

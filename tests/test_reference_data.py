@@ -5,17 +5,16 @@ import re
 from collections import Counter, defaultdict
 
 import pytest
-import torch
 
 import gnnviz
+from gnnviz.aggregation.scalers import mean_log_degree
+from gnnviz.architectures import PRESETS
 from gnnviz.formats import read_path
 from gnnviz.graphs.batch import join
-from gnnviz.nn.scalers import mean_log_degree
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.isomorphism import isomorphic
 from gnnviz.refinement.kernel import graph_classes
 from gnnviz.refinement.ranks import class_count
-from gnnviz.specs import PRESETS
 from tests.support.graphs import pairs_together, partition
 
 
@@ -43,7 +42,7 @@ def ceiling(classes, targets):
 def test_tu_sizes(data, name, sizes, delta):
     batch = join(read_path(data / "tu" / name).graphs())
     assert (batch.graph_count, len(batch), len(batch.arcs.source) // 2) == sizes
-    assert mean_log_degree(torch.from_numpy(batch.degree)) == pytest.approx(delta, abs=5e-5)
+    assert mean_log_degree(batch.degree) == pytest.approx(delta, abs=5e-5)
 
 
 @pytest.mark.parametrize(
@@ -54,13 +53,17 @@ def test_tu_sizes(data, name, sizes, delta):
         ("IMDB-BINARY", "pna", [1, 65, 2931, 3595, 3595], [606, 886, 886, 886, 886]),
         ("MUTAG", "pna-no-scalers", [7, 26, 120, 385, 809], [175, 177, 184, 187, 188]),
         ("MUTAG", "sage", [7, 20, 84, 273, 582], [175, 177, 181, 185, 187]),
+        ("MUTAG", "sage-mean", [7, 26, 120, 385, 809], [175, 177, 184, 187, 188]),
+        ("MUTAG", "gat", [7, 28, 128, 403, 820], [175, 177, 184, 187, 188]),
+        ("MUTAG", "gatv2", [7, 28, 128, 403, 820], [175, 177, 184, 187, 188]),
+        ("MUTAG", "gcn-sym", [7, 80, 376, 1028, 1648], [175, 186, 188, 188, 188]),
         ("MUTAG", "gcn", [7, 22, 125, 402, 820], [175, 177, 184, 187, 188]),
     ],
 )
 def test_tu_classes_and_ceilings(data, name, model, classes, ceilings):
     collection = read_path(data / "tu" / name)
     batch = join(collection.graphs())
-    ideal = refine(batch, PRESETS[model].sight(False), rounds=4)
+    ideal = refine(batch, PRESETS[model].ideal(False), rounds=4)
     assert [class_count(ideal.at(k)) for k in range(5)] == classes
     assert [ceiling(c, collection.targets) for c in classes_by_depth(batch, ideal, 4)] == ceilings
 
@@ -77,12 +80,14 @@ def graph8c(data):
         ("pna-no-scalers", "uniform", [61_788_286] * 5),
         ("sage", "uniform", [61_788_286] * 5),
         ("pna-no-scalers", "degree", [3752, 478, 320, 312, 312]),
+        ("gcn-sym", "uniform", [3882, 594, 436, 428, 428]),
+        ("gat", "degree", [3752, 478, 320, 312, 312]),
         ("sage", "degree", [6084, 1331, 1016, 993, 993]),
     ],
 )
 def test_graph8c(graph8c, model, features, pairs):
     batch = join(graph8c, features)
-    ideal = refine(batch, PRESETS[model].sight(False))
+    ideal = refine(batch, PRESETS[model].ideal(False))
     assert [pairs_together(c) for c in classes_by_depth(batch, ideal, 5)[1:]] == pairs
 
 

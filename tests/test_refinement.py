@@ -11,13 +11,12 @@ from torch_geometric.nn import WLConv
 
 import gnnviz
 from gnnviz import InputError, limits
-from gnnviz.aggregators import View
-from gnnviz.analysis.numbering import number_model, number_wl
-from gnnviz.refinement import colours
+from gnnviz.aggregation.aggregators import Capture
+from gnnviz.comparison.numbering import number_model, number_wl
 from gnnviz.refinement.colours import refine
+from gnnviz.refinement.ideals import Ideal
 from gnnviz.refinement.kernel import graph_classes
 from gnnviz.refinement.subtrees import first_difference, subtree
-from gnnviz.specs import Sight
 from tests.support.graphs import batch_of, pairs_together, partition, random_graph, relabelled
 
 
@@ -50,23 +49,28 @@ def test_partitions_equal_pyg_on_many_classes():
 def plain_step(graph, colours, sight):
     def signature(v):
         seen = Counter((colours[u], sight.edge_labels and graph[v][u]["bond"]) for u in graph[v])
-        if not sight.centre_apart:
+        if sight.loops:
             seen[colours[v], False] += 1
         keep = {
-            View.MULTISET: lambda count: count,
-            View.PROPORTIONS: lambda count: Fraction(count, seen.total()),
-            View.SET: bool,
-        }[sight.view]
+            Capture.MULTISET: lambda count: count,
+            Capture.PROPORTIONS: lambda count: Fraction(count, seen.total()),
+            Capture.SET: bool,
+        }[sight.captures]
         items = frozenset((item, keep(count)) for item, count in seen.items())
-        return sight.centre_apart and colours[v], sight.degree and graph.degree[v], items
+        return sight.centre and colours[v], sight.degree and graph.degree[v], items
 
     return partition(map(signature, graph))
 
 
 SIGHTS = [
-    *(Sight(view, apart, edge_labels=False) for view in View for apart in (True, False)),
-    *(Sight(view) for view in View),
-    Sight(View.SET, degree=True),
+    *(
+        Ideal(captures=c, centre=apart, loops=not apart, edge_labels=False)
+        for c in Capture
+        for apart in (True, False)
+    ),
+    Ideal(captures=Capture.PROPORTIONS, loops=True, edge_labels=False),
+    *(Ideal(captures=c) for c in Capture),
+    Ideal(captures=Capture.SET, degree=True),
 ]
 
 
@@ -160,7 +164,7 @@ def test_a_deep_subtree_of_a_dense_graph_stays_small():
 def test_a_long_path_is_refused_as_soon_as_that_is_certain(monkeypatch):
     rounds = []
     monkeypatch.setattr(
-        colours, "step", lambda *given, real=colours.step: rounds.append(1) or real(*given)
+        Ideal, "step", lambda *given, real=Ideal.step: rounds.append(1) or real(*given)
     )
     with pytest.raises(InputError, match="not stable after 5,000 rounds"):
         refine(batch_of(nx.path_graph(20_000)))

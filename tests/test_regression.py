@@ -10,12 +10,12 @@ import pytest
 from sklearn import metrics
 
 from gnnviz import InputError, preset
+from gnnviz.architectures import file_stems
 from gnnviz.cli import main
 from gnnviz.exports.tables import metrics_csv
 from gnnviz.figures import results
 from gnnviz.formats import read_bytes
 from gnnviz.graphs.batch import join
-from gnnviz.specs import file_stems
 from gnnviz.training import saved, summary
 from gnnviz.training.task import from_collection, kind_of, split
 from tests.support.training import pair, train

@@ -9,16 +9,17 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 import gnnviz
-from gnnviz import links, page_states
+from gnnviz import links
 from gnnviz.cli import main
 from gnnviz.cli.parser import make_parser
 from gnnviz.formats import read_bytes
 from gnnviz.graphs.batch import join
 from gnnviz.lessons.files import catalogue
+from gnnviz.state import from_link
+from gnnviz.state import pages as page_states
+from gnnviz.state.analysis import analyse
+from gnnviz.state.stored import from_file
 from gnnviz.training import saved
-from gnnviz.workspace import from_link
-from gnnviz.workspace.stored import from_file
-from gnnviz.workspace.study import make_study
 from tests.support.app import ROOT
 
 RELEASED = ROOT / "tests/released"
@@ -50,7 +51,7 @@ def check(workspace):
     assert (workspace.features, workspace.edge_labels) == ("degree", "none")
     assert (workspace.depth, workspace.seed, workspace.round) == (2, 7, 1)
     assert (workspace.selection, workspace.tab, workspace.inspected) == (((0, 1),), "kernel", 1)
-    assert workspace.fwl is workspace.hidden is True
+    assert (workspace.tests, workspace.hidden) == (("2-fwl",), True)
 
 
 def test_links():
@@ -71,7 +72,7 @@ def test_a_workspace_file_and_a_saved_model():
     check(workspace)
     alone = saved.load((RELEASED / "model-1.safetensors").read_bytes())
     for trained in (alone, saved.load(files["key"])):
-        run = make_study(workspace, "cpu", {"key": trained}).runs[1]
+        run = analyse(workspace, "cpu", {"key": trained}).results[2].forward
         assert trained.card.classes == ("A", "B")
         assert trained.classify(run)[1].ravel().tolist() == pytest.approx(
             [1.60951, -1.4319, -1.60116, 0.04736], abs=1e-4

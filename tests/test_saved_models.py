@@ -8,12 +8,12 @@ import safetensors.torch
 
 import gnnviz
 from gnnviz import InputError, preset
+from gnnviz.architectures import TrainedSpec
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.named import labelled
-from gnnviz.specs import TrainedSpec
+from gnnviz.state import from_example, from_link, to_link
 from gnnviz.training import saved
 from gnnviz.training.task import split
-from gnnviz.workspace import from_example, from_link, to_link
 from tests.support.training import pair, train
 
 
@@ -59,12 +59,12 @@ def test_bad_model_files_name_their_cause():
 
 
 def test_a_link_names_a_trained_model_without_its_weights():
-    models = (preset("gin"), TrainedSpec(**vars(preset("gin")), weights="key"))
+    models = (preset("gin"), TrainedSpec(preset("gin"), "key"))
     assert from_link(to_link(replace(from_example("karate"), models=models))).models == models
 
 
 def test_a_trained_model_keeps_its_depth_and_features_when_other_graphs_are_loaded():
-    model = TrainedSpec(**vars(preset("gin")), weights="key")
+    model = TrainedSpec(preset("gin"), "key")
     workspace = replace(from_example("karate"), models=(model,), depth=2, features="degree")
     loaded = workspace.with_graphs(gnnviz.load("p4"), gnnviz.load("claw")).checked()
     assert (loaded.models, loaded.depth, loaded.features) == ((model,), 2, "degree")

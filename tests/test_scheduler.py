@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from gnnviz.jobs.line import Job
 from gnnviz.jobs.pool import Pool
+from gnnviz.jobs.queues import Job
 from gnnviz.training.records import History
 from gnnviz.training.scheduler import Scheduler, Training
 from gnnviz.ui import visitors

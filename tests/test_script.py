@@ -11,17 +11,19 @@ import numpy as np
 import pytest
 import torch
 
-from gnnviz.analysis import forward
-from gnnviz.analysis.question import Question, default_depth
-from gnnviz.analysis.verdicts import find, ideal_of
+from gnnviz.aggregation.aggregators import AGGREGATORS, Aggregator, Capture, Root
+from gnnviz.architectures import PRESETS, preset
+from gnnviz.architectures.nn.predictor import Predictor
+from gnnviz.cli import main
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.question import default_depth
+from gnnviz.comparison.verdicts import find
+from gnnviz.embeddings import forward
 from gnnviz.exports.script import script
+from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.graphs.gallery import EXAMPLES
-from gnnviz.nn.predictor import Predictor
 from gnnviz.refinement.colours import refine
-from gnnviz.refinement.isomorphism import isomorphic
-from gnnviz.specs import PRESETS, preset
 from gnnviz.training.trained import Card, FeatureMap, Trained
 from tests.support.graphs import partition, random_graph, relabelled
 
@@ -32,6 +34,8 @@ SPECS = [
     preset("gin-0", readout_layers="last", width=1),
     preset("max-mlp", update="sine", readout="mean", readout_layers="last"),
     preset("sage", bias=True),
+    *(preset(name, bias=False) for name in ("sage-mean", "gcn-sym", "gat", "gatv2")),
+    preset("gat", heads=1),
     preset("pna", towers=4, width=8, bias=False),
     preset("pna", aggregators=("sum", "moment3", "moment4"), scalers=("linear", "alpha=0.5")),
     preset("pna", aggregators=("max",), width=2),
@@ -43,9 +47,8 @@ def agree(tmp_path):
     """Run the script, told a wrong verdict, and hold its results to gnnviz's."""
 
     def check(graphs, done, nodes=None):
-        wl = refine(done.batch)
-        finding = find(Question(done.batch, nodes), wl, ideal_of(done, wl), done)
-        verdict = finding.verdict(finding.wl is None and isomorphic(done.batch, nodes))
+        experiment = Experiment(done.batch, nodes)
+        verdict = find(experiment, done).verdict(experiment.isomorphic)
         path = tmp_path / "exported.py"
         path.write_text(script(graphs, done, nodes, "unknown"), "ascii")
         results = runpy.run_path(str(path))
@@ -113,7 +116,9 @@ def test_vectors_and_graphs_without_edges(agree):
             agree(graphs, forward.run(join(graphs, "x"), preset(name), 2, device="cpu"))
 
 
-@pytest.mark.parametrize("name", ["gin", "gin-injective", "pna", "sage", "gcn"])
+@pytest.mark.parametrize(
+    "name", ["gin", "gin-injective", "pna", "sage", "gcn", "sage-mean", "gcn-sym", "gat", "gatv2"]
+)
 @pytest.mark.parametrize("norm", [False, True])
 def test_trained_weights_are_embedded(name, norm, agree):
     graphs = [from_networkx(random_graph(seed)) for seed in (5, 9)]
@@ -137,6 +142,32 @@ def test_trained_weights_are_embedded(name, norm, agree):
         if tensor.is_floating_point():
             tensor += torch.rand(tensor.shape, generator=generator) / 10
     agree(graphs, Trained(card, network).run(join(graphs, "label", "bond"), "cpu"))
+
+
+def test_a_tie_on_raw_numbers(agree):
+    stars = [nx.star_graph(2), nx.star_graph(2)]
+    for graph, values in zip(stars, ((0.5, 2, 2), (0.5, 0, 4)), strict=True):
+        nx.set_node_attributes(graph, dict(enumerate(values)), "x")
+    graphs = list(map(from_networkx, stars))
+    for depth, nodes in ((1, (0, 3)), (0, None)):
+        done = forward.run(join(graphs, "x"), preset("gin"), depth, device="cpu")
+        assert agree(graphs, done, nodes) == "too-shallow"
+
+
+def test_a_new_aggregator_is_one_entry(agree, monkeypatch):
+    entry = Aggregator(
+        Capture.SET,
+        "the largest x less the smallest",
+        lambda x, segments: segments.max(x) - segments.min(x),
+        lambda v: Root(max(v) - min(v)),
+        "range({listed})",
+        'return reduce(x, "max") - reduce(x, "min")',
+    )
+    monkeypatch.setitem(AGGREGATORS, "range", entry)
+    graphs = [from_networkx(random_graph(seed)) for seed in (5, 9)]
+    spec = preset("pna", aggregators=("range",))
+    agree(graphs, forward.run(join(graphs, "label"), spec, 2, device="cpu"))
+    assert main(["aggregate", "1,3", "0,2"]) == 0
 
 
 def test_one_graph_alone_has_its_classes_counted(tmp_path, capsys):

@@ -10,10 +10,10 @@ import pytest
 import torch
 
 from gnnviz import InputError
+from gnnviz.architectures import PRESETS
 from gnnviz.exports.tables import metrics_csv
 from gnnviz.formats import read_bytes, read_path
 from gnnviz.graphs.batch import join
-from gnnviz.specs import PRESETS
 from gnnviz.training import bounds, race, saved, summary
 from gnnviz.training.catalogue import LINE_UPS, TASKS, built_in
 from gnnviz.training.race import Race

@@ -11,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gnnviz import InputError, links, preset
+from gnnviz.gallery import DEFAULT, EXAMPLES
 from gnnviz.graphs import positions
 from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
-from gnnviz.graphs.gallery import DEFAULT, EXAMPLES
 from gnnviz.graphs.generators import FAMILIES, generate
-from gnnviz.page_states import AggregatorsState, CensusState, ScalersState, TrainState
-from gnnviz.workspace import EMPTY, from_example, from_link, stored, to_link
+from gnnviz.state import EMPTY, from_example, from_link, stored, to_link
+from gnnviz.state.pages import AggregatorsState, CensusState, ScalersState, TrainState
 
 
 def state():
@@ -41,6 +41,7 @@ def test_every_setting_survives_a_link():
         "models": (
             preset("pna", towers=2, scalers=("alpha=0.25",), readout="max"),
             preset("gin", epsilon=-0.1),
+            preset("gatv2", heads=2),
         ),
         "features": "degree",
         "edge_labels": "none",
@@ -51,7 +52,7 @@ def test_every_setting_survives_a_link():
         "selection": ((1, 3), (0, 2)),
         "tab": "kernel",
         "inspected": 1,
-        "fwl": True,
+        "tests": ("2-fwl",),
         "hidden": True,
     }
     reopened = from_link(to_link(replace(from_example(DEFAULT), **choices)))
@@ -100,7 +101,7 @@ def test_a_link_that_is_cut_short_or_too_new():
         with pytest.raises(InputError, match="damaged"):
             from_link(link[:end])
     with pytest.raises(InputError, match="newer gnnviz"):
-        from_link("2" + link[1:])
+        from_link("99" + link[1:])
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -188,7 +189,7 @@ def test_a_workspace_file_holds_large_graphs_and_weights():
     )
     assert list(map(document, reopened.graphs)) == list(map(document, workspace.graphs))
     with pytest.raises(InputError, match="needs a newer gnnviz"):
-        stored.from_file(file.replace(b'"version":1', b'"version":2'))
+        stored.from_file(file.replace(b'"version":2', b'"version":99'))
     with pytest.raises(InputError, match="The workspace file cannot be used"):
         stored.from_file(file[:-20])
 

@@ -10,8 +10,8 @@ from gnnviz.api.comparing import Comparison, compare
 from gnnviz.api.counting import Census, census
 from gnnviz.api.inputs import load
 from gnnviz.api.refining import WLResult, kernel, wl
+from gnnviz.architectures import ModelSpec, preset
 from gnnviz.errors import InputError
-from gnnviz.specs import ModelSpec, preset
 
 __all__ = [
     "Census",

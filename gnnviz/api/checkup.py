@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gnnviz.api.comparing import compare
-from gnnviz.jobs.line import uninterrupted
+from gnnviz.architectures import presets
 from gnnviz.jobs.pool import Pool
-from gnnviz.specs import presets
+from gnnviz.jobs.queues import uninterrupted
 from gnnviz.training.catalogue import TASKS
 from gnnviz.training.plan import Plan
 
@@ -56,7 +56,7 @@ def doctor() -> Checkup:
             f"Let your antivirus program run {sys.executable}. If that is not it: {_REINSTALL}"
         )
     try:
-        from gnnviz.nn.device import available
+        from gnnviz.devices import available
 
         devices = tuple(map(_check, available()))
     except (ImportError, OSError) as error:
@@ -96,7 +96,7 @@ def _check(name: str) -> DeviceCheck:
     """The CPU is set against itself under a second name, which takes the path that a GPU's does."""
     import torch
 
-    from gnnviz.nn.device import fault_of
+    from gnnviz.devices import fault_of
 
     other = "cpu:0" if name == "cpu" else name
     try:

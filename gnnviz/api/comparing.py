@@ -4,17 +4,20 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from gnnviz import limits
-from gnnviz.analysis import sentences
-from gnnviz.analysis.numbering import number_model, number_wl
-from gnnviz.analysis.question import Question, default_depth
 from gnnviz.api.inputs import graph_of, is_module
 from gnnviz.api.shown import ADDRESS, Scene
+from gnnviz.architectures import ModelSpec, preset
+from gnnviz.comparison import sentences
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.method import Method
+from gnnviz.comparison.methods import Network, UsersModule
+from gnnviz.comparison.numbering import number_ahead, number_wl
+from gnnviz.comparison.pipeline import evaluate
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import join, notes_on
 from gnnviz.graphs.graph import Floats, Graph, Ints
+from gnnviz.jobs.placement import Waiting
 from gnnviz.refinement.colours import refine
-from gnnviz.refinement.isomorphism import isomorphic
-from gnnviz.specs import ModelSpec, preset
 
 if TYPE_CHECKING:
     from torch.nn import Module
@@ -59,6 +62,7 @@ class Comparison:
     _scene: Scene = field(repr=False)
     _title: str = field(repr=False)
     _classes: Ints = field(repr=False)  # of the nodes, in the last layer
+    _lead: int = field(repr=False)
 
     def link(self, address: str = ADDRESS) -> str:
         """The address at which the app opens these graphs, with the model if it is a preset."""
@@ -69,13 +73,13 @@ class Comparison:
         batch = join(scene.graphs, scene.features, scene.edge_labels)
         wl = refine(batch)
         depth = wl.last if scene.depth is None else scene.depth
-        numbers = number_wl(wl, depth)[-1]
+        numbers, *later = number_wl(wl, depth + self._lead * bool(scene.models))[depth:]
         spans = [batch.nodes_of(g) for g in range(batch.graph_count)]
-        own = number_model(self._classes, numbers).numbers
+        ours = number_ahead(self._classes, [numbers, *later]).numbers
         about = sentences.about_wl(self.wl, self.isomorphic, bool(scene.nodes))
         columns = [
             (f"WL, round {depth}", [numbers[span] for span in spans], about),
-            (f"{self._title}: {self.verdict}", [own[span] for span in spans], self.message),
+            (f"{self._title}: {self.verdict}", [ours[span] for span in spans], self.message),
         ]
         return scene.html(columns, self.notes)
 
@@ -107,81 +111,50 @@ def compare(
     if nodes is None and b is None:
         raise InputError("Give two graphs, or one graph and two of its nodes.")
     batch = join(graphs, features, edge_labels)
-    question = Question(batch, None if nodes is None else _nodes(graphs, nodes))
-    scene = Scene(graphs, features, edge_labels, seed=seed, nodes=question.nodes or ())
-    if not isinstance(model, str | ModelSpec):
-        if not is_module(model):
-            raise InputError(
-                "A model is a preset's name, a ModelSpec or a torch module, "
-                f"not a {type(model).__name__}."
-            )
-        if layers is not None:
-            raise InputError("A module of your own has its own depth, so leave out the layers.")
-        return _own(model, question, scene, str(device))
-    spec = preset(model) if isinstance(model, str) else model
-    colours = refine(batch)
-
-    from gnnviz.analysis import forward, verdicts
-
-    depth = default_depth(colours) if layers is None else layers
-    done = forward.run(batch, spec, depth, seed, str(device))
-    finding = verdicts.find(question, colours, verdicts.ideal_of(done, colours), done)
-    same = finding.wl is None and isomorphic(batch, question.nodes)
-    verdict = finding.verdict(same)
-    seeds = (
-        verdicts.count_seeds(question, spec, depth, str(device)) if verdict == "weights" else None
-    )
+    chosen = None if nodes is None else _nodes(graphs, nodes)
+    method = _method(model, layers)
+    experiment = Experiment(batch, chosen, layers=layers, seed=seed, device=str(device))
+    (found,) = evaluate([method], experiment)
+    assert found.classes and found.embeddings and found.verdict and found.device  # noqa: PT018
+    depth, same = found.classes.last, experiment.isomorphic
     spans = [batch.nodes_of(g) for g in range(len(graphs))]
+    scene = Scene(graphs, features, edge_labels, seed=seed, nodes=chosen or ())
+    if method.spec:
+        scene = replace(scene, models=(method.spec,), depth=depth)
     return Comparison(
-        verdict=verdict,
-        message=sentences.about_model(finding, same, seeds),
-        wl=finding.wl,
-        ideal=finding.ideal,
-        model=finding.model,
-        gap=finding.gaps[0].size if finding.gaps else None,
-        seeds=seeds,
-        isomorphic=same,
-        classes=done.class_counts,
-        layers=done.depth,
-        device=str(done.device),
-        notes=notes_on(graphs, batch) + ((done.note,) if done.note else ()),
-        embeddings=tuple(tuple(k.rows[k.classes[span]] for span in spans) for k in done.levels),
-        _scene=replace(scene, models=(spec,), depth=int(depth), round=finding.wl or 0),
-        _title=spec.title,
-        _classes=done.levels[-1].classes,
-    )
-
-
-def _own(module: "Module", question: Question, scene: Scene, device: str) -> Comparison:
-    from gnnviz.analysis.own_model import examine
-    from gnnviz.analysis.own_verdict import judge
-
-    batch = question.batch
-    found = examine(module, batch, scene.seed, device)
-    wl = question.first_round(refine(batch))
-    same = wl is None and isomorphic(batch, question.nodes)
-    verdict, message, gap = judge(question, found, wl, same)
-    spans = [batch.nodes_of(g) for g in range(batch.graph_count)]
-    return Comparison(
-        verdict=verdict,
-        message=message,
-        wl=wl,
-        ideal=None,
-        model=None if gap is None else 1,
-        gap=gap,
-        seeds=None,
-        isomorphic=same,
-        classes=(len(batch.features.values), int(found.node_classes.max()) + 1),
-        layers=1,
+        verdict=found.verdict,
+        message=found.sentence,
+        wl=experiment.wl_round,
+        ideal=found.ideal_at,
+        model=found.separated_at,
+        gap=found.gap,
+        seeds=found.seeds,
+        isomorphic=None if isinstance(same, Waiting) else same,
+        classes=found.classes.class_counts,
+        layers=depth,
         device=found.device,
-        notes=notes_on(scene.graphs, batch) + found.notes,
+        notes=notes_on(graphs, batch) + found.notes,
         embeddings=tuple(
-            tuple(rows[span] for span in spans) for rows in (found.inputs, found.embeddings)
+            tuple(rows[span] for span in spans) for rows in map(found.embeddings, range(depth + 1))
         ),
-        _scene=replace(scene, round=wl or 0),
-        _title=type(module).__name__,
-        _classes=found.node_classes,
+        _scene=replace(scene, round=experiment.wl_round or 0),
+        _title=method.title,
+        _classes=found.classes.rounds[-1],
+        _lead=found.lead,
     )
+
+
+def _method(model: object, layers: int | None) -> Method:
+    if isinstance(model, str | ModelSpec):
+        return Network(preset(model) if isinstance(model, str) else model)
+    if not is_module(model):
+        raise InputError(
+            "A model is a preset's name, a ModelSpec or a torch module, "
+            f"not a {type(model).__name__}."
+        )
+    if layers is not None:
+        raise InputError("A module of your own has its own depth, so leave out the layers.")
+    return UsersModule(model)
 
 
 def _nodes(graphs: list[Graph], names: tuple[object, object]) -> tuple[int, int]:

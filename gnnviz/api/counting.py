@@ -6,15 +6,16 @@ from html import escape
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from gnnviz.analysis.own_verdict import ORDER_DEPENDENT
 from gnnviz.api.inputs import collection_of, is_module
 from gnnviz.api.shown import ADDRESS, Scene
+from gnnviz.architectures import ModelSpec
+from gnnviz.censuses.tally import CAUSES, Options, Tally, check, tally
+from gnnviz.comparison.method import Method
+from gnnviz.comparison.methods import BESIDE_WL, WL, IdealOf, Network, UsersModule, method_named
+from gnnviz.comparison.sentences import ORDER_DEPENDENT
 from gnnviz.errors import InputError, counted
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.graph import Collection, Ints
-from gnnviz.specs import ModelSpec
-from gnnviz.surveys.methods import Method, method_named
-from gnnviz.surveys.survey import CAUSES, Options, Survey, check, survey
 
 if TYPE_CHECKING:
     from torch.nn import Module
@@ -60,7 +61,7 @@ class Census:
     notes: tuple[str, ...]
     device: str | None
     classes: Ints = field(repr=False)
-    _survey: Survey = field(repr=False)
+    _tally: Tally = field(repr=False)
     _collection: Collection = field(repr=False)
 
     def confused(self) -> Iterator[tuple[int, int]]:
@@ -68,7 +69,7 @@ class Census:
 
         Those that WL separates come first and duplicates last, each with the smallest first.
         """
-        return (pair for pair, _ in self._survey.confused(self._survey.rows[-1]))
+        return (pair for pair, _ in self._tally.confused(self._tally.rows[-1]))
 
     def link(self, address: str = ADDRESS, *, pair: tuple[int, int] | None = None) -> str:
         """The address at which the app opens a pair: by default, the first that is confused."""
@@ -77,21 +78,20 @@ class Census:
         return self._scene(pair).link(address)
 
     def _scene(self, pair: tuple[int, int]) -> Scene:
-        options, method = self._survey.options, self._survey.rows[-1].method
-        preset = method.kind in ("network", "ideal")
+        options, method = self._tally.options, self._tally.rows[-1].method
         return Scene(
             [self._collection.pick(index) for index in pair],
             options.features,
             options.edge_labels,
-            (method.spec,) * preset,
-            self._survey.depth if preset else None,
+            (method.spec,) if method.spec else (),
+            self._tally.depth if method.spec else None,
             options.seed,
-            fwl=method.kind == "2-fwl",
+            tests=tuple(name for name, test in BESIDE_WL.items() if test == method),
         )
 
     def _labels(self, pair: tuple[int, int]) -> list[Ints] | None:
         """Each node's starting class, unless all are alike."""
-        options = self._survey.options
+        options = self._tally.options
         batch = join([self._collection.pick(index) for index in pair], options.features)
         codes = batch.features.codes
         return [codes[batch.nodes_of(g)] for g in (0, 1)] if codes.any() else None
@@ -101,7 +101,7 @@ class Census:
 
         counts = {"WL": self.wl, "Its ideal": self.ideal, self.method: self.unseparated}
         bars = notebook.bars({name: n for name, n in counts.items() if n is not None}, self.pairs)
-        shown = list(islice(self._survey.confused(self._survey.rows[-1]), _DRAWN_PAIRS))
+        shown = list(islice(self._tally.confused(self._tally.rows[-1]), _DRAWN_PAIRS))
         cards = [
             notebook.card(
                 f"Graphs {a} and {b}",
@@ -137,23 +137,23 @@ def census(
     (26, 0)
     """
     chosen = _method(method)
-    beside = [Method("wl"), *[Method("ideal", chosen.spec)] * (chosen.kind == "network")]
+    beside = [WL, IdealOf(chosen.spec)] if isinstance(chosen, Network) else [WL]
     options = Options(bool(pairs), features, edge_labels, layers, seed, str(device))
     check([chosen], options)
     collection = collection_of(graphs)
-    done = survey(collection, [*beside, chosen] if chosen.kind != "wl" else beside, options)
+    done = tally(collection, [*beside, chosen] if chosen != WL else beside, options)
     row = done.rows[-1]
     wl, *ideal = (
         own.at(done.depth) if chosen.kind == "network" else own.counts[-1]
         for own in done.rows[: len(beside)]
     )
     depth = f" at {counted(done.depth, 'layer')}" * (chosen.kind == "network" or layers is not None)
-    unbounded = chosen.kind == "own" and layers is None
+    unbounded = chosen.kind == "module" and layers is None
     message = (
-        f"{chosen.title}{depth * (chosen.kind != 'own')} leaves {row.counts[-1]:,} of "
+        f"{chosen.title}{depth * (chosen.kind != 'module')} leaves {row.counts[-1]:,} of "
         f"{counted(done.pairs, 'pair')} together"
         + "".join(f"; its ideal leaves {count:,}" for count in ideal)
-        + f"; WL{', run until stable,' * unbounded} leaves {wl:,}" * (chosen.kind != "wl")
+        + f"; WL{', run until stable,' * unbounded} leaves {wl:,}" * (chosen != WL)
         + "."
         + f" {ORDER_DEPENDENT}" * row.order_dependent
     )
@@ -169,10 +169,10 @@ def census(
         undecided=done.undecided,
         order_dependent=row.order_dependent,
         message=f"{message} {done.about_duplicates()}",
-        notes=done.notes,
+        notes=(*done.notes, *done.about_leads()),
         device=done.device,
         classes=row.classes,
-        _survey=done,
+        _tally=done,
         _collection=collection,
     )
 
@@ -181,9 +181,9 @@ def _method(given: object) -> Method:
     if isinstance(given, str):
         return method_named(given)
     if isinstance(given, ModelSpec):
-        return Method("network", given)
+        return Network(given)
     if not is_module(given):
         raise InputError(
             f"A method is a name, a ModelSpec or a torch module, not a {type(given).__name__}."
         )
-    return Method("own", module=given)
+    return UsersModule(given)

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from gnnviz.censuses import catalogue
 from gnnviz.errors import InputError
 from gnnviz.formats.sources import open_source
 from gnnviz.graphs.convert import from_networkx, from_pyg
 from gnnviz.graphs.graph import Collection, Graph
-from gnnviz.surveys import catalogue
 from gnnviz.training.catalogue import TASKS
 from gnnviz.training.catalogue import built_in as built_in_task
 

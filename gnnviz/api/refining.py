@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gnnviz import limits
-from gnnviz.analysis import sentences
-from gnnviz.analysis.question import Question
 from gnnviz.api.inputs import graph_of
 from gnnviz.api.shown import ADDRESS, Scene
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.methods import WL
+from gnnviz.comparison.pipeline import evaluate
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import join, notes_on
 from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.colours import refine
-from gnnviz.refinement.isomorphism import isomorphic
 from gnnviz.refinement.kernel import subtree_kernel
 
 
@@ -71,17 +71,10 @@ def wl(
     if layers is not None:
         limits.check_whole(layers, 0, limits.ROUNDS, "The number of rounds")
     batch = join(graphs, features, edge_labels)
-    result = refine(batch, rounds=layers)
-    stable = result.repeats_from is not None
-    separated_at = same = None
-    if b is None:
-        message = f"Stable from round {result.last}." if stable else f"Stopped at round {layers}."
-    else:
-        separated_at = Question(batch).first_round(result)
-        same = separated_at is None and isomorphic(batch)
-        message = sentences.about_wl(separated_at, same, nodes=False)
-        if separated_at is None and not same and not stable:
-            message = f"WL has not told them apart by round {layers}."
+    experiment = Experiment(batch, rounds=layers)
+    (found,), result = evaluate([WL], experiment), experiment.wl
+    separated_at, message = found.separated_at, found.sentence
+    same = experiment.isomorphic if isinstance(experiment.isomorphic, bool) else None
     spans = [batch.nodes_of(g) for g in range(len(graphs))]
     colours = tuple(tuple(own[span] for span in spans) for own in result.rounds)
     scene = Scene(graphs, features, edge_labels, round=separated_at or result.last)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gnnviz import limits
+from gnnviz.architectures import ModelSpec
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Graph, Ints
-from gnnviz.specs import ModelSpec
 
 ADDRESS = "http://127.0.0.1:8501"
 
@@ -23,11 +23,11 @@ class Scene:
     seed: int = 0
     round: int = 0
     nodes: tuple[int, ...] = ()  # of the batch
-    fwl: bool = False
+    tests: tuple[str, ...] = ()
 
     def link(self, address: str) -> str:
         from gnnviz import links
-        from gnnviz.workspace import EMPTY, Workspace, to_link
+        from gnnviz.state import EMPTY, Workspace, to_link
 
         first = len(self.graphs[0])
         workspace = Workspace(
@@ -39,7 +39,7 @@ class Scene:
             seed=int(self.seed),
             round=self.round,
             selection=tuple((0, v) if v < first else (1, v - first) for v in self.nodes),
-            fwl=self.fwl,
+            tests=self.tests,
         )
         if not links.fits(link := to_link(workspace)):
             raise InputError("These graphs are too large for a link. Load their files in the app.")

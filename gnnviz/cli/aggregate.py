@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from gnnviz.aggregators import AGGREGATORS
+from gnnviz.aggregation import ties, typed
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.aggregation.arithmetic import rounded
+from gnnviz.aggregation.scalers import SCALERS
 from gnnviz.cli.reports import aligned, emit
 from gnnviz.errors import InputError
-from gnnviz.multisets import ties, typed
-from gnnviz.multisets.arithmetic import rounded
-from gnnviz.specs import SCALERS
 
 
 def run(arguments: Namespace) -> None:

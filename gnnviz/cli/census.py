@@ -9,12 +9,12 @@ from rich.progress import Progress
 
 from gnnviz import api
 from gnnviz.api.inputs import collection_of
-from gnnviz.cli.own_model import is_reference, module_at
+from gnnviz.censuses.tally import Options, check
 from gnnviz.cli.reports import aligned, emit, joined, reading, record_of, shared
+from gnnviz.cli.user_module import is_reference, module_at
+from gnnviz.comparison.methods import method_named
 from gnnviz.errors import counted
 from gnnviz.jobs.progress import listening
-from gnnviz.surveys.methods import method_named
-from gnnviz.surveys.survey import Options, check
 
 _PRINTED, _RECORDED = 5, 1_000  # confused pairs
 

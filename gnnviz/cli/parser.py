@@ -6,13 +6,14 @@ from argparse import Action, ArgumentParser, Namespace
 from typing import Any, NoReturn
 
 from gnnviz import __version__
+from gnnviz.architectures import PRESETS
+from gnnviz.censuses.catalogue import COLLECTIONS
 from gnnviz.cli import aggregate, census, doctor, reports, serve, train
+from gnnviz.comparison.methods import EXACT
 from gnnviz.formats import FORMATS
+from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.features import BUILT_IN
-from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.named import NAMED
-from gnnviz.specs import PRESETS
-from gnnviz.surveys.catalogue import COLLECTIONS
 from gnnviz.training.catalogue import TASKS
 
 _GRAPHS = (
@@ -184,8 +185,8 @@ def _census(commands: Any) -> ArgumentParser:
     command.add_argument(
         "--method",
         action="append",
-        help=f"wl (default), 2-fwl, a preset M ({', '.join(PRESETS)}), ideal:M, or {_OWN}. "
-        "Repeat it for several.",
+        help=f"{', '.join(EXACT)}, a preset M ({', '.join(PRESETS)}), ideal:M, or {_OWN} "
+        "(default: wl). Repeat it for several.",
     )
     command.add_argument(
         "--pairs", action="store_true", help="compare graphs 2i and 2i+1, instead of all pairs"

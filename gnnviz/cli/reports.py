@@ -10,11 +10,11 @@ from rich.console import Console
 from rich.status import Status
 
 from gnnviz import api, limits
-from gnnviz.cli.own_model import is_reference, module_at
+from gnnviz.architectures import ModelSpec, preset
+from gnnviz.cli.user_module import is_reference, module_at
 from gnnviz.errors import counted
 from gnnviz.formats.sources import Opened, open_source
 from gnnviz.graphs.graph import Graph
-from gnnviz.specs import ModelSpec, preset
 from gnnviz.training.task import about_target, kind_of
 
 _MOST_ROUNDS = 40  # that are listed for people

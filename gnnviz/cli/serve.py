@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> None:
         os.environ["GNNVIZ_DATA"] = str(Path(arguments.data).resolve())
     port = _free_port(arguments.host, arguments.port)
     if arguments.device != "auto":
-        from gnnviz.nn.device import resolve
+        from gnnviz.devices import resolve
 
         os.environ["GNNVIZ_DEVICE"] = str(resolve(arguments.device))
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
+from gnnviz.architectures import distinct_titles, file_stems, preset
 from gnnviz.cli.reports import aligned, emit, joined, reading
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats.sources import open_source
-from gnnviz.specs import distinct_titles, file_stems, preset
 from gnnviz.training import summary
 from gnnviz.training.catalogue import DATA_SET, TASKS, built_in
 from gnnviz.training.plan import Plan
@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> None:
 def _train(plan: Plan) -> History:
     import torch
 
-    from gnnviz.nn.device import out_of_memory
+    from gnnviz.devices import out_of_memory
     from gnnviz.training.race import Race
 
     torch.set_num_threads(1)  # as in the app's workers, so that both give the same curves

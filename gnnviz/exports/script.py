@@ -1,9 +1,10 @@
 """A standalone PyG script that rebuilds the graphs and the model, and works out the verdict.
 
-It is put together from the pieces in `templates`, of which it takes only those that it needs.
+It is put together from the architecture's own part and those pieces in `templates` that it needs.
 """
 
 import base64
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
@@ -11,31 +12,35 @@ from string import Template
 
 import numpy as np
 
-from gnnviz.aggregators import View
-from gnnviz.analysis.forward import Run, Seeded
-from gnnviz.analysis.readout import pooled_layers
-from gnnviz.analysis.verdicts import sight_of
+from gnnviz.aggregation.aggregators import Capture
+from gnnviz.aggregation.scalers import mean_log_degree
+from gnnviz.architectures.export import Exported, Source
+from gnnviz.architectures.nn.weights import Linear, Norm
+from gnnviz.architectures.spec import part
+from gnnviz.comparison.verdicts import ideal_of
+from gnnviz.devices import CPU
+from gnnviz.embeddings.forward import ForwardPass, Seeded, first_layer_ties, layer_inputs
+from gnnviz.embeddings.readout import pooled_layers
 from gnnviz.graphs.graph import Floats, Graph
-from gnnviz.nn.gin import GINLayer
-from gnnviz.nn.scalers import mean_log_degree
-from gnnviz.nn.weights import Linear, Norm
-from gnnviz.specs import scaler_alpha
+from gnnviz.refinement.ideals import Ideal
 from gnnviz.training.trained import Trained
 
-_VIEWS = {View.MULTISET: "sum", View.PROPORTIONS: "mean", View.SET: "max"}
+_CAPTURING = {Capture.MULTISET: "sum", Capture.PROPORTIONS: "mean", Capture.SET: "max"}
 _LINE = 96
 
 
-def script(graphs: Sequence[Graph], run: Run, nodes: tuple[int, int] | None, verdict: str) -> str:
+def script(
+    graphs: Sequence[Graph], run: ForwardPass, nodes: tuple[int, int] | None, verdict: str
+) -> str:
     """`run` is over the batch of `graphs`. With one graph and no nodes, it only counts classes."""
-    batch, spec, sight = run.batch, run.spec, sight_of(run)
+    batch, spec, source = run.batch, run.spec, _source(run)
     asks = nodes is not None or batch.graph_count == 2
-    seen = f"{_VIEWS[sight.view]!r}, centre_apart={sight.centre_apart}, degree={sight.degree}"
-    report = _piece("report", sight=f"{seen}, edge_labels={sight.edge_labels}")
+    report = _piece("report")
     pieces = [
         *_weights(run),
-        *_layer(run),
+        source.layer,
         _piece("forward"),
+        source.ideal or _ideal(ideal_of(run)),
         *([_piece("verdict"), f"{report}\n{_piece('judge')}"] if asks else [report]),
     ]
     half, pooled = len(batch.arcs.source) // 2, pooled_layers(spec, run.depth)
@@ -52,6 +57,7 @@ def script(graphs: Sequence[Graph], run: Run, nodes: tuple[int, int] | None, ver
         readout=repr(spec.readout),
         pooled=pooled,
         nodes=nodes and (int(nodes[0]), int(nodes[1])),
+        ties=None if (ties := first_layer_ties(run)) is None else _numbers(ties.tolist()),
         titles=ascii([graph.title for graph in graphs]),
         sizes=np.diff(batch.offsets).tolist(),
         edges=_listed(edges),
@@ -72,10 +78,10 @@ def _imports(code: str) -> str:
     def used(*names: str) -> list[str]:
         return [name for name in names if f"{name}." in code]
 
-    layers = [name for name in ("GINConv", "GINEConv", "SimpleConv") if name in code]
+    layers = sorted({*re.findall(r"\b(?!Sine)\w+Conv\b", code)})
     return "\n".join(
         [
-            *(f"import {name}" for name in used("base64", "math", "time")),
+            *(f"import {name}" for name in used("base64", "fractions", "math", "time")),
             "from collections import Counter\n",
             *["import networkx as nx"] * len(used("nx")),
             "import numpy as np",
@@ -86,7 +92,7 @@ def _imports(code: str) -> str:
     )
 
 
-def _weights(run: Run) -> list[str]:
+def _weights(run: ForwardPass) -> list[str]:
     if isinstance(run.weights, Seeded):
         return [_piece("seeded", seed=run.weights.seed), _piece("linear")]
     assert isinstance(run.weights, Trained)
@@ -110,41 +116,34 @@ def _flat(modules: Iterable[object]) -> Floats:
     return np.concatenate([t.detach().cpu().numpy().ravel() for t in tensors if t is not None])
 
 
-def _layer(run: Run) -> list[str]:
-    spec, trained = run.spec, run.weights if isinstance(run.weights, Trained) else None
-    normed = trained is not None and trained.card.norm
-    out = "norm(draw)(out)" if normed else "out"
-    if spec.family == "sage":
-        return [_piece("sage", out=out)]
-    if spec.family == "pna":
-        own = mean_log_degree(run.batch.degree)
-        return [
-            _piece(
-                "pna",
-                aggregators=list(spec.aggregators),
-                alphas=list(map(scaler_alpha, spec.scalers)),
-                delta=run.weights.delta or own or 1.0,
-                towers=spec.towers,
-                out=out,
-            )
-        ]
-    sine = spec.update == "sine"
-    after = "norm(draw), " * normed + ("Sine()" if sine else "torch.nn.ReLU()")
-    lengths = ["inputs"] if spec.update == "linear" else ["inputs", "WIDTH"]
-    steps = "".join(f"        linear(draw, {length}, WIDTH), {after},\n" for length in lengths)
-    update, pieces = f"torch.nn.Sequential(\n{steps}    )", [_piece("sine")] * sine
-    if spec.aggregators != ("sum",):
-        return [*pieces, _piece("gin_pool", aggregator=spec.aggregators[0], update=update)]
-    epsilons = [float(spec.epsilon)] * run.depth
-    if trained:
-        epsilons = [x.epsilon.item() for x in trained.network.layers if isinstance(x, GINLayer)]
-    conv, edge_term = "GINConv", ""
-    if run.weights.edge_rows(run.batch) is not None:
-        conv = "SineGINEConv" if sine else "GINEConv"
-        edge_term = ", linear(draw, edge_attr.size(1), inputs)(edge_attr)"
-        pieces += [_piece("sine_edges")] * sine
-    values = {"conv": conv, "update": update, "edge_term": edge_term}
-    return [*pieces, _piece("gin_sum", epsilon=_numbers(epsilons), **values)]
+def _source(run: ForwardPass) -> Source:
+    """The architecture's own part."""
+    layers = [
+        layer_inputs(run.batch, run.weights, k + 1, level, CPU)[0]
+        for k, level in enumerate(run.levels[:-1])
+    ]
+    scalars: dict[str, list[float]] = {}
+    for name, parameter in (named for layer in layers for named in layer.named_parameters()):
+        if not parameter.dim():
+            scalars.setdefault(name, []).append(parameter.item())
+    network = Exported(
+        normed=isinstance(run.weights, Trained) and run.weights.card.norm,
+        reads_edges=run.weights.edge_rows(run.batch) is not None,
+        delta=run.weights.delta or mean_log_degree(run.batch.degree) or 1.0,
+        scalars=scalars,
+    )
+    source: Source = part(run.spec.family, "script").source(run.spec, network)
+    return source
+
+
+def _ideal(ideal: Ideal) -> str:
+    item = "(other, label)" if ideal.edge_labels else "(other, 0)"
+    items = f"[{item} for other, label, _ in around]" + " + [(colour, 0)]" * ideal.loops
+    parts = [*["colour"] * ideal.centre, *["len(around)"] * ideal.degree]
+    parts.append(f'seen(items, "{_CAPTURING[ideal.captures]}")')
+    return (
+        f"def ideal_signature(colour, around):\n    items = {items}\n    return {', '.join(parts)}"
+    )
 
 
 def _listed(items: Iterable[object]) -> str:

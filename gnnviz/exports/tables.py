@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from gnnviz import limits
+from gnnviz.architectures import distinct_titles
 from gnnviz.exports.picture import Column
 from gnnviz.graphs.graph import Graph
-from gnnviz.specs import distinct_titles
 from gnnviz.training.records import History
 
 if TYPE_CHECKING:
-    from gnnviz.analysis.forward import Level
+    from gnnviz.embeddings.forward import Level
 
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,100}+[-=+@'－＝＋＠\s"])""")
 _NUMBER_BYTES = 20  # about what a float64 takes when written in full

@@ -6,50 +6,51 @@ from html import escape
 
 import plotly.graph_objects as go
 
+from gnnviz.censuses.tally import Row, Tally
+from gnnviz.comparison.methods import WL
 from gnnviz.figures import palette
 from gnnviz.figures.plots import chart
 from gnnviz.figures.thumbnails import thumbnail
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.graph import Graph
-from gnnviz.surveys.survey import Row, Survey
 
 HEIGHT = 280
-_FWL = "#c99700"
+_OTHER_TESTS = "#c99700"
 _DEPTHS = 7  # columns of the table
 
 
-def _lines(survey: Survey) -> list[tuple[str, str, float]]:
+def _lines(tally: Tally) -> list[tuple[str, str, float]]:
     """Colour, dash and width for each row. A network and its ideal share a colour."""
-    specs = list(dict.fromkeys(r.method.spec for r in survey.rows if r.method.kind == "network"))
+    specs = list(dict.fromkeys(r.method.spec for r in tally.rows if r.method.kind == "network"))
     lines = []
-    for row in survey.rows:
+    for row in tally.rows:
         kind = row.method.kind
-        if kind in ("wl", "2-fwl"):
-            lines.append(
-                (f"{palette.CONTEXT}70", "solid", 9.0) if kind == "wl" else (_FWL, "dashdot", 2.5)
-            )
+        if row.method == WL:
+            lines.append((f"{palette.CONTEXT}70", "solid", 9.0))
+        elif kind == "exact":
+            lines.append((_OTHER_TESTS, "dashdot", 2.5))
         else:
             colour = palette.SERIES[specs.index(row.method.spec)]
             lines.append((colour, "dot" if kind == "ideal" else "solid", 2.0))
     return lines
 
 
-def _last_depth(survey: Survey) -> int:
-    return max(survey.depth, 1) if survey.options.layers is None else survey.depth
+def _last_depth(tally: Tally) -> int:
+    return max(tally.depth, 1) if tally.options.layers is None else tally.depth
 
 
-def _depths(survey: Survey) -> list[int]:
+def _depths(tally: Tally) -> list[int]:
     """All of them if they fit, and otherwise the first few and the last."""
-    last = _last_depth(survey)
+    last = _last_depth(tally)
     return [*range(min(last, _DEPTHS - 1)), last]
 
 
-def table(survey: Survey) -> str:
-    depths, unbounded = _depths(survey), survey.options.layers is None
+def table(tally: Tally) -> str:
+    depths, unbounded = _depths(tally), tally.options.layers is None
     head = "".join(f'<th scope="col">{k}</th>' for k in depths)
     head += '<th scope="col" title="At any depth, however great">any</th>' * unbounded
-    wl, body = survey.rows[0], []
-    for row, (colour, dash, width) in zip(survey.rows, _lines(survey), strict=True):
+    wl, body = tally.rows[0], []
+    for row, (colour, dash, width) in zip(tally.rows, _lines(tally), strict=True):
         pattern = {"solid": "", "dot": "2 3", "dashdot": "8 3 2 3"}[dash]
         key = (
             f'<svg width="24" height="10" aria-hidden="true"><path d="M0 5H24" stroke="{colour}" '
@@ -63,7 +64,7 @@ def table(survey: Survey) -> str:
             f'<tr><th scope="row">{key} {escape(row.method.title)}</th>{"".join(cells)}</tr>'
         )
     return (
-        f'<table class="census"><caption>Pairs left together, of {survey.pairs:,} '
+        f'<table class="census"><caption>Pairs left together, of {tally.pairs:,} '
         '<span class="faint">· <span class="worse">more than WL</span> '
         '<span class="better">fewer</span></span></caption>'
         f'<tr><th scope="col">Depth</th>{head}</tr>{"".join(body)}</table>'
@@ -75,7 +76,7 @@ def _cell(count: int, wl: int) -> str:
     return f'<td class="{kind}">{count:,}</td>'
 
 
-def plot(survey: Survey) -> go.Figure:
+def plot(tally: Tally) -> go.Figure:
     """The scale is logarithmic in one more than the count, so that it can show 0."""
 
     def height(count: int) -> float:
@@ -88,14 +89,14 @@ def plot(survey: Survey) -> go.Figure:
             customdata=counts,
             mode="lines+markers" if row.method.kind == "network" or not last else "lines",
             line={"color": colour.removesuffix("70"), "dash": dash, "width": width},
-            opacity=0.45 if row.method.kind == "wl" else 1,
+            opacity=0.45 if row.method == WL else 1,
             hovertemplate=f"{escape(row.method.title)}: %{{customdata:,}}<extra></extra>",
         )
 
-    last, most = _last_depth(survey), max(max(row.counts[0] for row in survey.rows), 1)
+    last, most = _last_depth(tally), max(max(row.counts[0] for row in tally.rows), 1)
     ticks = [0, *(10**k for k in range(len(str(most)) + 1))]
     figure = chart(
-        [trace(row, *line) for row, line in zip(survey.rows, _lines(survey), strict=True)],
+        [trace(row, *line) for row, line in zip(tally.rows, _lines(tally), strict=True)],
         HEIGHT,
         hovermode="x unified",
         xaxis={"title": "depth", "dtick": 1 + last // 16, "fixedrange": True},
@@ -107,9 +108,9 @@ def plot(survey: Survey) -> go.Figure:
             "fixedrange": True,
         },
     )
-    if survey.isomorphic:
+    if tally.isomorphic:
         figure.add_hline(
-            height(survey.isomorphic),
+            height(tally.isomorphic),
             line={"color": palette.CONTEXT, "width": 1, "dash": "dash"},
             annotation_text="isomorphic duplicates",
             annotation_position="bottom left",

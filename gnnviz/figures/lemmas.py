@@ -6,17 +6,17 @@ from fractions import Fraction
 import numpy as np
 import plotly.graph_objects as go
 
-from gnnviz.analysis import one_layer
-from gnnviz.analysis.verdicts import SEEDS
+from gnnviz.aggregation import codes
+from gnnviz.aggregation.arithmetic import brief
+from gnnviz.aggregation.codes import Neighbourhood
+from gnnviz.aggregation.search import LETTERS
+from gnnviz.aggregation.typed import Element, Multiset, alphabet, superscript
+from gnnviz.comparison.finding import SEEDS
+from gnnviz.demos import one_layer
 from gnnviz.figures import palette
 from gnnviz.figures.markup import numeral, row
 from gnnviz.figures.neighbourhoods import token, tokens
 from gnnviz.figures.plots import LEGEND, chart
-from gnnviz.multisets import codes
-from gnnviz.multisets.arithmetic import brief
-from gnnviz.multisets.codes import Neighbourhood
-from gnnviz.multisets.search import LETTERS
-from gnnviz.multisets.typed import Element, Multiset, alphabet, superscript
 
 _MOST_PAIRS = 6
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from gnnviz.architectures import distinct_titles
 from gnnviz.figures import palette
 from gnnviz.figures.curves import HEIGHT
 from gnnviz.figures.markup import short
 from gnnviz.figures.plots import Plain, plain_chart
 from gnnviz.graphs.graph import Graph
-from gnnviz.specs import distinct_titles
-from gnnviz.training.records import History, View
+from gnnviz.training.records import History, Scatter
 
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star", "triangle-down")
 
@@ -70,7 +70,7 @@ def legend(classes: tuple[str, ...]) -> str:
     return ", ".join(marks) + ", …" * (len(classes) > 4)
 
 
-def _points(view: View, classes: tuple[str, ...]) -> list[dict[str, Any]]:
+def _points(view: Scatter, classes: tuple[str, ...]) -> list[dict[str, Any]]:
     names = classes or ("test", "larger graphs")
     groups = view.groups.tolist()
     marker = {
@@ -103,7 +103,7 @@ def _points(view: View, classes: tuple[str, ...]) -> list[dict[str, Any]]:
     ]
 
 
-def _on_graph(view: View, graph: Graph) -> list[dict[str, Any]]:
+def _on_graph(view: Scatter, graph: Graph) -> list[dict[str, Any]]:
     assert graph.positions is not None
     xy, (truth, trained) = graph.positions * (1, -1), view.points.T
     gaps = np.full((len(graph.edges), 1, 2), np.nan)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from gnnviz.analysis.spreading import Spread
+from gnnviz.aggregation.arithmetic import rounded
+from gnnviz.demos.spreading import Spread
 from gnnviz.errors import counted
 from gnnviz.figures import palette
 from gnnviz.figures.markup import short
 from gnnviz.graphs.graph import Graph
-from gnnviz.multisets.arithmetic import rounded
 
 _LABELLED_NODES = 16
 

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 from html import escape
 
-from gnnviz.aggregators import AGGREGATORS
+from gnnviz.aggregation import ties
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.aggregation.arithmetic import rounded, scaler_working, working
+from gnnviz.aggregation.scalers import SCALERS
+from gnnviz.aggregation.ties import Cell
+from gnnviz.aggregation.typed import Columns, Element, Multiset, alphabet, columns, spell
 from gnnviz.figures import palette
 from gnnviz.figures.markup import braced, row, short
-from gnnviz.multisets import ties
-from gnnviz.multisets.arithmetic import rounded, scaler_working, working
-from gnnviz.multisets.ties import Cell
-from gnnviz.multisets.typed import Columns, Element, Multiset, alphabet, columns, spell
-from gnnviz.specs import SCALERS
 
 _MOST_LEAVES, _MOST_ENTRIES = 14, 4
 _HEADINGS = {

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
+from gnnviz.architectures import distinct_titles
 from gnnviz.figures import palette
 from gnnviz.figures.markup import row, short
-from gnnviz.specs import distinct_titles
 from gnnviz.training import summary
 from gnnviz.training.published import Published
 from gnnviz.training.records import History

@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gnnviz.aggregators import AGGREGATORS
-from gnnviz.analysis.blocks import Blocks
-from gnnviz.analysis.signal import Sizes
+from gnnviz.aggregation import ties
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.aggregation.arithmetic import brief, rounded, working
+from gnnviz.aggregation.scalers import scaler_name
+from gnnviz.aggregation.typed import Columns
+from gnnviz.architectures import preset
+from gnnviz.demos.blocks import Blocks
+from gnnviz.demos.signal import Sizes
 from gnnviz.figures import palette
 from gnnviz.figures.markup import row
 from gnnviz.figures.plots import LEGEND, chart, signed_heat_map
-from gnnviz.multisets import ties
-from gnnviz.multisets.arithmetic import brief, rounded, working
-from gnnviz.multisets.typed import Columns
-from gnnviz.specs import preset, scaler_name
 
 Histogram = Sequence[tuple[int, int]]
 _MOST_DEGREES = 9

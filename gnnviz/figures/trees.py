@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from gnnviz.analysis.question import Question
+from gnnviz.comparison.question import Question
 from gnnviz.figures import palette
 from gnnviz.figures.markup import braced, chip, row, short
 from gnnviz.figures.scene import Scene

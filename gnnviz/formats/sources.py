@@ -9,8 +9,8 @@ from pathlib import Path
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats import AmbiguousError, contents, read_bytes, read_path
+from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs import named
-from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.graph import Collection, Graph
 
 Opened = dict[str, Collection]

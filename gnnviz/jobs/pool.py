@@ -9,8 +9,8 @@ from concurrent.futures import wait
 from typing import Any, TypeVar
 
 from gnnviz import limits
-from gnnviz.jobs.line import CANCELLED, Job, Line
 from gnnviz.jobs.process import WorkerProcess
+from gnnviz.jobs.queues import CANCELLED, Job, JobQueue
 
 T = TypeVar("T")
 _GRACE = 1.0  # seconds for a cancelled call to return before its worker is killed
@@ -39,7 +39,7 @@ class Pool:
         patience: float = limits.FROZEN_SECONDS,
     ) -> None:
         self._preload, self._patience = preload, patience
-        self._line = Line(long_slots=max(size - 1, 1))
+        self._queue = JobQueue(long_slots=max(size - 1, 1))
         self._starting = threading.Lock()  # one at a time, so that the first is ready soonest
         self._failed_starts = 0  # in a row
         self._ready: list[bool] = []  # for each worker that is up, whether it may use a GPU
@@ -64,32 +64,32 @@ class Pool:
         The function should return soon after `cancelled()` turns true.
         """
         job: Job[T] = Job(pickle.dumps((function, arguments)), seconds, owner, long, gpu)
-        self._line.join(job)
+        self._queue.join(job)
         return job
 
     def cancel(self, owner: Hashable) -> None:
-        self._line.cancel(owner)
+        self._queue.cancel(owner)
 
     def close(self) -> None:
-        self._line.close()
+        self._queue.close()
         for thread in self._threads:
             thread.join()
 
     def _serve(self, gpu: bool) -> None:
-        while not self._line.closed:
+        while not self._queue.closed:
             if worker := self._start():
                 self._ready.append(gpu)
-                while not self._line.closed and self._take_one(worker, gpu):
+                while not self._queue.closed and self._take_one(worker, gpu):
                     pass
                 self._ready.remove(gpu)
                 worker.close()
             elif self._failed_starts >= _TRIES:  # from now on, try again only for a job's sake
-                self._line.refuse(lambda job: not any(map(job.suits, self._ready)), _NO_START)
-                self._line.wait_for_work()
+                self._queue.refuse(lambda job: not any(map(job.suits, self._ready)), _NO_START)
+                self._queue.wait_for_work()
 
     def _start(self) -> WorkerProcess | None:
         with self._starting:
-            if self._line.closed:
+            if self._queue.closed:
                 return None
             deadline, outcome = time.monotonic() + limits.JOB_SECONDS, "died"
             try:
@@ -100,30 +100,30 @@ class Pool:
                 outcome = worker.watch(
                     worker.next_answer(),
                     self._patience,
-                    lambda: self._line.closed or time.monotonic() > deadline,
+                    lambda: self._queue.closed or time.monotonic() > deadline,
                 )
                 if outcome == "answered":
                     self._failed_starts = 0
                     return worker
                 worker.close()
                 reason = "it exited" if outcome == "died" else "it did not answer"
-            if not self._line.closed:
+            if not self._queue.closed:
                 self._failed_starts += 1
                 _log.warning("A worker process did not start: %s.", reason)
             return None
 
     def _take_one(self, worker: WorkerProcess, gpu: bool) -> bool:
         """Returns whether the worker can go on."""
-        job = self._line.take(_IDLE, gpu)
+        job = self._queue.take(_IDLE, gpu)
         if not worker.alive:
             _log.warning("An idle worker stopped, and was replaced.")
             if job:  # which is not at fault
-                self._line.release(job, again=True)
+                self._queue.release(job, again=True)
             return False
         if not job:
             return True
         usable = self._run(worker, job)
-        self._line.release(job)
+        self._queue.release(job)
         return usable
 
     def _run(self, worker: WorkerProcess, job: Job[Any]) -> bool:
@@ -135,7 +135,7 @@ class Pool:
         )
         if outcome == "given up":
             worker.send(None)
-            wait([answer], 0 if self._line.closed else _GRACE)
+            wait([answer], 0 if self._queue.closed else _GRACE)
             late = f"It ran out of time, after {job.seconds:g} seconds."
             job.finish(None, CANCELLED if job.cancelled else late)
             return answer.done() and not answer.exception()

@@ -5,20 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gnnviz.analysis.question import Question
+from gnnviz.aggregation import ties, typed
+from gnnviz.aggregation.arithmetic import rounded
+from gnnviz.aggregation.typed import Multiset
+from gnnviz.architectures import PRESETS
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.methods import EXACT, WL, IdealOf
+from gnnviz.comparison.pipeline import evaluate
 from gnnviz.errors import counted
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import BUILT_IN, show
 from gnnviz.graphs.graph import Graph
 from gnnviz.lessons.schema import Challenge
-from gnnviz.multisets import ties, typed
-from gnnviz.multisets.arithmetic import rounded
-from gnnviz.multisets.typed import Multiset
-from gnnviz.refinement import fwl
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.isomorphism import isomorphic
 from gnnviz.refinement.kernel import histograms
-from gnnviz.specs import PRESETS
 
 
 @dataclass(frozen=True)
@@ -30,18 +31,14 @@ class Outcome:
 def first_round(method: str, graphs: Sequence[Graph], features: str | None) -> int | None:
     """A preset stands for its ideal, and a feature for WL with that feature."""
     batch = join(graphs, method if method in BUILT_IN else features)
-    if method == "2-fwl":
-        return fwl.column(batch).separated_at
-    if method not in PRESETS:
-        return Question(batch).first_round(refine(batch))
-    sight = PRESETS[method].sight(batch.edge_labels is not None)
-    return Question(batch).first_round(refine(batch, sight))
+    chosen = IdealOf(PRESETS[method]) if method in PRESETS else EXACT.get(method, WL)
+    return evaluate([chosen], Experiment(batch))[0].separated_at
 
 
 def _title(method: str) -> str:
     if method in PRESETS:
         return f"{PRESETS[method].title}, with perfect weights,"
-    return f"WL with the feature {method}" if method in BUILT_IN else method.upper()
+    return f"WL with the feature {method}" if method in BUILT_IN else EXACT[method].title
 
 
 def _evidence(batch: Batch, k: int) -> str:

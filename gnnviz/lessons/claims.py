@@ -5,28 +5,29 @@ or for a measured number, [low, high].
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from gnnviz.analysis import blocks, one_layer, sentences, signal, verdicts
-from gnnviz.analysis.question import Question
-from gnnviz.analysis.remedies import remedies
+from gnnviz.aggregation import codes, search, ties, typed
+from gnnviz.architectures import preset
+from gnnviz.comparison.method import Result
+from gnnviz.comparison.methods import EXACT
+from gnnviz.comparison.pipeline import evaluate
+from gnnviz.comparison.remedies import remedies
+from gnnviz.demos import blocks, one_layer, signal
 from gnnviz.errors import InputError, quoted
 from gnnviz.lessons import challenges
 from gnnviz.lessons.schema import Figure, Graphs, Neighbourhoods, Racing, Scaling, Step
-from gnnviz.multisets import codes, search, ties, typed
-from gnnviz.refinement import fwl
-from gnnviz.refinement.isomorphism import isomorphic
 from gnnviz.refinement.kernel import subtree_kernel
-from gnnviz.specs import preset
+from gnnviz.state.analysis import analyse
 from gnnviz.training import summary
 from gnnviz.training.plan import Plan
 from gnnviz.training.race import Race
 from gnnviz.training.records import History
-from gnnviz.workspace.study import Model, make_study
 
 Facts = dict[str, Callable[..., Any]]
 
@@ -83,47 +84,35 @@ def _facts(figure: Figure) -> Facts:
 
 def _of_graphs(figure: Graphs) -> Facts:
     workspace = figure.workspace
-    study = make_study(workspace, "cpu", {})
+    analysis = analyse(workspace, "cpu", {})
+    experiment = replace(analysis.experiment, try_seeds=False)
 
-    def model(name: str) -> Model:
-        """By preset, or by its place from 1."""
-        found = study.models[workspace.models[int(name) - 1] if name.isdigit() else preset(name)]
-        if isinstance(found, str):
-            raise InputError(found)
-        return found
+    def result(name: str) -> Result:
+        """Of an exact method, or of one of the figure's models: by preset, or its place from 1."""
+        if name in EXACT:
+            return evaluate([EXACT[name]], experiment)[0]
+        place = int(name) if name.isdigit() else 1 + workspace.models.index(preset(name))
+        return evaluate([analysis.methods[place]], experiment)[0]
 
-    def question() -> Question:
-        if not study.question:
+    def judged(name: str) -> Result:
+        if not experiment.question:
             raise InputError("There is nothing to compare.")
-        return study.question
-
-    def finding(name: str) -> verdicts.Finding:
-        return verdicts.find(question(), study.wl, model(name).ideal, model(name).run)
-
-    def first(name: str) -> int | None:
-        if name == "2-fwl":
-            return fwl.column(study.batch, question().nodes).separated_at
-        return question().first_round(study.wl) if name == "wl" else finding(name).model
-
-    def verdict(name: str) -> str:
-        same = first("wl") is None and isomorphic(study.batch, question().nodes)
-        return (
-            sentences.wl_verdict(first("wl"), same) if name == "wl" else finding(name).verdict(same)
-        )
+        return result(name)
 
     def classes(name: str) -> list[int]:
-        return list(study.wl.class_counts if name == "wl" else model(name).run.class_counts)
+        found = result(name).classes
+        return list(found.class_counts if found else ())
 
     def cures() -> list[str]:
-        found = remedies(workspace.graphs, workspace.features, None, question().nodes)
+        found = remedies(workspace.graphs, workspace.features, None, experiment.nodes)
         return [remedy.name for remedy in found]
 
     return {
-        "verdict": verdict,
-        "round": first,
+        "verdict": lambda name: judged(name).verdict,
+        "round": lambda name: judged(name).separated_at,
         "classes": classes,
-        "isomorphic": lambda: isomorphic(study.batch, question().nodes),
-        "kernel": lambda k: subtree_kernel(study.batch, study.wl, int(k)).tolist(),
+        "isomorphic": lambda: judged("wl").verdict == "isomorphic",
+        "kernel": lambda k: subtree_kernel(analysis.batch, experiment.wl, int(k)).tolist(),
         "remedies": cures,
     }
 

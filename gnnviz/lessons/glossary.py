@@ -1,10 +1,10 @@
 """Short explanations, shown in place wherever a term or a verdict appears."""
 
+from gnnviz.comparison.methods import EXACT
+
 TERMS = {
-    "WL": "Weisfeiler-Lehman refinement. Each round, two nodes stay in one class only if they were "
-    "in one class and their neighbours' classes match, counts included.",
-    "2-FWL": "Folklore Weisfeiler-Lehman on pairs of nodes. It equals 3-WL, sees triangles and "
-    "distances, and costs n³ a round.",
+    **{test.title: test.about for test in EXACT.values()},
+    **{f"{name}-limit": f"{test.title} cannot tell them apart." for name, test in EXACT.items()},
     "class": "A group of nodes that look alike so far. They share a colour and a number.",
     "ideal": "The most that an architecture could tell apart with perfect weights, computed "
     "exactly.",
@@ -31,8 +31,7 @@ TERMS = {
     "separated": "It tells the two apart.",
     "isomorphic": "They are the same but for the nodes' names, so nothing should tell them apart.",
     "wl-limit": "WL cannot tell them apart, so no message-passing network can on these features.",
-    "2-fwl-limit": "Even 2-FWL cannot tell them apart.",
-    "weights": "This architecture could tell them apart, but these particular weights do not.",
+    "weights": "Its ideal tells them apart, but these particular weights do not.",
     "readout-limit": "The layers hold the difference, but pooling the nodes drops it.",
     "too-shallow": "More layers would tell them apart.",
     "architecture-limit": "WL tells them apart, but this architecture cannot, whatever its "

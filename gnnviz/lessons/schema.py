@@ -8,21 +8,23 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from gnnviz import limits
-from gnnviz.aggregators import AGGREGATORS
+from gnnviz.aggregation import typed
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.aggregation.scalers import SCALERS
+from gnnviz.architectures import PRESETS, presets
+from gnnviz.comparison.methods import BESIDE_WL, EXACT
 from gnnviz.errors import InputError, quoted
 from gnnviz.figures.prose import TERM
 from gnnviz.formats import read_bytes
+from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs import named
 from gnnviz.graphs.features import BUILT_IN
-from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.graphs.graph import Graph
 from gnnviz.lessons.glossary import TERMS
-from gnnviz.multisets import typed
-from gnnviz.page_states import AggregatorsState, ScalersState, TrainState, among
-from gnnviz.specs import PRESETS, SCALERS, presets
+from gnnviz.state import EMPTY, Selection, Workspace, from_example
+from gnnviz.state.pages import AggregatorsState, ScalersState, TrainState, among
+from gnnviz.state.workspace import Tab
 from gnnviz.training.catalogue import TASKS
-from gnnviz.workspace import EMPTY, Selection, Workspace, from_example
-from gnnviz.workspace.state import Tab
 
 
 def _known_terms(text: str) -> str:
@@ -63,7 +65,8 @@ class Graphs(_Part):
     depth: int | None = None
     round: int | None = None
     select: Selection | None = None
-    fwl: bool = False
+    tests: Annotated[tuple[str, ...], among(tuple(BESIDE_WL))] = ()
+    fwl: bool = False  # the same as tests = ["2-fwl"]
     panel: Tab | Literal["trees", "working"] | None = None
 
     @cached_property
@@ -83,7 +86,7 @@ class Graphs(_Part):
             "tab": self.panel if self.panel in ("embeddings", "kernel") else "why",
         }
         chosen = {name: value for name, value in given.items() if value is not None}
-        workspace = replace(base, **chosen, fwl=self.fwl).checked()
+        workspace = replace(base, **chosen, tests=(*self.tests, *["2-fwl"] * self.fwl)).checked()
         if workspace.large:
             raise InputError(f"A lesson's graph has at most {limits.PAGE_NODES} nodes.")
         if self.features not in (None, workspace.features):
@@ -224,7 +227,7 @@ class Step(_Part):
         if not self.challenge:
             return self
         if isinstance(self.figure, Graphs):
-            known: tuple[str, ...] = ("wl", "2-fwl", *PRESETS, *BUILT_IN)
+            known: tuple[str, ...] = (*EXACT, *PRESETS, *BUILT_IN)
         elif isinstance(self.figure, Neighbourhoods) and self.figure.panel in ("table", "keeps"):
             known = tuple(AGGREGATORS)
         else:

@@ -1,10 +1,4 @@
-"""Colour refinement: WL, and the ideal of each architecture.
-
-    c'(v) = rank of (c(v), {{(c(u), label of uv) : u a neighbour of v}})
-
-is WL. An ideal weakens it as its `Sight` says: it may keep only the proportions or the set of the
-multiset, and may drop c(v) into the multiset instead of keeping it apart.
-"""
+"""Colour refinement, round after round: by WL, or by the ideal of an architecture."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,14 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gnnviz import limits
-from gnnviz.aggregators import View
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Arcs, Batch
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.ranks import class_count, first_members, rank_signatures, reduced, refines
-from gnnviz.specs import Sight
+from gnnviz.refinement.ideals import WL, Ideal
+from gnnviz.refinement.ranks import class_count, first_members, refines
 
-WL = Sight()
 _LONG = 16  # rounds
 
 
@@ -49,28 +41,29 @@ class Refinement:
 
 def refine(
     batch: Batch,
-    sight: Sight = WL,
+    ideal: Ideal = WL,
     rounds: int | None = None,
     until: Callable[[Ints], bool] | None = None,
+    start: Ints | None = None,
 ) -> Refinement:
     """Refine until a partition comes round again or satisfies `until`, for at most `rounds`.
 
     With the centre apart classes only ever split. With it mixed in they can merge again, so each
-    partition is checked against all the earlier ones.
+    partition is checked against all the earlier ones. Round 0 is `start`, or else the features.
     """
     most = min(limits.ROUNDS, limits.ROUND_CELLS // max(len(batch), 1))
-    history = [batch.features.codes]
-    seen = {_identity(history[0], sight): 0}
+    history = [batch.features.codes if start is None else start]
+    seen = {_identity(history[0], ideal): 0}
     while rounds is None or len(history) <= rounds:
-        if sight.centre_apart and class_count(history[-1]) == len(batch):  # nothing left to split
+        if ideal.centre and class_count(history[-1]) == len(batch):  # nothing left to split
             return Refinement(tuple(history), len(history) - 1)
         if until and until(history[-1]):
             break
-        colours = step(history[-1], batch.arcs, sight)
-        earlier = seen.setdefault(_identity(colours, sight), len(history))
+        colours = ideal.step(history[-1], batch.arcs)
+        earlier = seen.setdefault(_identity(colours, ideal), len(history))
         if earlier < len(history):
             return Refinement(tuple(history), earlier)
-        endless = sight == WL and not until and (rounds is None or rounds > most)
+        endless = ideal == WL and not until and (rounds is None or rounds > most)
         left = most - len(history)
         if left < 0 or (endless and _outlasts(history, colours, batch.arcs, left)):
             raise InputError(
@@ -111,32 +104,8 @@ def distances(arcs: Arcs, sources: NDArray[np.bool_]) -> Ints:
     return whole
 
 
-def step(colours: Ints, arcs: Arcs, sight: Sight = WL) -> Ints:
-    """One round."""
-    n = len(colours)
-    owners, items = arcs.target, colours[arcs.source]
-    if sight.edge_labels and arcs.labels is not None:
-        items = items * class_count(arcs.labels) + arcs.labels
-    heads = colours
-    if not sight.centre_apart:
-        owners, items = np.concatenate([owners, np.arange(n)]), np.concatenate([items, colours])
-        heads = np.zeros(n, np.int64)
-    if sight.degree:
-        heads = heads * (n + 1) + np.bincount(owners, minlength=n)
-
-    if sight.view == View.MULTISET:
-        bits = class_count(items).bit_length()
-        keys = owners << bits
-        keys |= items
-        keys.sort()
-        items = keys & ((1 << bits) - 1)
-    else:
-        owners, items = reduced(owners, items, sight.view)
-    return rank_signatures(heads, items, np.bincount(owners, minlength=n))
-
-
-def _identity(colours: Ints, sight: Sight) -> int | bytes:
+def _identity(colours: Ints, ideal: Ideal) -> int | bytes:
     """A value that two rounds share exactly when their partitions are equal."""
-    if sight.centre_apart:
+    if ideal.centre:
         return class_count(colours)
     return first_members(colours)[colours].astype(np.int32).tobytes()

@@ -20,7 +20,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.cancelling import Cancelled, never, stop_if
+from gnnviz.jobs.cancelling import Cancelled, never, stop_if
 from gnnviz.refinement.kernel import graph_classes
 from gnnviz.refinement.ranks import class_count, common_refinement, rank_signatures
 

@@ -19,7 +19,8 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.graphs.batch import Arcs, Batch
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.colours import distances, step
+from gnnviz.refinement.colours import distances
+from gnnviz.refinement.ideals import WL
 from gnnviz.refinement.ranks import class_count, common_refinement
 
 _SHORTCUT_ROUNDS = 16
@@ -155,7 +156,7 @@ def _stable(colours: Ints, arcs: Arcs, tick: Callable[[], None]) -> Ints | None:
     n, classes = len(colours) // 2, -1
     for k in itertools.count(1):
         tick()
-        colours = step(colours, arcs)
+        colours = WL.step(colours, arcs)
         if k % _SHORTCUT_ROUNDS == 0:
             # On a long path, rounds would work out these distances one edge at a time.
             rarest = colours == np.bincount(colours).argmin()

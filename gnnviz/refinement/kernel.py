@@ -5,7 +5,7 @@ k(G, H) = Σ over rounds 0..K of histogram(G) · histogram(H)
 
 import numpy as np
 
-from gnnviz.aggregators import View
+from gnnviz.aggregation.aggregators import Capture
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.colours import Refinement
@@ -19,9 +19,9 @@ def histograms(batch: Batch, colours: Ints) -> Ints:
     return flat.reshape(batch.graph_count, classes)
 
 
-def graph_classes(batch: Batch, colours: Ints, view: View = View.MULTISET) -> Ints:
-    """One class a graph: equal where a readout with this view could not tell two graphs apart."""
-    graphs, items = reduced(batch.graph_of, colours, view)
+def graph_classes(batch: Batch, colours: Ints, captures: Capture = Capture.MULTISET) -> Ints:
+    """One class a graph: equal where such a readout could not tell two graphs apart."""
+    graphs, items = reduced(batch.graph_of, colours, captures)
     lengths = np.bincount(graphs, minlength=batch.graph_count)
     return rank_signatures(np.zeros_like(lengths), items, lengths)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gnnviz.aggregators import View
+from gnnviz.aggregation.aggregators import Capture
 from gnnviz.graphs.graph import Ints
 
 _PADDED_CELLS = 4_000  # so few signatures are padded to one length, and sorted at once
@@ -80,13 +80,28 @@ def refines(fine: Ints, coarse: Ints) -> bool:
     return bool(np.array_equal(parent[fine], coarse))
 
 
-def reduced(owners: Ints, items: Ints, view: View) -> tuple[Ints, Ints]:
-    """Each owner's multiset as this view sees it: one sorted entry for each distinct item."""
+def reduced(owners: Ints, items: Ints, captures: Capture) -> tuple[Ints, Ints]:
+    """Each owner's multiset as far as it is captured: one sorted entry for each distinct item."""
     span = max(class_count(items), 1)
     keys, counts = np.unique(owners * span + items, return_counts=True)
     owners, items = np.divmod(keys, span)
-    if view == View.PROPORTIONS:
+    if captures == Capture.PROPORTIONS:
         divisor = np.zeros(class_count(owners), np.int64)
         np.gcd.at(divisor, owners, counts)
         counts //= divisor[owners]
-    return owners, items if view == View.SET else items * (counts.max(initial=0) + 1) + counts
+    return owners, items if captures == Capture.SET else items * (
+        counts.max(initial=0) + 1
+    ) + counts
+
+
+def capped(classes: Ints, bound: Ints) -> Ints:
+    """The classes, merged until they split nothing that `bound` leaves together."""
+    if refines(bound, classes):
+        return classes
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    start = class_count(classes)
+    n = start + class_count(bound)
+    links = coo_array((np.ones(len(classes)), (classes, start + bound)), (n, n))
+    return connected_components(links)[1][classes].astype(np.int64)

@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gnnviz.aggregators import AGGREGATORS
-from gnnviz.analysis.readout import pooled_layers
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.architectures import ModelSpec
+from gnnviz.embeddings.readout import pooled_layers
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.colours import WL, refine
+from gnnviz.refinement.colours import refine
+from gnnviz.refinement.ideals import WL
 from gnnviz.refinement.kernel import graph_classes, subtree_kernel
 from gnnviz.refinement.ranks import common_refinement
-from gnnviz.specs import ModelSpec
 from gnnviz.training.records import Score, Scores
 from gnnviz.training.task import Split
 
@@ -27,11 +28,11 @@ def ceiling(
     Units that its ideal cannot tell apart must get one answer, and the best is their commonest
     class.
     """
-    ideal = refine(batch, spec.sight(batch.edge_labels is not None) if spec else WL, rounds=depth)
+    ideal = refine(batch, spec.ideal(batch.edge_labels is not None) if spec else WL, rounds=depth)
     spec = spec or ModelSpec()
-    view = AGGREGATORS[spec.readout].view
+    captures = AGGREGATORS[spec.readout].captures
     seen = [
-        ideal.at(k) if on_nodes else graph_classes(batch, ideal.at(k), view)
+        ideal.at(k) if on_nodes else graph_classes(batch, ideal.at(k), captures)
         for k in pooled_layers(spec, depth)
     ]
     groups = common_refinement([own[units] for own in seen])

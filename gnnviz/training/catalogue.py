@@ -1,17 +1,20 @@
 """The built-in tasks, with the settings and line-ups that suit each."""
 
 import random
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from itertools import permutations, product
+from typing import Any
 
 import numpy as np
 
+from gnnviz.architectures import ModelSpec, Readout, preset, presets
 from gnnviz.graphs import families, named
 from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.graph import Graph
-from gnnviz.specs import ModelSpec, Readout, preset, presets
+from gnnviz.graphs.positions import fit
 from gnnviz.training.plan import Settings
 from gnnviz.training.task import Task
 
@@ -27,7 +30,10 @@ LINE_UPS: dict[str, tuple[ModelSpec, ...]] = {
     "PNA against its parts": (*presets("pna", "pna-no-scalers"), _alone("mean"), preset("gin")),
     "Mean, max, std and PNA": (*map(_alone, ("mean", "max", "std")), preset("pna")),
     "Sum, mean, max and PNA": (*map(_alone, ("sum", "mean", "max")), preset("pna")),
-    "GIN, PNA, GCN and GraphSAGE": presets("gin", "pna", "gcn", "sage"),
+    "GIN, PNA, GCN and GAT": presets("gin", "pna", "gcn-sym", "gat"),
+    "GCN, GAT, GATv2 and GraphSAGE": presets("gcn-sym", "gat", "gatv2", "sage-mean"),
+    "GIN, PNA, Mean GCN and max": presets("gin", "pna", "gcn", "sage"),
+    "GAT against GATv2": presets("gat", "gatv2"),
 }
 
 
@@ -40,9 +46,14 @@ class Entry:
     line_up: str = "Sum, mean and max"
     width: int = ModelSpec.width
     readout: Readout = "sum"
+    options: Mapping[str, object] = field(default_factory=dict)  # for the models that have them
 
     def sized(self, models: tuple[ModelSpec, ...]) -> tuple[ModelSpec, ...]:
-        return tuple(replace(spec, width=self.width, readout=self.readout) for spec in models)
+        wanted: dict[str, Any] = {"width": self.width, "readout": self.readout, **self.options}
+        return tuple(
+            replace(spec, **{name: value for name, value in wanted.items() if hasattr(spec, name)})
+            for spec in models
+        )
 
 
 def _hubs() -> Task:
@@ -107,6 +118,27 @@ def _statistic(name: str) -> Task:
     )
 
 
+def _look_up() -> Task:
+    """Brody, Alon and Yahav's dictionary: each query is joined to every entry, and must give the
+    value of the one whose key it holds. Nodes have a one-hot key, and entries a value after it."""
+    size, rng = 6, np.random.default_rng(0)
+    names = [f"{role} {key}" for role in ("query", "entry") for key in "abcdef"]
+    pairs, one_hot = list(product(range(size), range(size, 2 * size))), np.eye(size)
+    places = fit([(1.4 * key, 4.0 * row) for row in (0, 1) for key in range(size)])
+    # Each of the 720 dictionaries occurs once, so none that is tested was trained on.
+    dictionaries = rng.permutation(list(permutations(range(size))))
+    graphs, labels = [], []
+    for number, values in enumerate(dictionaries):
+        x = np.block([[one_hot, 0 * one_hot], [one_hot, one_hot[values]]])
+        graph = build(names, pairs, positions=places, title=f"Dictionary {number}")
+        graphs.append(
+            replace(graph, node_attributes={"x": tuple(map(tuple, x.tolist()))}, features="x")
+        )
+        labels += [*values, *[-1] * size]
+    classes = tuple(f"value {value + 1}" for value in range(size))
+    return Task("Dictionary look-up", graphs, classes, np.array(labels), on_nodes=True)
+
+
 def _multitask() -> Task:
     from gnnviz.training import multitask
 
@@ -131,7 +163,7 @@ TASKS: dict[str, Entry] = {
         "as the features to lift it.",
         _skip_links,
         Settings(epochs=20, depth=3, norm=False, learning_rate=0.005, batch_size=16),
-        "GIN, PNA, GCN and GraphSAGE",
+        "GIN, PNA, GCN and GAT",
     ),
     "karate": Entry(
         "The karate club's two sides",
@@ -139,7 +171,7 @@ TASKS: dict[str, Entry] = {
         "each took.",
         _karate,
         Settings(epochs=150, depth=2, norm=False, learning_rate=0.005),
-        "GIN, PNA, GCN and GraphSAGE",
+        "GIN, PNA, GCN and GAT",
     ),
     **{
         f"neighbour-{name}": Entry(
@@ -152,6 +184,15 @@ TASKS: dict[str, Entry] = {
         )
         for name in ("sum", "mean", "max", "std")
     },
+    "lookup": Entry(
+        "Dictionary look-up",
+        "Each query must copy the value of the neighbour with its key. GAT ranks neighbours in the "
+        "same order for every query, so it cannot; GATv2 can.",
+        _look_up,
+        Settings(epochs=40, depth=1, norm=False),
+        "GAT against GATv2",
+        options={"heads": 1},  # with a head for each key, GAT could get round its fixed ranking
+    ),
     "multitask": Entry(
         "PNA's six graph properties",
         "Three targets a node and three a graph. Trained on 15 to 24 nodes, and also tested on "
@@ -168,7 +209,7 @@ TASKS: dict[str, Entry] = {
         "ceiling?",
         None,
         Settings(epochs=100, depth=4, norm=False, learning_rate=0.003),
-        "GIN, PNA, GCN and GraphSAGE",
+        "GIN, PNA, GCN and GAT",
     ),
     DATA_SET: Entry(
         "Your own data set",

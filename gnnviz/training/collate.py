@@ -6,17 +6,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from gnnviz.aggregation.segments import Segments
+from gnnviz.architectures.nn.adjacency import Adjacency
 from gnnviz.graphs.batch import Batch, ranges
 from gnnviz.graphs.graph import Floats, Ints
-from gnnviz.nn.groups import Groups
-from gnnviz.nn.layer import Wiring
 
 
 @dataclass(frozen=True)
 class MiniBatch:
     x: Tensor
-    wiring: Wiring
-    pooling: Groups  # of nodes, by graph
+    graph: Adjacency
+    pooling: Segments  # of nodes, by graph
     nodes: Ints  # their numbers in the whole data set
 
 
@@ -58,10 +58,10 @@ class Collator:
         edge_features = None
         if self.edge_rows is not None and self.arc_labels is not None:
             edge_features = moved(self.edge_rows[self.arc_labels[arcs]])
-        groups = Groups(edge_index[1], moved(self.batch.degree[nodes]), by_target=True)
+        segments = Segments(edge_index[1], moved(self.batch.degree[nodes]), by_target=True)
         return MiniBatch(
             moved(self.rows[self.batch.features.codes[nodes]]),
-            Wiring(edge_index, groups, edge_features, self.delta),
-            Groups(moved(np.repeat(np.arange(len(graphs)), sizes)), moved(sizes), by_target=True),
+            Adjacency(edge_index, segments, edge_features, self.delta),
+            Segments(moved(np.repeat(np.arange(len(graphs)), sizes)), moved(sizes), by_target=True),
             nodes,
         )

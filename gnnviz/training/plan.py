@@ -4,9 +4,9 @@ import secrets
 from dataclasses import dataclass, field
 
 from gnnviz import limits
+from gnnviz.architectures import ModelSpec
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Collection
-from gnnviz.specs import ModelSpec
 from gnnviz.training.task import Kind, Task
 
 

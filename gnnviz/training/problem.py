@@ -8,11 +8,11 @@ import torch
 from scipy.special import log_softmax
 from torch import Tensor
 
+from gnnviz.aggregation.scalers import mean_log_degree
+from gnnviz.architectures import ModelSpec
+from gnnviz.architectures.nn.predictor import Predictor
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats, Ints
-from gnnviz.nn.predictor import Predictor
-from gnnviz.nn.scalers import mean_log_degree
-from gnnviz.specs import ModelSpec
 from gnnviz.training.collate import Collator, MiniBatch, to_tensor
 from gnnviz.training.plan import Settings
 from gnnviz.training.records import Score, Scores
@@ -59,7 +59,8 @@ class Problem:
             (settings.seed, settings.repeats, repeat) if settings.folds else (self.seed, None, 0)
         )
         self.split = split(task, *folds)
-        self.units = {name: units for name, units in vars(self.split).items() if len(units)}
+        parts = {name: part for name, part in vars(self.split).items() if len(part)}
+        self.units = {name: self._units_in(part) for name, part in parts.items()}
 
         nodes = self.nodes_in(self.split.train)
         self.delta = mean_log_degree(batch.degree[nodes]) or 1.0
@@ -86,8 +87,15 @@ class Problem:
             (table - shift) / scale for table, (shift, scale) in zip(raw, fitted, strict=True)
         ]
 
-    def nodes_in(self, units: Ints) -> Ints:
-        return units if self.task.on_nodes else np.flatnonzero(np.isin(self.batch.graph_of, units))
+    def nodes_in(self, part: Ints) -> Ints:
+        """Of a part of the split."""
+        return part if self.task.one_graph else np.flatnonzero(np.isin(self.batch.graph_of, part))
+
+    def _units_in(self, part: Ints) -> Ints:
+        if not self.task.on_nodes or self.task.labels is None:
+            return part
+        nodes = self.nodes_in(part)
+        return nodes[self.task.labels[nodes] >= 0]
 
     def rows_in(self, graphs: Ints) -> tuple[Ints, Ints]:
         """Of the node targets and of the graph targets."""
@@ -114,7 +122,7 @@ class Problem:
 
     def mini_batches(self, epoch: int) -> list[Supervised]:
         """All the models share them."""
-        if self.task.on_nodes:
+        if self.task.one_graph:
             return [self.supervised(self.split.train)]
         order = np.random.default_rng([self.seed, epoch]).permutation(self.split.train)
         parts = np.array_split(order, -(-len(order) // self.settings.batch_size))
@@ -126,11 +134,13 @@ class Problem:
         def moved(array: Ints | Floats) -> Tensor:
             return to_tensor(array, dtype, self.device)
 
-        on_nodes, labels = self.task.on_nodes, self.task.labels
-        mini = self.collator.cut(np.arange(self.batch.graph_count) if on_nodes else units, dtype)
+        task, labels = self.task, self.task.labels
+        mini = self.collator.cut(np.arange(1) if task.one_graph else units, dtype)
+        if labels is not None and not task.on_nodes:
+            return Supervised(mini, (Answers(1, None, moved(labels[units])),))
         if labels is not None:
-            rows = moved(units) if on_nodes else None
-            return Supervised(mini, (Answers(int(not on_nodes), rows, moved(labels[units])),))
+            rows = units if task.one_graph else np.flatnonzero(labels[mini.nodes] >= 0)
+            return Supervised(mini, (Answers(0, moved(rows), moved(labels[mini.nodes[rows]])),))
         answers = []
         for head, table in enumerate((self.targets[0][mini.nodes], self.targets[1][units])):
             if table.shape[1]:
@@ -141,7 +151,7 @@ class Problem:
     def loss(self, network: Predictor, given: Supervised) -> Tensor:
         """Cross-entropy, or the mean of the targets' MSEs. Nothing here waits for a GPU."""
         mini, errors = given.mini, []
-        outputs = network(mini.x, mini.wiring, mini.pooling)
+        outputs = network(mini.x, mini.graph, mini.pooling)
         for head, rows, truth in given.answers:
             output = outputs[head] if rows is None else outputs[head].index_select(0, rows)
             if self.task.classes:
@@ -180,7 +190,7 @@ class Problem:
     def constant_baseline(self) -> Scores:
         """Always answer the training split's commonest class, or its mean."""
         if (labels := self.task.labels) is not None:
-            counts = np.bincount(labels[self.split.train], minlength=len(self.task.classes))
+            counts = np.bincount(labels[self.units["train"]], minlength=len(self.task.classes))
             return self.score_classes(np.tile(np.log(counts + 1e-9), (len(labels), 1)))
         parts = zip(self.targets, self.rows_in(self.split.train), strict=True)
         return self.score_targets(

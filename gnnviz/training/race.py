@@ -14,14 +14,15 @@ from typing import Any
 
 import torch
 
-from gnnviz.errors import InputError
+from gnnviz import devices
+from gnnviz.errors import InputError, counted
 from gnnviz.graphs.batch import join
-from gnnviz.nn import device as devices
+from gnnviz.jobs.cancelling import CancelledError
 from gnnviz.training import bounds, catalogue
 from gnnviz.training.plan import Plan
 from gnnviz.training.problem import Problem
-from gnnviz.training.records import Epoch, Overview, View
-from gnnviz.training.runner import CancelledError, Runner
+from gnnviz.training.records import Epoch, Overview, Scatter
+from gnnviz.training.runner import Runner
 from gnnviz.training.task import Task, from_collection
 
 _SLICE_SECONDS = 0.35
@@ -89,7 +90,7 @@ class Race:
             bounds.ceiling(
                 self.batch,
                 task.labels,
-                problem.split.train,
+                problem.units["train"],
                 task.on_nodes,
                 problem.settings.depth,
                 spec,
@@ -97,20 +98,27 @@ class Race:
             for spec in (None, *self.plan.models)
             if task.labels is not None
         ]
+        leads = [
+            f"{spec.title} reads its neighbours' degrees, so it is a round ahead of WL, and its "
+            f"ceiling is above that of WL's {counted(problem.settings.depth, 'round')}."
+            for spec, ceiling in zip(self.plan.models, ceilings[1:], strict=False)
+            if ceiling > ceilings[0]
+        ]
         return Overview(
             title=task.title,
             classes=task.classes,
             targets=task.targets,
             on_nodes=task.on_nodes,
+            one_graph=task.one_graph,
             held_out=task.held_out,
             sizes={name: len(units) for name, units in problem.units.items()},
-            parameters=tuple(len(runner.optimiser.vector) for runner in self.runners),
+            parameters=tuple(runner.parameter_count for runner in self.runners),
             wl_ceiling=ceilings[0] if ceilings else None,
             ceilings=tuple(ceilings[1:]),
             constant=problem.constant_baseline(),
             device=devices.describe(self.device),
             column=task.column,
-            notes=(*task.notes, *self.batch.features.notes, *filter(None, [self.note])),
+            notes=(*task.notes, *leads, *self.batch.features.notes, *filter(None, [self.note])),
         )
 
     def checkpoint(self) -> bytes:
@@ -130,7 +138,7 @@ class Race:
 @dataclass(frozen=True, eq=False)
 class Slice:
     epochs: list[Epoch]
-    views: list[View | None]
+    views: list[Scatter | None]
     checkpoint: bytes | None
     error: str | None = None
 

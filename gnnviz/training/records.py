@@ -33,6 +33,7 @@ class Overview:
     classes: tuple[str, ...]
     targets: tuple[str, ...]
     on_nodes: bool
+    one_graph: bool
     held_out: bool
     sizes: dict[str, int]
     parameters: tuple[int, ...]
@@ -56,7 +57,7 @@ class Overview:
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Scatter:
     """Points to plot: embeddings by true class, or predictions against the truth."""
 
     points: Floats
@@ -103,7 +104,7 @@ class History:
 
     plan: Plan
     epochs: list[Epoch] = field(default_factory=list)
-    views: Sequence[View | None] = ()
+    views: Sequence[Scatter | None] = ()
 
     @property
     def done(self) -> int:

@@ -8,23 +8,20 @@ from typing import Any
 import numpy as np
 import torch
 
-from gnnviz.analysis.projection import project
+from gnnviz.architectures import ModelSpec
+from gnnviz.architectures.nn.predictor import Predictor
+from gnnviz.devices import CPU
+from gnnviz.embeddings.projection import project
 from gnnviz.errors import OverflowedError
 from gnnviz.graphs.graph import Floats, Ints
-from gnnviz.nn.device import CPU
-from gnnviz.nn.predictor import Predictor
-from gnnviz.specs import ModelSpec
+from gnnviz.jobs.cancelling import stop_if
 from gnnviz.training import saved
 from gnnviz.training.optimiser import FlatAdam
 from gnnviz.training.problem import Problem, Supervised
-from gnnviz.training.records import Mistake, Outcome, Scores, View
+from gnnviz.training.records import Mistake, Outcome, Scatter, Scores
 from gnnviz.training.trained import Trained
 
 _POINTS, _MISTAKES = 200, 50
-
-
-class CancelledError(Exception):
-    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,16 +41,19 @@ class Runner:
         self.judged_on = CPU if problem.device.type == "mps" else problem.device
         self.twin = Trained(card, Predictor(card.shape, 0).double().to(self.judged_on).eval())
         self.best: _Best | None = None
-        self.view: View | None = None
+        self.view: Scatter | None = None
         self.diverged = False
+
+    @property
+    def parameter_count(self) -> int:
+        return sum(p.numel() for p in self.network.parameters() if p.requires_grad)
 
     def train(self, batches: list[Supervised], epoch: int, cancelled: Callable[[], bool]) -> None:
         """Epoch 1 has the full learning rate, which then falls along a half cosine."""
         settings = self.problem.settings
         share = (1 + math.cos(math.pi * (epoch - 1) / settings.epochs)) / 2
         for given in batches:
-            if cancelled():
-                raise CancelledError
+            stop_if(cancelled)
             loss = self.problem.loss(self.network, given)
             self.optimiser.step(loss, settings.learning_rate * share)
 
@@ -85,14 +85,14 @@ class Runner:
             raise OverflowedError
         predicted, labels = logits.argmax(axis=1), problem.task.labels
         assert labels is not None
-        if problem.task.on_nodes:  # (true class, whether it is trained on), by predicted class
+        if problem.task.one_graph:  # (true class, whether it is trained on), by predicted class
             trained = np.isin(np.arange(len(labels)), problem.split.train)
-            self.view = View(np.column_stack([labels, trained]).astype(float), predicted)
+            self.view = Scatter(np.column_stack([labels, trained]).astype(float), predicted)
         else:
-            shown = _sample(problem.split.train)
+            shown = _sample(problem.units["train"])
             before = [self.view.points] if self.view else []
             points = project([vectors[shown]], *before)[0][0]
-            self.view = View(points, labels[shown])
+            self.view = Scatter(points, labels[shown])
         return problem.score_classes(logits), predicted
 
     def _targets(self) -> Scores:
@@ -102,7 +102,7 @@ class Runner:
         for graphs in np.array_split(everything, 1 + len(problem.batch.arcs.source) // 8000):
             mini = problem.collator.cut(graphs, torch.float64, self.judged_on)
             with torch.no_grad():
-                outputs = self.twin.network(mini.x, mini.wiring, mini.pooling)
+                outputs = self.twin.network(mini.x, mini.graph, mini.pooling)
             for table, rows, output in zip(predicted, (mini.nodes, graphs), outputs, strict=True):
                 table[rows] = output.cpu().numpy()
         if not all((np.abs(table) < 1e100).all() for table in predicted):
@@ -116,22 +116,27 @@ class Runner:
             for graphs in (problem.split.test, problem.split.larger)
         ]
         known = [own[_sample(np.flatnonzero(~np.isnan(own[:, 0])))] for own in tests]
-        self.view = View(np.vstack(known), np.repeat([0, 1], list(map(len, known))))
+        self.view = Scatter(np.vstack(known), np.repeat([0, 1], list(map(len, known))))
         return problem.score_targets(predicted)
 
     def outcome(self, last: Scores) -> Outcome:
-        best, task, test = self.best, self.problem.task, self.problem.split.test
+        best, task, test = self.best, self.problem.task, self.problem.units["test"]
         assert best
-        confusion, mistakes = None, []
+        batch, confusion, mistakes = self.problem.batch, None, []
         if task.labels is not None and best.predicted is not None:
             confusion = np.zeros((len(task.classes),) * 2, np.int64)
             np.add.at(confusion, (task.labels[test], best.predicted[test]), 1)
             for unit in test[task.labels[test] != best.predicted[test]][:_MISTAKES].tolist():
-                graph, node = (task.graphs[0], unit) if task.on_nodes else (task.graphs[unit], None)
+                g = int(batch.graph_of[unit]) if task.on_nodes else unit
+                graph, node = (
+                    task.graphs[g],
+                    unit - int(batch.offsets[g]) if task.on_nodes else None,
+                )
                 mistakes.append(
                     Mistake(graph, node, int(task.labels[unit]), int(best.predicted[unit]))
                 )
-        examples = tuple(task.graphs[g] for g in ([0] if task.on_nodes else test[[0, -1]].tolist()))
+        shown = [0] if task.one_graph else self.problem.split.test[[0, -1]].tolist()
+        examples = tuple(task.graphs[g] for g in shown)
         file = saved.save(self.twin.card, best.weights)
         return Outcome(best.epoch, best.scores, last, confusion, tuple(mistakes), file, examples)
 

@@ -8,8 +8,8 @@ import torch
 from safetensors import SafetensorError
 
 from gnnviz import limits, links
+from gnnviz.architectures.nn.predictor import Predictor
 from gnnviz.errors import InputError
-from gnnviz.nn.predictor import Predictor
 from gnnviz.training.trained import Card, Trained
 
 FORMAT, VERSION = "gnnviz-model", 2

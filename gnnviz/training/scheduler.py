@@ -6,9 +6,9 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
-from gnnviz.jobs.line import Job
+from gnnviz.devices import is_gpu
 from gnnviz.jobs.pool import Pool
-from gnnviz.nn.device import is_gpu
+from gnnviz.jobs.queues import Job
 from gnnviz.training.race import Slice, run_slice
 from gnnviz.training.records import History
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gnnviz.architectures import distinct_titles
 from gnnviz.errors import counted, listed, quoted
-from gnnviz.specs import distinct_titles
 from gnnviz.training.records import History, Measure, Overview, Scores
 
 

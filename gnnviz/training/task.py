@@ -19,13 +19,14 @@ _MOST_CLASSES, _FEW_CLASSES = 100, 10
 class Task:
     """Graphs with classes or with numeric targets.
 
-    The units that are split and classified are the graphs, or with `on_nodes` the nodes.
+    The units that are classified are the graphs, or with `on_nodes` the nodes. Graphs are split
+    whole, unless there is just one.
     """
 
     title: str
     graphs: Sequence[Graph]
     classes: tuple[str, ...] = ()
-    labels: Ints | None = None  # one a unit
+    labels: Ints | None = None  # one a unit; -1 for a node that has none
     on_nodes: bool = False
     targets: tuple[str, ...] = ()  # the node targets, then the graph targets
     node_targets: Floats | None = None  # (nodes, targets); NaN where a node has none
@@ -38,6 +39,11 @@ class Task:
     held_out: bool = True  # if not, every split is the whole
     column: str | None = None  # of the user's table, which gave the classes or targets
     notes: tuple[str, ...] = ()
+
+    @property
+    def one_graph(self) -> bool:
+        """Whether it is the nodes of one graph that are split."""
+        return self.on_nodes and len(self.graphs) == 1
 
     @property
     def kind(self) -> Kind:
@@ -125,23 +131,23 @@ def split(task: Task, seed: int, folds: int | None = None, fold: int = 0) -> Spl
     Units are dealt out class by class, so every part has the classes in proportion. Ten
     parts give 80%, 10% and 10%. One graph's nodes are few, so there validation takes a quarter.
     """
-    count = len(task.graphs) - task.larger if task.labels is None else len(task.labels)
+    count = len(task.graphs[0]) if task.one_graph else len(task.graphs) - task.larger
     larger = np.arange(count, count + task.larger)
     if not task.held_out:
         return Split(np.arange(count), np.arange(count), np.arange(count), larger)
     parts = folds or task.parts
     if count < max(3, folds or 0, 4 * (folds == 2)):
-        units = counted(count, "node" if task.on_nodes else "graph")
+        units = counted(count, "node" if task.one_graph else "graph")
         raise InputError(
             f"{task.title} has {units}: too few for "
             f"{f'{folds} folds' if folds else 'three splits'}."
         )
     order = np.random.default_rng(seed).permutation(count)
-    if task.labels is not None:
+    if task.labels is not None and len(task.labels) == count:
         order = order[np.argsort(task.labels[order], kind="stable")]
     tested = np.arange(count) % parts == fold
     rest = order[~tested]
-    validated = np.arange(len(rest)) % (4 if task.on_nodes else 9) == 0
+    validated = np.arange(len(rest)) % (4 if task.one_graph else 9) == 0
     return Split(
         np.sort(rest[~validated]), np.sort(rest[validated]), np.sort(order[tested]), larger
     )

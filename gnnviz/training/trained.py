@@ -8,18 +8,19 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gnnviz import limits
-from gnnviz.analysis import forward
-from gnnviz.analysis.forward import Run
-from gnnviz.analysis.readout import pool, pooled_layers
+from gnnviz.architectures import ModelSpec
+from gnnviz.architectures.nn.layer import Layer
+from gnnviz.architectures.nn.predictor import Predictor, Shape
+from gnnviz.architectures.stored import StoredSpec
+from gnnviz.devices import holds
+from gnnviz.embeddings import forward
+from gnnviz.embeddings.forward import ForwardPass
+from gnnviz.embeddings.readout import pool, pooled_layers
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.features import BUILT_IN, Encoding, show
 from gnnviz.graphs.graph import Floats, Ints, Value
-from gnnviz.nn.device import holds
-from gnnviz.nn.layer import Layer
-from gnnviz.nn.predictor import Predictor, Shape
 from gnnviz.refinement.ranks import common_refinement, first_members
-from gnnviz.specs import ModelSpec
 
 
 class _Record(BaseModel):
@@ -96,7 +97,7 @@ class FeatureMap(_Record):
 class Card(_Record):
     """All that describes a trained model, but its weights."""
 
-    spec: ModelSpec
+    spec: StoredSpec
     depth: int = Field(ge=1, le=limits.LAYERS)
     norm: bool
     delta: float = Field(gt=0)
@@ -168,10 +169,10 @@ class Trained:
         assert isinstance(layer, Layer)
         return layer if holds(device, next(layer.parameters())) else copy.deepcopy(layer).to(device)
 
-    def run(self, batch: Batch, device: str) -> Run:
+    def run(self, batch: Batch, device: str) -> ForwardPass:
         return forward.run_with(batch, self, self.card.depth, device)
 
-    def classify(self, done: Run) -> tuple[Floats, Floats]:
+    def classify(self, done: ForwardPass) -> tuple[Floats, Floats]:
         """The head's input and its logits, one row a graph or node.
 
         Vectors that are equal up to rounding are made equal first, and the head is applied once to

@@ -2,13 +2,13 @@
 
 import gc
 
+from gnnviz.architectures import preset
 from gnnviz.graphs.named import shorthand
-from gnnviz.specs import preset
 from gnnviz.training.catalogue import built_in, pair_task
 from gnnviz.training.plan import Plan, Settings
 from gnnviz.training.race import Race
 
-_models = tuple(map(preset, ("gin", "pna", "sage")))
+_models = tuple(map(preset, ("gin", "pna", "gat")))
 _race = Race(
     Plan(
         pair_task(shorthand("p3"), shorthand("c3")),

@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
 from gnnviz import limits
-from gnnviz.analysis.sentences import PENDING, Waiting
 from gnnviz.errors import InputError
-from gnnviz.jobs.line import Job, uninterrupted
+from gnnviz.jobs.cancelling import never
+from gnnviz.jobs.placement import MOMENT, PENDING, Waiting, place
+from gnnviz.jobs.queues import Job, uninterrupted
 from gnnviz.ui import server, visitors
 
 T = TypeVar("T")
@@ -46,8 +48,17 @@ class Background:
         self._asked[key] = not job.wait()
         return PENDING if self._asked[key] else _outcome(job)
 
-    def knows(self, key: Hashable) -> bool:
-        return key in self._jobs
+    def defer(
+        self, key: Hashable, seconds: float, function: Callable[..., T], *arguments: object
+    ) -> T | Waiting:
+        """The app's `Defer`."""
+        if (where := place(seconds)) == "here":
+            return function(*arguments, cancelled=never)
+        options: dict[str, Any] = {"seconds": limits.JOB_SECONDS, "long": where == "long"}
+        found = self.ask(key, function, *arguments, patience=MOMENT, **options)
+        if found is not PENDING and (error := self.error(key)):
+            raise InputError(error)
+        return cast("T | Waiting", found)
 
     def error(self, key: Hashable) -> str | None:
         """Why a job failed, in words for the user."""
@@ -98,31 +109,36 @@ class Background:
         return pending
 
 
-def run(function: Callable[..., T], *arguments: object, long: bool = True) -> T:
-    """Wait for a worker, under a progress bar. If the user moves on, the job is cancelled."""
-    job, place = _submit(function, arguments, visitors.token(), long), st.empty()
+def run(seconds: float, function: Callable[..., T], *arguments: object) -> T:
+    """Wait for it under a progress bar. If the user moves on, its job is cancelled."""
+    if place(seconds) == "here":
+        return function(*arguments)
+    job, bar = _submit(seconds, function, arguments, visitors.token()), st.empty()
     try:
         while not job.wait(_QUIET_SECONDS):
-            _bar(place, job)  # Streamlit can only stop a run where it draws something
+            _bar(bar, job)  # Streamlit can only stop a run where it draws something
     finally:
         job.cancel()
-    place.empty()
+    bar.empty()
     return _result(job)
 
 
-def deferred(function: Callable[..., T], *arguments: object, long: bool = False) -> Callable[[], T]:
-    """A call that waits for a worker and draws nothing, so any thread may make it."""
+def deferred(seconds: float, function: Callable[..., T], *arguments: object) -> Callable[[], T]:
+    """A call that waits for it and draws nothing, so any thread may make it."""
+    if place(seconds) == "here":
+        return partial(function, *arguments)
     owner = visitors.token()
-    return lambda: _result(_submit(function, arguments, owner, long))
+    return lambda: _result(_submit(seconds, function, arguments, owner))
 
 
-def in_worker(function: Callable[..., T], *arguments: object) -> T:
-    return deferred(function, *arguments)()
+def wait_for(seconds: float, function: Callable[..., T], *arguments: object) -> T:
+    return deferred(seconds, function, *arguments)()
 
 
 def _submit(
-    function: Callable[..., T], arguments: tuple[object, ...], owner: str, long: bool
+    seconds: float, function: Callable[..., T], arguments: tuple[object, ...], owner: str
 ) -> Job[T]:
+    long = place(seconds) == "long"
     return server.pool().submit(
         uninterrupted, function, *arguments, seconds=limits.JOB_SECONDS, owner=owner, long=long
     )
@@ -142,8 +158,8 @@ def _outcome(job: Job[T]) -> T | None:
     return job.result
 
 
-def _bar(place: Any, job: Job[Any]) -> None:
+def _bar(container: Any, job: Job[Any]) -> None:
     share, doing = job.progress
     # The label is Markdown, and may name a user's file.
     plain = "".join(c if c.isalnum() or c == " " or not c.isascii() else f"\\{c}" for c in doing)
-    place.progress(min(max(share, 0.0), 1.0), f"{plain}…")
+    container.progress(min(max(share, 0.0), 1.0), f"{plain}…")

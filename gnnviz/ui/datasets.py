@@ -12,11 +12,11 @@ from gnnviz.errors import InputError, counted
 from gnnviz.formats import datasets, read_bytes, read_path
 from gnnviz.graphs.features import show
 from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.jobs.placement import reading
+from gnnviz.state.opening import weighed
 from gnnviz.ui import background, server, visitors, widgets
-from gnnviz.workspace.opening import weighed
 
 _FOLDER, _UPLOAD, _DOWNLOAD = "On this server", "Upload a file", "Download by name"
-_QUICK_BYTES = 4_000_000
 
 
 def open_collection() -> Collection | None:
@@ -121,7 +121,7 @@ def _open(
 ) -> Collection | None:
     """A small file is a short job, so that it never waits for races or a census."""
     try:
-        keep(opened := background.run(weighed, read, *arguments, long=size > _QUICK_BYTES))
+        keep(opened := background.run(reading(size), weighed, read, *arguments))
     except InputError as error:
         widgets.problem(str(error))
         return None

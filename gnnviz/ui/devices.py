@@ -1,13 +1,10 @@
 """The one device setting, which every page shares through Explore's workspace."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from gnnviz.nn.device import available
+from gnnviz.devices import available
+from gnnviz.state import Workspace
 from gnnviz.ui import server, widgets
-from gnnviz.workspace import Workspace
-
-if TYPE_CHECKING:
-    from gnnviz.ui.session import Explore
 
 
 def device_of(workspace: Workspace) -> str:
@@ -16,11 +13,11 @@ def device_of(workspace: Workspace) -> str:
     return workspace.device if workspace.device and known else server.default_device()
 
 
-def menu(explore: "Explore") -> None:
-    device = device_of(explore.workspace)
+def menu(workspace: Workspace, change: Callable[..., None]) -> None:
+    device = device_of(workspace)
     widgets.select(
         "Device",
         list(dict.fromkeys(["auto", *available(), device])),
         help="Auto uses a GPU, where there is one, for large graphs and data sets.",
-        **widgets.bound("device", device, lambda v: explore.change(device=v)),
+        **widgets.bound("device", device, lambda v: change(device=v)),
     )

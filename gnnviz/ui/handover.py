@@ -9,21 +9,21 @@ from typing import Any
 import streamlit as st
 
 from gnnviz import limits
+from gnnviz.aggregation.typed import Element, Kind, Multiset, alphabet, write
+from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Graph, Value
 from gnnviz.graphs.named import star
-from gnnviz.multisets.typed import Element, Kind, Multiset, alphabet, write
-from gnnviz.specs import ModelSpec, TrainedSpec
+from gnnviz.state import EMPTY
+from gnnviz.state.analysis import Analysis
 from gnnviz.training.plan import Plan
 from gnnviz.training.trained import Trained
 from gnnviz.ui import session, visitors
-from gnnviz.workspace import EMPTY
-from gnnviz.workspace.study import Study
 
 _EXPLORE = "pages/explore.py"
 
 
-def open_model(spec: ModelSpec, **settings: Any) -> None:
+def open_model(spec: ModelSpec | TrainedSpec, **settings: Any) -> None:
     """Add the model to Explore, in place of the last if it is full, and go there."""
     explore = session.current()
     models = (*[m for m in explore.workspace.models if m != spec][: limits.MODELS - 1], spec)
@@ -44,7 +44,7 @@ def open_trained(trained: Trained) -> None:
         else workspace.features,
         "edge_labels": card.edge_labels.name if card.edge_labels else workspace.edge_labels,
     }
-    open_model(TrainedSpec(**vars(card.spec), weights=key), depth=card.depth, **fitting)
+    open_model(TrainedSpec(card.spec, key), depth=card.depth, **fitting)
 
 
 def open_examples(
@@ -78,11 +78,11 @@ def open_stars(left: Multiset, right: Multiset) -> None:
     st.switch_page(_EXPLORE)
 
 
-def neighbourhoods(study: Study) -> tuple[Kind, Sequence[str]]:
+def neighbourhoods(analysis: Analysis) -> tuple[Kind, Sequence[str]]:
     """What Explore's selected nodes gather in its current round: features, or else WL classes."""
-    if not study.selected:
+    if not analysis.selected:
         raise InputError("No node is selected in Explore. Click one or two there first.")
-    batch, before = study.batch, max(study.round - 1, 0)
+    batch, before = analysis.batch, max(analysis.round - 1, 0)
     features = batch.features
     named = all(isinstance(v, str) and re.fullmatch(r"\w+", v) for v in features.values)
 
@@ -90,11 +90,11 @@ def neighbourhoods(study: Study) -> tuple[Kind, Sequence[str]]:
         value = features.values[features.codes[node]]
         if before == 0 and features.numeric and isinstance(value, tuple):
             return tuple(Fraction(repr(x)) for x in value)
-        return str(value if before == 0 and named else study.wl_numbers[before][node] + 1)
+        return str(value if before == 0 and named else analysis.wl_numbers[before][node] + 1)
 
     kind: Kind = "labels"
     if before == 0 and features.numeric:
         kind = "numbers" if len(element(0)) == 1 else "vectors"
-    sources = [batch.arcs.source[batch.arcs_into(node)].tolist() for node in study.selected]
+    sources = [batch.arcs.source[batch.arcs_into(node)].tolist() for node in analysis.selected]
     texts = [write(sorted(map(element, own)), kind) for own in sources]
     return kind, [*texts, ""][:2]

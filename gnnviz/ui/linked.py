@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from gnnviz import links
 from gnnviz.errors import InputError
-from gnnviz.page_states import VERSION, PageState
+from gnnviz.state.pages import VERSION, PageState
 from gnnviz.ui import frame, session, share, visitors, widgets
 from gnnviz.ui.background import Background
 from gnnviz.ui.session import Explore

@@ -1,89 +1,78 @@
-"""Controls for every field of a model's spec."""
+"""Controls for every option of a model, as its architecture lists them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, get_args
 
 import streamlit as st
 
-from gnnviz import limits, specs
-from gnnviz.aggregators import AGGREGATORS
+from gnnviz import limits
+from gnnviz.aggregation.scalers import scaler_name
+from gnnviz.architectures import ModelSpec, Readout, TrainedSpec, distinct_titles
+from gnnviz.architectures.spec import Control
 from gnnviz.errors import InputError
-from gnnviz.specs import ModelSpec
 from gnnviz.ui import widgets
 
-_UPDATES = {"mlp": "MLP", "linear": "One layer", "sine": "MLP with sines"}
 _FAULT = "model-fault"
-Bind = Callable[[str], dict[str, Any]]
+_COMMON = (
+    Control("width", "Width"),
+    Control("readout", "Readout", {name: name for name in get_args(Readout)}),
+    Control("readout_layers", "Of", {"all": "all layers", "last": "the last layer"}),
+    Control("bias", "Bias"),
+)
 
 
-def pick(models: Sequence[ModelSpec], index: int, choose: Callable[[int], None], key: str) -> None:
-    labels = specs.distinct_titles(models)
+def pick(
+    models: Sequence[ModelSpec | TrainedSpec], index: int, choose: Callable[[int], None], key: str
+) -> None:
+    labels = distinct_titles(models)
     binding = widgets.bound(key, labels[index], lambda label: choose(labels.index(label)))
     widgets.segments("Model", labels, label_visibility="collapsed", **binding)
 
 
 def edit(spec: ModelSpec, put: Callable[[ModelSpec], None], has_edge_labels: bool) -> None:
-    def update(**fields: Any) -> None:
-        if spec.family == "gin" and "aggregators" in fields:  # only a sum has these
-            base = specs.preset("gin" if fields["aggregators"] == "sum" else "gcn")
-            fields |= {f: getattr(base, f) for f in ("epsilon", "learn_epsilon", "edge_features")}
+    def change(field: str, value: Any) -> None:
         try:
-            put(replace(spec, **fields))
+            put(spec.with_option(field, value))
         except InputError as error:
             st.session_state[_FAULT] = str(error)
 
-    def bind(field: str) -> dict[str, Any]:
-        value = getattr(spec, field)
-        if isinstance(value, tuple):
-            value = list(value) if spec.family == "pna" else value[0]
-        return widgets.bound(f"{spec.family}-{field}", value, lambda v: update(**{field: v}))
-
-    st.caption(f"At best it sees {spec.sight(has_edge_labels).describe()}.")
+    st.caption(f"At best it sees {spec.ideal(has_edge_labels).describe()}.")
     widgets.problem(st.session_state.pop(_FAULT, None))
-    if spec.family == "gin":
-        _gin(spec, bind)
-    elif spec.family == "pna":
-        _pna(spec, bind, lambda name: update(scalers=(*spec.scalers, name)))
-    with st.container(horizontal=True):
-        st.number_input("Width", 1, limits.WIDTH, step=spec.towers, **bind("width"))
-        widgets.select("Readout", get_args(specs.Readout), **bind("readout"))
-        widgets.select(
-            "Of",
-            get_args(specs.ReadoutLayers),
-            format_func={"all": "all layers", "last": "the last layer"}.__getitem__,
-            **bind("readout_layers"),
-        )
-    with st.container(horizontal=True):
-        st.checkbox("Bias", **bind("bias"))
-        if spec.family == "pna" or spec.aggregators == ("sum",):
-            st.checkbox("Read edge labels", **bind("edge_features"))
+    controls = [*spec.controls(), *_COMMON]
+    boxes = [control for control in controls if isinstance(getattr(spec, control.field), bool)]
+    for control in controls:
+        if control.several:
+            _control(spec, control, change)
+    for row in ([c for c in controls if not c.several and c not in boxes], boxes):
+        with st.container(horizontal=True):
+            for control in row:
+                _control(spec, control, change)
 
 
-def _gin(spec: ModelSpec, bind: Bind) -> None:
-    with st.container(horizontal=True):
-        widgets.select("Aggregator", ["sum", "mean", "max"], **bind("aggregators"))
-        widgets.select("Update", list(_UPDATES), format_func=_UPDATES.__getitem__, **bind("update"))
-    if spec.aggregators == ("sum",):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.number_input("ε", -100.0, 100.0, step=0.25, format="%g", **bind("epsilon"))
-            st.checkbox(
-                "Learn ε",
-                help="Makes ε one of the weights, so that the ideal may pick any value.",
-                width="stretch",
-                **bind("learn_epsilon"),
-            )
+def _control(spec: ModelSpec, control: Control, change: Callable[[str, Any], None]) -> None:
+    field, label, choices = control.field, control.label, control.choices
+    value = getattr(spec, field)
+    shown = list(value) if control.several else value
+    bound = widgets.bound(f"{spec.family}-{field}", shown, lambda new: change(field, new))
+    if choices and control.several:
+        widgets.pills(label, list(choices), **bound)
+    elif choices:
+        widgets.select(label, list(choices), format_func=choices.__getitem__, **bound)
+    elif isinstance(value, bool):
+        st.checkbox(label, help=control.help, **bound)
+    elif field == "width":
+        step = max([1, *(getattr(spec, name) for name in spec.SIZES)])
+        st.number_input(label, 1, limits.WIDTH, step=step, **bound)
+    else:
+        bound["value"] = float(value)
+        st.number_input(label, step=0.25, format="%g", **bound)
+    if field == "scalers":
+        _add_scaler(lambda name: change(field, (*value, name)))
 
 
-def _pna(spec: ModelSpec, bind: Bind, add_scaler: Callable[[str], None]) -> None:
-    widgets.pills("Aggregators", list(AGGREGATORS), **bind("aggregators"))
-    scalers = list(dict.fromkeys([*specs.SCALERS, *spec.scalers]))
-    widgets.pills("Scalers", scalers, **bind("scalers"))
+def _add_scaler(add: Callable[[str], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        towers = [count for count in range(1, spec.width + 1) if spec.width % count == 0]
-        widgets.select("Towers", towers, **bind("towers"))
         st.number_input("α", -1.0, 1.0, 0.5, 0.1, key="alpha")
         st.button(
-            "Add S(d, α)",
-            on_click=lambda: add_scaler(specs.scaler_name(round(st.session_state["alpha"], 6))),
+            "Add S(d, α)", on_click=lambda: add(scaler_name(round(st.session_state["alpha"], 6)))
         )

@@ -16,11 +16,11 @@ import torch
 from streamlit import net_util, runtime
 from uvicorn.protocols.http import h11_impl
 
-from gnnviz import workspace
-from gnnviz.analysis import forward
-from gnnviz.graphs.gallery import DEFAULT
+from gnnviz.architectures import PRESETS
+from gnnviz.embeddings import forward
+from gnnviz.gallery import DEFAULT
 from gnnviz.jobs.pool import Pool
-from gnnviz.specs import PRESETS
+from gnnviz.state import from_example
 from gnnviz.training.scheduler import Scheduler
 from gnnviz.ui import visitors
 
@@ -92,11 +92,11 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     scheduler()
     for module in pkgutil.walk_packages([str(Path(__file__).parent)], "gnnviz.ui."):
         importlib.import_module(module.name)  # now, and not on the first visitor's time
-    # Likewise the work that torch and PyG put off until their first use.
-    batch = workspace.from_example(DEFAULT).batch
+    # Likewise the work that torch puts off until their first use.
+    batch = from_example(DEFAULT).batch
     for spec in PRESETS.values():
         forward.run(batch, spec, 1, device="cpu")
-    gc.freeze()  # or each full collection would walk through all of torch and PyG again
+    gc.freeze()  # or each full collection would walk through all of torch again
     sweeping = asyncio.create_task(_look_after_visitors())
     try:
         yield

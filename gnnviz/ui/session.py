@@ -9,13 +9,13 @@ import streamlit as st
 
 from gnnviz import limits, links
 from gnnviz.errors import InputError
-from gnnviz.graphs.gallery import DEFAULT
+from gnnviz.gallery import DEFAULT
+from gnnviz.state import Workspace, from_example, from_link, to_link
+from gnnviz.state.analysis import Analysis, analyse
+from gnnviz.state.excerpt import Excerpt, around
 from gnnviz.ui import frame, visitors
-from gnnviz.ui.background import Background, in_worker
+from gnnviz.ui.background import Background, wait_for
 from gnnviz.ui.devices import device_of
-from gnnviz.workspace import Workspace, from_example, from_link, to_link
-from gnnviz.workspace.excerpt import Excerpt, around
-from gnnviz.workspace.study import Study, make_study
 
 
 @dataclass
@@ -35,29 +35,28 @@ class Explore:
     serial: int = 0  # of the browser's last message
     surroundings: Hashable = None  # what the rest of the page showed when it was last drawn
     background: Background = field(default_factory=Background)
-    _study: Study | None = None
+    _analysis: Analysis | None = None
     _excerpts: tuple[Hashable, list[Excerpt]] = (None, [])
 
     def change(self, **fields: Any) -> None:
         """Change settings, or keep them and say why."""
         try:
-            self.workspace = replace(self.workspace, **fields).checked(in_worker)
+            self.workspace = replace(self.workspace, **fields).checked(wait_for)
             self.problem = None
         except InputError as error:
             self.problem = str(error)
 
     def open(self, workspace: Workspace, account: str | None = None) -> None:
         """Replace the graphs. If that raises, nothing has changed."""
-        self.workspace, self.problem, self.account = workspace.checked(in_worker), None, account
-        self._study, self._excerpts = None, (None, [])
+        self.workspace, self.problem, self.account = workspace.checked(wait_for), None, account
+        self._analysis, self._excerpts = None, (None, [])
         self.epoch += 1
 
-    def study(self) -> Study:
+    def analysis(self) -> Analysis:
         workspace = self.drawn()
-        if not self._study or self._study.workspace is not workspace:
-            trained = visitors.current().models
-            self._study = make_study(workspace, device_of(workspace), trained, self._study)
-        return self._study
+        trained, defer = visitors.current().models, self.background.defer
+        self._analysis = analyse(workspace, device_of(workspace), trained, self._analysis, defer)
+        return self._analysis
 
     def drawn(self) -> Workspace:
         """The workspace, for a view that needs every node on screen."""
@@ -97,7 +96,7 @@ def current() -> Explore:
 
 def from_query(query: Mapping[str, str]) -> Workspace | None:
     if "w" in query:
-        return from_link(query["w"], in_worker)
+        return from_link(query["w"], wait_for)
     if "example" in query:
         return from_example(query["example"])
     if "kept" not in query:

@@ -13,14 +13,14 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gnnviz import limits
+from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Collection, Graph
-from gnnviz.specs import ModelSpec, TrainedSpec
+from gnnviz.state import Workspace
 from gnnviz.training import saved
 from gnnviz.training.scheduler import Scheduler, Training
 from gnnviz.training.trained import Trained
 from gnnviz.ui.cookie import COOKIE
-from gnnviz.workspace import Workspace
 
 _MOST_VISITORS, _MOST_KEPT, _MOST_MODELS = 100, 4, 8
 PAUSE_AFTER, FORGET_AFTER = 30.0, 1800.0  # seconds with no tab open; a refresh takes far less
@@ -58,7 +58,7 @@ class Visitor(Seat):
         _put(self.models, key := digest.hexdigest()[:16], trained, _MOST_MODELS)
         return key
 
-    def model_files(self, specs: Iterable[ModelSpec]) -> dict[str, bytes]:
+    def model_files(self, specs: Iterable[ModelSpec | TrainedSpec]) -> dict[str, bytes]:
         """The saved form of those that are trained, and that this visitor has."""
         keys = {spec.weights for spec in specs if isinstance(spec, TrainedSpec)}
         return {

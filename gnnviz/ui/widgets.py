@@ -13,9 +13,9 @@ from plotly.io import to_json
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from gnnviz.aggregation.ties import DELTA_RANGE
 from gnnviz.errors import InputError
 from gnnviz.figures.plots import Plain
-from gnnviz.multisets.ties import DELTA_RANGE
 from gnnviz.ui import assets
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from gnnviz.graphs.gallery import EXAMPLES
+from gnnviz.gallery import EXAMPLES
 
 
 @pytest.mark.parametrize("example", ["moved-leaf", "long-paths", "frucht", "slow-path"])

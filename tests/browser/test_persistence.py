@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from gnnviz import links
-from gnnviz.page_states import VERSION
-from gnnviz.workspace import to_link
+from gnnviz.state import to_link
+from gnnviz.state.pages import VERSION
 from tests.support.app import Server
 from tests.support.explore import Explore
 from tests.support.line import Line
@@ -153,11 +153,10 @@ def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
     app.press("Next round")  # the columns step without a server
     assert len({*app.numbers(0), *app.numbers(1)}) == 12
     app.click(app.spot(0, 0.5, 0.9))
+    other.evaluate("window.before = true")
     with server:
         workspace = app.linked(lambda workspace: len(workspace.graphs[0]) == 8)
-        expect(other.get_by_role("textbox", name="Neighbours of A")).to_be_enabled()
-        with other.expect_event("load"):
-            other.get_by_label("Add 2 to B").click()
+        other.wait_for_function("!window.before")  # it has loaded again, from its link
         expect(row(other, "sum").first).to_have_text("7")
     assert (len(workspace.models), workspace.round) == (4, 3)
 

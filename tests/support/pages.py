@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from gnnviz import links
-from gnnviz.page_states import VERSION, TrainState
+from gnnviz.state.pages import VERSION, TrainState
 
 SLOW = {"timeout": 120_000}
 

@@ -1,4 +1,4 @@
-"""The project's GIN and PNA classifiers, written again with PyG's stock layers."""
+"""The project's classifiers, written again with PyG's stock layers."""
 
 import copy
 
@@ -7,7 +7,7 @@ from torch import nn
 from torch_geometric import nn as pyg
 from torch_geometric.data import Batch, Data
 
-from gnnviz.nn.weights import Linear
+from gnnviz.architectures.nn.weights import Linear
 
 
 class PaperStd(pyg.aggr.VarAggregation):
@@ -28,7 +28,7 @@ class _PNA(nn.Module):
     def __init__(self, layer, delta):
         super().__init__()
         spec, width = layer.spec, layer.spec.width
-        self.embed = _linear(layer.embed) if layer.embed else nn.Identity()
+        self.embed = _linear(layer.embed) if isinstance(layer.embed, Linear) else nn.Identity()
         aggregators = [PaperStd() if name == "std" else name for name in spec.aggregators]
         self.conv = pyg.PNAConv(width, width, aggregators, list(spec.scalers), torch.tensor([0, 1]))
         self.conv.aggr_module.avg_deg_log.fill_(delta)
@@ -55,13 +55,43 @@ def _gin(layer):
     return conv
 
 
+def stock_conv(layer):
+    """PyG's GCNConv, GATConv or GATv2Conv, with a copy of our layer's weights."""
+    (width, inputs), ours = layer.linear.weight.shape, layer.state_dict()
+    state = {"bias": ours["linear.bias"]}
+    if not hasattr(layer, "heads"):
+        conv = pyg.GCNConv(inputs, width)
+        state["lin.weight"] = ours["linear.weight"]
+    elif hasattr(layer, "query"):
+        conv = pyg.GATv2Conv(inputs, width // layer.heads, layer.heads)
+        conv.lin_l.bias = None
+        state |= {"lin_l.weight": ours["linear.weight"], "att": ours["a.weight"][None]}
+        state |= {"lin_r.weight": ours["query.weight"], "lin_r.bias": ours["query.bias"]}
+    else:
+        conv = pyg.GATConv(inputs, width // layer.heads, layer.heads)
+        state["lin.weight"] = ours["linear.weight"]
+        state |= {"att_src": ours["a_u.weight"][None], "att_dst": ours["a_v.weight"][None]}
+    conv.load_state_dict(state)
+    return conv
+
+
+class _Normed(nn.Module):
+    def __init__(self, layer):
+        super().__init__()
+        self.conv, self.norm = stock_conv(layer), nn.BatchNorm1d(layer.norm.num_features)
+        self.activation = nn.ELU() if hasattr(layer, "heads") else nn.ReLU()
+
+    def forward(self, x, edge_index):
+        return self.activation(self.norm(self.conv(x, edge_index)))
+
+
 class Stock(nn.Module):
-    """A copy of an untrained `Predictor` with batch norm, for the preset gin or pna."""
+    """A copy of an untrained `Predictor` with batch norm, for GIN, PNA, GCN or a GAT."""
 
     def __init__(self, ours, delta):
         super().__init__()
-        pna = ours.spec.family == "pna"
-        self.layers = nn.ModuleList(_PNA(own, delta) if pna else _gin(own) for own in ours.layers)
+        make = {"gin": _gin, "pna": lambda layer: _PNA(layer, delta)}.get(ours.spec.family, _Normed)
+        self.layers = nn.ModuleList(map(make, ours.layers))
         self.head = _linear(ours.graph_head)
 
     def forward(self, data):
@@ -92,11 +122,12 @@ def disagreement(problem, runner):
             module.avg_deg_log.fill_(problem.delta)
     mini = problem.collator.cut(graphs, torch.float64)
     data = Batch.from_data_list(data_list(problem, graphs, torch.float64)).to(problem.device)
-    logits = ours(mini.x, mini.wiring, mini.pooling)[1], stock(data)
+    logits = ours(mini.x, mini.graph, mini.pooling)[1], stock(data)
     gradients = []
     for network, own in zip((ours, stock), logits, strict=True):
         nn.functional.cross_entropy(own, data.y).backward()
-        gradients.append(torch.cat([p.grad.flatten() for p in network.parameters()]))
+        # Sorted, since PyG holds the same parameters in another order.
+        gradients.append(torch.cat([p.grad.flatten() for p in network.parameters()]).sort()[0])
     assert gradients[0].abs().max() > 0.01
     return (logits[0] - logits[1]).abs().max().item(), (
         gradients[0] - gradients[1]

@@ -7,12 +7,12 @@ from typing import get_args
 
 import streamlit as st
 
+from gnnviz.aggregation import ties, typed
+from gnnviz.aggregation.presets import PRESETS
+from gnnviz.aggregation.typed import Element, Kind, Multiset
 from gnnviz.errors import InputError
 from gnnviz.figures import neighbourhoods as figures
-from gnnviz.multisets import ties, typed
-from gnnviz.multisets.presets import PRESETS
-from gnnviz.multisets.typed import Element, Kind, Multiset
-from gnnviz.page_states import AggregatorsState
+from gnnviz.state.pages import AggregatorsState
 from gnnviz.ui import handover, session, widgets
 from gnnviz.ui.linked import Linked
 
@@ -89,7 +89,7 @@ def _open_preset(page: Page, name: str | None) -> None:
 
 def _bring(page: Page) -> None:
     try:
-        load(page, *handover.neighbourhoods(session.current().study()))
+        load(page, *handover.neighbourhoods(session.current().analysis()))
     except InputError as error:
         page.problem = str(error)
 

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 import streamlit as st
 
 from gnnviz import limits
-from gnnviz.analysis import one_layer
+from gnnviz.aggregation import codes, typed
+from gnnviz.aggregation.typed import Multiset
+from gnnviz.demos import one_layer
 from gnnviz.errors import InputError
 from gnnviz.figures import lemmas, neighbourhoods
-from gnnviz.multisets import codes, typed
-from gnnviz.multisets.typed import Multiset
 from gnnviz.ui import widgets
 from gnnviz.ui.aggregators.builder import Page
 

@@ -5,12 +5,13 @@ from typing import get_args
 
 import streamlit as st
 
-from gnnviz.aggregators import AGGREGATORS
-from gnnviz.analysis.sentences import PENDING
+from gnnviz.aggregation import search, typed
+from gnnviz.aggregation.aggregators import AGGREGATORS
+from gnnviz.aggregation.scalers import SCALERS
+from gnnviz.architectures import ModelSpec
 from gnnviz.figures import lemmas
 from gnnviz.figures.neighbourhoods import tokens
-from gnnviz.multisets import search, typed
-from gnnviz.specs import SCALERS, ModelSpec
+from gnnviz.jobs.placement import PENDING
 from gnnviz.ui import handover, widgets
 from gnnviz.ui.aggregators.builder import Page, load
 

@@ -3,9 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from gnnviz.analysis.spreading import spread
+from gnnviz.aggregation.scalers import SCALERS
+from gnnviz.demos.spreading import spread
 from gnnviz.figures.multiples import small_multiples
-from gnnviz.specs import SCALERS
 from gnnviz.ui import session, widgets
 from gnnviz.ui.aggregators.builder import Page
 

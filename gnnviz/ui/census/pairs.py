@@ -10,15 +10,16 @@ from typing import Any
 import streamlit as st
 
 from gnnviz import limits
+from gnnviz.censuses import counterexamples, jobs
+from gnnviz.censuses.counterexamples import LABELLED_NODES, PLAIN_NODES, Counterexample
+from gnnviz.censuses.tally import CAUSES
+from gnnviz.comparison.method import Method
+from gnnviz.comparison.methods import BESIDE_WL, NAMED
 from gnnviz.errors import InputError, counted
 from gnnviz.figures import census as figures
 from gnnviz.figures.thumbnails import drawable
 from gnnviz.graphs.features import BUILT_IN, DEGREE, UNIFORM
 from gnnviz.graphs.graph import Graph
-from gnnviz.surveys import counterexamples, jobs
-from gnnviz.surveys.counterexamples import LABELLED_NODES, PLAIN_NODES, Counterexample
-from gnnviz.surveys.methods import NAMED, Method
-from gnnviz.surveys.survey import CAUSES
 from gnnviz.ui import session, widgets
 from gnnviz.ui.census.results import Done, awaited, figure
 from gnnviz.ui.census.setup import Page
@@ -35,9 +36,9 @@ def confused(page: Page, done: Done | None) -> None:
     if not done:
         st.text("When the census is done, the pairs that each method confuses appear here.")
         return
-    names, survey = done.choice.methods, done.survey
+    names, tally = done.choice.methods, done.tally
     name = page.state.browsed if page.state.browsed in names else "wl"
-    row = survey.rows[names.index(name)]
+    row = tally.rows[names.index(name)]
     starts = st.session_state.setdefault("census-start", {})
     start, total = starts.get((done.choice, name), 0), row.counts[-1]
 
@@ -60,7 +61,7 @@ def confused(page: Page, done: Done | None) -> None:
         st.button("Next", disabled=end == total, on_click=turn, args=(end,))
         st.text(f"{start + 1:,} to {end:,} of {counted(total, 'pair')}")
 
-    shown = list(islice(survey.confused(row), start, end))
+    shown = list(islice(tally.confused(row), start, end))
     numbers = tuple(sorted({number for pair, _ in shown for number in pair}))
     plain = [done.collection.pick(number) for number in numbers]
     key = (done.choice.source, numbers)
@@ -77,13 +78,13 @@ def confused(page: Page, done: Done | None) -> None:
         return
     graphs = dict(zip(numbers, laid, strict=True))
     methods = [row.method, *(NAMED[own] for own in names if NAMED[own].kind != "ideal")]
-    options = survey.options
+    options = tally.options
     settings = {"features": options.features, "edge_labels": options.edge_labels}
     cards, openers = [], {}
     for (a, b), cause in shown:
         pair = (graphs[a], graphs[b])
         cards.append(figures.card(pair, f"Graphs {a} and {b}", CAUSES[cause], f"{a}-{b}"))
-        openers[f"{a}-{b}"] = partial(_open, page, pair, methods, survey.depth, **settings)
+        openers[f"{a}-{b}"] = partial(_open, page, pair, methods, tally.depth, **settings)
     _cards(figures.cards(cards), "census-pairs", openers)
 
 
@@ -116,7 +117,9 @@ def counterexample(page: Page) -> None:
     for index, (own, (kind, most)) in enumerate(zip(found, kinds, strict=True)):
         if own:
             title = f"The smallest pair {kind}: {counted(len(own.graphs[0]), 'node')}"
-            cards.append(figures.card(own.graphs, title, _about(own, strong, weak), str(index)))
+            cards.append(
+                figures.card(own.graphs, title, _about(own, strong, weak, state.layers), str(index))
+            )
             openers[str(index)] = partial(
                 _open, page, own.graphs, methods, own.depth, features=features
             )
@@ -126,11 +129,12 @@ def counterexample(page: Page) -> None:
     _cards(figures.cards(cards, "large"), "census-counterexamples", openers)
 
 
-def _about(found: Counterexample, strong: Method, weak: Method) -> str:
+def _about(found: Counterexample, strong: Method, weak: Method, rounds: int | None) -> str:
     text = f"{strong.title} separates them at depth {found.separated_at}. "
     if weak.kind != "network":
-        return text + f"{weak.title} does not."
-    cause = "its ideal would, so other weights may" if found.by_weights else "nor can any weights"
+        within = "" if rounds is None else f" within {counted(rounds, 'round')}"
+        return text + f"{weak.title} does not{within}."
+    cause = "its ideal would" if found.by_weights else "nor can any weights at that depth"
     return text + f"{weak.title} with {counted(found.depth, 'layer')} does not; {cause}."
 
 
@@ -149,12 +153,12 @@ def _open(
     page: Page, graphs: Sequence[Graph], methods: Sequence[Method], depth: int, **settings: Any
 ) -> None:
     explore = session.current()
-    specs = dict.fromkeys(own.spec for own in methods if own.kind in ("network", "ideal"))
+    specs = dict.fromkeys(method.spec for method in methods if method.spec)
     explore.open(
         replace(
             replace(explore.workspace, models=()).with_graphs(*graphs),
             models=tuple(specs)[: limits.MODELS],
-            fwl=any(own.kind == "2-fwl" for own in methods),
+            tests=tuple(name for name, test in BESIDE_WL.items() if test in methods),
             depth=depth,
             round=depth,
             seed=page.state.seed,

@@ -8,16 +8,16 @@ from typing import TypeVar
 import streamlit as st
 
 from gnnviz import limits
-from gnnviz.analysis.sentences import PENDING
+from gnnviz.censuses import jobs
+from gnnviz.censuses.catalogue import COLLECTIONS
+from gnnviz.censuses.tally import Tally
+from gnnviz.comparison.methods import NAMED
+from gnnviz.devices import is_gpu
 from gnnviz.errors import InputError, counted
 from gnnviz.figures import census as figures
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.graph import Collection
-from gnnviz.nn.device import is_gpu
-from gnnviz.surveys import jobs
-from gnnviz.surveys.catalogue import COLLECTIONS
-from gnnviz.surveys.methods import NAMED
-from gnnviz.surveys.survey import Survey
+from gnnviz.jobs.placement import PENDING
 from gnnviz.ui import widgets
 from gnnviz.ui.census.setup import Choice, Page, choice
 
@@ -27,7 +27,7 @@ T = TypeVar("T")
 @dataclass(frozen=True, eq=False)
 class Done:
     choice: Choice
-    survey: Survey
+    tally: Tally
     collection: Collection
 
 
@@ -106,19 +106,20 @@ def show(page: Page) -> Done | None:
             return None
         if not (done := _done(page, chosen)):
             return None
-        survey, collection = done.survey, done.collection
+        tally, collection = done.tally, done.collection
         left, right = st.columns([11, 9], gap="medium")
         with left:
-            figure(figures.table(survey), "census-table")
+            figure(figures.table(tally), "census-table")
         with right:
-            widgets.plot(figures.plot(survey), "census-plot")
-        features = survey.options.features or ""
+            widgets.plot(figures.plot(tally), "census-plot")
+        features = tally.options.features or ""
         said = [
-            f"{survey.title}: {counted(collection.count, 'graph')}.",
-            survey.about_duplicates(),
+            f"{tally.title}: {counted(collection.count, 'graph')}.",
+            tally.about_duplicates(),
             *[f"Features: {BUILT_IN.get(features)}."] * (features in BUILT_IN),
-            *[f"The networks ran on the {survey.device_title}."] * bool(survey.device),
-            *survey.notes,
+            *[f"The networks ran on the {tally.device_title}."] * bool(tally.device),
+            *tally.notes,
+            *tally.about_leads(),
         ]
         st.text(" ".join(said))
     return done

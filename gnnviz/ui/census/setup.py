@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import streamlit as st
 
 from gnnviz import limits
+from gnnviz.censuses.catalogue import COLLECTIONS
+from gnnviz.censuses.tally import Options
+from gnnviz.comparison.methods import BESIDE_WL, IDEAL, NAMED
 from gnnviz.errors import InputError
 from gnnviz.graphs.features import BUILT_IN, UNIFORM, choice_of, choices
 from gnnviz.graphs.graph import Collection, Graph
-from gnnviz.page_states import CENSUS_METHODS, CensusState
-from gnnviz.surveys.catalogue import COLLECTIONS
-from gnnviz.surveys.methods import IDEAL, NAMED
-from gnnviz.surveys.survey import Options
+from gnnviz.state.pages import CENSUS_METHODS, CensusState
 from gnnviz.training.catalogue import DATA_SET
 from gnnviz.ui import datasets, devices, session, visitors, widgets
 from gnnviz.ui.linked import Linked
@@ -34,9 +34,9 @@ def choice(state: CensusState) -> Choice:
     source = _data_set(state) if state.collection == DATA_SET else state.collection
     if not source:
         raise InputError("Open a collection of your own with the Data set button above.")
-    methods = ["wl", *["2-fwl"] * ("2-fwl" in state.methods)]
+    methods = ["wl", *(name for name in BESIDE_WL if name in state.methods)]
     for name in state.methods:
-        methods += [IDEAL + name, name] * (name != "2-fwl")
+        methods += [IDEAL + name, name] * (name not in BESIDE_WL)
     first = _first_graph(state)
     options = Options(
         pairs=state.pairs,
@@ -115,7 +115,7 @@ def _methods(page: Page) -> None:
         """One network too many takes the place of the oldest."""
         old = [name for name in page.state.methods if name in names]
         chosen = [*old, *(name for name in names if name not in old)]
-        networks = [name for name in chosen if name != "2-fwl"]
+        networks = [name for name in chosen if name not in BESIDE_WL]
         page.change(methods=[name for name in chosen if name not in networks[: -limits.MODELS]])
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -144,7 +144,7 @@ def _settings(page: Page, first: Graph | None) -> None:
                 **page.bind("layers"),
             )
             st.number_input("Seed", 0, limits.SEED, **page.bind("seed"))
-        devices.menu(session.current())
+        devices.menu(session.current().workspace, session.current().change)
         if first and first.edge_attributes:
             used = page.state.edge_labels if page.state.edge_labels in first.edge_attributes else ""
             widgets.select(

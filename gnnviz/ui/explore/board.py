@@ -1,6 +1,5 @@
 """The board: the stepper, the columns and the canvas. This is Python's side of its protocol."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -9,22 +8,22 @@ import streamlit as st
 from pydantic import BaseModel
 
 from gnnviz import limits
+from gnnviz.architectures import PRESETS, preset
+from gnnviz.comparison.methods import BESIDE_WL
 from gnnviz.errors import InputError
 from gnnviz.figures import palette
+from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs import positions
 from gnnviz.graphs.document import GraphDocument, document
 from gnnviz.graphs.features import NO_EDGE_LABELS, UNIFORM
-from gnnviz.graphs.gallery import EXAMPLES
 from gnnviz.lessons.glossary import TERMS
-from gnnviz.specs import PRESETS, preset
+from gnnviz.state import Selection, Workspace, from_example
 from gnnviz.ui import server, session, widgets
-from gnnviz.ui.background import in_worker
+from gnnviz.ui.background import wait_for
 from gnnviz.ui.explore import beyond, columns, large
 from gnnviz.ui.session import Explore
-from gnnviz.workspace import Selection, Workspace, from_example
 
 _WHOLE_RUN = "board-in-whole-run"
-_QUICK_NODES = 200
 _STYLES = ("board.css", "columns.css", "view.css", "presenter.css")
 _HINT = "Point at a node to see its class everywhere. Click two nodes to compare them."
 
@@ -54,8 +53,8 @@ def show(explore: Explore, drawing: bool = False, explained: bool = True) -> Non
 def contents(explore: Explore) -> columns.Contents:
     if explore.workspace.large:
         return large.contents(explore)
-    with server.turn() if len(explore.workspace.batch) <= _QUICK_NODES else nullcontext():
-        return columns.contents(explore.study(), explore.background)
+    with server.turn():
+        return columns.contents(explore.analysis())
 
 
 def _key(explore: Explore) -> str:
@@ -110,7 +109,7 @@ def _receive(explore: Explore) -> _Edit | None:
         explore.problem = explore.account = None
     explore.revision = edit.revision
     try:
-        explore.workspace = workspace.checked(in_worker)
+        explore.workspace = workspace.checked(wait_for)
     except InputError as error:  # the drawing stands, so its features must give way
         explore.problem = f"{error} Features were set to uniform."
         plain = replace(workspace, features=UNIFORM, edge_labels=NO_EDGE_LABELS)
@@ -160,6 +159,7 @@ def _data(explore: Explore, whole: bool) -> dict[str, Any]:
 def _constants() -> dict[str, Any]:
     return {
         "presets": [[name, spec.title] for name, spec in PRESETS.items()],
+        "tests": [[name, f"{test.title}, exact"] for name, test in BESIDE_WL.items()],
         "terms": TERMS,
         "palette": palette.CLASSES,
         "signs": [palette.NEGATIVE, palette.POSITIVE],
@@ -187,11 +187,12 @@ def _attributes(workspace: Workspace, owner: str) -> dict[str, Any]:
 
 
 def _act(explore: Explore, action: dict[str, Any]) -> None:
-    """A preset at an index adds a model if that is the end, and none drops the model there."""
+    """Take a remedy, show or drop a test's column, or replace, add or drop one model's."""
     if "remedy" in action and not explore.workspace.large:
         beyond.take(explore, action["remedy"])
-    elif "fwl" in action:
-        explore.change(fwl=bool(action["fwl"]))
+    elif "test" in action:
+        others = tuple(name for name in explore.workspace.tests if name != action["test"])
+        explore.change(tests=(*others, *[action["test"]] * action["shown"]))
     elif "index" in action:
         models, index = list(explore.workspace.models), action["index"]
         models[index : index + 1] = [preset(action["preset"])] if action["preset"] else []

@@ -6,24 +6,24 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from gnnviz.analysis import forward
+from gnnviz.embeddings import forward
 from gnnviz.exports import PICTURES, tables
 from gnnviz.exports.picture import Column, Picture
 from gnnviz.exports.script import script
 from gnnviz.formats import WRITERS
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.features import show as spell
+from gnnviz.graphs.graph import Graph
+from gnnviz.jobs.placement import SHORT, reading
+from gnnviz.state import Workspace
+from gnnviz.state.stored import to_file
 from gnnviz.ui import downloads, model_editor, visitors, widgets
 from gnnviz.ui.background import deferred
 from gnnviz.ui.explore import board, large
 from gnnviz.ui.explore.columns import Contents
 from gnnviz.ui.session import Explore
-from gnnviz.workspace import Workspace
-from gnnviz.workspace.stored import to_file
-from gnnviz.workspace.study import Model
 
 _ROUNDS = ("This round", "All rounds", "Graphs only")
-_QUICK_NODES = 200
 
 
 def show(explore: Explore) -> None:
@@ -42,6 +42,11 @@ def show(explore: Explore) -> None:
         _graphs(workspace)
         if workspace.models and not workspace.large and not workspace.hidden:
             _model(explore, shown)
+
+
+def _writing(*graphs: Graph) -> float:
+    """The seconds that a file of these graphs may take."""
+    return reading(50 * sum(len(graph) + len(graph.edges) for graph in graphs))
 
 
 def _row() -> Any:
@@ -92,16 +97,16 @@ def _pictures(workspace: Workspace, shown: Contents, columns: list[Column]) -> N
         picture = replace(picture, columns=start, rounds=[0], answers=False)
     with _row():
         for kind in PICTURES.values():
-            make, name = deferred(kind.write, picture), f"figure{kind.suffix}"
+            make, name = deferred(SHORT, kind.write, picture), f"figure{kind.suffix}"
             downloads.button(kind.title, make, name, disabled=not picture.columns)
 
 
 def _colours(explore: Explore, columns: list[Column]) -> None:
     workspace = explore.workspace
     if workspace.large:
-        ready = large.survey(explore).ready
+        ready = large.ready(explore)
         columns = [Column(title, list(own.classes), None, None, "") for title, own in ready]
-    make = deferred(tables.colours_csv, workspace.graphs, columns, long=workspace.large)
+    make = deferred(_writing(*workspace.graphs), tables.colours_csv, workspace.graphs, columns)
     downloads.button("Classes as CSV", make, "classes.csv", disabled=not columns)
 
 
@@ -113,7 +118,7 @@ def _graphs(workspace: Workspace) -> None:
             st.text(f"Graph {letter} as")
             for writer in WRITERS.values():
                 huge = not writer.fits(graph)
-                make = deferred(writer.write, graph, long=workspace.large)
+                make = deferred(_writing(graph), writer.write, graph)
                 about = "This graph would make too large a file." if huge else writer.loses
                 downloads.button(
                     writer.title, make, f"graph-{letter}{writer.suffix}", help=about, disabled=huge
@@ -121,30 +126,29 @@ def _graphs(workspace: Workspace) -> None:
 
 
 def _model(explore: Explore, shown: Contents) -> None:
-    workspace, study = explore.workspace, explore.study()
+    workspace, analysis = explore.workspace, explore.analysis()
     st.markdown("**Model**")
     index = workspace.inspected
     model_editor.pick(
         workspace.models, index, lambda i: explore.change(inspected=i), "export-model"
     )
-    if not isinstance(model := study.inspected, Model):
-        widgets.problem(model)
+    if not (result := analysis.inspected) or not (done := result.forward):
+        widgets.problem(result.sentence if result else None)
         return
-    nodes = study.question.nodes if study.question else None
+    nodes = analysis.experiment.nodes
     verdict = shown.columns[index + 1]["verdict"] or ""
-
-    long = len(study.batch) > _QUICK_NODES
+    seconds = reading(20 * sum(level.embeddings.size for level in done.levels))
 
     def standalone() -> str:
         graphs = [graph for graph in workspace.graphs if len(graph)]
         batch = join(graphs, workspace.features, workspace.edge_labels)
-        run = forward.run_with(batch, model.run.weights, study.depth, "cpu")
+        run = forward.run_with(batch, done.weights, analysis.depth, "cpu")
         return script(graphs, run, nodes, verdict)
 
     with _row():
         downloads.button(
             "Embeddings as CSV",
-            deferred(tables.embeddings_csv, workspace.graphs, model.run.levels, long=long),
+            deferred(seconds, tables.embeddings_csv, workspace.graphs, done.levels),
             "embeddings.csv",
         )
         about = "It rebuilds these graphs and weights without gnnviz, and works out the verdict."
@@ -155,7 +159,7 @@ def workspace_file(workspace: Workspace, name: str = "workspace") -> None:
     files = visitors.current().model_files(workspace.models)
     downloads.button(
         "Workspace file",
-        deferred(to_file, workspace, files, long=workspace.large),
+        deferred(_writing(*workspace.graphs), to_file, workspace, files),
         f"{name}.gnnviz.json",
         help="Everything on this page, trained weights included. Open it with Load graphs, Upload.",
     )

@@ -1,6 +1,5 @@
-"""Graphs too large to draw: outlines from the workers, shown on the nodes that are looked up."""
+"""Graphs too large to draw: summaries from the workers, shown on the nodes that are looked up."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -8,110 +7,89 @@ import numpy as np
 import streamlit as st
 
 from gnnviz import limits
-from gnnviz.analysis.numbering import number_model, number_wl
-from gnnviz.analysis.sentences import PENDING
+from gnnviz.architectures import ModelSpec, TrainedSpec
+from gnnviz.comparison.method import Method
+from gnnviz.comparison.methods import BESIDE_WL, WL
+from gnnviz.devices import is_gpu
 from gnnviz.errors import quoted
-from gnnviz.figures import outlines as figures
-from gnnviz.graphs.graph import Ints
-from gnnviz.nn.device import is_gpu
-from gnnviz.refinement.colours import Refinement
-from gnnviz.specs import ModelSpec, distinct_titles
+from gnnviz.figures import summaries as figures
+from gnnviz.jobs.placement import PENDING, passes, place
+from gnnviz.state.summaries import Subject, Summary, summarise
 from gnnviz.ui import visitors, widgets
 from gnnviz.ui.devices import device_of
-from gnnviz.ui.explore import beyond, columns
+from gnnviz.ui.explore import columns
 from gnnviz.ui.session import Explore
-from gnnviz.workspace import outlines
-from gnnviz.workspace.outlines import Outline, Subject
 
-_QUICK_EDGES = 20_000
 _CAPTION = (
     "Counts and verdicts are of the whole. Only one neighbourhood is drawn: look up a node, or "
     "click one."
 )
 
 
-@dataclass(frozen=True)
-class Survey:
-    """WL's outline and then each model's, or what to say in its place."""
-
-    titles: list[str]
-    outlines: list[Outline | str]
-
-    @property
-    def ready(self) -> list[tuple[str, Outline]]:
-        pairs = zip(self.titles, self.outlines, strict=True)
-        return [(title, own) for title, own in pairs if isinstance(own, Outline)]
-
-
-def survey(explore: Explore) -> Survey:
+def summaries(explore: Explore) -> list[tuple[str, Summary | str]]:
+    """Each column's title, with its summary or what to say in its place."""
     workspace, background = explore.workspace, explore.background
     subject = Subject(workspace.graphs, workspace.features, workspace.edge_labels, workspace.depth)
-    long = sum(len(graph) + len(graph.edges) for graph in workspace.graphs) > _QUICK_EDGES
+    size = sum(len(graph) + 2 * len(graph.edges) for graph in workspace.graphs)
+    long, device = place(passes(size, 40)) == "long", device_of(workspace)
 
-    def ask(key: Any, *call: Any, gpu: bool = False) -> Outline | str:
-        found = background.ask(key, *call, seconds=limits.JOB_SECONDS, long=long, gpu=gpu)
+    def ask(column: Method | ModelSpec | TrainedSpec) -> Summary | str:
+        exact = isinstance(column, Method)
+        key = (subject, column, *((0, "cpu") if exact else (workspace.seed, device)))
+        files = {} if isinstance(column, Method) else visitors.current().model_files([column])
+        gpu = not exact and is_gpu(device)
+        found = background.ask(
+            key, summarise, *key, files, seconds=limits.JOB_SECONDS, long=long, gpu=gpu
+        )
         if found is PENDING:
             return f"{background.progress(key)[1]}…"
         return found or background.error(key) or ""
 
-    wl = ask(subject, outlines.of_wl, subject)
-
-    def model(spec: ModelSpec) -> Outline | str:
-        if not isinstance(wl, Outline):
-            return "After WL."
-        settings = (subject, spec, workspace.seed, device_of(workspace))
-        files = visitors.current().model_files([spec])
-        return ask(
-            settings, outlines.of_model, *settings, files, wl.same, gpu=is_gpu(device_of(workspace))
-        )
-
-    titles = ["WL", *distinct_titles(workspace.models)]
-    return Survey(titles, [wl, *map(model, workspace.models)])
+    wl = ask(WL)
+    others = [*workspace.models, *map(BESIDE_WL.__getitem__, workspace.tests)]
+    found = [wl, *(ask(column) if isinstance(wl, Summary) else "After WL." for column in others)]
+    return [(head["title"], one) for head, one in zip(columns.heads(workspace), found, strict=True)]
 
 
-def _ranks(classes: Any) -> Ints:
-    return np.unique(classes, return_inverse=True)[1]
+def ready(explore: Explore) -> list[tuple[str, Summary]]:
+    return [(title, found) for title, found in summaries(explore) if isinstance(found, Summary)]
 
 
 def contents(explore: Explore) -> columns.Contents:
     """The board's columns for the excerpts. Classes are numbered afresh, to fit on the nodes."""
-    workspace, excerpts, found = explore.workspace, explore.excerpts(), survey(explore)
+    workspace, excerpts = explore.workspace, explore.excerpts()
+    found = [summary for _, summary in summaries(explore)]
     nodes = np.concatenate([excerpts[0].nodes, excerpts[1].nodes + len(workspace.graphs[0])])
-    wl = found.outlines[0]
-    depth, numbers = workspace.depth or 3, []
-    if isinstance(wl, Outline):
-        depth = len(wl.classes) - 1
-        numbers = number_wl(Refinement(tuple(map(_ranks, wl.classes[:, nodes])), None), depth)
+    done = [summary for summary in found if isinstance(summary, Summary)]
+    depth = len(done[0].classes) - 1 if done else workspace.depth or 3
+    small: dict[int, int] = {}  # WL's come first, so later columns leave its numbers alone
 
-    def column(head: dict[str, Any], outline: Outline | str) -> dict[str, Any]:
-        if isinstance(outline, str):
-            return {**head, "verdict": None, "sentence": outline, "rounds": []}
+    def column(head: dict[str, Any], summary: Summary | str) -> dict[str, Any]:
+        if isinstance(summary, str):
+            return {**head, "verdict": None, "sentence": summary, "rounds": []}
         rounds = []
-        for k, classes in enumerate(outline.classes[:, nodes]):
-            own = number_model(_ranks(classes), numbers[k]).numbers
+        for k, classes in enumerate(summary.classes[:, nodes].tolist()):
+            numbers = np.array([small.setdefault(number, len(small)) for number in classes])
             rounds.append(
                 {
-                    "numbers": own.tolist(),
-                    "merged": np.unique(own[outline.merged[k, nodes]]).tolist(),
-                    "count": outline.counts[k],
-                    "apart": outline.apart[k] if k < len(outline.apart) else None,
+                    "numbers": numbers.tolist(),
+                    "merged": np.unique(numbers[summary.merged[k, nodes]]).tolist(),
+                    "count": summary.counts[k],
+                    "apart": summary.apart[k] if k < len(summary.apart) else None,
                 }
             )
-        return {**head, "verdict": outline.verdict, "sentence": outline.sentence, "rounds": rounds}
+        return {**head, "verdict": summary.verdict, "sentence": summary.sentence, "rounds": rounds}
 
-    heads = [columns.WL_HEAD, *columns.heads(workspace.models, False)]
     sizes = "; ".join(
         f"{n}: {g.size}" for n, g in zip("AB", workspace.graphs, strict=True) if len(g)
     )
-    limit = f"2-FWL takes graphs of up to {limits.FWL_NODES} nodes."
-    stronger = [column(beyond.FWL_HEAD, limit)] * workspace.fwl
     return columns.Contents(
         graphs=[excerpt.graph for excerpt in excerpts],
-        columns=[*map(column, heads, found.outlines), *stronger],
+        columns=list(map(column, columns.heads(workspace), found)),
         depth=depth,
-        stable=wl.stable if isinstance(wl, Outline) else depth,
+        stable=done[0].stable if done else depth,
         selection=[(g, excerpts[g].nodes.tolist().index(v)) for g, v in workspace.selection],
-        notes=list(dict.fromkeys(note for _, own in found.ready for note in own.notes)),
+        notes=list(dict.fromkeys(note for summary in done for note in summary.notes)),
         degrees=[excerpt.degrees.tolist() for excerpt in excerpts],
         caption=f"{sizes}. " * (not explore.account) + _CAPTION,
     )
@@ -147,17 +125,17 @@ def look_up(explore: Explore) -> None:
 
 def below(explore: Explore) -> None:
     """In place of the tabs."""
-    workspace, ready = explore.workspace, survey(explore).ready
-    if not ready:
+    workspace, done = explore.workspace, ready(explore)
+    if not done:
         return
     st.markdown("**Classes by round**")
     left, right = st.columns(2, gap="large")
     with left:
-        widgets.plot(figures.growth(ready), "growth")
+        widgets.plot(figures.growth(done), "growth")
     with right:
         offsets = (0, len(workspace.graphs[0]))
         chosen = {
             f"{'AB'[g]}:{workspace.graphs[g].names[v]}": offsets[g] + v
             for g, v in workspace.selection
         }
-        widgets.figure(figures.table(ready, chosen), "class-counts")
+        widgets.figure(figures.table(done, chosen), "class-counts")

@@ -7,21 +7,21 @@ from typing import Literal
 import streamlit as st
 
 from gnnviz import limits
+from gnnviz.architectures import TrainedSpec
 from gnnviz.errors import InputError
 from gnnviz.formats import FORMATS, AmbiguousError
 from gnnviz.graphs.generators import FAMILIES, generate
 from gnnviz.graphs.graph import Graph
-from gnnviz.specs import TrainedSpec
+from gnnviz.jobs.placement import reading
+from gnnviz.state import EMPTY
+from gnnviz.state.opening import Opened, Restored, open_file
+from gnnviz.state.stored import is_file
 from gnnviz.training import saved
 from gnnviz.ui import background, datasets, visitors, widgets
 from gnnviz.ui.session import Explore
-from gnnviz.workspace import EMPTY
-from gnnviz.workspace.opening import Opened, Restored, open_file
-from gnnviz.workspace.stored import is_file
 
 _OPEN, _DOUBT = "load-dialog-open", "load-doubt"
 _PLACES = ("Load as A", "Load as B", "Load on its own")
-_QUICK_BYTES = 100_000
 
 
 def show(explore: Explore, opened: bool) -> None:
@@ -91,7 +91,7 @@ def _read(explore: Explore, data: bytes, title: str) -> bool:
     """The options and buttons under a file or pasted text. Returns whether it was loaded."""
     if is_file(data):
         if st.button("Open this workspace", type="primary"):
-            restored = background.run(open_file, data, title, {}, long=len(data) > _QUICK_BYTES)
+            restored = background.run(reading(len(data)), open_file, data, title, {})
             assert isinstance(restored, tuple)
             _restore(explore, restored)
             return True
@@ -113,7 +113,7 @@ def _read(explore: Explore, data: bytes, title: str) -> bool:
     if not place:
         return False
     options = {"format": chosen, "nodes": table and table.getvalue()}
-    opened = background.run(open_file, data, title, options, long=len(data) > _QUICK_BYTES)
+    opened = background.run(reading(len(data)), open_file, data, title, options)
     if isinstance(opened, AmbiguousError):
         st.session_state[_DOUBT] = hash(data), place, opened
         _choice(opened)

@@ -5,15 +5,15 @@ from dataclasses import replace
 import streamlit as st
 
 from gnnviz import limits
-from gnnviz.analysis.question import default_depth
+from gnnviz.architectures import ModelSpec, TrainedSpec
+from gnnviz.comparison.question import default_depth
+from gnnviz.devices import describe
+from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.features import NO_EDGE_LABELS
-from gnnviz.graphs.gallery import EXAMPLES
-from gnnviz.nn.device import describe
-from gnnviz.specs import ModelSpec, TrainedSpec
+from gnnviz.state import from_example, to_link
 from gnnviz.ui import devices, model_editor, share, widgets
 from gnnviz.ui.explore import board, export, large, loading
 from gnnviz.ui.session import Explore
-from gnnviz.workspace import from_example, to_link
 
 
 def show(explore: Explore) -> None:
@@ -38,7 +38,9 @@ def show(explore: Explore) -> None:
 
 
 def _weights(explore: Explore) -> None:
-    where = " and ".join(sorted({describe(run.device) for run in explore.study().runs}))
+    where = " and ".join(
+        sorted({describe(r.forward.device) for r in explore.analysis().results if r.forward})
+    )
     kinds = {
         "trained" if isinstance(m, TrainedSpec) else "random" for m in explore.workspace.models
     }
@@ -96,16 +98,18 @@ def _models(explore: Explore) -> None:
 
     with st.container(width=520, gap="xsmall"):
         model_editor.pick(models, index, lambda i: explore.change(inspected=i), "edited-model")
-        if isinstance(models[index], TrainedSpec):
+        if isinstance(model := models[index], TrainedSpec):
             st.write("A trained model's architecture is fixed.")
         else:
-            model_editor.edit(models[index], put, any(explore.workspace.in_use("edge")))
+            model_editor.edit(model, put, any(explore.workspace.in_use("edge")))
 
 
 def _settings(explore: Explore) -> None:
     workspace = explore.workspace
     automatic = (
-        "Automatic" if workspace.large else f"Automatic ({default_depth(explore.study().wl)})"
+        "Automatic"
+        if workspace.large
+        else f"Automatic ({default_depth(explore.analysis().experiment.wl)})"
     )
     widgets.select(
         "Depth",
@@ -121,7 +125,7 @@ def _settings(explore: Explore) -> None:
         help="Picks the random weights. A seed gives the same weights on any device.",
         **widgets.bound("seed", workspace.seed, lambda v: explore.change(seed=v)),
     )
-    devices.menu(explore)
+    devices.menu(workspace, explore.change)
 
 
 def _share(explore: Explore) -> None:

@@ -7,10 +7,10 @@ from html import escape
 import streamlit as st
 
 from gnnviz import limits
-from gnnviz.analysis.sentences import PENDING
 from gnnviz.errors import InputError
 from gnnviz.figures import prose
-from gnnviz.jobs.line import uninterrupted
+from gnnviz.jobs.placement import PENDING, cubic
+from gnnviz.jobs.queues import uninterrupted
 from gnnviz.lessons import challenges, claims
 from gnnviz.lessons.challenges import Outcome
 from gnnviz.lessons.files import Entry
@@ -23,7 +23,6 @@ from gnnviz.ui.lessons import views
 from gnnviz.ui.lessons.course import Attempt, Course
 from gnnviz.ui.session import Explore
 
-_QUICK_NODES = 40
 _html = partial(prose.paragraphs, terms=TERMS)
 
 
@@ -57,9 +56,7 @@ def _outcome(attempt: Attempt) -> Outcome:
     assert goal
     if isinstance(view, Explore):
         asked = (goal, view.workspace.graphs, view.workspace.features)
-        if len(view.workspace.batch) <= _QUICK_NODES:
-            return challenges.check_graphs(*asked)
-        return background.run(challenges.check_graphs, *asked, long=False)
+        return background.run(cubic(len(view.workspace.batch)), challenges.check_graphs, *asked)
     assert isinstance(figure, Neighbourhoods)
     named, faults = builder.read(view)
     if faults:

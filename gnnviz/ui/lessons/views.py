@@ -11,7 +11,8 @@ from gnnviz.ui.aggregators import builder, lemmas, searches
 from gnnviz.ui.explore import board, tabs
 from gnnviz.ui.lessons.course import Attempt
 from gnnviz.ui.linked import Linked
-from gnnviz.ui.scalers import curves, deeper
+from gnnviz.ui.scalers import curves
+from gnnviz.ui.scalers import tabs as scaler_tabs
 from gnnviz.ui.session import Explore
 from gnnviz.ui.train import control
 
@@ -85,10 +86,10 @@ def _scaling(figure: Scaling, page: curves.Page) -> None:
         curves.alpha(page)
     panels = {
         "curves": curves.show,
-        "sum": deeper.sum_from_mean,
-        "followers": deeper.followers,
-        "depth": deeper.depth,
-        "blocks": deeper.blocks,
+        "sum": scaler_tabs.sum_from_mean,
+        "followers": scaler_tabs.followers,
+        "depth": scaler_tabs.depth,
+        "blocks": scaler_tabs.blocks,
     }
     panels[figure.panel](page)
 

@@ -6,13 +6,15 @@ from collections.abc import Iterable
 import numpy as np
 import streamlit as st
 
+from gnnviz.aggregation import ties
+from gnnviz.aggregation.scalers import scaler_name
+from gnnviz.architectures import preset
 from gnnviz.errors import InputError
 from gnnviz.figures import scalers as figures
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.named import NAMED
-from gnnviz.multisets import ties
-from gnnviz.page_states import Degrees, ScalersState
-from gnnviz.specs import preset, scaler_name
+from gnnviz.jobs.placement import reading
+from gnnviz.state.pages import Degrees, ScalersState
 from gnnviz.ui import background, datasets, handover, widgets
 from gnnviz.ui.linked import Linked
 
@@ -83,7 +85,11 @@ def _sources(page: Page) -> None:
             datasets.describe(collection)
             if st.button("Use this data set", type="primary"):
                 try:
-                    page.change(degrees=background.run(_of_collection, collection))
+                    page.change(
+                        degrees=background.run(
+                            reading(collection.weight), _of_collection, collection
+                        )
+                    )
                 except InputError as error:
                     page.problem = str(error)
                 st.rerun()

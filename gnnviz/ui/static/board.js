@@ -35,9 +35,10 @@ class Board {
     });
     this.unselect = button("Clear selection", "Compare the graphs again", () => store.select([]));
     this.presenter = new Presenter(this);
-    const additions = [...store.data.presets, ["fwl", "2-FWL, exact"]];
+    const additions = [...store.data.presets, ...store.data.tests];
     this.adder = presetMenu("Add a model", additions, (preset) => {
-      this.act(preset === "fwl" ? { fwl: true } : { index: this.#models, preset });
+      const isTest = store.data.tests.some(([name]) => name === preset);
+      this.act(isTest ? { test: preset, shown: true } : { index: this.#models, preset });
     });
     this.adder.classList.add("adder");
     this.adder.firstChild.textContent = "Add a model";
@@ -207,8 +208,9 @@ class Board {
     setText(this.#subject, excerpt ? "" : subjects[names.length]);
     this.unselect.hidden = !names.length;
     for (const option of [...this.adder.options].slice(1)) {
-      const fwl = data.columns.at(-1).kind === "fwl";
-      option.disabled = option.value === "fwl" ? fwl : this.#models >= data.limits.models;
+      option.disabled = data.tests.some(([name]) => name === option.value)
+        ? data.columns.some((column) => column.name === option.value)
+        : this.#models >= data.limits.models;
     }
     this.adder.hidden = Boolean(data.step);
     this.#legend.hidden = !data.columns.some((it) => it.rounds.some((now) => now.merged?.length));

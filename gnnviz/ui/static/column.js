@@ -63,7 +63,7 @@ export class Column {
   #sentence = el("span", { class: "sentence" });
   #offer = el("p", { class: "offer" });
 
-  /** Column 0 is WL, column i is model i - 1, and 2-FWL comes last. */
+  /** Column 0 is WL, column i is model i - 1, and other tests come last. */
   constructor(store, index, board) {
     Object.assign(this, { store, index, board, kind: store.data.columns[index].kind });
     this.views = [0, 1].map((g) => new View(store, g, index === 0));
@@ -90,7 +90,11 @@ export class Column {
       return { title, bar, root: el("div", { class: "panel" }, head, view.root, bar) };
     });
     const change = (preset) =>
-      board.act(this.kind === "fwl" ? { fwl: false } : { index: index - 1, preset });
+      board.act(
+        this.kind === "test"
+          ? { test: this.results.name, shown: false }
+          : { index: index - 1, preset },
+      );
     const menu = this.kind === "model"
       ? presetMenu("Swap this model", store.data.presets, change)
       : null;

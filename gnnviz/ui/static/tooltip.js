@@ -52,7 +52,9 @@ export class Tooltip {
     const number = layer.numbers[place];
     const members = [...layer.numbers.keys()].filter((other) => layer.numbers[other] === number);
     const inA = members.filter((other) => other < data.graphs[0].names.length).length;
-    const wl = new Set(members.map((other) => data.columns[0].rounds[round].numbers[other] + 1));
+    const wl = new Set(
+      members.map((other) => (layer.wl ?? data.columns[0].rounds[round].numbers)[other] + 1),
+    );
     const merges = [...wl].sort((a, b) => a - b);
     const lines = [
       `Degree ${degree}${spell(feature) ? `, feature ${spell(feature, 40)}` : ""}`,

@@ -199,12 +199,13 @@ def _race(page: Page, history: History) -> None:
         dotted = f", and dotted ones {page.state.held_out}" * overview.held_out
         _caption(f"Solid lines are training{dotted}.{ceiling}{spread}")
     with right:
-        widgets.plot(live.panels(history, _club() if overview.on_nodes else None), "live")
+        widgets.plot(live.panels(history, _club() if overview.one_graph else None), "live")
         key = live.legend(overview.classes or ("test", "larger graphs")[: len(overview.sizes) - 2])
-        if overview.on_nodes:
+        if overview.one_graph:
             _caption(f"Predicted {key}. Large nodes are held out; rings mark errors.")
         elif overview.classes:
-            _caption(f"Training graphs' vectors in two dimensions: {key}.")
+            units = "nodes" if overview.on_nodes else "graphs"
+            _caption(f"Training {units}' vectors in two dimensions: {key}.")
         else:
             _caption(f"Predicted {short(overview.targets[-1], 40)} (up) against the truth: {key}.")
     widgets.figure(results.standings(history), "standings")

@@ -8,11 +8,11 @@ from typing import Any
 import streamlit as st
 
 from gnnviz import limits
+from gnnviz.architectures import PRESETS, ModelSpec
 from gnnviz.errors import InputError, counted
 from gnnviz.graphs.features import BUILT_IN, NO_EDGE_LABELS, choices
 from gnnviz.graphs.graph import Collection
-from gnnviz.page_states import TrainState
-from gnnviz.specs import PRESETS, ModelSpec
+from gnnviz.state.pages import TrainState
 from gnnviz.training.catalogue import DATA_SET, LINE_UPS, PAIR, TASKS, pair_task
 from gnnviz.training.plan import Plan
 from gnnviz.training.task import Kind, Task, about_target, check_targets, could_be_either, kind_of
@@ -226,7 +226,7 @@ def _settings(page: Page) -> None:
                 **_bind(page, "folds"),
             )
         st.checkbox("Batch norm", **_bind(page, "norm"))
-        devices.menu(session.current())
+        devices.menu(session.current().workspace, session.current().change)
 
 
 def dials(page: Page) -> None:

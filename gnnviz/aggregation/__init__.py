@@ -1,0 +1,1 @@
+"""Aggregators and degree scalers: on tensors, and exactly on typed multisets."""

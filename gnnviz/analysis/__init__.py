@@ -1,1 +1,0 @@
-"""From embeddings and colourings to classes, verdicts and explanations."""

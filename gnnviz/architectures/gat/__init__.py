@@ -1,0 +1,1 @@
+"""GAT, the graph attention network (Veličković et al., 2018), and GATv2 (Brody et al., 2022)."""

@@ -1,0 +1,104 @@
+"""The attention layers, which are PyG's `GATConv` and `GATv2Conv`, and then ELU. In each head:
+
+    h'(v) = ELU(Σ α(u, v)·W·h(u) + b),    α = softmax of e over v and its neighbours u
+
+    GAT:    e(u, v) = LeakyReLU(a·W·h(u) + a'·W·h(v))
+    GATv2:  e(u, v) = a·LeakyReLU(W·h(u) + W'·h(v))
+
+GAT's scores rise with a·W·h(u) for every v, so all nodes rank their neighbours alike. The heads
+share the width, and their outputs are joined.
+"""
+
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import elu, leaky_relu
+
+from gnnviz.architectures.gat.spec import Spec
+from gnnviz.architectures.nn.adjacency import Adjacency, Message
+from gnnviz.architectures.nn.layer import Layer, Maker, Messages, Step
+
+_SLOPE = 0.2
+
+
+class _Attention(Layer):
+    norm: nn.Module  # made last, after a subclass's own weights
+
+    def __init__(self, spec: Spec, maker: Maker) -> None:
+        super().__init__()
+        self.heads = spec.heads
+        self.linear = maker.linear(maker.inputs, spec.width, spec.bias)  # W and b
+
+    def forward(self, h: Tensor, graph: Adjacency) -> Tensor:
+        return elu(self.norm(self.linear.plus_bias(self.attend(h, graph.with_loops))))
+
+    def attend(self, h: Tensor, graph: Adjacency) -> Tensor:
+        """Σ α(u, v)·W·h(u)"""
+        z = self.by_head(self.linear.without_bias(h))
+        score = self.score(h, z)
+
+        def message(arcs: Adjacency) -> Tensor:
+            alpha = arcs.segments.softmax(score(arcs))
+            return (alpha.unsqueeze(2) * arcs.at_u(z)).flatten(1)
+
+        return graph.aggregate("sum", message)
+
+    def score(self, h: Tensor, z: Tensor) -> Message:
+        """e(u, v), with a column for each head. z is W·h."""
+        raise NotImplementedError
+
+    def by_head(self, rows: Tensor) -> Tensor:
+        return torch.unflatten(rows, 1, (self.heads, -1))
+
+    def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:
+        arcs, z = graph.with_loops, self.linear.without_bias(h)
+        alpha = arcs.segments.softmax(self.score(h, self.by_head(z))(arcs))
+        yield Messages(arcs, arcs.at_u(z), alpha, "attention α")
+        yield Step("aggregate", "weighted average", self.attend(h, arcs))
+
+    def _equations(self, score: str) -> str:
+        b = " + b" * (self.linear.bias is not None)
+        total = r"\sum_{u \in N(v) \cup \{v\}} \alpha_{uv}\,W h_u"
+        layer = rf"h'_v = \mathrm{{ELU}}\Big({total}{b}\Big)"
+        alpha = rf"\alpha_{{uv}} = \operatorname{{softmax}}_u\,{score}"
+        return rf"\begin{{gathered}} {layer} \\ {alpha} \end{{gathered}}"
+
+
+class GATLayer(_Attention):
+    def __init__(self, spec: Spec, maker: Maker) -> None:
+        super().__init__(spec, maker)
+        self.a_u = maker.linear(spec.width // spec.heads, spec.heads, False)  # a row a head
+        self.a_v = maker.linear(spec.width // spec.heads, spec.heads, False)
+        self.norm = maker.norm(spec.width)
+
+    def score(self, h: Tensor, z: Tensor) -> Message:
+        of_u, of_v = (z * self.a_u.weight).sum(dim=2), (z * self.a_v.weight).sum(dim=2)
+        return lambda arcs: leaky_relu(arcs.at_u(of_u) + arcs.at_v(of_v), _SLOPE)
+
+    def formula(self) -> str:
+        return self._equations(r"\mathrm{LeakyReLU}(a^\top W h_u + a'^\top W h_v)")
+
+
+class GATv2Layer(_Attention):
+    """PyG gives W a bias as well, which could only add to b and to the bias of W'."""
+
+    def __init__(self, spec: Spec, maker: Maker) -> None:
+        super().__init__(spec, maker)
+        self.query = maker.linear(maker.inputs, spec.width, spec.bias)  # W'
+        self.a = maker.linear(spec.width // spec.heads, spec.heads, False)  # a row a head
+        self.norm = maker.norm(spec.width)
+
+    def score(self, h: Tensor, z: Tensor) -> Message:
+        query = self.by_head(self.query(h))
+        return lambda arcs: (
+            leaky_relu(arcs.at_u(z) + arcs.at_v(query), _SLOPE) * self.a.weight
+        ).sum(dim=2)
+
+    def formula(self) -> str:
+        c = " + c" * (self.query.bias is not None)
+        return self._equations(rf"a^\top \mathrm{{LeakyReLU}}(W h_u + W' h_v{c})")
+
+
+def make(spec: Spec, maker: Maker) -> Layer:
+    return (GATv2Layer if spec.dynamic else GATLayer)(spec, maker)

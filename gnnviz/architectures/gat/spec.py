@@ -1,0 +1,36 @@
+"""GAT's options and presets."""
+
+from dataclasses import dataclass
+
+from gnnviz.architectures.spec import Control, ModelSpec
+from gnnviz.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec(ModelSpec):
+    heads: int = 4
+    dynamic: bool = False  # GATv2
+
+    FAMILY = "gat"
+    SIZES = ("heads",)
+
+    def check(self) -> None:
+        self.check_shares("heads")
+        if not isinstance(self.dynamic, bool):
+            raise InputError(f"dynamic must be True or False, not {self.dynamic!r}.")
+
+    def controls(self) -> list[Control]:
+        about = "GATv2's ranking of the neighbours can depend on the node that attends."
+        return [
+            Control("heads", "Heads", self.shares()),
+            Control("dynamic", "Dynamic attention (GATv2)", help=about),
+        ]
+
+    def name(self) -> str:
+        return "GAT" + "v2" * self.dynamic + ", no bias" * (not self.bias)
+
+    def sizes(self) -> list[str]:
+        return [f"{self.heads} head{'s' * (self.heads > 1)}"] * (self.heads != Spec.heads)
+
+
+PRESETS = {"gat": ("GAT", Spec()), "gatv2": ("GATv2", Spec(dynamic=True))}

@@ -1,0 +1,1 @@
+"""GCN, the graph convolutional network (Kipf and Welling, 2017)."""

@@ -1,0 +1,16 @@
+"""GCN's preset. It has no options of its own."""
+
+from dataclasses import dataclass
+
+from gnnviz.architectures.spec import ModelSpec
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec(ModelSpec):
+    FAMILY = "gcn"
+
+    def name(self) -> str:
+        return "GCN" if self.bias else "GCN, no bias"
+
+
+PRESETS = {"gcn-sym": ("GCN", Spec())}

@@ -1,0 +1,1 @@
+"""GIN, the graph isomorphism network, and its ablations (Xu et al., 2019)."""

@@ -1,0 +1,1 @@
+"""What the architectures' torch layers share."""

@@ -1,0 +1,1 @@
+"""PNA, principal neighbourhood aggregation (Corso et al., 2020)."""

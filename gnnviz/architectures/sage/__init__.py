@@ -1,0 +1,1 @@
+"""GraphSAGE (Hamilton et al., 2017)."""

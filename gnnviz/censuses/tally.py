@@ -1,0 +1,220 @@
+"""Run several methods on one collection, and say which pairs each leaves together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gnnviz import limits
+from gnnviz.architectures import ModelSpec
+from gnnviz.censuses import duplicates
+from gnnviz.censuses.duplicates import Duplicates
+from gnnviz.censuses.pairs import Pair, between, groups_of, together
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.method import Method, Progress, Result, read_out
+from gnnviz.comparison.pipeline import evaluate
+from gnnviz.errors import counted
+from gnnviz.graphs.batch import join
+from gnnviz.graphs.graph import Collection, Graph, Ints
+from gnnviz.jobs.cancelling import Cancelled, never, stop_if
+from gnnviz.jobs.progress import report
+from gnnviz.refinement.ranks import capped, common_refinement, refines
+
+Cause = Literal["weaker", "shallow", "wl-limit", "undecided", "isomorphic"]
+CAUSES: dict[Cause, str] = {
+    "weaker": "WL can tell them apart.",
+    "shallow": "WL can tell them apart, with more rounds.",
+    "wl-limit": "They differ, but WL cannot tell.",
+    "undecided": "WL cannot tell; whether they differ is undecided.",
+    "isomorphic": "Isomorphic duplicates.",
+}
+_MOST_NOTES = 4
+_READ_AT_ONCE = 100  # graphs between reports
+
+
+@dataclass(frozen=True)
+class Options:
+    pairs: bool = False  # graphs 2i and 2i + 1, instead of all pairs
+    features: str | None = None
+    edge_labels: str | None = None
+    layers: int | None = None
+    seed: int = 0
+    device: str = "auto"
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """`counts[k]` pairs are left together at depth k, and the last holds for any greater depth."""
+
+    method: Method
+    counts: tuple[int, ...]
+    classes: Ints  # one a graph, at the last depth
+    wl_classes: Ints  # WL's, with as many rounds as this method had
+    ahead: bool  # it separates pairs that WL needs more rounds for, and none beyond WL
+    order_dependent: bool = False
+
+    def at(self, depth: int) -> int:
+        return self.counts[min(depth, len(self.counts) - 1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    title: str
+    options: Options
+    pairs: int
+    depth: int  # of the networks
+    rows: tuple[Row, ...]
+    stable: Ints  # WL's last classes
+    duplicates: Duplicates
+    sizes: Ints  # orders the graphs by nodes, then edges
+    notes: tuple[str, ...]
+    device: str | None  # where the networks ran, if there were any
+
+    @property
+    def device_title(self) -> str:
+        return "CPU" if (self.device or "cpu").startswith("cpu") else "GPU"
+
+    @property
+    def isomorphic(self) -> int:
+        return together(self.duplicates.proven)
+
+    @property
+    def undecided(self) -> int:
+        return together(self.duplicates.possible) - self.isomorphic
+
+    def confused(self, row: Row) -> Iterator[tuple[Pair, Cause]]:
+        """The pairs that it leaves together: by cause, duplicates last, and the smallest first."""
+        finer: dict[Cause, Ints] = {
+            "weaker": self.stable,
+            "wl-limit": self.duplicates.possible,
+            "undecided": self.duplicates.proven,
+            "isomorphic": np.arange(len(self.sizes)),
+        }
+        classes = row.classes
+        for cause, other in finer.items():
+            for a, b in between(classes, other, self.sizes):
+                later = cause == "weaker" and row.wl_classes[a] == row.wl_classes[b]
+                yield (a, b), "shallow" if later else cause
+            classes = common_refinement([classes, other])
+
+    def about_leads(self) -> list[str]:
+        """A sentence for those that leave fewer pairs than WL at some depth, but not in the end."""
+        titles = dict.fromkeys(
+            r.method.spec.title if r.method.spec else r.method.title for r in self.rows if r.ahead
+        )
+        return [
+            f"{title} separates some pairs that WL needs more rounds for, as a layer that reads "
+            "its neighbours' degrees can. In the end more rounds WL separates them too."
+            for title in titles
+        ]
+
+    def about_duplicates(self) -> str:
+        """Of all the pairs."""
+        if self.isomorphic:
+            verb = (
+                "is an isomorphic duplicate"
+                if self.isomorphic == 1
+                else "are isomorphic duplicates"
+            )
+            text = f"{counted(self.isomorphic, 'pair')} {verb}, which nothing should separate."
+        else:
+            text = f"No pair is {'known to be ' * bool(self.undecided)}an isomorphic duplicate."
+        if self.undecided:
+            text += f" The exact check ran out of time on {counted(self.undecided, 'pair')}."
+        return text
+
+
+def check(methods: Sequence[Method], options: Options) -> None:
+    """Refuse settings that are past their limits."""
+    if options.layers is not None:
+        networks = any(method.kind == "network" for method in methods)
+        most = limits.LAYERS if networks else limits.ROUNDS
+        limits.check_whole(options.layers, 0, most, "The number of layers")
+    if any(method.kind in ("network", "module") for method in methods):
+        limits.check_whole(options.seed, 0, limits.SEED, "The seed")
+
+
+def tally(
+    collection: Collection,
+    methods: Sequence[Method],
+    options: Options,
+    cancelled: Cancelled = never,
+) -> Tally:
+    """Reports its progress as a job does. Raises `CancelledError` if it is cancelled."""
+    groups = groups_of(collection.count, options.pairs)
+    check(methods, options)
+    efforts = [3, *(method.effort for method in methods), 2]
+
+    def stage(number: int, doing: str, done: float = 0) -> Progress:
+        def progress(share: float) -> None:
+            stop_if(cancelled)
+            report((sum(efforts[:number]) + share * efforts[number]) / sum(efforts), doing)
+
+        progress(done)
+        return progress
+
+    reading, graphs = stage(0, "Reading the graphs"), []
+    for index in range(collection.count):
+        graphs.append(collection.make(index))
+        if not index % _READ_AT_ONCE:
+            reading(index / collection.count)
+    batch = join(graphs, options.features, options.edge_labels)
+    layers = options.layers
+    experiment = Experiment(
+        batch, None, groups, layers, layers, options.seed, options.device, cancelled=cancelled
+    )
+    results = evaluate(
+        methods,
+        experiment,
+        lambda place, share: stage(place + 1, f"Running {methods[place].title}", share),
+    )
+    checking = stage(len(methods) + 1, "Looking for duplicates")
+    copies = duplicates.find(graphs, batch, experiment.stable_graph_classes, cancelled, checking)
+    notes = [
+        *collection.notes,
+        *_loading_notes(graphs),
+        *batch.features.notes,
+        *(batch.edge_labels.notes if batch.edge_labels else ()),
+        *(note for result in results for note in result.notes),
+    ]
+    edges = np.array([len(graph.edges) for graph in graphs])
+    return Tally(
+        title=collection.title,
+        options=options,
+        pairs=together(groups),
+        depth=experiment.depth,
+        rows=tuple(_row(*both, copies, experiment) for both in zip(methods, results, strict=True)),
+        stable=experiment.stable_graph_classes,
+        duplicates=copies,
+        sizes=np.diff(batch.offsets) * (limits.EDGES + 1) + edges,
+        notes=tuple(dict.fromkeys(notes)),
+        device=next((result.device for result in results if result.device), None),
+    )
+
+
+def _row(method: Method, result: Result, copies: Duplicates, experiment: Experiment) -> Row:
+    """Whatever separates two copies of one graph depends on the order of their nodes."""
+    *earlier, last = result.graph_classes
+    classes = capped(last, copies.proven)
+    counts = tuple(map(together, (*earlier, classes)))
+    depth = experiment.depth if method.kind == "network" else None
+    wl = read_out(experiment, experiment.wl, ModelSpec(), depth)
+    bounded = method.kind != "exact" and refines(experiment.stable_graph_classes, classes)
+    by_depth = zip(earlier, wl, strict=False)
+    ahead = not all(refines(theirs, ours) for ours, theirs in (*by_depth, (classes, wl[-1])))
+    unordered = result.order_dependent or classes is not last
+    return Row(method, counts, classes, wl[-1], bounded and ahead, unordered)
+
+
+def _loading_notes(graphs: Sequence[Graph]) -> list[str]:
+    """What loading changed, with the first graph that each note is about."""
+    first: dict[str, int] = {}
+    for index, graph in enumerate(graphs):
+        for note in graph.notes:
+            first.setdefault(note, index)
+    if len(first) > _MOST_NOTES:
+        note, index = next(iter(first.items()))
+        changed = counted(sum(bool(graph.notes) for graph in graphs), "graph")
+        return [f"Loading changed {changed}. In graph {index}: {note}"]
+    return [f"First in graph {index}: {note}" for note, index in first.items()]

@@ -1,0 +1,1 @@
+"""Methods of telling graphs apart, the one pipeline that runs them, and its verdicts."""

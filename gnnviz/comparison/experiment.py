@@ -1,0 +1,115 @@
+"""The graphs and settings that methods are run on, and the work that those methods share."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gnnviz.comparison.question import Question, default_depth
+from gnnviz.errors import InputError
+from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.graph import Ints
+from gnnviz.jobs import placement
+from gnnviz.jobs.cancelling import Cancelled, never
+from gnnviz.jobs.placement import Defer, Waiting, at_once
+from gnnviz.refinement.colours import Refinement, refine
+from gnnviz.refinement.ideals import WL, Ideal
+from gnnviz.refinement.isomorphism import isomorphic
+from gnnviz.refinement.kernel import graph_classes
+from gnnviz.refinement.ranks import common_refinement
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """It asks about two `nodes`, or else its two graphs. With `groups` it is a census instead.
+
+    Attributes:
+        groups: One number a graph. Graphs are compared with the others of their group.
+        layers: The networks' depth; by default one past WL's stable round.
+        rounds: Where exact methods stop; by default they run until stable.
+        two_graphs: False where one of the batch's two is only an empty place.
+        try_seeds: Whether a network that fails by its weights is run with other seeds.
+        defer: Runs what may take long. The app's answers PENDING until a worker has.
+        cache: What does not depend on the nodes. It may be handed on to an experiment that
+            differs in nothing else.
+    """
+
+    batch: Batch
+    nodes: tuple[int, int] | None = None
+    groups: Ints | None = None
+    layers: int | None = None
+    rounds: int | None = None
+    seed: int = 0
+    device: str = "auto"
+    two_graphs: bool = True
+    try_seeds: bool = True
+    cancelled: Cancelled = never
+    defer: Defer = at_once
+    cache: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self.cache:
+            self.cache[key] = make()
+        found: T = self.cache[key]
+        return found
+
+    def refinement(self, ideal: Ideal) -> Refinement:
+        return self.once(ideal, lambda: refine(self.batch, ideal, self.rounds))
+
+    @property
+    def wl(self) -> Refinement:
+        return self.refinement(WL)
+
+    @property
+    def depth(self) -> int:
+        return default_depth(self.wl) if self.layers is None else self.layers
+
+    @cached_property
+    def question(self) -> Question | None:
+        """None for one graph on its own."""
+        asks = self.nodes is not None or (self.two_graphs and self.batch.graph_count == 2)
+        return Question(self.batch, self.nodes) if asks else None
+
+    @cached_property
+    def wl_round(self) -> int | None:
+        """The first in which WL separates them."""
+        return self.question.first_round(self.wl) if self.question else None
+
+    @cached_property
+    def isomorphic(self) -> bool | Waiting | None:
+        """None if the exact check did not finish, or if there is nothing to check."""
+        if not self.question:
+            return None
+        if self.wl_round is not None:
+            return False
+        key = ("isomorphic", self.batch.fingerprint, self.nodes)
+        if key not in self.cache:
+            if (found := self._check_isomorphism(key)) is placement.PENDING:
+                return found
+            self.cache[key] = found
+        same: bool | None = self.cache[key]
+        return same
+
+    def _check_isomorphism(self, key: Hashable) -> bool | Waiting | None:
+        """Most drawings are settled in a moment, which needs no worker."""
+        if (quick := isomorphic(self.batch, self.nodes, placement.MOMENT / 2)) is not None:
+            return quick
+        try:
+            return self.defer(key, placement.SHORT, isomorphic, self.batch, self.nodes)
+        except InputError:
+            return None
+
+    @property
+    def start(self) -> Ints:
+        """One class a graph, before any method has split them."""
+        return np.zeros(self.batch.graph_count, np.int64) if self.groups is None else self.groups
+
+    @cached_property
+    def stable_graph_classes(self) -> Ints:
+        """Those that WL leaves in the end, however few rounds were asked for."""
+        colours = (refine(self.batch) if self.wl.repeats_from is None else self.wl).rounds[-1]
+        return common_refinement([self.start, graph_classes(self.batch, colours)])

@@ -1,0 +1,87 @@
+"""The exact tests. One that is added to EXACT is offered wherever a method can be chosen."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gnnviz.architectures import ModelSpec
+from gnnviz.comparison import sentences
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.method import Exact, Progress, Result
+from gnnviz.jobs import placement
+from gnnviz.refinement import fwl
+from gnnviz.refinement.colours import Refinement
+
+
+@dataclass(frozen=True)
+class WeisfeilerLehman(Exact):
+    title = "WL"
+    about = (
+        "Weisfeiler-Lehman refinement. Each round, two nodes stay in one class only if they were "
+        "in one class and their neighbours' classes match, counts included."
+    )
+
+    def refine(self, experiment: Experiment) -> Refinement:
+        return experiment.wl
+
+    def verdict(self, experiment: Experiment, first: int | None) -> tuple[str, str]:
+        same, nodes = experiment.isomorphic, experiment.nodes is not None
+        return sentences.wl_verdict(first, same), sentences.about_wl(first, same, nodes)
+
+
+@dataclass(frozen=True)
+class FolkloreWL(Exact):
+    """It colours pairs of nodes. A node wears the colour of (v, v), and graphs go by all pairs."""
+
+    title = "2-FWL"
+    about = (
+        "Folklore Weisfeiler-Lehman on pairs of nodes. It equals 3-WL, sees triangles and "
+        "distances, and costs n³ a round."
+    )
+    effort = 6
+
+    def refine(self, experiment: Experiment) -> Refinement:
+        return self._classes(fwl.column(experiment.batch, None, experiment.cancelled))
+
+    def compare(self, experiment: Experiment) -> Result:
+        batch, nodes = experiment.batch, experiment.nodes
+        fwl.check_size(largest := int(np.diff(batch.offsets).max()))
+        key, seconds = (self, batch.fingerprint, nodes), 4 * placement.cubic(largest)
+        found = experiment.defer(key, seconds, fwl.column, batch, nodes)
+        if found is placement.PENDING:
+            return Result(sentence="Refining…")
+        classes = self._classes(found)
+        if not experiment.question:
+            return Result(classes=classes, sentence=sentences.about_stability(classes))
+        by_round = found.apart or [len(batch) > 0]  # a graph against one with no nodes
+        apart = tuple(by_round[min(k, len(by_round) - 1)] for k in range(experiment.depth + 1))
+        first = by_round.index(True) if any(by_round) else None
+        return self.judged(experiment, classes, apart, first)
+
+    def count(self, experiment: Experiment, progress: Progress) -> Result:
+        options = (experiment.rounds, experiment.cancelled, progress)
+        rounds = fwl.graph_rounds(experiment.batch, experiment.start, *options)
+        return Result(graph_classes=tuple(rounds))
+
+    @staticmethod
+    def _classes(found: fwl.FwlResult) -> Refinement:
+        return Refinement(tuple(found.node_classes), len(found.node_classes) - 1)
+
+
+@dataclass(frozen=True)
+class IdealOf(Exact):
+    """What an architecture could see with perfect weights."""
+
+    spec: ModelSpec = field()
+    kind = "ideal"
+
+    @property
+    def title(self) -> str:
+        return f"{self.spec.title}: ideal"
+
+    def refine(self, experiment: Experiment) -> Refinement:
+        return experiment.refinement(self.spec.ideal(experiment.batch.edge_labels is not None))
+
+
+WL = WeisfeilerLehman()
+EXACT: dict[str, Exact] = {"wl": WL, "2-fwl": FolkloreWL()}

@@ -1,0 +1,87 @@
+"""A user's own torch module, whose ideal is not known. It counts as one layer."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gnnviz.comparison import sentences
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.method import Method, Progress, Result
+from gnnviz.comparison.question import Question
+from gnnviz.refinement.colours import Refinement
+from gnnviz.refinement.ranks import capped, common_refinement
+
+if TYPE_CHECKING:
+    from gnnviz.embeddings.noise import Examined
+
+
+@dataclass(frozen=True, eq=False)
+class UsersModule(Method):
+    module: Any
+    kind, effort = "module", 12
+
+    @property
+    def title(self) -> str:
+        return type(self.module).__name__
+
+    def compare(self, experiment: Experiment) -> Result:
+        found, question = self._examine(experiment, lambda share: None), experiment.question
+        verdict, sentence, gap = (
+            _judge(experiment, question, found) if question else (None, "", None)
+        )
+        return Result(
+            classes=Refinement((experiment.batch.features.codes, found.node_classes), None),
+            verdict=verdict,
+            sentence=sentence,
+            separated_at=None if gap is None else 1,
+            gap=gap,
+            lead=experiment.wl.last,  # its depth is unknown, so only stable WL bounds it
+            order_dependent=found.order_dependent,
+            notes=found.notes,
+            device=found.device,
+            embeddings=(found.inputs, found.embeddings).__getitem__,
+        )
+
+    def count(self, experiment: Experiment, progress: Progress) -> Result:
+        found = self._examine(experiment, progress)
+        classes = common_refinement([experiment.start, found.graph_classes])
+        if found.order_dependent:
+            classes = capped(classes, experiment.stable_graph_classes)
+        return Result(
+            graph_classes=(classes,),
+            order_dependent=found.order_dependent,
+            notes=found.notes,
+            device=found.device,
+        )
+
+    def _examine(self, experiment: Experiment, progress: Progress) -> "Examined":
+        from gnnviz.embeddings.noise import examine
+
+        return examine(self.module, experiment.batch, experiment.seed, experiment.device, progress)
+
+
+def _judge(
+    experiment: Experiment, question: Question, found: "Examined"
+) -> tuple[str, str, float | None]:
+    """The verdict, its sentence, and the gap if it separates them."""
+    wl, same = experiment.wl_round, experiment.isomorphic
+    if question.nodes:
+        chosen = list(question.nodes)
+        classes, vectors = found.node_classes[chosen], found.embeddings[chosen]
+    else:
+        classes, vectors = found.graph_classes, found.sums
+    apart = classes[0] != classes[1]
+    about_wl = sentences.about_wl(wl, same, question.nodes is not None)
+    if found.order_dependent or (apart and same is True):
+        return "order-dependent", f"{sentences.ORDER_DEPENDENT} {about_wl}", None
+    if apart:
+        gap = float(np.abs(vectors[0] - vectors[1]).max())
+        beside = about_wl if wl is not None else "WL never does, so it goes beyond WL."
+        return "separated", f"Tells them apart (gap {gap:.2g}). {beside}", gap
+    if wl is None:
+        return sentences.wl_verdict(None, same), about_wl, None
+    if question.differs(found.node_classes):
+        return "readout-limit", f"Its embeddings differ, but their sums are equal. {about_wl}", None
+    cause = "Its weights, its depth or its architecture falls short."
+    return "not-separated", f"It does not tell them apart. {about_wl} {cause}", None

@@ -1,0 +1,111 @@
+"""Verdicts as plain sentences, the same on the page and on the command line."""
+
+from collections.abc import Sequence
+
+from gnnviz.comparison.finding import SEEDS, Finding
+from gnnviz.errors import counted
+from gnnviz.jobs.placement import PENDING, Waiting
+from gnnviz.refinement.colours import Refinement
+
+ORDER_DEPENDENT = (
+    "Its output changes when the nodes are renumbered, so it gets no credit for beating WL."
+)
+_ENCODE = " Encoding them first, as labels or through an MLP, would help."
+
+
+def wl_verdict(separated_at: int | None, isomorphic: bool | Waiting | None) -> str:
+    if separated_at is not None:
+        return "separated"
+    return "isomorphic" if isomorphic is True else "wl-limit"
+
+
+def about_stability(wl: Refinement) -> str:
+    classes = counted(int(wl.rounds[-1].max(initial=-1)) + 1, "class", "classes")
+    if wl.repeats_from is None:
+        return f"Still splitting in round {wl.last:,}, with {classes}. It was stopped there."
+    return f"Stable from round {wl.last}, with {classes}."
+
+
+def about_wl(separated_at: int | None, isomorphic: bool | Waiting | None, nodes: bool) -> str:
+    if separated_at == 0:
+        cause = "their features differ" if nodes else "their sizes or feature counts differ"
+        return f"WL tells them apart in round 0: {cause}."
+    if separated_at is not None:
+        return f"WL tells them apart in round {separated_at}."
+    if isomorphic is True:
+        same = "An isomorphism maps one node to the other" if nodes else "They are the same graph"
+        return f"{same}, so nothing should tell them apart."
+    claim = "an isomorphism maps one to the other" if nodes else "they are the same graph"
+    if isomorphic is PENDING:
+        status = f"Checking whether {claim}…"
+    elif isomorphic is None:
+        status = f"Whether {claim} is undecided: the exact check did not finish."
+    else:
+        status = "Yet no isomorphism maps one to the other." if nodes else "Yet the graphs differ."
+    return (
+        f"WL never tells them apart, so no message-passing network can on these features. {status}"
+    )
+
+
+def about_model(
+    finding: Finding, isomorphic: bool | Waiting | None, seeds: int | Waiting | None
+) -> str:
+    spec = finding.spec
+    match finding.verdict(isomorphic is True):
+        case "separated":
+            gap = finding.gaps[0]
+            size = f"{gap.size:,.0f}" if 10 <= gap.size < 1e6 else f"{gap.size:.2g}"
+            text = f"Tells them apart from layer {gap.layer} (gap {size})"
+            inputs = "by their features" if finding.about_nodes else "just by pooling the inputs"
+            text += f": {inputs}, before any message." if gap.layer == 0 else "."
+            if finding.wl is not None and gap.layer < finding.wl:
+                text += " That is a round ahead of WL, since it reads its neighbours' degrees."
+            text += " In float32, rounding would swamp that." * finding.lost_in_float32
+        case "isomorphic" | "wl-limit":
+            text = about_wl(None, isomorphic, finding.about_nodes)
+        case "weights":
+            text = (
+                f"Its ideal tells them apart at layer {finding.ideal_here}; these weights do not."
+            )
+            if finding.cancelled_at is not None:
+                text = (
+                    f"At layer {finding.cancelled_at} its classes differ, but with these weights "
+                    f"the differences cancel in the {spec.readout} readout."
+                )
+            if seeds is PENDING:
+                text += " Trying other seeds…"
+            elif seeds == 0:
+                text += f" All {SEEDS} seeds that were tried fail too."
+            elif seeds is not None:
+                text += f" {seeds} of {SEEDS} seeds succeed."
+        case "too-shallow" | "readout-limit" if finding.tie:
+            text = f"No weights can, with {counted(finding.depth, 'layer')}: {finding.reason}."
+            text += _ENCODE * finding.numeric
+            if finding.ideal is not None and finding.ideal > finding.depth:
+                text += f" With {counted(finding.ideal, 'layer')} it could tell them apart."
+        case "readout-limit":
+            pooled = "the last layer" if spec.readout_layers == "last" else "every layer"
+            text = (
+                f"Its ideal holds the difference at layer {finding.ideal_layers}, "
+                f"but a {spec.readout} readout of {pooled} drops it."
+            )
+        case "too-shallow":
+            text = (
+                f"It has {counted(finding.depth, 'layer')}, "
+                f"and needs {finding.ideal} to tell them apart."
+            )
+        case "architecture-limit":
+            text = f"Never, whatever its weights or depth: {finding.reason}."
+            text += _ENCODE * (finding.tie and finding.numeric)
+    return text + about_noise(finding.noise_from)
+
+
+def about_noise(layer: int | None) -> str:
+    if layer is None:
+        return ""
+    return f" From layer {layer}, rounding noise splits what should be equal; that is not counted."
+
+
+def about_tie(aggregators: Sequence[str], numeric: bool) -> str:
+    subject = f"its {aggregators[0]} ties" if len(aggregators) == 1 else "its aggregators all tie"
+    return f"{subject} on these {'numbers' if numeric else 'labels'}"

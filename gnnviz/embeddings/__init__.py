@@ -1,0 +1,1 @@
+"""Real forward passes, and the classes that their embeddings form."""

@@ -1,0 +1,84 @@
+"""One layer's arithmetic for chosen nodes, taken from a real forward pass."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from gnnviz.architectures.nn.layer import Layer, Messages, Stage, Step
+from gnnviz.architectures.nn.weights import Norm
+from gnnviz.devices import CPU
+from gnnviz.embeddings.equality import group_rows
+from gnnviz.embeddings.forward import ForwardPass, layer_inputs
+from gnnviz.graphs.graph import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Stop:
+    """One value on the way through the layer, with a vector for each chosen node."""
+
+    stage: Stage
+    name: str
+    vectors: Floats
+    factors: tuple[float, ...] | None = None  # of a scaler
+
+    @property
+    def tied(self) -> bool:
+        return not group_rows(self.vectors).any()
+
+
+@dataclass(frozen=True, eq=False)
+class Inbox:
+    """The messages that one node receives, a row each."""
+
+    senders: tuple[int, ...]
+    vectors: Floats
+    weights: Floats | None  # a column for each head
+    arithmetic: tuple[str, ...]  # of each weight, or empty where it follows from no formula
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    formula: str  # LaTeX
+    normed: bool  # batch norm precedes each activation
+    delta: float
+    stops: tuple[Stop, ...]
+    inboxes: tuple[Inbox, ...]  # one for each chosen node
+    weight_name: str  # of the messages' weights, if they have any
+
+
+def trace(done: ForwardPass, number: int, nodes: Sequence[int]) -> Trace:
+    """Of layer `number`, from 1."""
+    before, chosen = done.levels[number - 1], list(nodes)
+    layer, h, graph = layer_inputs(done.batch, done.weights, number, before, CPU)
+    with torch.no_grad():
+        steps = list(layer.explain(h, graph))
+    (messages,) = (step for step in steps if isinstance(step, Messages))
+    stops = [Stop("input", "own vector", before.embeddings[chosen])]
+    for step in steps:
+        if isinstance(step, Step):
+            factors = None if step.factors is None else tuple(step.factors.ravel()[chosen].tolist())
+            stops.append(Stop(step.stage, step.name, step.values[chosen].numpy(), factors))
+    # After noise is removed, so that it is what the columns show.
+    stops.append(Stop("output", "output", done.levels[number].embeddings[chosen]))
+    return Trace(
+        layer.formula(),
+        any(isinstance(module, Norm) for module in layer.modules()),
+        graph.delta,
+        tuple(stops),
+        tuple(_inbox(layer, messages, node, done.batch.degree) for node in chosen),
+        messages.weight_name,
+    )
+
+
+def _inbox(layer: Layer, messages: Messages, node: int, degree: Ints) -> Inbox:
+    source, target = messages.arcs.edge_index.numpy()
+    rows = np.flatnonzero(target == node)
+    senders = tuple(source[rows].tolist())
+    return Inbox(
+        senders,
+        messages.values.numpy()[rows],
+        None if messages.weights is None else messages.weights.numpy()[rows],
+        tuple(layer.weight_arithmetic(degree[u], degree[node]) for u in senders),
+    )

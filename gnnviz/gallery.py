@@ -1,0 +1,215 @@
+"""Worked examples. Each carries its graphs, models, depth and selection."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from gnnviz.architectures import ModelSpec, preset, presets
+from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.named import NAMED, labelled, shorthand, skip_links, star, with_leaf
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    look_for: str
+    graphs: Callable[[], tuple[Graph, ...]]
+    round: int
+    models: tuple[ModelSpec, ...] = presets("gin", "pna", "gcn")
+    depth: int | None = None
+    selection: tuple[tuple[int, int], ...] = ()  # (graph, node)
+
+
+def _named(*names: str) -> Callable[[], tuple[Graph, ...]]:
+    return lambda: tuple(NAMED[name]() if name in NAMED else shorthand(name) for name in names)
+
+
+_FIRST_NODES = ((0, 0), (1, 0))
+
+
+def _figure_3(case: str, left: str, right: str, look_for: str) -> Example:
+    """Labels a, b and c start out in the figure's blue, red and green."""
+    return Example(
+        f"GIN paper, Figure 3{case}",
+        look_for,
+        lambda: tuple(
+            replace(labelled(star(len(own)), "a" + own), title=f"Centre a, leaves {', '.join(own)}")
+            for own in (left, right)
+        ),
+        round=1,
+        models=(
+            preset("gin"),
+            ModelSpec(family="pna", aggregators=("mean",)),
+            ModelSpec(family="pna", aggregators=("max",)),
+        ),
+        depth=1,
+        selection=_FIRST_NODES,
+    )
+
+
+def _bonds(labels: str) -> Graph:
+    ring = shorthand("c6")
+    along = [labels[5 if v - u > 1 else u] for u, v in ring.edges.tolist()]
+    title = f"C6 with edges {', '.join(labels)}"
+    return replace(ring, edge_attributes={"label": tuple(along)}, edge_labels="label", title=title)
+
+
+def _marked(name: str) -> Graph:
+    ring = shorthand(name)
+    marks = {"label": ("a", *[None] * (len(ring) - 1))}
+    return replace(ring, node_attributes=marks, features="label", title=f"{ring.title}, one marked")
+
+
+DEFAULT = "moved-leaf"
+EXAMPLES: dict[str, Example] = {
+    DEFAULT: Example(
+        "A leaf in two places",
+        "The degrees match, so round 1 sees no difference. Step through the rounds: "
+        "GIN and PNA split the nodes as WL does, and Mean GCN never starts.",
+        lambda: (with_leaf(6, 2), with_leaf(6, 1)),
+        round=2,
+    ),
+    "path-vs-star": Example(
+        "Path against star",
+        "One layer of sums counts neighbours. A mean or max of equal vectors cannot.",
+        _named("p4", "claw"),
+        round=1,
+        models=presets("gin", "mean-mlp", "max-mlp"),
+    ),
+    "path-vs-path-and-triangle": Example(
+        "P6 against P3 + C3",
+        "Equal after round 1. In round 2, one node of B turns out to lie between two ends.",
+        _named("p6", "p3+c3"),
+        round=2,
+    ),
+    "a-round-ahead": Example(
+        "GCN: a round ahead of WL",
+        "GCN weighs each message by the sender's degree, so layer 1 sees what WL sees in round 2. "
+        "Attention only averages, and never starts.",
+        lambda: (with_leaf(6, 2), with_leaf(6, 1)),
+        round=1,
+        models=presets("gin", "gcn-sym", "gat"),
+    ),
+    "gcn-on-regular-graphs": Example(
+        "GCN: weaker than WL in the end",
+        "Two neighbours each against three. GCN divides by the degrees, so equal vectors stay as "
+        "they are on any regular graph.",
+        _named("c6", "k3,3"),
+        round=1,
+        models=presets("gin", "gcn-sym", "gat"),
+    ),
+    "figure-3a": _figure_3(
+        "a", "aa", "aaa", "The centres have two and three equal neighbours. Only a sum counts them."
+    ),
+    "figure-3b": _figure_3(
+        "b", "cb", "cbb", "A second red neighbour changes the sum and the mean, but not the max."
+    ),
+    "figure-3c": _figure_3(
+        "c", "cb", "ccbb", "Doubling every neighbour keeps the proportions, so mean and max tie."
+    ),
+    "hexagon-vs-triangles": Example(
+        "Hexagon against two triangles",
+        "Every node has two neighbours that look like it, in every round. "
+        "Press Draw and change one edge.",
+        _named("c6", "c3+c3"),
+        round=1,
+    ),
+    "k33-vs-prism": Example(
+        "K3,3 against the prism",
+        "Only the prism has triangles, but both are 3-regular, and that is all WL finds.",
+        _named("k3,3", "prism"),
+        round=1,
+    ),
+    "decalin-vs-bicyclopentyl": Example(
+        "Decalin against bicyclopentyl",
+        "Two different molecules. Their classes split in step, and the counts always match.",
+        _named("decalin", "bicyclopentyl"),
+        round=2,
+    ),
+    "rook-vs-shrikhande": Example(
+        "Rook's graph against Shrikhande",
+        "Strongly regular with the same parameters: even their triangle counts agree.",
+        _named("rook", "shrikhande"),
+        round=1,
+    ),
+    "skip-links": Example(
+        "Circular skip links",
+        "Chords of length 2 against length 9. Every node has degree 4, so there is only one class.",
+        lambda: (skip_links(41, 2), skip_links(41, 9)),
+        round=1,
+    ),
+    "why-epsilon": Example(
+        "Why GIN needs ε",
+        "With ε = 0 a node is one more of its own neighbours, and both squares give the same sums.",
+        lambda: (labelled(shorthand("c4"), "aabb"), labelled(shorthand("c4"), "abab")),
+        round=1,
+        models=presets("gin", "gin-0", "gcn"),
+    ),
+    "lost-in-readout": Example(
+        "Lost in the readout",
+        "A max makes both triangles alike after one layer. Only a readout of layer 0 remembers.",
+        lambda: (labelled(shorthand("c3"), "aab"), labelled(shorthand("c3"), "abb")),
+        round=0,
+        models=(preset("max-mlp"), preset("max-mlp", readout_layers="last"), preset("gin")),
+    ),
+    "long-paths": Example(
+        "Long paths: weights that fall short",
+        "WL needs 10 rounds. Random ReLU layers are almost linear, so the difference fades or "
+        "cancels in the sum. Sines keep it.",
+        _named("p20+p20", "p19+p21"),
+        round=10,
+        models=presets("gin", "gin-injective", "pna"),
+    ),
+    "too-shallow": Example(
+        "Too far away for 3 layers",
+        "The two ends differ only four steps away. Set the depth to 4 in Settings.",
+        lambda: (shorthand("p5"), with_leaf(5, 3)),
+        round=3,
+        models=presets("gin", "gin-injective", "pna"),
+        depth=3,
+        selection=_FIRST_NODES,
+    ),
+    "c10-vs-c11": Example(
+        "A node of C10 against one of C11",
+        "From inside, every cycle looks like an endless path.",
+        _named("c10", "c11"),
+        round=1,
+        selection=_FIRST_NODES,
+    ),
+    "marked-cycles": Example(
+        "C10 and C11 with a marked node",
+        "A mark helps, but only in round 10, when news of it has gone all the way round C10.",
+        lambda: (_marked("c10"), _marked("c11")),
+        round=10,
+        models=presets("gin", "gin-injective", "pna"),
+        selection=_FIRST_NODES,
+    ),
+    "edge-labels": Example(
+        "Only the edge labels differ",
+        "Alternating bonds against grouped ones. A model must read edge labels to see it.",
+        lambda: (_bonds("ababab"), _bonds("aaabbb")),
+        round=1,
+        models=presets("gin", "pna", "sage"),
+    ),
+    "frucht": Example(
+        "Frucht graph: classes are not symmetries",
+        "All twelve nodes share one class, yet no symmetry maps any node to another.",
+        _named("frucht"),
+        round=1,
+        selection=((0, 0), (0, 1)),
+    ),
+    "slow-path": Example(
+        "P40: one step a round",
+        "Press Play. News of the ends travels one node a round, so WL needs 19 rounds.",
+        _named("p40"),
+        round=0,
+        models=presets("gin", "gin-injective"),
+        depth=20,
+    ),
+    "karate": Example(
+        "The karate club",
+        "A real network: two rounds give almost every member a class of their own.",
+        _named("karate"),
+        round=2,
+        models=presets("gin", "gcn"),
+    ),
+}

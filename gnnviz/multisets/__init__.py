@@ -1,1 +1,0 @@
-"""Exact arithmetic on typed neighbourhoods. Nothing here needs torch."""

@@ -1,1 +1,0 @@
-"""Aggregators, scalers and layers, in torch."""

@@ -1,0 +1,158 @@
+"""Everything computed from a workspace. What an edit leaves unchanged is not computed again."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from gnnviz.architectures import ModelSpec, TrainedSpec
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.method import Method, Progress, Result
+from gnnviz.comparison.methods import BESIDE_WL, WL, Network
+from gnnviz.comparison.numbering import Numbers, number_rounds, number_wl
+from gnnviz.comparison.pipeline import evaluate
+from gnnviz.comparison.selection import telling_nodes
+from gnnviz.errors import InputError
+from gnnviz.graphs.batch import Batch, notes_on
+from gnnviz.graphs.graph import Graph, Ints
+from gnnviz.jobs.placement import Defer, at_once
+from gnnviz.state.workspace import Workspace
+from gnnviz.training.trained import Trained
+
+
+@dataclass(frozen=True)
+class _Unusable(Method):
+    """A trained model that cannot run here."""
+
+    name: str
+    why: str
+    kind = "network"
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    def compare(self, experiment: Experiment) -> Result:
+        raise InputError(self.why)
+
+    def count(self, experiment: Experiment, progress: Progress) -> Result:
+        raise InputError(self.why)
+
+
+def network_of(model: ModelSpec | TrainedSpec, depth: int, kept: Mapping[str, Trained]) -> Method:
+    """With random weights, or if it is a trained model, with those in `kept`."""
+    if isinstance(model, ModelSpec):
+        return Network(model)
+    if not (trained := kept.get(model.weights)):
+        return _Unusable(
+            model.title,
+            "Its weights are in no link, and this browser does not have them. Load its file on "
+            "the Train page.",
+        )
+    if trained.card.depth != depth:
+        why = f"It was trained at depth {trained.card.depth}. Set that depth in Settings."
+        return _Unusable(model.title, why)
+    return Network(trained.spec, trained)
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """WL, then each model, then each further test."""
+
+    workspace: Workspace
+    experiment: Experiment
+    methods: list[Method]
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return evaluate(self.methods, self.experiment, keep_going=True)
+
+    @property
+    def batch(self) -> Batch:
+        return self.experiment.batch
+
+    @property
+    def depth(self) -> int:
+        return self.experiment.depth
+
+    @property
+    def round(self) -> int:
+        return min(self.workspace.round, self.depth)
+
+    @property
+    def wl_numbers(self) -> list[Ints]:
+        return self.experiment.once("numbers", lambda: number_wl(self.experiment.wl, self.depth))
+
+    def numbers(self, result: Result) -> list[Numbers]:
+        """One a round, or none if it has not run."""
+        if not result.classes:
+            return []
+        return number_rounds(result.classes, self.experiment.wl, self.depth, result.lead)
+
+    @property
+    def selected(self) -> list[int]:
+        return _selected(self.workspace)
+
+    @cached_property
+    def explained(self) -> list[int]:
+        """The nodes that Why? is about."""
+        if self.selected or not len(self.batch):
+            return self.selected
+        return telling_nodes(self.batch, self.experiment.wl)
+
+    @property
+    def inspected(self) -> Result | None:
+        return self.results[1 + self.workspace.inspected] if self.workspace.models else None
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each node as "A:name"."""
+        graphs = zip("AB", self.workspace.graphs, strict=True)
+        return [f"{letter}:{name}" for letter, graph in graphs for name in graph.names]
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [*notes_on(self.workspace.graphs, self.batch)]
+        notes += dict.fromkeys(note for result in self.results for note in result.notes)
+        if self.workspace.device not in (None, self.experiment.device):
+            notes.append(f"This machine has no device {self.workspace.device}.")
+        return notes
+
+
+def _selected(workspace: Workspace) -> list[int]:
+    return [g * len(workspace.graphs[0]) + node for g, node in workspace.selection]
+
+
+def has_two(graphs: tuple[Graph, Graph]) -> bool:
+    """An empty place is no graph to compare with."""
+    return all(map(len, graphs))
+
+
+def analyse(
+    workspace: Workspace,
+    device: str,
+    trained: Mapping[str, Trained],
+    previous: Analysis | None = None,
+    defer: Defer = at_once,
+) -> Analysis:
+    batch, selected = workspace.batch, _selected(workspace)
+    settings = (batch.fingerprint, workspace.depth, workspace.seed, device)
+    cache: dict[Hashable, Any] = {"settings": settings}
+    if previous and previous.experiment.cache["settings"] == settings:
+        networks = [key for key in previous.experiment.cache if isinstance(key, Network)]
+        unused = {key for key in networks if key not in previous.methods}
+        cache = {k: v for k, v in previous.experiment.cache.items() if k not in unused}
+    experiment = Experiment(
+        batch,
+        (selected[0], selected[1]) if len(selected) == 2 else None,
+        two_graphs=has_two(workspace.graphs),
+        layers=workspace.depth,
+        seed=workspace.seed,
+        device=device,
+        defer=defer,
+        cache=cache,
+    )
+    models = [network_of(model, experiment.depth, trained) for model in workspace.models]
+    return Analysis(
+        workspace, experiment, [WL, *models, *map(BESIDE_WL.__getitem__, workspace.tests)]
+    )

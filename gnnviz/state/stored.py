@@ -1,0 +1,94 @@
+"""A workspace as a link and as a file. Both carry a version, and hold the same JSON."""
+
+import base64
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, RootModel, with_config
+
+from gnnviz import limits, links
+from gnnviz.architectures.stored import StoredModel, briefly
+from gnnviz.errors import InputError
+from gnnviz.graphs.document import GraphDocument, document
+from gnnviz.state.workspace import Choices, Runner, Workspace, here
+
+FORMAT, VERSION = "gnnviz-workspace", 2
+_BLANK = dict(GraphDocument())
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, eq=False)
+class _Stored(Choices):
+    graphs: tuple[GraphDocument, GraphDocument]
+    models: tuple[StoredModel, ...]
+    fwl: bool = False  # version 1's way to give the one test that there was a column
+
+    def workspace(self) -> Workspace:
+        a, b = self.graphs
+        given = {name: value for name, value in vars(self).items() if name != "fwl"}
+        tests = (*self.tests, *["2-fwl"] * self.fwl)
+        given.update(graphs=(a.graph(), b.graph()), tests=tests)
+        return Workspace(**given)
+
+
+class _Link(RootModel[_Stored]):
+    pass
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid", val_json_bytes="base64")
+
+    format: Literal["gnnviz-workspace"]
+    version: int
+    workspace: _Stored
+    trained: dict[str, bytes] = {}  # saved models, by the key in their specs
+
+
+def _changed(record: Any, kind: Any) -> dict[str, Any]:
+    given = ((field, getattr(record, field.name)) for field in fields(kind))
+    return {field.name: value for field, value in given if value != field.default}
+
+
+def _state(workspace: Workspace) -> dict[str, Any]:
+    return {
+        "graphs": [
+            {name: part for name, part in document(graph).items() if part not in (_BLANK[name], ())}
+            for graph in workspace.graphs
+        ],
+        "models": list(map(briefly, workspace.models)),
+        **_changed(workspace, Choices),
+    }
+
+
+def to_link(workspace: Workspace) -> str:
+    return links.pack(VERSION, _state(workspace))
+
+
+def from_link(link: str, slowly: Runner = here) -> Workspace:
+    return links.unpack(link, VERSION, _Link).root.workspace().checked(slowly)
+
+
+def to_file(workspace: Workspace, trained: Mapping[str, bytes]) -> bytes:
+    models = {key: base64.b64encode(saved).decode() for key, saved in trained.items()}
+    whole = {"format": FORMAT, "version": VERSION, "workspace": _state(workspace)}
+    data = json.dumps({**whole, "trained": models}, separators=(",", ":")).encode()
+    limits.check(len(data), limits.FILE_BYTES, "bytes", "The workspace file")
+    return data
+
+
+def is_file(data: bytes) -> bool:
+    return bool(re.search(rb'"format"\s*:\s*"%s"' % FORMAT.encode(), data[:300] + data[-300:]))
+
+
+def from_file(data: bytes) -> tuple[Workspace, dict[str, bytes]]:
+    """The workspace, and the saved models that it uses."""
+    limits.check(len(data), limits.FILE_BYTES, "bytes", "The file")
+    version = re.search(rb'"version"\s*:\s*(\d{1,9})', data[:300])
+    if version and int(version[1]) > VERSION:
+        raise InputError(f"The file is of version {int(version[1])}, which needs a newer gnnviz.")
+    file = links.validated(data.removeprefix(b"\xef\xbb\xbf"), _File, "The workspace file")
+    limits.check(len(file.trained), limits.MODELS, "trained models", "The workspace file")
+    return file.workspace.workspace().checked(), file.trained
