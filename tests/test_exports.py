@@ -120,7 +120,7 @@ def test_classes_as_csv():
 def test_embeddings_as_csv_lose_no_digit():
     graphs = [path("abc"), path("de")]
     run = forward.run(join(graphs), preset("gin", width=4), 2, device="cpu")
-    _, *body = rows(tables.embeddings_csv(graphs, run.levels))
+    _, *body = rows(tables.embeddings_csv(graphs, run))
     for layer, level in enumerate(run.levels):
         own = [row for row in body if row[2] == str(layer)]
         assert [row[0] + row[1] for row in own] == ["Aa", "Ab", "Ac", "Bd", "Be"]

@@ -16,6 +16,8 @@ class Column:
     Attributes:
         numbers: For each round, each node's class, from 0. They are shown from 1.
         merged: For each round, whether each node's class holds several of WL's.
+        verdict: Its key, which colours the badge and is never printed.
+        badge: The verdict in plain words, such as "never" or "layer 2".
     """
 
     title: str
@@ -23,6 +25,7 @@ class Column:
     merged: Sequence[NDArray[np.bool_]] | None
     verdict: str | None
     sentence: str
+    badge: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from gnnviz.graphs.graph import Graph
 from gnnviz.training.records import History
 
 if TYPE_CHECKING:
-    from gnnviz.embeddings.forward import Level
+    from gnnviz.embeddings.forward import ForwardPass
 
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,100}+[-=+@'－＝＋＠\s"])""")
 _NUMBER_BYTES = 20  # about what a float64 takes when written in full
@@ -28,20 +28,28 @@ def colours_csv(graphs: Sequence[Graph], columns: Sequence[Column]) -> bytes:
     return _csv(["graph", "node", *headings], rows)
 
 
-def embeddings_csv(graphs: Sequence[Graph], levels: Sequence["Level"]) -> bytes:
-    """A row for each node in each layer. Layer 0 is the input, which has a length of its own."""
-    widths = [level.rows.shape[1] for level in levels]
-    _check(_NUMBER_BYTES * sum(widths) * sum(map(len, graphs)))
+def embeddings_csv(graphs: Sequence[Graph], done: "ForwardPass") -> bytes:
+    """A row for each node in each layer. Layer 0 is the input, which has a length of its own.
+
+    It holds the numbers as they were given. If the model scales them, a last column says how.
+    """
+    from gnnviz.embeddings import inputs  # it imports torch, which the other tables do not need
+
+    widths = [level.rows.shape[1] for level in done.levels]
+    scaling = inputs.input_scaling(done).spelled("h{}")
+    note = f"Layer 1 reads {', '.join(scaling)}" if scaling else ""
+    _check((_NUMBER_BYTES * sum(widths) + len(note)) * sum(map(len, graphs)))
     nodes, width = list(_nodes(graphs)), max(widths)
 
     def rows() -> Iterator[list[object]]:
-        for layer, level in enumerate(levels):
-            padding = [""] * (width - widths[layer])
-            vectors = [[*map(repr, row), *padding] for row in level.rows.tolist()]
+        for layer, level in enumerate([inputs.unscaled(done), *done.levels[1:]]):
+            rest = [""] * (width - widths[layer]) + ["" if layer else note] * bool(note)
+            vectors = [[*map(repr, row), *rest] for row in level.rows.tolist()]
             for node, own in zip(nodes, level.classes.tolist(), strict=True):
                 yield [*node, layer, *vectors[own]]
 
-    return _csv(["graph", "node", "layer", *(f"h{i}" for i in range(width))], rows())
+    headings = ["graph", "node", "layer", *(f"h{i}" for i in range(width))]
+    return _csv(headings + ["scaling"] * bool(note), rows())
 
 
 def metrics_csv(history: History) -> bytes:

@@ -55,15 +55,26 @@ class Encoding:
 
     def rows(self) -> Floats:
         """An untrained model's input, one row for each of `values`."""
+        if not self.numeric:
+            return self.unscaled_rows()
+        scaled: Floats = np.ldexp(self.unscaled_rows(), -self.powers())
+        return scaled
+
+    def unscaled_rows(self) -> Floats:
+        """The same, with the numbers as they were given."""
         self.check_width()
         if not self.numeric:
             return np.eye(max(len(self.values), 1))
         table = np.array(self.values, dtype=float)
+        return np.hstack([self.own.unscaled_rows()[self.own.codes], table]) if self.own else table
+
+    def powers(self) -> Ints:
+        """For each column of `rows`, the power of two that it was divided by."""
         # Large inputs swamp the tolerance that decides equality. Dividing each column by a power
         # of two brings it into [-1, 1] without rounding, so ties between raw sums survive.
-        mantissa, exponent = np.frexp(np.abs(table).max(axis=0))
-        scaled: Floats = np.ldexp(table, (mantissa == 0.5) - exponent)
-        return np.hstack([self.own.rows()[self.own.codes], scaled]) if self.own else scaled
+        mantissa, exponent = np.frexp(np.abs(self.unscaled_rows()).max(axis=0))
+        powers: Ints = exponent.astype(np.int64) - (mantissa == 0.5)
+        return powers
 
     def take(self, indices: Ints) -> "Encoding":
         """For just these nodes or edges, with only the values that they have."""

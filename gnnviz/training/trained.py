@@ -15,6 +15,7 @@ from gnnviz.architectures.stored import StoredSpec
 from gnnviz.devices import holds
 from gnnviz.embeddings import forward
 from gnnviz.embeddings.forward import ForwardPass
+from gnnviz.embeddings.inputs import Scaling
 from gnnviz.embeddings.readout import pool, pooled_layers
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import Batch
@@ -68,8 +69,25 @@ class FeatureMap(_Record):
     def width(self) -> int:
         return len(self.labels or self.scale) + (self.own.width if self.own else 0)
 
+    def scaling(self) -> Scaling:
+        """What is taken from each input column, and what it is then divided by."""
+        count = len(self.labels or self.scale)
+        shifts, divisors = (
+            np.array(self.shift or [0.0] * count),
+            np.array(self.scale or [1.0] * count),
+        )
+        if not self.own:
+            return Scaling(shifts, divisors)
+        own = self.own.scaling()
+        return Scaling(np.append(own.shifts, shifts), np.append(own.divisors, divisors))
+
     def rows(self, encoding: Encoding) -> Floats:
         """The input for each of the encoding's values, if they are like those of training."""
+        shifts, divisors = self.scaling()
+        return (self.unscaled_rows(encoding) - shifts) / divisors
+
+    def unscaled_rows(self, encoding: Encoding) -> Floats:
+        """The same, with the numbers as they were given."""
         special = {self.name, encoding.name} & set(BUILT_IN)
         if bool(self.scale) != encoding.numeric or (special and self.name != encoding.name):
             kind = f"{quoted(self.name)}{', numbers' * bool(self.scale)}"
@@ -82,10 +100,9 @@ class FeatureMap(_Record):
                 raise InputError(
                     f"It was trained on vectors of length {len(self.scale)}, not {table.shape[1]}."
                 )
-            scaled: Floats = (table - (self.shift or 0)) / self.scale
             if self.own and encoding.own:
-                return np.hstack([self.own.rows(encoding.own)[encoding.own.codes], scaled])
-            return scaled
+                return np.hstack([self.own.unscaled_rows(encoding.own)[encoding.own.codes], table])
+            return table
         if unknown := [value for value in encoding.values if value not in self.labels]:
             known = ", ".join(map(show, self.labels[:8])) + ", …" * (self.width > 8)
             raise InputError(
@@ -155,6 +172,12 @@ class Trained:
 
     def rows(self, batch: Batch) -> Floats:
         return self.card.features.rows(batch.features)
+
+    def unscaled_rows(self, batch: Batch) -> Floats:
+        return self.card.features.unscaled_rows(batch.features)
+
+    def scaling(self) -> Scaling:
+        return self.card.features.scaling()
 
     def edge_rows(self, batch: Batch) -> Floats | None:
         if not self.card.edge_labels:

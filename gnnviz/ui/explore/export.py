@@ -148,7 +148,7 @@ def _model(explore: Explore, shown: Contents) -> None:
     with _row():
         downloads.button(
             "Embeddings as CSV",
-            deferred(seconds, tables.embeddings_csv, workspace.graphs, done.levels),
+            deferred(seconds, tables.embeddings_csv, workspace.graphs, done),
             "embeddings.csv",
         )
         about = "It rebuilds these graphs and weights without gnnviz, and works out the verdict."
