@@ -5,6 +5,7 @@ import io
 import shutil
 import subprocess
 from dataclasses import replace
+from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +16,9 @@ from gnnviz import InputError
 from gnnviz.architectures import preset
 from gnnviz.embeddings import forward
 from gnnviz.exports import PICTURES, tables
+from gnnviz.exports.bends import traced
+from gnnviz.exports.layout import lay_out
+from gnnviz.exports.marks import Curves, Lines, Shape, Text
 from gnnviz.exports.picture import Column, Picture
 from gnnviz.figures import palette
 from gnnviz.formats import WRITERS
@@ -35,7 +39,7 @@ def picture(rounds, **options):
     depth = np.minimum(np.arange(7), np.arange(7)[::-1])
     numbers = [np.minimum(depth, k) for k in range(4)]
     columns = [
-        Column("WL", numbers, None, "Separated", "They differ in round 2."),
+        Column("WL", numbers, None, "separated", "They differ in round 2.", "Separated"),
         Column("GIN-ε", [n // 2 for n in numbers], [n < 2 for n in numbers], None, ""),
     ]
     return Picture([path(NAMES)], columns, rounds, **options)
@@ -67,6 +71,56 @@ def test_answers_can_be_left_out():
     assert not answers & set(texts(picture([2], answers=False)))
 
 
+@pytest.mark.parametrize("rounds", [[2], range(4)])
+@pytest.mark.parametrize("kind", ["svg", "tikz"])
+def test_a_verdict_is_printed_in_words_and_never_as_its_key(kind, rounds):
+    shown = picture(rounds)
+    columns = [replace(c, verdict="architecture-limit") for c in shown.columns]
+    columns[0] = replace(columns[0], badge="never")
+    data = PICTURES[kind].write(replace(shown, columns=columns))
+    assert b"never" in data
+    assert b"architecture" not in data
+
+
+def drawn(positions, pairs, **options):
+    graph = build(range(len(positions)), pairs, positions=positions)
+    return Picture(
+        [graph], [Column("", [np.zeros(len(graph), int)], None, None, "")], [0], **options
+    )
+
+
+@pytest.mark.parametrize("step", [(50, 0), (0, 50), (40, -30)])
+@pytest.mark.parametrize("n", [3, 4, 7, 12])
+def test_edges_across_nodes_in_a_line_are_bent_clear_of_them(n, step):
+    pairs = list(combinations(range(n), 2))
+    drawing = lay_out(drawn(np.outer(range(n), step), pairs))
+    straight, bent = (m for m in drawing.marks if isinstance(m, Lines | Curves))
+    assert (len(straight.segments), len(bent.segments)) == (n - 1, len(pairs) - (n - 1))
+    nodes = [mark for mark in drawing.marks if isinstance(mark, Shape)]
+    curves = traced(bent.segments, 200)
+    for ends, points in zip([(u, v) for u, v in pairs if v - u > 1], curves, strict=True):
+        touched = [
+            i for i, s in enumerate(nodes) if np.hypot(*(points - (s.x, s.y)).T).min() < s.radius
+        ]
+        assert tuple(touched) == ends
+    assert ((curves > 0) & (curves < (drawing.width, drawing.height))).all()
+
+
+def test_every_format_shows_a_bent_edge_and_its_label_follows_it():
+    line = [(0, 0), (50, 0), (100, 0)]
+    shown = drawn(line, [(0, 1), (1, 2), (0, 2)], edge_tags=["", "far", ""])
+    drawing = lay_out(shown)
+    (curve,) = (mark for mark in drawing.marks if isinstance(mark, Curves))
+    (label,) = (mark for mark in drawing.marks if isinstance(mark, Text) and mark.text == "far")
+    points = traced(curve.segments, 4)[0]
+    assert np.allclose((label.x, label.y), points[2], atol=4)
+    assert PICTURES["svg"].write(shown).count(b"Q") == 1
+    assert PICTURES["tikz"].write(shown).count(b"controls") == 1
+    image = Image.open(io.BytesIO(PICTURES["png"].write(shown)))
+    x, y = points[1] * image.width / drawing.width
+    assert image.getpixel((int(x), int(y))) == ImageColor.getrgb(palette.CONTEXT)
+
+
 @pytest.mark.parametrize(("rounds", "classes"), [([1], 2), (range(4), 4)])
 def test_png_has_the_colours_of_the_classes(rounds, classes):
     image = Image.open(io.BytesIO(PICTURES["png"].write(picture(rounds, names=True))))
@@ -84,6 +138,8 @@ def test_tikz_compiles_and_names_stay_text(rounds, tmp_path):
         map(chr, [*range(32, 0x250), *range(0x370, 0x400), *range(0x2010, 0x2090)])
     )
     shown = picture(rounds, names=True, selected=[0], edge_tags=["a_b"] * 6)
+    in_line = np.outer([0, 2, 1, 3, 4, 5, 6], (50.0, 0))  # two edges are bent
+    shown = replace(shown, graphs=[replace(shown.graphs[0], positions=in_line)])
     halves = everything[:500], everything[500:]
     columns = [replace(c, sentence=s) for c, s in zip(shown.columns, halves, strict=True)]
     (tmp_path / "f.tex").write_bytes(PICTURES["tikz"].write(replace(shown, columns=columns)))

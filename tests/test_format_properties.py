@@ -24,6 +24,7 @@ AWKWARD = [
     *("#a", "%", "//", "=1+1", "->", "---", '"', "a,b", "a;b", "a\tb", "a\nb", "\\u0041", "\\e"),
     *("{}", "[1, 2]", "<a>", "&amp;", "```", "CCO", "smiles", "type", "x", "y", "pos", "label"),
     *("東京", "e\u0301", "é", "２", "graph {", "*Vertices", "p edge 1 1", "n0", "n1", "name"),
+    *("# a", '#"', "%a", "a # b", "a // b", "[,1]", "sep=", "a;-b", "+1", "→", "undirected", "\\"),
 ]
 TEXT = st.sampled_from(AWKWARD) | st.text(st.characters(exclude_categories=["C"]), max_size=4)
 NUMBER = st.integers(-9, 2**53) | st.floats(-1e300, 1e300)

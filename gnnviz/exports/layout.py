@@ -28,6 +28,15 @@ def lay_out(picture: Picture) -> Drawing:
     return _Sheet(picture).drawing()
 
 
+def _tone(verdict: str | None) -> str:
+    """A badge's colour: the board's hues, dark enough for print."""
+    if verdict is None:
+        return INK
+    if verdict.endswith("wl-limit"):
+        return "#6a4cbb"
+    return {"separated": "#12764f", "isomorphic": FAINT}.get(verdict, "#b34708")
+
+
 class _Sheet:
     """Each method draws from (x, y) downwards, and returns the y below what it drew."""
 
@@ -62,7 +71,7 @@ class _Sheet:
             if column.title:
                 self.rule(x, top + 4, width)
             y = self.cell(x, top + 10, column, k, titles=True)
-            if self.picture.answers and (column.verdict or column.sentence):
+            if self.picture.answers and (column.badge or column.sentence):
                 self.rule(x, y + 2, width)
             bottoms.append(self.answer(x, y + 8, width, column))
         return lefts[-1] + width, max(bottoms)
@@ -115,7 +124,7 @@ class _Sheet:
     def answer(self, x: float, y: float, width: float, column: Column) -> float:
         if not self.picture.answers:
             return y
-        y = self.lines(x, y, width, column.verdict or "", 12, INK, True)
+        y = self.lines(x, y, width, column.badge, 12, _tone(column.verdict), True)
         return self.lines(x, y, width, column.sentence, 11.5, INK)
 
     def lines(

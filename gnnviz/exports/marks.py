@@ -15,6 +15,13 @@ class Lines:
     width: float
 
 
+@dataclass(frozen=True, eq=False)
+class Curves:
+    segments: Floats  # quadratic Béziers: rows of x, y for the start, the control point and the end
+    colour: str
+    width: float
+
+
 @dataclass(frozen=True)
 class Shape:
     """A circle or a square about a centre."""
@@ -42,7 +49,7 @@ class Text:
     halo: bool = False  # white behind it, where it may cross an edge
 
 
-Mark = Lines | Shape | Text
+Mark = Lines | Curves | Shape | Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,4 +60,4 @@ class Drawing:
 
     @property
     def count(self) -> int:
-        return sum(len(m.segments) if isinstance(m, Lines) else 1 for m in self.marks)
+        return sum(len(m.segments) if isinstance(m, Lines | Curves) else 1 for m in self.marks)

@@ -9,7 +9,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from gnnviz.exports.marks import Lines, Mark, Shape, Text
+from gnnviz.exports import bends
+from gnnviz.exports.marks import Curves, Lines, Mark, Shape, Text
 from gnnviz.exports.picture import Picture
 from gnnviz.figures import palette
 from gnnviz.graphs.graph import Floats, Graph, Ints
@@ -35,6 +36,7 @@ class Panel:
     first_node: int
     first_edge: int
     points: Floats
+    bulges: Floats  # one an edge
     radius: float
     width: float
     height: float
@@ -50,17 +52,27 @@ class Panel:
                 fits.append((graph, letter, node, edge, points, height))
             node, edge = node + len(graph), edge + len(graph.edges)
         radius = min((_radius(fit[4]) for fit in fits), default=_LARGEST)
-        return [cls(picture, *fit[:5], radius, width, fit[5]) for fit in fits]
+        panels = []
+        for graph, letter, node, edge, points, height in fits:
+            bulges = bends.bulges(points, graph.edges, radius, width)
+            above, below = _overhang(bends.curves_of(points, graph.edges, bulges), height)
+            drawn = points + (0, above), bulges, radius, width, above + height + below
+            panels.append(cls(picture, graph, letter, node, edge, *drawn))
+        return panels
 
     def draw(
         self, x: float, y: float, numbers: Ints, merged: NDArray[np.bool_] | None
     ) -> list[Mark]:
         points, radius = self.points + (x, y), self.radius
-        segments = points[self.graph.edges].reshape(-1, 4)
-        marks: list[Mark] = [Lines(segments, palette.CONTEXT, min(1.4, radius / 5))]
+        edges, bent = self.graph.edges, self.bulges.any(axis=1)
+        pen = palette.CONTEXT, min(1.4, radius / 5)
+        marks: list[Mark] = [Lines(points[edges[~bent]].reshape(-1, 4), *pen)]
+        if bent.any():
+            marks.append(Curves(bends.curves_of(points, edges[bent], self.bulges[bent]), *pen))
         tags = (self.picture.edge_tags or ())[self.first_edge :]
-        for (x1, y1, x2, y2), tag in zip(segments.tolist(), tags, strict=False):
-            marks += self._label((x1 + x2) / 2, (y1 + y2) / 2, one_line(tag, _LETTERS), FAINT)
+        middles = points[edges].mean(axis=1) + self.bulges
+        for (mx, my), tag in zip(middles.tolist(), tags, strict=False):
+            marks += self._label(mx, my, one_line(tag, _LETTERS), FAINT)
         for node, ((px, py), (dx, dy)) in enumerate(zip(points, self.outwards, strict=True)):
             tag = self.picture.tags[self.first_node + node] if self.picture.tags else ""
             name = self.graph.names[node] if self.picture.names else ""
@@ -86,9 +98,10 @@ class Panel:
     @cached_property
     def outwards(self) -> Floats:
         """For each node, the direction of the widest gap between its edges."""
-        arcs = np.vstack([self.graph.edges, self.graph.edges[:, ::-1]])
+        ends = self.graph.edges.T.ravel()
+        controls = bends.curves_of(self.points, self.graph.edges, self.bulges)[:, 2:4]
         angles: list[list[float]] = [[] for _ in self.points]
-        for u, (dx, dy) in zip(arcs[:, 0], np.diff(self.points[arcs], axis=1)[:, 0], strict=True):
+        for u, (dx, dy) in zip(ends, np.tile(controls, (2, 1)) - self.points[ends], strict=True):
             angles[u].append(math.atan2(dy, dx))
         middles = []
         for own in angles:
@@ -116,6 +129,13 @@ def _fit(graph: Graph, width: float, margin: float) -> tuple[Floats, float]:
     height = float(span[1] * scale + 2 * margin)
     centred: Floats = (points - points.min(axis=0) - span / 2) * scale + (width / 2, height / 2)
     return centred, height
+
+
+def _overhang(curves: Floats, height: float) -> tuple[float, float]:
+    """The room that bent edges, and a label on them, need above and below a panel."""
+    ys = bends.traced(curves)[..., 1]
+    above, below = _LABEL_SIZE - ys.min(initial=height), ys.max(initial=0) + _LABEL_SIZE - height
+    return max(float(above), 0), max(float(below), 0)
 
 
 def _radius(points: Floats) -> float:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from anyascii import anyascii
 
-from gnnviz.exports.marks import WHITE, Drawing, Lines, Shape, Text
+from gnnviz.exports.bends import traced
+from gnnviz.exports.marks import WHITE, Curves, Drawing, Lines, Shape, Text
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw
@@ -29,9 +30,10 @@ def render(drawing: Drawing) -> bytes:
     image = Image.new("RGB", (size[0], size[1]), WHITE)
     pen, zoom = ImageDraw.Draw(image), scale * _SMOOTHING
     for mark in drawing.marks:
-        if isinstance(mark, Lines):
-            for segment in (mark.segments * zoom).tolist():
-                pen.line(segment, mark.colour, max(round(mark.width * zoom), 1))
+        if isinstance(mark, Lines | Curves):
+            points = mark.segments if isinstance(mark, Lines) else traced(mark.segments)
+            for line in points * zoom:
+                pen.line(line.ravel().tolist(), mark.colour, max(round(mark.width * zoom), 1))
         elif isinstance(mark, Shape):
             x, y, r = mark.x * zoom, mark.y * zoom, (mark.radius + mark.width / 2) * zoom
             draw = pen.rectangle if mark.square else pen.ellipse

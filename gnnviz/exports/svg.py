@@ -2,7 +2,7 @@
 
 from html import escape
 
-from gnnviz.exports.marks import WHITE, Drawing, Lines, Mark, Shape
+from gnnviz.exports.marks import WHITE, Curves, Drawing, Lines, Mark, Shape
 
 
 def render(drawing: Drawing) -> bytes:
@@ -18,8 +18,10 @@ def render(drawing: Drawing) -> bytes:
 
 
 def _element(mark: Mark) -> str:
-    if isinstance(mark, Lines):
-        path = "".join("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*s) for s in mark.segments.tolist())
+    if isinstance(mark, Lines | Curves):
+        onwards = "L" if isinstance(mark, Lines) else "Q{:.1f} {:.1f} "
+        form = "M{:.1f} {:.1f}" + onwards + "{:.1f} {:.1f}"
+        path = "".join(form.format(*s) for s in mark.segments.tolist())
         return (
             f'<path d="{path}" fill="none" stroke="{mark.colour}" stroke-width="{mark.width:.2f}"/>'
         )

@@ -6,7 +6,7 @@ import unicodedata
 from anyascii import anyascii
 
 from gnnviz import limits
-from gnnviz.exports.marks import Drawing, Lines, Mark, Shape
+from gnnviz.exports.marks import Curves, Drawing, Lines, Mark, Shape
 
 _POINT = 0.75  # points a pixel
 _SEGMENTS = 8  # in one path, since TikZ copies a path each time that it grows
@@ -86,13 +86,22 @@ def render(drawing: Drawing) -> bytes:
     return "\n".join(lines).encode()
 
 
+def _path(segment: list[float]) -> str:
+    if len(segment) == 4:
+        return "({:.1f},{:.1f})--({:.1f},{:.1f})".format(*segment)
+    x1, y1, x, y, x2, y2 = segment  # TikZ has only cubic curves
+    cubic = x1, y1, (x1 + 2 * x) / 3, (y1 + 2 * y) / 3, (x2 + 2 * x) / 3, (y2 + 2 * y) / 3, x2, y2
+    form = "({:.1f},{:.1f}) .. controls ({:.1f},{:.1f}) and ({:.1f},{:.1f}) .. ({:.1f},{:.1f})"
+    return form.format(*cubic)
+
+
 def _commands(mark: Mark, colours: dict[str, str]) -> list[str]:
     def named(code: str) -> str:
         return colours.setdefault(code, f"gnnviz{len(colours)}")
 
-    if isinstance(mark, Lines):
+    if isinstance(mark, Lines | Curves):
         start = rf"\draw[{named(mark.colour)}, line width={mark.width * _POINT:.2f}pt]"
-        parts = ["({:.1f},{:.1f})--({:.1f},{:.1f})".format(*s) for s in mark.segments.tolist()]
+        parts = list(map(_path, mark.segments.tolist()))
         chunks = (parts[i : i + _SEGMENTS] for i in range(0, len(parts), _SEGMENTS))
         return [f"{start} {' '.join(chunk)};" for chunk in chunks]
     x, y = mark.x, mark.y

@@ -16,8 +16,8 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats import headers, literals, lookalikes
 from gnnviz.formats.base import Format, Source, only_by_choice
-from gnnviz.formats.edgelist_writer import ESCAPES, unescape
-from gnnviz.formats.headers import ARROWS, Layout
+from gnnviz.formats.edgelist_writer import ESCAPES, NO_TARGET, unescape
+from gnnviz.formats.headers import ARROWS, DIRECTIONS, Layout
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.table import Row, Table, distinct_headings, node_name, number, table_of, typed
 from gnnviz.graphs.build import build, check_pairs, columns_of
@@ -61,7 +61,8 @@ def _read(source: Source, headed: bool = False) -> Collection:
         rows = _without_arrows([row for row in rows if row[1] != layout.header])
         if not escaped:
             lookalikes.check_widths(rows, layout.headings, source.chosen)
-            lookalikes.check_names(rows, layout.ends, bool(layout.headings))
+            if not _lone_by_intent(table, rows):
+                lookalikes.check_names(rows, layout.ends, bool(layout.headings))
         edges = _from_rows(rows, layout)
 
     said = " ".join(comments).lower()
@@ -76,7 +77,7 @@ def _read(source: Source, headed: bool = False) -> Collection:
     directed = bool(re.match(r"% *asym\b|# *directed graph", said))
     for name in [name for name in columns if name.lower() == "type"]:  # Gephi's
         kinds = {str(kind).lower() for kind in set(columns[name]) if kind is not None}
-        if kinds <= {"directed", "undirected", "mutual"}:
+        if kinds <= DIRECTIONS:
             directed = "directed" in kinds
             del columns[name]
     if escaped:
@@ -91,6 +92,12 @@ def _read(source: Source, headed: bool = False) -> Collection:
         notes=layout.notes,
     )
     return Collection.of(source.title, graph)
+
+
+def _lone_by_intent(table: Table, rows: list[Row]) -> bool:
+    """Whether there are names alone, each marked as the writer marks a node without edges."""
+    lone = sum(len(cells) == 1 for _, cells in rows)
+    return lone > 0 and lone == len(re.findall(f"(?m),{NO_TARGET},*+$", table.text))
 
 
 def _inline(table: Table) -> tuple[str, list[Row]] | None:

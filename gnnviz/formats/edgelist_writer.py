@@ -1,27 +1,45 @@
-"""Write edge lists as CSV, with escapes for any name that would not come back as it is."""
+"""Write edge lists as quoted CSV, with escapes only for what would not come back as it is.
 
-import csv
-import io
+`csv` cannot be told to quote a cell because another reader would split or skip it.
+"""
+
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from gnnviz.formats.base import Writer
-from gnnviz.formats.table import node_name, number, typed
+from gnnviz.formats.headers import ARROWS, DIRECTIONS
+from gnnviz.formats.table import node_name, typed
 from gnnviz.graphs.graph import Graph, Value
 
 ESCAPES = r"# A backslash starts an escape: \u002c is a comma and \e is empty."
-_WILD = re.compile(r"[^\w .'()&+:-]|\A\W| \Z")
+NO_TARGET = '""'  # beside a node without edges; the quotes tell it from a stray line
+_SIGNS = "[-=+@－＝＋＠]"
+# The last character of each match is escaped.
+_UNSAFE = re.compile(
+    r"\A\s|\s\Z|[\x00-\x08\n-\x1f\ufeff]"  # trimmed, or taken for the end of a line
+    r"|\A[#%](?!\S)"  # a comment, even in quotes
+    rf'|\A{_SIGNS}|(?<=[;\t])[\s"]{{0,100}}+{_SIGNS}'  # a formula, in some spreadsheet's locale
+)
+_SIGNED = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
+_LIKE_AN_ESCAPE = re.compile(r"\\(?=u[0-9a-f]{4}|e)")
+_QUOTE = re.compile(r'[,";|\t{#%]|//')
 
 
-def _escape(text: str, force: bool = False) -> str:
-    """Hide whatever a reader would trim, convert or skip, or a spreadsheet would run."""
-    if force or node_name(text) != text or text == "source":
+def _escaped(text: str, whole: bool) -> str | None:
+    """The text with escapes, or None if it needs none."""
+    if whole or not text:
         return _units(text) or r"\e"
-    if re.fullmatch(r"-[0-9]+", text):
-        return text
-    return _WILD.sub(lambda match: _units(match[0]), text) or r"\e"
+    if _SIGNED.fullmatch(text) or not _UNSAFE.search(text):
+        return None
+    return _UNSAFE.sub(lambda match: _units(match[0]), _literal(text))
+
+
+def _literal(text: str) -> str:
+    """In a file that has escapes, a backslash must not start one by chance."""
+    return _LIKE_AN_ESCAPE.sub(lambda match: _units(match[0]), text)
 
 
 def _units(text: str) -> str:
@@ -36,28 +54,62 @@ def unescape(value: Any) -> Any:
     return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _cell(value: Value) -> str:
+def _in_names(names: Sequence[str]) -> dict[str, str | None]:
+    """The reader takes 3.0 for 3, and skips arrows and a repeated header."""
+    skipped = ARROWS | ({"source"} if "target" in names else set())
+    return {n: _escaped(n, n in skipped or node_name(n) != n.strip()) for n in names}
+
+
+def _in_headings(graph: Graph) -> dict[str, str | None]:
+    def reserved(name: str, column: Sequence[Value]) -> bool:
+        if name.lower() == "type":
+            return {str(value).lower() for value in column if value is not None} <= DIRECTIONS
+        return name in ("source", "target")
+
+    return {k: _escaped(k, reserved(k, column)) for k, column in graph.edge_attributes.items()}
+
+
+def _in_column(column: Sequence[Value]) -> dict[str, str | None]:
+    """Text must not come back as a number, nor NA among numbers as no value."""
+    distinct = set(column)
+    beside = ["0"] * any(isinstance(value, int | float) for value in distinct)
+    texts = (value for value in distinct if isinstance(value, str))
+    return {t: _escaped(t, typed([t, *beside])[0] != t.strip()) for t in texts}
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if _QUOTE.search(cell) else cell
+
+
+def _number(value: Value) -> str:
     if isinstance(value, tuple):
         return f"({' '.join(map(repr, value))})"
-    if isinstance(value, str):
-        return _escape(value, typed([value, "0"])[0] != value)
     return "" if value is None else repr(value)
 
 
 def _write(graph: Graph) -> bytes:
-    names = [_escape(name) for name in graph.names]
-    columns = [list(map(_cell, column)) for column in graph.edge_attributes.values()]
-    rows = [["source", "target", *(_escape(k, k == "target") for k in graph.edge_attributes)]]
+    values = list(graph.edge_attributes.values())
+    escapes = [_in_names(graph.names), _in_headings(graph), *map(_in_column, values)]
+    escaping = any(any(own.values()) for own in escapes)
+    names, headings, *texts = (
+        [
+            (text, _quoted(new or (_literal(text) if escaping else text)))
+            for text, new in own.items()
+        ]
+        for own in escapes
+    )
+    ends = [cell for _, cell in names]
+    columns = [
+        [cells[value] if isinstance(value, str) else _number(value) for value in column]
+        for cells, column in zip(map(dict, texts), values, strict=True)
+    ]
+    rows = [["source", "target", *(cell for _, cell in headings)]]
     rows += [
-        [names[u], names[v], *c] for (u, v), *c in zip(graph.edges.tolist(), *columns, strict=True)
+        [ends[u], ends[v], *c] for (u, v), *c in zip(graph.edges.tolist(), *columns, strict=True)
     ]
     alone = np.setdiff1d(np.arange(len(graph)), graph.edges).tolist()
-    rows += [[names[node], ""] for node in alone]
-    file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows(rows)
-    text = file.getvalue()
-    unusual = "\\" in text or not len(graph.edges) or any(number(names[v]) is None for v in alone)
-    return ((ESCAPES + "\n") * unusual + text).encode()
+    rows += [[ends[node], NO_TARGET, *[""] * len(columns)] for node in alone]
+    return "".join(f"{line}\n" for line in [*[ESCAPES] * escaping, *map(",".join, rows)]).encode()
 
 
 WRITER = Writer(

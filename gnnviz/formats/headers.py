@@ -31,6 +31,7 @@ _GENERIC = re.compile(
 )
 _SIF_RELATIONS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp"}
 _TITLE_LINES = 10
+DIRECTIONS = {"directed", "undirected", "mutual"}  # in Gephi's column "Type"
 ARROWS = {"-", "--", "->", "<->", "–", "→", "<-", "=>", "-->"}
 
 

@@ -24,8 +24,9 @@ from gnnviz.formats.text import numbered_lines
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 _SPREADSHEET_ERROR = r"#(N/A|[A-Z/0]++[!?])"
+_HASHTAG = r'"[#%](?!\s)(?:[^"\n]|"")*+",[^\s,]'  # in quotes, and with a second cell: a name
 _COMMENT = re.compile(
-    rf"""\s*+(?!{_SPREADSHEET_ERROR})("?[#%]|//|(sep=.|[|+: ]*+---[-|+: ]*+)\s*+$)"""
+    rf"""\s*+(?!{_SPREADSHEET_ERROR}|{_HASHTAG})("?[#%]|//|(sep=.|[|+: ]*+---[-|+: ]*+)\s*+$)"""
 )
 _TRAILING_COMMENT = re.compile(r"\s(#(\s|$|[^\W\d]\w*+ )|//\s)")
 _QUOTED = re.compile(r'"[^"]*+"')
@@ -95,7 +96,8 @@ class Table:
 
 
 def table_of(text: str) -> Table:
-    if "[,1]" in text[:1000] or "\n[1,] " in text[:1000]:
+    head = text[:1000]
+    if ("[,1]" in head or "\n[1,] " in head) and "source,target" not in head:
         text = _from_r_console(text)
     separator = _separator([line[:2000] for _, line in islice(_lines(text), _SAMPLE)])
     sample: list[Row] = []
