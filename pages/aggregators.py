@@ -2,19 +2,21 @@
 
 import streamlit as st
 
+from gnnviz.aggregation import telling
 from gnnviz.state.pages import AggregatorsState
-from gnnviz.ui import linked, widgets
+from gnnviz.ui import headline, linked, widgets
 from gnnviz.ui.aggregators import builder, lemmas, searches, whole_graph
 
 page = linked.current("Aggregators", AggregatorsState)
 named, faults = builder.read(page)
 
 with st.container(gap="xsmall"):
+    headline.show("Which aggregators can tell these neighbourhoods apart?", telling.answer(named))
     builder.toolbar(page, named)
     widgets.problem(page.problem)
 builder.stars(page, named, faults)
-with st.container():
-    builder.table(page, named)
+with st.container(gap="xsmall"):
+    builder.results(page, named)
 page.tabs(
     {
         "break": ("Break it", lambda: searches.break_it(page)),

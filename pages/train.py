@@ -9,8 +9,11 @@ from gnnviz.ui.train import control, setup, tabs
 page = linked.current("Train", TrainState, resume=visitors.current().training is not None)
 
 with st.container(gap="xsmall"):
+    top = st.container()
     setup.toolbar(page)
     training = control.show(page)
+with top:
+    control.question(training)
 page.tabs(
     {
         "files": ("Trained models", lambda: tabs.files(page, training)),

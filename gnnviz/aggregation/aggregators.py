@@ -47,7 +47,7 @@ class Root(NamedTuple):
 @dataclass(frozen=True)
 class Aggregator:
     captures: Capture
-    formula: str
+    formula: str  # words, with TeX between dollar signs
     tensor: Callable[["Tensor", "Segments"], "Tensor"]
     of_values: Callable[[Sequence[Number]], Root]  # of at least one
     steps: str  # the arithmetic, as a template that `arithmetic.py` fills in
@@ -109,7 +109,7 @@ return moment.sign() * moment.abs() ** (1 / {order}) * spread * real"""
 AGGREGATORS: dict[str, Aggregator] = {
     "sum": Aggregator(
         Capture.MULTISET,
-        "Σ x",
+        r"$\sum x$",
         lambda x, segments: segments.sum(x),
         lambda v: Root(sum(v)),
         "{added}",
@@ -118,7 +118,7 @@ AGGREGATORS: dict[str, Aggregator] = {
     ),
     "mean": Aggregator(
         Capture.PROPORTIONS,
-        "μ = Σ x / d",
+        r"$μ = \frac{1}{d} \sum x$",
         lambda x, segments: segments.mean(x),
         lambda v: Root(Fraction(sum(v), len(v))),
         "({added}) / {d}",
@@ -127,7 +127,7 @@ AGGREGATORS: dict[str, Aggregator] = {
     ),
     "max": Aggregator(
         Capture.SET,
-        "the largest x",
+        "the largest $x$",
         lambda x, segments: segments.max(x),
         lambda v: Root(max(v)),
         "max({listed})",
@@ -136,7 +136,7 @@ AGGREGATORS: dict[str, Aggregator] = {
     ),
     "min": Aggregator(
         Capture.SET,
-        "the smallest x",
+        "the smallest $x$",
         lambda x, segments: segments.min(x),
         lambda v: Root(min(v)),
         "min({listed})",
@@ -145,7 +145,7 @@ AGGREGATORS: dict[str, Aggregator] = {
     ),
     "std": Aggregator(
         Capture.PROPORTIONS,
-        "the square root of Σ (x − μ)² / d",
+        r"$\sqrt{\frac{1}{d} \sum (x − μ)^2}$",
         _std,
         partial(_exact_moment, 2),
         _MOMENT_STEPS,
@@ -156,7 +156,7 @@ AGGREGATORS: dict[str, Aggregator] = {
     **{
         f"moment{order}": Aggregator(
             Capture.PROPORTIONS,
-            f"the n-th root of Σ (x − μ)ⁿ / d with n = {order}, keeping the sign",
+            rf"$\sqrt[{order}]{{\frac{{1}}{{d}} \sum (x − μ)^{order}}}$, keeping the sign",
             partial(_moment, order),
             partial(_exact_moment, order),
             _MOMENT_STEPS,

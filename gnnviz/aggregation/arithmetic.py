@@ -61,11 +61,11 @@ def working(aggregator: str, values: Sequence[Number]) -> str:
 
 
 def scaler_working(scaler: str, degree: int, delta: float) -> str:
+    """As TeX."""
     alpha = scaler_alpha(scaler)
     if alpha is None:
         return f"S(d) = d = {degree}"
-    power = f"{alpha:g}".replace("-", "−")
     return (
-        f"S(d, {power}) = (ln({degree} + 1) / {delta:.4f})^{power} = "
+        rf"S(d, {alpha:g}) = \left(\frac{{ln({degree} + 1)}}{{{delta:.4f}}}\right)^{{{alpha:g}}} = "
         f"{rounded(factor(scaler, degree, delta))}"
     )

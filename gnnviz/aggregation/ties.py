@@ -57,7 +57,7 @@ def _as_power(n: int) -> tuple[int, int]:
     return next((base, k) for base, k in roots if base**k == n)
 
 
-def factor(scaler: str, degree: int, delta: float) -> float:
+def factor(scaler: str, degree: float, delta: float) -> float:
     """S(d). As in a layer, degree 1 stands in for 0, where the aggregate is 0 anyway."""
     alpha = scaler_alpha(scaler)
     return degree if alpha is None else float((math.log1p(max(degree, 1)) / delta) ** alpha)

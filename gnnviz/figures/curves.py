@@ -10,7 +10,7 @@ from gnnviz.graphs.graph import Floats
 from gnnviz.training import summary
 from gnnviz.training.records import History
 
-HEIGHT = 315
+HEIGHT = 290
 
 
 def _repeats(history: History) -> list[int]:
@@ -37,7 +37,7 @@ def curves(history: History, held_out: str) -> Plain:
     overview, epochs = history.overviews[-1], history.plan.settings.epochs
     traces: list[Plain] = []
     for field, axes in (("loss", {}), (overview.measure, {"xaxis": "x2", "yaxis": "y2"})):
-        for model, colour in enumerate(palette.SERIES[: len(history.plan.models)]):
+        for model, colour in enumerate(palette.MODELS[: len(history.plan.models)]):
             for split in ("train", held_out)[: 1 + overview.held_out]:
                 values = _series(history, model, split, field)
                 mean = values.mean(axis=0)
@@ -50,7 +50,7 @@ def curves(history: History, held_out: str) -> Plain:
         "title": {"text": "epoch", "standoff": 4},
         "range": [0, epochs * (1.02 + 0.055 * len(history.plan.models))],
     }
-    measure: dict[str, Any] = {"title": {"text": overview.measure_title}}
+    measure: dict[str, Any] = {"title": {"text": overview.measure_title.replace("log10", "log₁₀")}}
     if overview.classes:
         measure |= {"tickformat": ".0%", "range": [0, 1.09]}
     elif overview.measure == "rmse":  # an untrained model can be far worse than the mean
@@ -73,7 +73,7 @@ def _curve(values: Floats, model: int, split: str) -> Plain:
     return {
         "y": values.tolist(),
         "mode": "lines",
-        "line": {"color": palette.SERIES[model], "width": width, "dash": dash},
+        "line": {"color": palette.MODELS[model], "width": width, "dash": dash},
         "hovertemplate": f"{model + 1}, {split}: %{{y:.4g}}<extra></extra>",
     }
 
@@ -86,7 +86,7 @@ def _tip(values: Floats, model: int, epochs: int) -> Plain:
         "mode": "markers+text",
         "text": str(model + 1),
         "cliponaxis": False,
-        "marker": {"color": palette.SERIES[model], "size": 17},
+        "marker": {"color": palette.MODELS[model], "size": 16, "symbol": "square"},
         "textfont": {"color": "white", "size": 11},
         "hoverinfo": "skip",
     }

@@ -13,12 +13,13 @@ from gnnviz.aggregation.search import LETTERS
 from gnnviz.aggregation.typed import Element, Multiset, alphabet, superscript
 from gnnviz.comparison.finding import SEEDS
 from gnnviz.demos import one_layer
-from gnnviz.figures import palette
+from gnnviz.figures import maths, palette
 from gnnviz.figures.markup import numeral, row
 from gnnviz.figures.neighbourhoods import token, tokens
 from gnnviz.figures.plots import LEGEND, chart
 
 _MOST_PAIRS = 6
+_SUM = maths.formula(r"\sum f(x)")
 
 
 def shares(aggregators: Sequence[str], by_size: dict[int, list[float]]) -> go.Figure:
@@ -61,7 +62,7 @@ def coded(named: dict[str, Multiset], base: int) -> str:
     """Lemma 5: each multiset's code, and what reading its digits gives back."""
     elements = alphabet(list(named.values()))
     places = ", ".join(f"{token(e)} ↦ {base}{superscript(-z)}" for z, e in enumerate(elements, 1))
-    rows = [row(["", "Multiset", "Σ f(x)", f"Digits in base {base}", "Decoded", ""], "th")]
+    rows = [row(["", "Multiset", _SUM, f"Digits in base {base}", "Decoded", ""], "th")]
     for name, multiset in named.items():
         counts = tuple(map(multiset.count, elements))
         code = codes.encode(counts, base)
@@ -82,7 +83,7 @@ def coded(named: dict[str, Multiset], base: int) -> str:
                 ]
             )
         )
-    return f'<p>f maps {places or "nothing yet"}.</p><table class="roomy">{"".join(rows)}</table>'
+    return f'<p><i>f</i> maps {places or "nothing yet"}.</p><table class="roomy">{"".join(rows)}</table>'
 
 
 def decoded(code: Fraction, elements: Sequence[Element], base: int) -> str:
@@ -141,11 +142,22 @@ def relu_sums(left: Sequence[float], right: Sequence[float], bias: float) -> go.
         go.Scatter(x=weights, y=one_layer.curve(values, weights, bias), name=name, line=style)
         for name, values, style in zip(("First", "Second"), (left, right), styles, strict=True)
     ]
-    return chart(traces, 320, xaxis={"title": "w"}, yaxis={"title": "Σ ReLU(w·x + b)"}, **LEGEND)
+    return chart(
+        traces,
+        320,
+        xaxis={"title": "<i>w</i>"},
+        yaxis={"title": "Σ ReLU(<i>wx</i> + <i>b</i>)"},
+        **LEGEND,
+    )
 
 
 def trials(results: dict[str, one_layer.Trial]) -> str:
-    rows = [row(["f, with random weights", f"Seeds of {SEEDS} that separate", "Largest gap"], "th")]
+    rows = [
+        row(
+            ["<i>f</i>, with random weights", f"Seeds of {SEEDS} that separate", "Largest gap"],
+            "th",
+        )
+    ]
     for name, trial in results.items():
         count = (
             str(trial.separating_seeds)
@@ -153,4 +165,4 @@ def trials(results: dict[str, one_layer.Trial]) -> str:
             else '<span class="tie-all key">0: a tie</span>'
         )
         rows.append(row([name, count, numeral(trial.largest_gap)]))
-    return f'<h3>Σ f(x) through real layers</h3><table class="roomy">{"".join(rows)}</table>'
+    return f'<h3>{_SUM} through real layers</h3><table class="roomy">{"".join(rows)}</table>'

@@ -39,9 +39,9 @@ def panels(history: History, graph: Graph | None) -> Plain:
         }
         collapsed = view and overview.classes and not graph and not view.points.any()
         title = {
-            "text": f"<b>{i + 1}</b> {short(name, 24)}"
+            "text": f'<span style="color:{palette.MODELS[i]}">■</span> <b>{i + 1}</b> '
+            + short(name, 22)
             + "<br>one vector for every graph" * bool(collapsed),
-            "font": {"color": palette.SERIES[i]},
         }
         layout["annotations"].append(
             {

@@ -12,10 +12,10 @@ from gnnviz.aggregation.arithmetic import rounded, scaler_working, working
 from gnnviz.aggregation.scalers import SCALERS
 from gnnviz.aggregation.ties import Cell
 from gnnviz.aggregation.typed import Columns, Element, Multiset, alphabet, columns, spell
-from gnnviz.figures import palette
+from gnnviz.figures import maths, palette
 from gnnviz.figures.markup import braced, row, short
 
-_MOST_LEAVES, _MOST_ENTRIES = 14, 4
+_MOST_LEAVES, MOST_ENTRIES = 14, 4
 _HEADINGS = {
     "identity": "alone",
     "amplification": "× amplification",
@@ -68,7 +68,7 @@ def star(name: str, multiset: Multiset, brushes: Sequence[Element]) -> str:
         f'<svg class="star" viewBox="-135 -53 270 106" role="img" aria-label="Neighbourhood '
         f'{name}">'
         f'{"".join(lines)}<circle r="13"/><text class="name">{name}</text>{"".join(leaves)}</svg>'
-        f'<div class="brushes"><span class="faint">d = {len(multiset)}{more} · '
+        f'<div class="brushes"><span class="faint"><i>d</i> = {len(multiset)}{more} · '
         f"add</span>{buttons}</div>"
     )
 
@@ -92,7 +92,7 @@ def comparison(
     for aggregator in aggregators:
         cells, definition = [], AGGREGATORS[aggregator]
         for scaler, group in ties.row(encoded, aggregator, scalers, delta).items():
-            digits = _digits(group)
+            digits = enough_digits(group)
             for i, cell in enumerate(group):
                 target = f"{aggregator}-{scaler}-{names[i]}"
                 tie = "all" if len(cell.tied_with) == len(names) - 1 else "some"
@@ -105,7 +105,7 @@ def comparison(
                 title = f"{aggregator} of {names[i]} {_HEADINGS[scaler] * (scaler != 'identity')}"
                 notes.append(
                     f'<div popover id="{target}"><h3>{title}</h3><p '
-                    f'class="faint">{definition.formula}</p>{steps}</div>'
+                    f'class="faint">{maths.sentence(definition.formula)}</p>{steps}</div>'
                 )
         rows.append(
             f'<tr data-aggregator="{aggregator}"><th>{aggregator}</th>{"".join(cells)}</tr>'
@@ -122,8 +122,8 @@ def comparison(
     return f'<table class="ties {dense}">{"".join(rows)}</table>{legend}{"".join(notes)}'
 
 
-def _vector(values: Sequence[Decimal], digits: int) -> str:
-    shown = [rounded(value, digits) for value in values[:_MOST_ENTRIES]]
+def vector(values: Sequence[Decimal], digits: int) -> str:
+    shown = [rounded(value, digits) for value in values[:MOST_ENTRIES]]
     return (
         shown[0]
         if len(values) == 1
@@ -131,22 +131,22 @@ def _vector(values: Sequence[Decimal], digits: int) -> str:
     )
 
 
-def _digits(group: list[Cell]) -> int:
+def enough_digits(group: list[Cell]) -> int:
     """Enough that values which differ do not look equal."""
     fewest = 5 if len(group[0].values) == 1 else 2
     classes = len({min((i, *cell.tied_with)) for i, cell in enumerate(group)})
-    enough = (d for d in range(fewest, 16) if len({_vector(c.values, d) for c in group}) >= classes)
+    enough = (d for d in range(fewest, 16) if len({vector(c.values, d) for c in group}) >= classes)
     return next(enough, fewest)
 
 
 def _face(cell: Cell, names: list[str], digits: int) -> str:
-    face = _vector(cell.values, digits)
+    face = vector(cell.values, digits)
     if cell.tied_with:
         face += f" <b>={''.join(names[j] for j in cell.tied_with) * (len(names) > 2)}</b>"
     if cell.in_layer != cell.values:
-        layer = _vector(cell.in_layer, digits + 2 * (len(cell.values) == 1))
+        layer = vector(cell.in_layer, digits + 2 * (len(cell.values) == 1))
         broken = len(cell.tied_in_layer) < len(cell.tied_with)
-        if broken or layer != _vector(cell.values, digits):  # the arithmetic has every digit
+        if broken or layer != vector(cell.values, digits):  # the arithmetic has every digit
             face += f"<small>{layer}{' ≠' * broken}</small>"
     return face
 
@@ -156,14 +156,14 @@ def _steps(
 ) -> str:
     lines = [
         f"{f'{entry}: ' * (len(entries) > 1)}{working(aggregator, values)}"
-        for entry, values in zip(entries[:_MOST_ENTRIES], multiset.entries, strict=False)
+        for entry, values in zip(entries[:MOST_ENTRIES], multiset.entries, strict=False)
     ]
-    lines += ["…"] * (len(entries) > _MOST_ENTRIES)
+    lines += ["…"] * (len(entries) > MOST_ENTRIES)
     if scaler != "identity" and multiset.size:
-        lines.append(scaler_working(scaler, multiset.size, delta))
-        lines.append(f"Their product is {_vector(cell.values, 8)}")
+        lines.append(maths.formula(scaler_working(scaler, multiset.size, delta), tall=True))
+        lines.append(f"Their product is {vector(cell.values, 8)}")
     if cell.in_layer != cell.values:
-        lines.append(f"A layer adds ε = 10⁻⁵ under the root, and gets {_vector(cell.in_layer, 9)}")
+        lines.append(f"A layer adds ε = 10⁻⁵ under the root, and gets {vector(cell.in_layer, 9)}")
     if len(cell.tied_in_layer) < len(cell.tied_with):
         lines.append("That ε, scaled by different degrees, breaks the tie.")
     return "".join(f"<p>{line}</p>" for line in lines)

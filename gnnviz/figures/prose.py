@@ -5,9 +5,25 @@ from collections.abc import Collection, Mapping, Sequence
 from html import escape
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+
+from gnnviz.figures import maths
 
 TERM = re.compile(r"\[\[(?P<term>[^]|<>]+)(?:\|(?P<shown>[^]<>]+))?\]\]")  # [[class|classes]]
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """TeX between dollar signs, which Markdown's own rules must not touch."""
+    if not (match := maths.INLINE.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = maths.formula(match[1])
+    state.pos = match.end()
+    return True
+
+
+_MARKDOWN.inline.ruler.before("escape", "formula", _formula)
 
 
 def paragraphs(text: str, terms: Mapping[str, str]) -> str:

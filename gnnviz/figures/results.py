@@ -23,8 +23,8 @@ _MOST_CLASSES = 20
 
 def _name(history: History, model: int) -> str:
     chip = (
-        f'<span class="chip" '
-        f'style="background:{palette.SERIES[model]};color:#fff">{model + 1}</span>'
+        f'<span class="chip model" '
+        f'style="background:{palette.MODELS[model]};color:#fff">{model + 1}</span>'
     )
     return f"{chip} {short(distinct_titles(history.plan.models)[model], 60)}"
 
@@ -45,7 +45,10 @@ def standings(history: History) -> str:
         _HEADINGS[split] + (" MAE" if measure == "mae" else f" ({overview.sizes[split]:,})")
         for measure, split in summary.columns(overview)
     ]
-    title = overview.measure_title + f" of {short(''.join(overview.targets), 40)}" * with_mae
+    title = (
+        overview.measure_title.replace("log10", "log₁₀")
+        + f" of {short(''.join(overview.targets), 40)}" * with_mae
+    )
     rows = [row([title, "Parameters", *["Ceiling"] * accuracy, *headings, ""], "th")]
     for model, scores in enumerate(last.scores):
         figures = (
@@ -101,7 +104,7 @@ def per_target(history: History) -> str:
     overview = history.overviews[0]
     tables = []
     own_units = overview.measure == "rmse"
-    name = "RMSE" if own_units else "log10 MSE"
+    name = "RMSE" if own_units else "log<sub>10</sub> MSE"
     for split in [name for name in ("test", "larger") if name in overview.sizes]:
         rows = [
             row([f"{_HEADINGS[split]}: {name}", *(short(t, 40) for t in overview.targets)], "th")
@@ -123,7 +126,7 @@ def per_target(history: History) -> str:
 
 def published(entries: list[Published]) -> str:
     return "".join(
-        f"<h3>{entry.source}</h3><p>{entry.protocol}</p><table "
+        f"<h3>{entry.source.replace('log10', 'log₁₀')}</h3><p>{entry.protocol}</p><table "
         f'class="narrow">{"".join(map(row, entry.figures.items()))}</table><p></p>'
         for entry in entries
     )

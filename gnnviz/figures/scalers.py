@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -15,75 +14,29 @@ from gnnviz.aggregation.typed import Columns
 from gnnviz.architectures import preset
 from gnnviz.demos.blocks import Blocks
 from gnnviz.demos.signal import Sizes
-from gnnviz.figures import palette
+from gnnviz.figures import maths, palette
 from gnnviz.figures.markup import row
 from gnnviz.figures.plots import LEGEND, chart, signed_heat_map
+from gnnviz.figures.scaler_curves import Histogram
 
-Histogram = Sequence[tuple[int, int]]
 _MOST_DEGREES = 9
 
 
-def curves(histogram: Histogram, alpha: float, delta: float) -> go.Figure:
-    """The scalers above, on a logarithmic axis, and the degrees that occur below."""
-    degrees, counts = zip(*histogram, strict=True)
-    last = max(12, math.ceil(1.3 * max(degrees)))
-    xs = np.unique(np.geomspace(1, last, 200).round().astype(int)).tolist()
-    context = {"color": palette.CONTEXT, "width": 1.5}
-    lines: list[tuple[str, str, dict[str, Any]]] = [
-        (
-            f"S(d, α = {alpha:g})",
-            scaler_name(alpha),
-            {"color": palette.SCHEMES["log-scaled mean"], "width": 5},
-        ),
-        ("linear: d", "linear", {"color": palette.SCHEMES["sum"], "dash": "dash"}),
-        ("identity: α = 0", "identity", {"color": palette.SCHEMES["mean"], "dash": "dashdot"}),
-        ("α = 1 and −1", "amplification", {**context, "dash": "dot"}),
-        ("α = −1", "attenuation", {**context, "dash": "dot"}),
-    ]
-    traces: list[Any] = [
-        go.Scatter(
-            x=xs,
-            y=[ties.factor(scaler, d, delta) for d in xs],
-            name=name,
-            mode="lines",
-            line=line,
-            showlegend=line is not lines[-1][2],
-            hovertemplate="d = %{x}: %{y:.4g}<extra></extra>",
-        )
-        for name, scaler, line in lines
-    ]
-    hover = "%{y:,} nodes of degree %{x}<extra></extra>"
-    traces.append(
-        go.Bar(
-            x=degrees,
-            y=counts,
-            yaxis="y2",
-            marker_color=palette.CONTEXT,
-            showlegend=False,
-            hovertemplate=hover,
-            width=0.8,
-        )
+def definition(delta: float, by_hand: bool) -> str:
+    formula = maths.formula(r"S(d, α) = \left(\frac{ln(d + 1)}{δ}\right)^α", tall=True)
+    source = "is set by hand" if by_hand else "is the mean of $ln(d + 1)$ over these nodes"
+    about = maths.sentence(
+        f"$δ = {delta:.4f}$ {source}. Whatever $α$ is, the factor is 1 at degree "
+        f"$e^δ − 1 = {rounded(math.expm1(delta), 3)}$."
     )
-    return chart(
-        traces,
-        455,
-        xaxis={"title": "degree d", "anchor": "y2", "range": [-0.6, last + 0.2]},
-        yaxis={
-            "title": "factor",
-            "type": "log",
-            "domain": [0.29, 1],
-            "dtick": "D2",
-            "minorloglabels": "complete",
-        },
-        yaxis2={"title": "nodes", "domain": [0, 0.22]},
-        **LEGEND,
-    )
+    return f'<p class="formula">{formula}</p><p>{about}</p>'
 
 
 def delta_working(histogram: Histogram, alpha: float, by_hand: float | None) -> str:
     delta, nodes = by_hand or ties.delta_of(histogram), sum(count for _, count in histogram)
     total = sum(count * math.log1p(degree) for degree, count in histogram)
-    rows = [row(["Degree d", "Nodes", "ln(d + 1)", "Nodes × ln", f"S(d, {alpha:g})"], "th")]
+    headings = ("Degree $d$", "Nodes", "$ln(d + 1)$", "Their product", f"$S(d, {alpha:g})$")
+    rows = [row(map(maths.sentence, headings), "th")]
     for degree, count in histogram:
         scaled = rounded(ties.factor(scaler_name(alpha), degree, delta), 4) if degree else "unused"
         log = math.log1p(degree)
@@ -96,17 +49,13 @@ def delta_working(histogram: Histogram, alpha: float, by_hand: float | None) -> 
         text += f", but <b>{by_hand:g}</b> is set by hand"
     elif not total:
         text += ". With no edges, 1 stands in"
-    pivot = rounded(math.expm1(delta), 3)
-    return (
-        f'<h3>δ is the mean of ln(d + 1)</h3><table class="numbers">{"".join(rows)}</table>'
-        f"<p>{text}. Whatever α is, the factor is 1 at degree e<sup>δ</sup> − 1 = {pivot}.</p>"
-    )
+    return f'<table class="numbers">{"".join(rows)}</table><p>{text}.</p>'
 
 
 def sum_from_mean(multisets: Sequence[Columns], alpha: float, delta: float) -> str:
     """Theorem 2 on each multiset, then PNA's aggregates of it under the log scalers."""
     names = ("First", "Second")
-    rows = [row(["", "Mean", "× d", "Sum"], "th")]
+    rows = [row(["", "Mean", "× <i>d</i>", "Sum"], "th")]
     for name, multiset in zip(names, multisets, strict=True):
         values = multiset.entries[0]
         mean = AGGREGATORS["mean"].exact(values).power
@@ -138,8 +87,8 @@ def sum_from_mean(multisets: Sequence[Columns], alpha: float, delta: float) -> s
 def followers(counts: Sequence[int]) -> tuple[go.Figure, str]:
     """The accounts on a linear and a logarithmic line, and whom the second is nearer on each."""
     scales = {
-        "linear: d": list(map(float, counts)),
-        "log: ln(d + 1)": [math.log1p(c) for c in counts],
+        "linear: <i>d</i>": list(map(float, counts)),
+        "log: ln(<i>d</i> + 1)": [math.log1p(c) for c in counts],
     }
     traces = [
         go.Scatter(

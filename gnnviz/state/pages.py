@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 
 from gnnviz import limits
 from gnnviz.aggregation.aggregators import AGGREGATORS
@@ -64,6 +64,7 @@ class AggregatorsState(PageState):
     kind: Kind = "numbers"
     texts: Annotated[dict[Kind, Neighbourhoods], AfterValidator(_every_kind)] = {}
     delta: Delta | None = None
+    table: bool = False  # every aggregator and scaler, in place of the common ones
     tab: Literal["break", "keeps", "count", "code", "epsilon", "layer", "graph"] = "break"
     aggregators: Aggregators = preset("pna").aggregators
     scalers: Annotated[tuple[str, ...], among(SCALERS)] = preset("pna").scalers
@@ -85,6 +86,14 @@ class AggregatorsState(PageState):
     steps: int = Field(1, ge=0, le=20)
     own: bool = True
 
+    @model_validator(mode="before")
+    @classmethod
+    def _first_release_shows_the_table(cls, given: object, info: ValidationInfo) -> object:
+        """Its links lack the field, and their authors saw the table."""
+        if info.mode == "json" and isinstance(given, dict):
+            return {"table": True, **given}
+        return given
+
 
 class Degrees(PageState):
     """A data set's degree histogram, which is small enough for a link."""
@@ -105,7 +114,7 @@ class ScalersState(PageState):
     alpha: float = Field(1, ge=-1, le=1)
     delta: Delta | None = None
     degrees: Degrees | None = None  # None follows the graphs in Explore
-    tab: Literal["sum", "followers", "depth", "blocks"] = "sum"
+    tab: Literal["sum", "delta", "followers", "depth", "blocks"] = "sum"
     numbers: tuple[Text, Text] = ("1, 2, 3", "1, 1, 2, 2, 3, 3")
     followers: Annotated[
         tuple[Annotated[int, Field(ge=0, le=10**12)], ...], Field(min_length=3, max_length=3)

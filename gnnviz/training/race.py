@@ -18,7 +18,7 @@ from gnnviz import devices
 from gnnviz.errors import InputError, counted
 from gnnviz.graphs.batch import join
 from gnnviz.jobs.cancelling import CancelledError
-from gnnviz.training import bounds, catalogue
+from gnnviz.training import bounds, catalogue, samples
 from gnnviz.training.plan import Plan
 from gnnviz.training.problem import Problem
 from gnnviz.training.records import Epoch, Overview, Scatter
@@ -104,7 +104,9 @@ class Race:
             for spec, ceiling in zip(self.plan.models, ceilings[1:], strict=False)
             if ceiling > ceilings[0]
         ]
+        name = self.plan.task if isinstance(self.plan.task, str) else None
         return Overview(
+            samples=() if self.repeat else samples.of(task, name),
             title=task.title,
             classes=task.classes,
             targets=task.targets,

@@ -25,6 +25,17 @@ Measure = Literal["value", "rmse", "mae"]
 Scores = dict[str, Score]  # by split: "train", "validation", "test" and perhaps "larger"
 
 
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One of a task's graphs, to look at."""
+
+    graph: Graph
+    caption: str
+    classes: Ints  # one a node; -1 for none
+    texts: tuple[str, ...] = ()  # one a node, if any
+    value: float | None = None  # of the target that the caption names
+
+
 @dataclass(frozen=True)
 class Overview:
     """What is known of a repeat before it is trained."""
@@ -43,6 +54,7 @@ class Overview:
     device: str
     column: str | None  # of the user's table, which holds the target
     notes: tuple[str, ...]
+    samples: tuple[Sample, ...] = field(default=(), compare=False)  # with the first repeat
 
     @property
     def measure(self) -> Measure:

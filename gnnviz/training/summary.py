@@ -85,6 +85,11 @@ def subject(history: History) -> str:
     return f"{overview.title}: {', '.join(parts)}"
 
 
+def measure_name(overview: Overview) -> str:
+    """For the middle of a sentence."""
+    return overview.measure_title.replace("Accuracy", "accuracy").replace("Mean", "mean")
+
+
 def winner(history: History) -> str:
     """Who won a finished race, on the test split if there is one, and how sure that is."""
     overview, titles = history.overviews[0], distinct_titles(history.plan.models)
@@ -96,8 +101,7 @@ def winner(history: History) -> str:
         return "No model finished."
     best = max(scores.values(), key=lambda figure: sign * figure.mean)
     leaders = [title for title, own in scores.items() if math.isclose(own.mean, best.mean)]
-    name = overview.measure_title.replace("Accuracy", "accuracy").replace("Mean", "mean")
-    result = f"a {'test' if overview.held_out else 'training'} {name} of "
+    result = f"a {'test' if overview.held_out else 'training'} {measure_name(overview)} of "
     result += best.show(measure, accuracy)
     constant = of_constant(history, measure)[split]
     if sign * best.mean <= sign * constant.mean + 1e-12 * abs(constant.mean):

@@ -1,7 +1,7 @@
 """The data-set picker: open a collection of graphs, then choose from it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePath
@@ -17,6 +17,7 @@ from gnnviz.state.opening import weighed
 from gnnviz.ui import background, server, visitors, widgets
 
 _FOLDER, _UPLOAD, _DOWNLOAD = "On this server", "Upload a file", "Download by name"
+_PAIR = ("Graph A", "Graph B")  # the labels of two fields that are shown together
 
 
 def open_collection() -> Collection | None:
@@ -59,20 +60,26 @@ def open_collection() -> Collection | None:
 
 
 def pick_graph(collection: Collection, label: str, default: int | None) -> Graph | None:
-    """A graph by its number, with a line about it. None if the field is empty."""
+    """A graph by its number, with a line about it. None if the field is empty.
+
+    A number out of range raises InputError. Graph A's is raised by the call for Graph B, so that
+    both fields are still there to correct.
+    """
     last = collection.count - 1
-    key = f"pick-{label}-{collection.title}-{last}"
+    key = _pick_key(collection, label)
     st.session_state.setdefault(key, default if default is None else min(default, last))
+    # With bounds, the browser would hold back a wrong number, and the one before it would load.
     index = st.number_input(
         f"{label} (0 to {last:,})",
-        0,
-        last,
-        None,
+        value=None,
+        step=1,
         placeholder="None",
         key=key,
         persist_state="session",
     )
-    if index is None:
+    if label != _PAIR[0]:
+        _check_numbers(collection, _PAIR if label in _PAIR else [label])
+    if index is None or not 0 <= index <= last:
         return None
     graph = collection.pick(index)
     target = (
@@ -82,6 +89,20 @@ def pick_graph(collection: Collection, label: str, default: int | None) -> Graph
     )
     st.text(graph.size + target)
     return graph
+
+
+def _pick_key(collection: Collection, label: str) -> str:
+    return f"pick-{label}-{collection.title}-{collection.count - 1}"
+
+
+def _check_numbers(collection: Collection, labels: Sequence[str]) -> None:
+    for label in labels:
+        index = st.session_state.get(_pick_key(collection, label))
+        if index is not None and not 0 <= index < collection.count:
+            raise InputError(
+                f"{label}: there is no graph {index:,}. "
+                f"Choose a number from 0 to {collection.count - 1:,}."
+            )
 
 
 def describe(collection: Collection) -> None:

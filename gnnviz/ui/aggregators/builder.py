@@ -7,10 +7,12 @@ from typing import get_args
 
 import streamlit as st
 
-from gnnviz.aggregation import ties, typed
+from gnnviz import limits
+from gnnviz.aggregation import telling, ties, typed
 from gnnviz.aggregation.presets import PRESETS
 from gnnviz.aggregation.typed import Element, Kind, Multiset
 from gnnviz.errors import InputError
+from gnnviz.figures import common_aggregators
 from gnnviz.figures import neighbourhoods as figures
 from gnnviz.state.pages import AggregatorsState
 from gnnviz.ui import handover, session, widgets
@@ -56,30 +58,56 @@ def toolbar(page: Page, named: dict[str, Multiset]) -> None:
             width=310,
             **widgets.bound("preset", preset, partial(_open_preset, page)),
         )
-        widgets.segments(
-            "Kind",
-            get_args(Kind),
-            format_func=str.capitalize,
-            label_visibility="collapsed",
-            **page.bind("kind"),
-        )
-        st.button(
-            "Add a neighbourhood",
-            disabled=len(texts) == len(_NAMES),
-            on_click=load,
-            args=(page, kind, [*texts, ""]),
-        )
-        st.button(
-            "From Explore",
-            help="The neighbours of the nodes selected there.",
-            on_click=_bring,
-            args=(page,),
-        )
-        _to_explore(page, named)
-        with st.popover("δ"):
-            widgets.delta_input(page.bind("delta"), "these neighbourhoods' sizes")
+        with st.popover("More"):
+            _more(page, named)
         page.share()
-    st.text(PRESETS[preset].look_for if preset else _HINT)
+        st.toggle("Full table", help="Every aggregator, under every scaler.", **page.bind("table"))
+        _suggest(page, named)
+
+
+def _more(page: Page, named: dict[str, Multiset]) -> None:
+    texts, kind = _texts(page), page.state.kind
+    widgets.segments(
+        "Neighbours hold", get_args(Kind), format_func=str.capitalize, **page.bind("kind")
+    )
+    st.button(
+        "Add a neighbourhood",
+        disabled=len(texts) == len(_NAMES),
+        on_click=load,
+        args=(page, kind, [*texts, ""]),
+    )
+    st.button(
+        "From Explore",
+        help="The neighbours of the nodes selected there.",
+        on_click=_bring,
+        args=(page,),
+    )
+    _to_explore(page, named)
+    widgets.delta_input(page.bind("delta"), "these neighbourhoods' sizes")
+
+
+def _suggest(page: Page, named: dict[str, Multiset]) -> None:
+    """Only our own labels are offered, since a button's words are Markdown."""
+    kind, used = page.state.kind, typed.alphabet(list(named.values()))
+    room = len(used) < limits.MULTISET_WIDTH
+    additions = [
+        e
+        for e in _brushes(kind, used if kind == "vectors" else [])
+        if kind != "labels" or room or e in used
+    ]
+    if additions and (found := telling.suggestion(named, additions)):
+        change = (page, _NAMES.index(found.name), typed.write(found.multiset, kind))
+        st.button(f"Try it: {found.action}", "try", type="primary", on_click=_put, args=change)
+
+
+def results(page: Page, named: dict[str, Multiset]) -> None:
+    if page.state.table:
+        table(page, named)
+    elif named:
+        widgets.figure(common_aggregators.cards(named), "common")
+        shown = (page.state.kind, tuple(_texts(page)))
+        about = (p.look_for for p in PRESETS.values() if (p.kind, p.texts) == shown)
+        st.text(next(about, _HINT))
 
 
 def _open_preset(page: Page, name: str | None) -> None:

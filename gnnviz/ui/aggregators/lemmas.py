@@ -26,9 +26,9 @@ def keeps(named: dict[str, Multiset]) -> None:
 
 def code(page: Page, named: dict[str, Multiset]) -> None:
     st.write(
-        "Lemma 5: number the elements z = 1, 2, … and let f(x) = N⁻ᶻ. For multisets smaller "
-        "than N, the digits of Σ f(x) in base N are the counts, so one sum loses nothing. Try a "
-        "smaller N."
+        r"Lemma 5: number the elements $z = 1, 2, \dots$ and let $f(x) = N^{-z}$. For multisets "
+        r"smaller than $N$, the digits of $\sum f(x)$ in base $N$ are the counts, so one sum loses "
+        "nothing. Try a smaller $N$."
     )
     elements = typed.alphabet(list(named.values()))
     limits.check(len(elements), limits.MULTISET_WIDTH, "different elements", "The comparison")
@@ -62,8 +62,9 @@ def _collisions_by_epsilon(one_hot: bool) -> dict[Fraction, int]:
 
 def epsilon(page: Page) -> None:
     st.write(
-        "Corollary 6: (1 + ε)·f(centre) + Σ f(neighbours) identifies both the centre and its "
-        "neighbours, for infinitely many ε and every irrational one. Here it is tried on all "
+        r"Corollary 6: $(1 + \varepsilon) f(\text{centre}) + \sum f(\text{neighbour})$ identifies "
+        r"both the centre and its neighbours, for infinitely many $\varepsilon$ and every "
+        "irrational one. Here it is tried on all "
         f"neighbourhoods of {codes.LABELS} labels with up to {codes.NEIGHBOURS} neighbours."
     )
     state = page.state
@@ -72,7 +73,7 @@ def epsilon(page: Page) -> None:
     with left:
         st.slider("ε", -1.0, 2.0, step=0.05, disabled=state.irrational, **page.bind("epsilon"))
         with st.container(horizontal=True, vertical_alignment="center"):
-            names = {True: "f is one-hot", False: f"f is Lemma 5's, with N = {codes.BASE}"}
+            names = {True: "$f$ is one-hot", False: f"$f$ is Lemma 5's, with $N = {codes.BASE}$"}
             widgets.radio(
                 "f",
                 list(names),
@@ -81,7 +82,7 @@ def epsilon(page: Page) -> None:
                 label_visibility="collapsed",
                 **page.bind("one_hot"),
             )
-            st.checkbox("Use ε = √2 − 1", **page.bind("irrational"))
+            st.checkbox(r"Use $\varepsilon = \sqrt{2} - 1$", **page.bind("irrational"))
         now = float(rational) + 2**0.5 * state.irrational
         widgets.plot(
             lemmas.collisions_by_epsilon(_collisions_by_epsilon(state.one_hot), now), "epsilons"
@@ -98,9 +99,9 @@ def _trials(left: tuple[float, ...], right: tuple[float, ...]) -> dict[str, one_
 
 def layer(page: Page) -> None:
     st.write(
-        "Lemma 7: without a bias, ReLU(w·x) is linear on positive x, so positive multisets with "
-        "equal sums tie for every w. Slide the bias to part the curves. An MLP breaks the tie "
-        "through its biases; with none, it ties as well."
+        r"Lemma 7: without a bias, $\operatorname{ReLU}(wx)$ is linear on positive $x$, so "
+        "positive multisets with equal sums tie for every $w$. Slide the bias to part the curves. "
+        "An MLP breaks the tie through its biases; with none, it ties as well."
     )
     with st.container(horizontal=True, gap="medium"):
         for i, name in enumerate(("First multiset", "Second multiset")):

@@ -102,9 +102,9 @@ def how_many(page: Page) -> None:
     left, right = st.columns([1, 2], gap="large")
     with left:
         st.write(
-            "Telling apart all multisets of n real numbers takes at least n continuous aggregators "
-            "(PNA's Theorem 1), and the mean with the moments up to n is enough (Proposition 1). "
-            "Large markers show where n aggregators are in use."
+            "Telling apart all multisets of $n$ real numbers takes at least $n$ continuous "
+            "aggregators (PNA's Theorem 1), and the mean with the moments up to $n$ is enough "
+            "(Proposition 1). Large markers show where $n$ aggregators are in use."
         )
         names = {"moments": "The mean, then moments", "pna": "PNA's four, then moments"}
         widgets.radio(
@@ -114,7 +114,7 @@ def how_many(page: Page) -> None:
             **page.bind("order"),
         )
         st.slider("How many whole numbers, from 0", 3, 12, **page.bind("grid"))
-        st.caption("On so few values, fewer than n can be enough. More values close that gap.")
+        st.caption("On so few values, fewer than $n$ can be enough. More values close that gap.")
     question = (search.ORDERS[page.state.order], _SIZES, page.state.grid)
     shares = page.background.ask(
         question, search.distinct_shares, *question, seconds=_SECONDS, patience=_PATIENCE

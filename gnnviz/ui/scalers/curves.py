@@ -10,6 +10,7 @@ from gnnviz.aggregation import ties
 from gnnviz.aggregation.scalers import scaler_name
 from gnnviz.architectures import preset
 from gnnviz.errors import InputError
+from gnnviz.figures import scaler_curves
 from gnnviz.figures import scalers as figures
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.named import NAMED
@@ -47,28 +48,26 @@ def delta(page: Page) -> float:
     return page.state.delta or ties.delta_of(degrees(page).histogram)
 
 
-def alpha(page: Page) -> None:
-    label = "α, from attenuating to amplifying"
-    st.slider(label, -1.0, 1.0, step=0.05, width=380, **page.bind("alpha"))
+def alpha(page: Page, lead: str = "") -> None:
+    label = f"{lead}α, from attenuating to amplifying"
+    st.slider(label, -1.0, 1.0, step=0.05, **page.bind("alpha"))
+
+
+def answer(page: Page) -> str:
+    return scaler_curves.answer(degrees(page).histogram, page.state.alpha, delta(page))
 
 
 def toolbar(page: Page) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        alpha(page)
-        with st.container(width=230):
-            widgets.delta_input(page.bind("delta"), "the degrees")
-        with st.container(horizontal=True, gap="xsmall"):
-            with (popover := widgets.lazy_popover("Degrees")):
-                if popover.open:
-                    _sources(page)
-            if st.button(
-                "Open as a model in Explore",
-                help="PNA's four aggregators, alone and under S(d, α).",
-            ):
-                handover.open_model(
-                    preset("pna", scalers=("identity", scaler_name(page.state.alpha)))
-                )
-            page.share()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with (popover := widgets.lazy_popover("Degrees")):
+            if popover.open:
+                _sources(page)
+        if st.button(
+            "Open as a model in Explore",
+            help="PNA's four aggregators, alone and under this scaler.",
+        ):
+            handover.open_model(preset("pna", scalers=("identity", scaler_name(page.state.alpha))))
+        page.share()
 
 
 def _sources(page: Page) -> None:
@@ -95,17 +94,15 @@ def _sources(page: Page) -> None:
                 st.rerun()
 
 
-def show(page: Page) -> None:
-    source = degrees(page)
-    st.text(
-        "A scaler multiplies an aggregate by S(d, α) = (ln(d + 1) / δ)^α, so that it shows the "
-        f"degree d. Slide α, and compare with a sum's factor of d. The degrees are those of "
-        f"{source.title}."
-    )
-    left, right = st.columns([2, 1], gap="large")
+def show(page: Page, with_slider: bool = False) -> None:
+    source, state = degrees(page), page.state
+    left, right = st.columns([5, 2], gap="medium")
     with left:
-        widgets.plot(figures.curves(source.histogram, page.state.alpha, delta(page)), "curves")
+        widgets.figure(scaler_curves.curves(source.histogram, state.alpha, delta(page)), "curves")
     with right:
-        widgets.figure(
-            figures.delta_working(source.histogram, page.state.alpha, page.state.delta), "delta"
-        )
+        if with_slider:
+            with st.container(border=True):
+                alpha(page, "**Try it:** slide ")
+        st.write("A scaler multiplies a node's aggregate by a factor that shows its degree.")
+        widgets.figure(figures.definition(delta(page), bool(state.delta)), "definition")
+        st.text(f"The degrees are those of {source.title}.")

@@ -17,15 +17,28 @@ _TOWERS = (1, 2, 4, 8)
 
 def sum_from_mean(page: Page) -> None:
     st.write(
-        "A sum is a mean times the linear scaler, S(d) = d. PNA's Theorem 2 widens that: with the "
-        "right map of the elements, a mean times any injective function of the degree can be as "
-        "discerning as a sum."
+        "A sum is a mean times the linear scaler, $S(d) = d$. PNA's Theorem 2 widens that: with "
+        "the right map of the elements, a mean times any injective function of the degree can be "
+        "as discerning as a sum."
     )
     with st.container(horizontal=True, gap="medium"):
         for i, name in enumerate(("First multiset", "Second multiset")):
             st.text_input(name, **page.bind_item("numbers", i))
     multisets = typed.columns([typed.parse(text, "numbers") for text in page.state.numbers])
     widgets.figure(figures.sum_from_mean(multisets, page.state.alpha, delta(page)), "theorem")
+
+
+def delta_source(page: Page) -> None:
+    left, right = st.columns([1, 2], gap="large")
+    with left:
+        st.write(
+            r"$\delta$ is the mean of $\ln(d + 1)$ over the training set's nodes, so a typical "
+            "node gets a factor near 1. It stays fixed on later graphs."
+        )
+        widgets.delta_input(page.bind("delta"), "the degrees")
+    with right:
+        working = figures.delta_working(degrees(page).histogram, page.state.alpha, page.state.delta)
+        widgets.figure(working, "delta")
 
 
 def followers(page: Page) -> None:

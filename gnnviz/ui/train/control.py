@@ -7,15 +7,15 @@ from typing import Any
 import streamlit as st
 
 from gnnviz.errors import InputError, counted
-from gnnviz.figures import curves, live, results
+from gnnviz.figures import curves, live, results, samples
 from gnnviz.figures.markup import short
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.positions import placed
-from gnnviz.training import summary
+from gnnviz.training import outlook, summary
 from gnnviz.training.catalogue import karate_club
 from gnnviz.training.records import History
 from gnnviz.training.scheduler import Training
-from gnnviz.ui import frame, server, visitors, widgets
+from gnnviz.ui import frame, headline, server, visitors, widgets
 from gnnviz.ui.train import setup
 from gnnviz.ui.train.setup import Choice, Page
 from gnnviz.ui.visitors import Seat
@@ -60,7 +60,8 @@ def show(page: Page, in_lesson: bool = False) -> Training | None:
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         _buttons(seat, choice)
-        setup.dials(page)
+        if in_lesson:
+            setup.dials(page)
         status = st.container(gap="xxsmall")
     with st.container(gap="xsmall"):
         widgets.problem(page.problem or fault or (training.message if training else None))
@@ -81,12 +82,26 @@ def show(page: Page, in_lesson: bool = False) -> Training | None:
 
         @st.fragment(run_every=every if was == "running" else None)
         def draw() -> None:
-            _race(page, training.history.snapshot())
+            _race(page, training.history.snapshot(), in_lesson)
 
         with status:
             watch()
         draw()
     return training
+
+
+def question(training: Training | None) -> None:
+    """The answer follows the race."""
+    running = training is not None and training.active
+
+    @st.fragment(run_every=2 * _POLL_SECONDS if running else None)
+    def ask() -> None:
+        answer = outlook.answer(training.history.snapshot()) if training else "It needs its graphs."
+        headline.show(
+            "Which of these networks can learn this task?", answer.replace("log10", "log₁₀")
+        )
+
+    ask()
 
 
 def _pace(training: Training) -> tuple[str, bool]:
@@ -182,32 +197,46 @@ def _caption(markup: str) -> None:
     st.html(f'<div class="gnnviz-caption">{markup}</div>')
 
 
-def _race(page: Page, history: History) -> None:
+def _race(page: Page, history: History, in_lesson: bool) -> None:
+    """The page starts with the examples and the curves alone. A lesson has no room for examples."""
     if not history.epochs:
         return
-    overview = history.overviews[-1]
-    with st.container():
-        if history.finished:
-            st.html(f'<b role="status">{escape(summary.winner(history))}</b>')
-    left, right = st.columns([5, 3])
-    with left:
+    overview, with_views = history.overviews[-1], in_lesson or bool(history.done)
+    if in_lesson:
+        with st.container():
+            if history.finished:
+                st.html(f'<b role="status">{escape(summary.winner(history))}</b>')
+        middle, right = st.columns([5, 3])
+    else:
+        left, middle, *rest = st.columns([4, 9, 5] if with_views else [1, 2])
+        right = rest[0] if rest else middle
+        with left, st.container(gap="xsmall"):
+            widgets.figure(samples.gallery(history.overviews[0].samples), "samples")
+            _caption("Examples of what is to be learnt.")
+    with middle, st.container(gap="xsmall"):
         widgets.plot(curves.curves(history, page.state.held_out), "curves")
         spread = " The band is one standard deviation." * (
             history.finished and len(history.overviews) > 1
         )
-        ceiling = " No weights can pass a ceiling on the training split." * bool(overview.classes)
+        ceiling = " No weights can pass a ceiling in training." * bool(overview.classes)
         dotted = f", and dotted ones {page.state.held_out}" * overview.held_out
         _caption(f"Solid lines are training{dotted}.{ceiling}{spread}")
-    with right:
-        widgets.plot(live.panels(history, _club() if overview.one_graph else None), "live")
-        key = live.legend(overview.classes or ("test", "larger graphs")[: len(overview.sizes) - 2])
-        if overview.one_graph:
-            _caption(f"Predicted {key}. Large nodes are held out; rings mark errors.")
-        elif overview.classes:
-            units = "nodes" if overview.on_nodes else "graphs"
-            _caption(f"Training {units}' vectors in two dimensions: {key}.")
-        else:
-            _caption(f"Predicted {short(overview.targets[-1], 40)} (up) against the truth: {key}.")
+    if with_views:
+        with right, st.container(gap="xsmall"):
+            _views(history)
     widgets.figure(results.standings(history), "standings")
     if overview.notes:
         _caption(escape(" ".join(overview.notes)))
+
+
+def _views(history: History) -> None:
+    overview = history.overviews[-1]
+    widgets.plot(live.panels(history, _club() if overview.one_graph else None), "live")
+    key = live.legend(overview.classes or ("test", "larger graphs")[: len(overview.sizes) - 2])
+    if overview.one_graph:
+        _caption(f"Predicted {key}. Large nodes are held out; rings mark errors.")
+    elif overview.classes:
+        units = "nodes" if overview.on_nodes else "graphs"
+        _caption(f"Training {units}' vectors in 2-D: {key}.")
+    else:
+        _caption(f"Predicted {short(overview.targets[-1], 40)} (up) against the truth: {key}.")

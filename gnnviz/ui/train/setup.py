@@ -205,7 +205,9 @@ def inspected(page: Page) -> int:
 
 
 def _settings(page: Page) -> None:
-    with st.container(width=380):
+    with st.container(width=400):
+        with st.container(horizontal=True, gap="xsmall"):
+            dials(page)
         with st.container(horizontal=True):
             st.number_input("Layers", 1, limits.LAYERS, **_bind(page, "depth"))
             st.number_input("Seed", 0, limits.SEED, **_bind(page, "seed"))
@@ -230,7 +232,7 @@ def _settings(page: Page) -> None:
 
 
 def dials(page: Page) -> None:
-    """The three settings that are always at hand."""
+    """The three settings that a lesson keeps at hand."""
     rates = sorted({*_RATES, page.state.settings.learning_rate})
     widgets.select(
         "Learning rate",

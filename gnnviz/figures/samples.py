@@ -1,0 +1,19 @@
+"""Examples of what a race is learning, as thumbnails."""
+
+from collections.abc import Sequence
+
+from gnnviz.aggregation.arithmetic import rounded
+from gnnviz.figures.markup import short
+from gnnviz.figures.thumbnails import thumbnail
+from gnnviz.training.records import Sample
+
+
+def gallery(samples: Sequence[Sample]) -> str:
+    shown = []
+    for sample in samples:
+        texts = list(sample.texts) or None
+        drawing = thumbnail(sample.graph, sample.classes, texts, plain=not texts, letters=3)
+        value = "" if sample.value is None else f" = {rounded(sample.value, 3)}"
+        caption = f"<figcaption>{short(sample.caption, 44)}{value}</figcaption>"
+        shown.append(f"<figure>{drawing}{caption}</figure>")
+    return f'<div class="samples {"few" * (len(shown) < 3)}">{"".join(shown)}</div>'
