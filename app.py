@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from gnnviz.ui import assets, cookie, downloads, frame, long_links, server
+from gnnviz.ui.explore import route
 
 
 def main() -> None:
@@ -22,7 +23,7 @@ def main() -> None:
 app = st.App(
     main,
     lifespan=server.lifespan,
-    routes=[assets.plotly_route(), downloads.route()],
+    routes=[assets.plotly_route(), downloads.route(), route.route()],
     middleware=[Middleware(long_links.LongLinks), Middleware(cookie.TokenCookie)],
     on_script_error=frame.apologise,
 )

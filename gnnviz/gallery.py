@@ -63,10 +63,11 @@ DEFAULT = "moved-leaf"
 EXAMPLES: dict[str, Example] = {
     DEFAULT: Example(
         "A leaf in two places",
-        "The degrees match, so round 1 sees no difference. Step through the rounds: "
-        "GIN and PNA split the nodes as WL does, and Mean GCN never starts.",
+        "Press Play. The degrees match, so round 1 sees no difference. Then "
+        "GIN and PNA split the nodes as WL does, and GAT never starts.",
         lambda: (with_leaf(6, 2), with_leaf(6, 1)),
         round=2,
+        models=presets("gin", "pna", "gat"),
     ),
     "path-vs-star": Example(
         "Path against star",
@@ -161,7 +162,7 @@ EXAMPLES: dict[str, Example] = {
     ),
     "too-shallow": Example(
         "Too far away for 3 layers",
-        "The two ends differ only four steps away. Set the depth to 4 in Settings.",
+        "The two ends differ only four steps away. Set the depth to 4 under More.",
         lambda: (shorthand("p5"), with_leaf(5, 3)),
         round=3,
         models=presets("gin", "gin-injective", "pna"),

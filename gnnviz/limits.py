@@ -20,6 +20,7 @@ TIKZ_MARKS = 40_000  # pdflatex holds a whole picture in its fixed memory
 TIKZ_HEIGHT = 16_000  # pixels; no coordinate in TeX can pass 16,383
 TABLE_BYTES = 400_000_000  # of an exported CSV file
 LINK_CHARACTERS = 60_000  # proxies and chat programs allow less still
+REQUEST_BYTES = 20_000_000  # a workspace that the board sends; large graphs stay on the server
 LINK_BYTES = 4_000_000  # what a link may unpack to
 HELD_BYTES = 2_000_000_000  # of all visitors' graphs and data sets, in the server's memory
 

@@ -31,6 +31,7 @@ class Experiment:
         groups: One number a graph. Graphs are compared with the others of their group.
         layers: The networks' depth; by default one past WL's stable round.
         rounds: Where exact methods stop; by default they run until stable.
+        delta: For untrained networks' scalers; by default the batch's own.
         two_graphs: False where one of the batch's two is only an empty place.
         try_seeds: Whether a network that fails by its weights is run with other seeds.
         defer: Runs what may take long. The app's answers PENDING until a worker has.
@@ -45,6 +46,7 @@ class Experiment:
     rounds: int | None = None
     seed: int = 0
     device: str = "auto"
+    delta: float | None = field(default=None, kw_only=True)
     two_graphs: bool = True
     try_seeds: bool = True
     cancelled: Cancelled = never

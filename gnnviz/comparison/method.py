@@ -1,7 +1,7 @@
 """A method is anything that puts nodes into classes, round by round. This is what one provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -79,6 +79,10 @@ class Exact(Method):
 
     @abstractmethod
     def refine(self, experiment: Experiment) -> Refinement: ...
+
+    def explain(self, experiment: Experiment, names: Sequence[str]) -> list[str]:
+        """A few sentences on what lets it tell them apart, given the nodes' names."""
+        return []
 
     def compare(self, experiment: Experiment) -> Result:
         classes, question = self.refine(experiment), experiment.question

@@ -127,12 +127,13 @@ def count_seeds(
     nodes: tuple[int, int] | None,
     spec: ModelSpec,
     depth: int,
+    delta: float | None = None,
     cancelled: Cancelled = never,
 ) -> int:
     """How many of seeds 0 to SEEDS - 1 separate them."""
     experiment, count = Experiment(batch, nodes), 0
     for seed in range(SEEDS):
-        done = forward.run_with(batch, forward.Seeded(spec, seed), depth, "cpu", cancelled)
+        done = forward.run_with(batch, forward.Seeded(spec, seed, delta), depth, "cpu", cancelled)
         count += bool(_against(experiment, done, experiment.refinement(ideal_of(done))).gaps)
     return count
 

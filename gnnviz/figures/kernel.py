@@ -1,43 +1,12 @@
-"""Colour histograms, and the WL subtree kernel worked out from them."""
+"""The WL subtree kernel, worked out from the colour histograms."""
 
 import numpy as np
-import plotly.graph_objects as go
 
-from gnnviz.figures import palette
 from gnnviz.figures.markup import chip, row
-from gnnviz.figures.plots import chart
 from gnnviz.figures.scene import Scene
 from gnnviz.graphs.graph import Ints
 
 _MOST_TERMS = 6
-
-
-def bars(scene: Scene, counts: Ints) -> go.Figure:
-    """A's counts point up and B's down."""
-    classes = np.arange(counts.shape[1])
-    traces = [
-        go.Bar(
-            x=classes + 1,
-            y=counts[graph] * (-1 if graph else 1),
-            customdata=counts[graph],
-            text=[str(count or "") for count in counts[graph]] if len(classes) <= 40 else None,
-            textposition="outside",
-            cliponaxis=False,
-            marker_color=[palette.of_class(number)[0] for number in classes.tolist()],
-            hovertemplate=f"Class %{{x}}: %{{customdata}} in {'AB'[graph]}<extra></extra>",
-        )
-        for graph in scene.present
-    ]
-    reach = float(counts.max())
-    sides = {"tickvals": [reach / 2, -reach / 2], "ticktext": ["A", "B"], "showgrid": False}
-    span = [-1.2 * reach * (1 in scene.present), 1.2 * reach * (0 in scene.present)]
-    return chart(
-        traces,
-        300,
-        barmode="relative",
-        xaxis={"title": "class", "dtick": max(1, len(classes) // 20)},
-        yaxis={**sides, "range": span, "zeroline": True, "tickfont": {"size": 16}},
-    )
 
 
 def table(scene: Scene, counts: list[Ints]) -> str:

@@ -23,7 +23,7 @@ def explain(scene: Scene, nodes: list[int], chosen: bool) -> str:
     ]
     names = " and ".join(short(scene.names[node]) for node in nodes)
     heading = f"Rooted subtree{'s' * (len(nodes) - 1)} of {names}, height {k}"
-    hint = "" if chosen else '<p class="faint">Click one or two nodes above to pick your own.</p>'
+    hint = "" if chosen else '<p class="faint">Click one or two nodes to pick your own.</p>'
     caption = _caption(scene, nodes)
     if any(tree.hidden for top in trees for tree in _walk(top)):
         caption += " “+n” stands for n neighbours that are not drawn."

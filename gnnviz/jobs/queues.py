@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from concurrent.futures import Future, InvalidStateError, wait
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -23,11 +25,11 @@ class Job(Generic[T]):
         self.lost = False  # its worker failed, so another try may succeed
         self.progress = (0.0, "Waiting for a worker")
         self.cancelled = False
-        self._done = threading.Event()
+        self.done: Future[None] = Future()
 
     def wait(self, seconds: float | None = 0) -> bool:
         """Whether the job is done, after waiting at most this long."""
-        return self._done.wait(seconds)
+        return bool(wait([self.done], seconds).done)
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -44,7 +46,8 @@ class Job(Generic[T]):
 
     def finish(self, result: T | None, error: str | None) -> None:
         self.result, self.error, self.call = result, error, b""
-        self._done.set()
+        with suppress(InvalidStateError):
+            self.done.set_result(None)
 
 
 class JobQueue:

@@ -54,7 +54,7 @@ def column(
     check_size(int(sizes.max(initial=0)))
     present = np.flatnonzero(sizes)
     alike = len(set(sizes[present].tolist())) == 1
-    stacks = _atoms(batch, [present] if alike else [present[[i]] for i in range(len(present))])
+    stacks = atoms(batch, [present] if alike else [present[[i]] for i in range(len(present))])
     result = FwlResult([], [])
     classes = -1
     while classes < (classes := max(map(class_count, stacks), default=0)):
@@ -91,7 +91,7 @@ def graph_rounds(
     history: list[Ints] = []  # what each round adds to the one before
     done, work = 0, int((sizes[tied] ** 3).sum())
     for graphs in _lots(tied, start, sizes):
-        (stack,) = _atoms(batch, [graphs])
+        (stack,) = atoms(batch, [graphs])
         splits = _splits(stack, start[graphs], cancelled)
         for k, (live, classes) in enumerate(itertools.islice(splits, rounds)):
             if k == len(history):
@@ -169,7 +169,7 @@ def _splits(stack: Ints, classes: Ints, cancelled: Cancelled) -> Iterator[tuple[
         live, stack, classes = live[going], stack[going], classes[going]
 
 
-def _atoms(batch: Batch, stacks: list[Ints]) -> list[Ints]:
+def atoms(batch: Batch, stacks: list[Ints]) -> list[Ints]:
     """Round 0, on one palette. Each stack lists graphs of one size."""
     arcs, codes = batch.arcs, batch.features.codes
     kinds = 3 if arcs.labels is None else 2 + class_count(arcs.labels)

@@ -1,7 +1,7 @@
 """Everything computed from a workspace. What an edit leaves unchanged is not computed again."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.selection import telling_nodes
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch, notes_on
+from gnnviz.graphs.features import DISTANCE, marks_of
 from gnnviz.graphs.graph import Graph, Ints
 from gnnviz.jobs.placement import Defer, at_once
 from gnnviz.state.workspace import Workspace
@@ -50,7 +51,7 @@ def network_of(model: ModelSpec | TrainedSpec, depth: int, kept: Mapping[str, Tr
             "the Train page.",
         )
     if trained.card.depth != depth:
-        why = f"It was trained at depth {trained.card.depth}. Set that depth in Settings."
+        why = f"It was trained at depth {trained.card.depth}. Set that depth under More."
         return _Unusable(model.title, why)
     return Network(trained.spec, trained)
 
@@ -62,6 +63,7 @@ class Analysis:
     workspace: Workspace
     experiment: Experiment
     methods: list[Method]
+    _numbers: dict[Result, list[Numbers]] = field(default_factory=dict)
 
     @cached_property
     def results(self) -> list[Result]:
@@ -87,7 +89,10 @@ class Analysis:
         """One a round, or none if it has not run."""
         if not result.classes:
             return []
-        return number_rounds(result.classes, self.experiment.wl, self.depth, result.lead)
+        if result not in self._numbers:
+            rounds = number_rounds(result.classes, self.experiment.wl, self.depth, result.lead)
+            self._numbers[result] = rounds
+        return self._numbers[result]
 
     @property
     def selected(self) -> list[int]:
@@ -99,6 +104,12 @@ class Analysis:
         if self.selected or not len(self.batch):
             return self.selected
         return telling_nodes(self.batch, self.experiment.wl)
+
+    @property
+    def marked(self) -> list[int]:
+        """The nodes that the feature "distance" measures from, if it is in use."""
+        in_use = self.workspace.features == DISTANCE
+        return marks_of(self.workspace.graphs).tolist() if in_use else []
 
     @property
     def inspected(self) -> Result | None:
@@ -114,6 +125,8 @@ class Analysis:
     def notes(self) -> list[str]:
         notes = [*notes_on(self.workspace.graphs, self.batch)]
         notes += dict.fromkeys(note for result in self.results for note in result.notes)
+        if self.workspace.delta:
+            notes.append(f"The scalers use δ = {self.workspace.delta:g}, which was set by hand.")
         if self.workspace.device not in (None, self.experiment.device):
             notes.append(f"This machine has no device {self.workspace.device}.")
         return notes
@@ -136,7 +149,7 @@ def analyse(
     defer: Defer = at_once,
 ) -> Analysis:
     batch, selected = workspace.batch, _selected(workspace)
-    settings = (batch.fingerprint, workspace.depth, workspace.seed, device)
+    settings = (batch.fingerprint, workspace.depth, workspace.seed, workspace.delta, device)
     cache: dict[Hashable, Any] = {"settings": settings}
     if previous and previous.experiment.cache["settings"] == settings:
         networks = [key for key in previous.experiment.cache if isinstance(key, Network)]
@@ -148,6 +161,7 @@ def analyse(
         two_graphs=has_two(workspace.graphs),
         layers=workspace.depth,
         seed=workspace.seed,
+        delta=workspace.delta,
         device=device,
         defer=defer,
         cache=cache,

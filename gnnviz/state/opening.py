@@ -52,8 +52,8 @@ def _account(collection: Collection, graph: Graph) -> str:
     said = [", ".join(parts) + "."]
     if collection.count > 1:
         others = counted(collection.count - 1, "other")
-        said.append(f"Pick among the {others} in Load graphs, Data set.")
+        said.append(f"Pick among the {others} in Load, Data set.")
     if unused := [quoted(name, 20) for name in graph.node_attributes if name != graph.features]:
         listed = ", ".join(unused[:4]) + ", …" * (len(unused) > 4)
-        said.append(f"The Features menu now offers {listed}.")
+        said.append(f"Features, under More, now offers {listed}.")
     return " ".join([*said, *collection.notes])

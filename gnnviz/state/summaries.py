@@ -34,6 +34,7 @@ class Subject:
     features: str | None
     edge_labels: str | None
     depth: int | None
+    delta: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,8 @@ class Summary:
     sentence: str
     notes: tuple[str, ...]
     stable: int  # WL's round
+    separated_at: int | None
+    reason: str
 
 
 def summarise(
@@ -64,6 +67,7 @@ def summarise(
         layers=subject.depth,
         rounds=min(max(_CELLS // len(batch), 40), 2000),
         seed=seed,
+        delta=subject.delta,
         device=device,
         two_graphs=has_two(subject.graphs),
         try_seeds=False,
@@ -86,4 +90,6 @@ def summarise(
         result.sentence,
         notes,
         experiment.wl.last,
+        result.separated_at,
+        result.reason,
     )

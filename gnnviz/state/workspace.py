@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from gnnviz import limits
+from gnnviz.aggregation.ties import DELTA_RANGE
 from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.comparison.methods import BESIDE_WL
 from gnnviz.errors import InputError
@@ -27,7 +28,7 @@ from gnnviz.graphs.positions import placed
 from gnnviz.jobs import placement
 
 EMPTY = build([], [], positions=[])
-Tab = Literal["why", "embeddings", "kernel"]
+Tab = Literal["why", "trees", "embeddings", "kernel"]
 Selection = Annotated[tuple[tuple[int, int], ...], Field(max_length=2)]  # of (graph, node)
 Runner = Callable[..., Any]  # of an estimate in seconds, a function and its arguments
 
@@ -47,6 +48,7 @@ class Choices:
     edge_labels: str | None = None
     depth: int | None = None
     seed: int = 0
+    delta: float | None = None  # for the scalers of untrained models
     device: str | None = None
     round: int = 0
     selection: Selection = ()
@@ -123,6 +125,8 @@ class Workspace(Choices):
         limits.check(len(self.models), limits.MODELS, "models", "The page")
         limits.check_whole(1 if self.depth is None else self.depth, 1, limits.LAYERS, "The depth")
         limits.check_whole(self.seed, 0, limits.SEED, "The seed")
+        if self.delta is not None and not DELTA_RANGE[0] <= self.delta <= DELTA_RANGE[1]:
+            raise InputError("δ must be from {:g} to {:g}.".format(*DELTA_RANGE))
 
         def place(graph: Graph) -> Graph:
             laid_out: Graph = slowly(
@@ -165,7 +169,7 @@ class Workspace(Choices):
         loaded = replace(self, graphs=graphs, selection=kept, round=0, depth=depth, example=None)
         if a is None or b is None:
             return loaded
-        return replace(loaded, features=None, edge_labels=None, depth=None)
+        return replace(loaded, features=None, edge_labels=None, depth=None, delta=None)
 
 
 def too_large_to_draw(graph: Graph) -> bool:

@@ -10,7 +10,7 @@ import streamlit as st
 from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.jobs.cancelling import never
-from gnnviz.jobs.placement import MOMENT, PENDING, Waiting, place
+from gnnviz.jobs.placement import PENDING, Waiting, place
 from gnnviz.jobs.queues import Job, uninterrupted
 from gnnviz.ui import server, visitors
 
@@ -24,6 +24,7 @@ class Background:
     def __init__(self) -> None:
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._asked: dict[Hashable, bool] = {}  # since the last sweep, and whether it was pending
+        self.awaited: list[Job[Any]] = []  # those that were, at that sweep
 
     def ask(
         self,
@@ -55,7 +56,7 @@ class Background:
         if (where := place(seconds)) == "here":
             return function(*arguments, cancelled=never)
         options: dict[str, Any] = {"seconds": limits.JOB_SECONDS, "long": where == "long"}
-        found = self.ask(key, function, *arguments, patience=MOMENT, **options)
+        found = self.ask(key, function, *arguments, **options)
         if found is not PENDING and (error := self.error(key)):
             raise InputError(error)
         return cast("T | Waiting", found)
@@ -64,11 +65,14 @@ class Background:
         """Why a job failed, in words for the user."""
         return self._jobs[key].error if key in self._jobs else None
 
-    def offer_retry(self) -> None:
-        """A button that starts again the jobs whose workers failed, if there are any."""
-        lost = [key for key, job in self._jobs.items() if job.lost]
+    @property
+    def lost(self) -> list[Hashable]:
+        """The keys of the jobs whose workers failed."""
+        return [key for key, job in self._jobs.items() if job.lost]
 
-        if lost:
+    def offer_retry(self) -> None:
+        """A button that starts those again, if there are any."""
+        if lost := self.lost:
             st.button(
                 "Run again",
                 key=f"retry-{id(self)}",
@@ -91,22 +95,24 @@ class Background:
 
     def poll(self) -> None:
         """Sweep, and rerun the page when one of the jobs that it is waiting for is done."""
-        waiting = [self._jobs[key] for key, pending in self._asked.items() if pending]
 
         @st.fragment(run_every=_POLL_SECONDS)
         def watch() -> None:
-            if any(job.wait() for job in waiting):
+            if any(job.wait() for job in self.awaited):
                 st.rerun()
 
         if self.sweep():
             watch()
 
-    def sweep(self) -> bool:
+    def sweep(self, cancel: bool = True) -> bool:
         """Cancel what was not asked for since the last sweep. Returns whether any is pending."""
-        for key in self._jobs.keys() - self._asked.keys():
-            self._jobs.pop(key).cancel()
-        pending, self._asked = any(self._asked.values()), {}
-        return pending
+        if cancel:
+            self.forget(*self._jobs.keys() - self._asked.keys())
+        pending = [key for key in self._jobs if self._asked.get(key)]
+        earlier = [] if cancel else self.awaited
+        self.awaited = list(dict.fromkeys([*earlier, *map(self._jobs.__getitem__, pending)]))
+        self._asked = {}
+        return bool(self.awaited)
 
 
 def run(seconds: float, function: Callable[..., T], *arguments: object) -> T:

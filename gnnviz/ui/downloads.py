@@ -49,7 +49,7 @@ def button(label: str, make: Callable[[], bytes | str], name: str, **options: An
             order.make = make  # the click's came from the run before
 
 
-def announce() -> None:
+def announce(key: str = "downloads") -> None:
     """Tell the browser what to collect. It hears of an order on every run until it has."""
     orders = _own()
     for secret in [secret for secret in orders if secret not in _uncollected]:
@@ -58,7 +58,7 @@ def announce() -> None:
         order.announced = True
     if orders:
         names = {f"{_ADDRESS}/{secret}": order.name for secret, order in orders.items()}
-        widgets.component("download", isolated=False)(data=names, key="downloads")
+        widgets.component("download", isolated=False)(data=names, key=key)
 
 
 def route() -> Route:

@@ -14,7 +14,7 @@ from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Graph, Value
 from gnnviz.graphs.named import star
-from gnnviz.state import EMPTY
+from gnnviz.state import EMPTY, Workspace
 from gnnviz.state.analysis import Analysis
 from gnnviz.training.plan import Plan
 from gnnviz.training.trained import Trained
@@ -24,11 +24,16 @@ _EXPLORE = "pages/explore.py"
 
 
 def open_model(spec: ModelSpec | TrainedSpec, **settings: Any) -> None:
-    """Add the model to Explore, in place of the last if it is full, and go there."""
+    """Add the model to Explore, and go there."""
     explore = session.current()
-    models = (*[m for m in explore.workspace.models if m != spec][: limits.MODELS - 1], spec)
-    explore.change(models=models, inspected=len(models) - 1, **settings)
+    explore.change(**_with_model(explore.workspace, spec), **settings)
     st.switch_page(_EXPLORE)
+
+
+def _with_model(workspace: Workspace, spec: ModelSpec | TrainedSpec) -> dict[str, Any]:
+    """It takes the place of the last if there is no room, and is the one that Why? explains."""
+    models = (*[m for m in workspace.models if m != spec][: limits.MODELS - 1], spec)
+    return {"models": models, "inspected": len(models) - 1}
 
 
 def open_trained(trained: Trained) -> None:
@@ -60,8 +65,10 @@ def open_examples(
     open_trained(trained)
 
 
-def open_stars(left: Multiset, right: Multiset) -> None:
-    """Two stars with equal centres, which are selected."""
+def open_stars(
+    left: Multiset, right: Multiset, spec: ModelSpec | None = None, delta: float | None = None
+) -> None:
+    """Two stars with equal centres, which are selected, and any model and δ that go with them."""
     elements = alphabet([left, right]) or ["a"]
     centre = elements[0] if isinstance(elements[0], str) else (0,) * len(elements[0])
 
@@ -74,6 +81,7 @@ def open_stars(left: Multiset, right: Multiset) -> None:
 
     explore = session.current()
     stars = replace(explore.workspace.with_graphs(drawn(left), drawn(right)), features=None)
+    stars = replace(stars, delta=delta, **(_with_model(stars, spec) if spec else {}))
     explore.open(replace(stars, selection=((0, 0), (1, 0)), depth=1, round=1, tab="why"))
     st.switch_page(_EXPLORE)
 

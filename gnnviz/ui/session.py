@@ -1,79 +1,89 @@
-"""One browser tab's state on the Explore page, or in a lesson's figure."""
+"""The server's side of one board: on the Explore page, or in a lesson's figure."""
 
 import secrets
-from collections.abc import Hashable, Mapping
+import threading
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
 from gnnviz import limits, links
 from gnnviz.errors import InputError
 from gnnviz.gallery import DEFAULT
-from gnnviz.state import Workspace, from_example, from_link, to_link
+from gnnviz.graphs.graph import Graph
+from gnnviz.state import EMPTY, Workspace, from_example, from_link, to_link
 from gnnviz.state.analysis import Analysis, analyse
 from gnnviz.state.excerpt import Excerpt, around
 from gnnviz.ui import frame, visitors
 from gnnviz.ui.background import Background, wait_for
 from gnnviz.ui.devices import device_of
 
+_boards: WeakValueDictionary[str, "Explore"] = WeakValueDictionary()  # by their secret ids
 
-@dataclass
+
+@dataclass(eq=False)
 class Explore:
-    """The browser owns the graphs while they are edited, and numbers its edits by `revision`.
+    """The browser owns the workspace. This is its last copy, for dialogs and the other pages.
 
-    It takes graphs from Python only when `epoch` changes, and results only for its own revision.
+    When those change it, `offer` goes up, and the browser takes that as one more step to undo.
+    The rest is a cache: losing it costs only time.
     """
 
     workspace: Workspace
     problem: str | None = None
     step: str | None = None  # of a lesson, if this is its figure
     account: str | None = None  # of the file that was just read
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
-    epoch: int = 0
-    revision: int = 0
-    serial: int = 0  # of the browser's last message
-    surroundings: Hashable = None  # what the rest of the page showed when it was last drawn
+    id: str = field(default_factory=lambda: secrets.token_hex(16))
+    owner: str = field(default_factory=visitors.token)
+    offer: int = 0
     background: Background = field(default_factory=Background)
+    received: tuple[Sequence[object], Sequence[Graph]] = ((), ())  # as sent, and as built
+    lock: threading.RLock = field(default_factory=threading.RLock)
     _analysis: Analysis | None = None
     _excerpts: tuple[Hashable, list[Excerpt]] = (None, [])
+
+    def __post_init__(self) -> None:
+        _boards[self.id] = self
 
     def change(self, **fields: Any) -> None:
         """Change settings, or keep them and say why."""
         try:
-            self.workspace = replace(self.workspace, **fields).checked(wait_for)
-            self.problem = None
+            self.open(replace(self.workspace, **fields))
         except InputError as error:
-            self.problem = str(error)
+            self.problem, self.offer = str(error), self.offer + 1
 
     def open(self, workspace: Workspace, account: str | None = None) -> None:
-        """Replace the graphs. If that raises, nothing has changed."""
-        self.workspace, self.problem, self.account = workspace.checked(wait_for), None, account
-        self._analysis, self._excerpts = None, (None, [])
-        self.epoch += 1
+        """If that raises, nothing has changed."""
+        checked = workspace.checked(wait_for)
+        with self.lock:
+            self.workspace, self.problem, self.account = checked, None, account
+            self.offer += 1
 
-    def analysis(self) -> Analysis:
-        workspace = self.drawn()
-        trained, defer = visitors.current().models, self.background.defer
-        self._analysis = analyse(workspace, device_of(workspace), trained, self._analysis, defer)
-        return self._analysis
+    def analysis(self, workspace: Workspace | None = None) -> Analysis:
+        workspace, trained = self.drawn(workspace), visitors.current().models
+        last, defer = self._analysis, self.background.defer
+        if not last or last.workspace is not workspace:
+            last = self._analysis = analyse(workspace, device_of(workspace), trained, last, defer)
+        return last
 
-    def drawn(self) -> Workspace:
+    def drawn(self, workspace: Workspace | None = None) -> Workspace:
         """The workspace, for a view that needs every node on screen."""
-        if self.workspace.large:
+        if (workspace := workspace or self.workspace).large:
             raise InputError(
                 f"This needs graphs of up to {limits.PAGE_NODES:,} nodes and "
                 f"{limits.PAGE_EDGES:,} edges, and Explore holds a larger one."
             )
-        return self.workspace
+        return workspace
 
-    def excerpts(self) -> list[Excerpt]:
-        """What is drawn of large graphs. The browser must take up each new pair."""
-        graphs, selection = key = self.workspace.graphs, self.workspace.selection
+    def excerpts(self, workspace: Workspace) -> list[Excerpt]:
+        """What is drawn of large graphs."""
+        graphs, selection = key = workspace.graphs, workspace.selection
         if self._excerpts[0] != key:
             centres = [[v for own, v in selection if own == g] for g in (0, 1)]
             self._excerpts = key, list(map(around, graphs, centres))
-            self.epoch += 1
         return self._excerpts[1]
 
     def query(self, spent: int = 0) -> dict[str, str]:
@@ -83,8 +93,8 @@ class Explore:
             visitor.last = self.workspace
         if not self.workspace.large and links.fits(link := to_link(self.workspace), spent):
             return {"w": link}
-        visitor.keep(self.id, self.workspace)
-        return {"kept": self.id}
+        visitor.keep(key := self.id[:16], self.workspace)
+        return {"kept": key}
 
 
 def current() -> Explore:
@@ -92,6 +102,22 @@ def current() -> Explore:
         st.session_state["explore"] = _start()
     explore: Explore = st.session_state["explore"]
     return explore
+
+
+def find(board: str) -> Explore | None:
+    return _boards.get(board)
+
+
+@contextmanager
+def serving(board: str, cookie: str | None) -> Iterator[Explore]:
+    """The board of this id, as its visitor. One that no session knows is made on the spot."""
+    known = find(board)
+    with visitors.acting_as(known.owner if known else cookie or board):
+        explore = known or Explore(Workspace((EMPTY, EMPTY), ()), id=board)
+        if not known:
+            visitors.current().keep_board(board, explore)
+        with explore.lock:
+            yield explore
 
 
 def from_query(query: Mapping[str, str]) -> Workspace | None:

@@ -5,7 +5,9 @@ import secrets
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -22,7 +24,7 @@ from gnnviz.training.scheduler import Scheduler, Training
 from gnnviz.training.trained import Trained
 from gnnviz.ui.cookie import COOKIE
 
-_MOST_VISITORS, _MOST_KEPT, _MOST_MODELS = 100, 4, 8
+_MOST_VISITORS, _MOST_KEPT, _MOST_GRAPHS, _MOST_MODELS = 100, 4, 8, 8
 PAUSE_AFTER, FORGET_AFTER = 30.0, 1800.0  # seconds with no tab open; a refresh takes far less
 V = TypeVar("V")
 
@@ -43,12 +45,26 @@ class Visitor(Seat):
     last: Workspace | None = None
     pages: dict[str, object] = field(default_factory=dict)  # the other pages' last states
     kept: OrderedDict[str, Workspace] = field(default_factory=OrderedDict)  # too large for a link
+    graphs: OrderedDict[str, Graph] = field(default_factory=OrderedDict)  # too large to draw
+    boards: OrderedDict[str, object] = field(default_factory=OrderedDict)  # that have no session
     models: OrderedDict[str, Trained] = field(default_factory=OrderedDict)
     sessions: set[str] = field(default_factory=set)
     seen: float = field(default_factory=time.monotonic)
 
     def keep(self, key: str, workspace: Workspace) -> None:
         _put(self.kept, key, workspace, _MOST_KEPT)
+
+    def keep_graph(self, graph: Graph) -> str:
+        """Returns the key that stands for it in the browser, and in the undo history there."""
+        keys = (key for key, own in list(self.graphs.items()) if own is graph)
+        _put(self.graphs, key := next(keys, secrets.token_hex(8)), graph, _MOST_GRAPHS)
+        return key
+
+    def keep_board(self, key: str, board: object) -> None:
+        _put(self.boards, key, board, _MOST_KEPT)
+
+    def touch(self) -> None:
+        self.seen = time.monotonic()
 
     def keep_model(self, trained: Trained) -> str:
         """Returns the key that a `TrainedSpec` names it by. Equal weights get equal keys."""
@@ -70,6 +86,7 @@ class Visitor(Seat):
     @property
     def weight(self) -> int:
         graphs = {graph for workspace in list(self.kept.values()) for graph in workspace.graphs}
+        graphs.update(list(self.graphs.values()))
         data_set = self.collection.weight + len(self.table) if self.collection else 0
         return sum(map(weight_of, graphs)) + data_set
 
@@ -84,8 +101,23 @@ _lock = threading.RLock()
 _visitors: OrderedDict[str, Visitor] = OrderedDict()
 
 
+_acting: ContextVar[str | None] = ContextVar("visitor", default=None)
+
+
+@contextmanager
+def acting_as(own: str) -> Iterator[None]:
+    """For a request that comes outside any Streamlit session."""
+    before = _acting.set(own)
+    try:
+        yield
+    finally:
+        _acting.reset(before)
+
+
 def token() -> str:
     """Without cookies, it lasts only as long as the connection."""
+    if acting := _acting.get():
+        return acting
     if (found := st.session_state.get("visitor-token")) is None:
         found = st.context.cookies.get(COOKIE) or secrets.token_urlsafe()
         st.session_state["visitor-token"] = found
@@ -97,7 +129,7 @@ def current() -> Visitor:
     with _lock:
         visitor = _visitors.setdefault(own, Visitor())
         _visitors.move_to_end(own)
-        if context := get_script_run_ctx():
+        if context := get_script_run_ctx(suppress_warning=True):
             visitor.sessions.add(context.session_id)
     return visitor
 
@@ -110,7 +142,8 @@ def make_room(weight: int) -> None:
             if held + weight > limits.HELD_BYTES and time.monotonic() - visitor.seen > PAUSE_AFTER:
                 held -= visitor.weight
                 visitor.collection, visitor.table, visitor.last = None, b"", None
-                visitor.kept.clear()
+                for held_here in (visitor.kept, visitor.graphs, visitor.boards):
+                    held_here.clear()
     if held + weight > limits.HELD_BYTES:
         raise InputError(
             f"The server holds at most {limits.HELD_BYTES:,} bytes of visitors' graphs, and this "

@@ -81,6 +81,12 @@ def bound(name: str, value: object, on_change: Callable[[Any], object]) -> dict[
     return {"key": key, "value": value, "on_change": changed}
 
 
+def remembered(name: str, default: object) -> dict[str, Any]:
+    """Arguments for a widget that keeps the user's choice while it is off the page."""
+    choices = st.session_state.setdefault("remembered", {})
+    return bound(name, choices.get(name, default), lambda value: choices.update({name: value}))
+
+
 # These take `bound`'s value under the name that their widget has for it. It must be the widget's
 # default: one set through the session state is sent once, and lost if two reruns come quickly.
 

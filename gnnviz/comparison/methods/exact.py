@@ -1,5 +1,6 @@
 """The exact tests. One that is added to EXACT is offered wherever a method can be chosen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +12,7 @@ from gnnviz.comparison.method import Exact, Progress, Result
 from gnnviz.jobs import placement
 from gnnviz.refinement import fwl
 from gnnviz.refinement.colours import Refinement
+from gnnviz.refinement.witness import witness
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,35 @@ class FolkloreWL(Exact):
         apart = tuple(by_round[min(k, len(by_round) - 1)] for k in range(experiment.depth + 1))
         first = by_round.index(True) if any(by_round) else None
         return self.judged(experiment, classes, apart, first)
+
+    def explain(self, experiment: Experiment, names: Sequence[str]) -> list[str]:
+        batch, nodes = experiment.batch, experiment.nodes
+        key = (witness, batch.fingerprint, nodes)
+        seconds = 4 * placement.cubic(int(np.diff(batch.offsets).max()))
+        found = experiment.defer(key, seconds, witness, batch, nodes)
+        if found is placement.PENDING:
+            return ["Looking for the pairs that differ…"]
+        if found is None:
+            return ["The sizes of the graphs, or the labels on their nodes and edges, differ."]
+        first, second = (f"({names[u]}, {names[v]})" for u, v in found.pairs)
+        own = 0 if found.thirds[0] else 1
+        (u, v), w = found.pairs[own], found.thirds[own][0]
+        joined = [
+            "is"
+            if end == w
+            else "is joined to"
+            if w in batch.arcs.source[batch.arcs_into(end)]
+            else "is not joined to"
+            for end in (u, v)
+        ]
+        said = [
+            f"It colours pairs. {first} and {second} look alike until round {found.round}.",
+            f"Then it counts the third nodes that stand to a pair as {names[w]} does, which "
+            f"{joined[0]} {names[u]}" + f" and {joined[1]} {names[v]}" * (u != v) + ". "
+            f"{first} has {len(found.thirds[0])}, and {second} has {len(found.thirds[1])}.",
+        ]
+        tally = "A has {:,} pairs like the first, and B has {:,}."
+        return said if nodes else [*said, tally.format(*found.like_first)]
 
     def count(self, experiment: Experiment, progress: Progress) -> Result:
         options = (experiment.rounds, experiment.cancelled, progress)

@@ -92,7 +92,7 @@ class Network(Method):
         limits.check_network(experiment.depth, experiment.seed)
         from gnnviz.embeddings.forward import Seeded, run_with
 
-        weights = self.trained or Seeded(self.spec, experiment.seed)
+        weights = self.trained or Seeded(self.spec, experiment.seed, experiment.delta)
         options = (experiment.depth, experiment.device, experiment.cancelled, progress)
         return run_with(experiment.batch, weights, *options)
 
@@ -101,7 +101,8 @@ class Network(Method):
 
         if self.trained or not experiment.try_seeds:
             return None
-        batch, asked = experiment.batch, (experiment.nodes, self.spec, finding.depth)
+        batch = experiment.batch
+        asked = (experiment.nodes, self.spec, finding.depth, experiment.delta)
         seconds = placement.passes(batch.size, SEEDS * (finding.depth + 1))
         try:
             return experiment.defer(

@@ -1,1 +1,1 @@
-"""The parts of the Explore page. Lessons show its board and tabs too."""
+"""The Explore page: its board, the route that answers it, and its dialogs."""

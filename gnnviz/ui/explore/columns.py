@@ -1,6 +1,5 @@
 """Every round of every column, with its verdict, as the board's script takes them."""
 
-import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,31 +7,43 @@ from typing import Any
 import numpy as np
 
 from gnnviz import limits
-from gnnviz.architectures import distinct_titles
+from gnnviz.architectures import TrainedSpec, distinct_titles
+from gnnviz.comparison import remedies
+from gnnviz.comparison.answer import Judged, answer, badge
 from gnnviz.comparison.method import Result
 from gnnviz.comparison.methods import BESIDE_WL, WL
+from gnnviz.devices import describe
 from gnnviz.embeddings.forward import ForwardPass
+from gnnviz.embeddings.projection import project
+from gnnviz.errors import InputError
+from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.graph import Graph
+from gnnviz.jobs import placement
 from gnnviz.state import Workspace
-from gnnviz.state.analysis import Analysis
+from gnnviz.state.analysis import Analysis, has_two
 from gnnviz.training.trained import Trained
-from gnnviz.ui.explore import beyond
 
-_VECTOR_BUDGET = 60_000  # numbers a model; past it, vectors are cut short
+_IN_THE_ANSWER = ("separated", "isomorphic", "wl-limit")
 
 
 @dataclass(frozen=True)
 class Contents:
-    """What the board shows."""
+    """What the board shows. The last three are for graphs of which only excerpts are drawn."""
 
     graphs: Sequence[Graph]
     columns: list[dict[str, Any]]
+    question: str
+    answer: str
     depth: int
     stable: int
     selection: Sequence[tuple[int, int]]
     notes: Sequence[str]
+    weights: str = ""
     explained: Sequence[int] = ()
-    degrees: list[list[int]] | None = None  # given where the graphs are only excerpts
+    marked: Sequence[int] = ()
+    offer: dict[str, Any] | None = None
+    nodes: list[list[int]] | None = None
+    degrees: list[list[int]] | None = None
     caption: str | None = None
 
 
@@ -49,28 +60,92 @@ def heads(workspace: Workspace) -> list[dict[str, Any]]:
     ]
 
 
+def judged(workspace: Workspace, found: Sequence[Judged]) -> tuple[list[dict[str, Any]], str]:
+    """The columns' heads with their verdicts, and the answer that those add up to.
+
+    A column's `detail` is its sentence, where that says more than the answer does.
+    """
+    columns = heads(workspace)
+    titled = [(column["title"], one) for column, one in zip(columns, found, strict=True)]
+    split = 1 + len(workspace.models)
+    said = answer(found[0], titled[1:split], titled[split:])
+    for column, one in zip(columns, found, strict=True):
+        told = one.verdict in _IN_THE_ANSWER or one.sentence in said
+        told |= one.verdict == "architecture-limit" and one.sentence.endswith(said.split(": ")[-1])
+        column.update(
+            verdict=one.verdict,
+            badge=badge(one, "layer" if column["kind"] == "model" else "round"),
+            sentence=one.sentence,
+            detail="" if told else one.sentence,
+        )
+    return columns, said
+
+
+def question(workspace: Workspace, about_nodes: bool) -> str:
+    if about_nodes or has_two(workspace.graphs):
+        subject = "nodes" if about_nodes else "graphs"
+        return f"Can a graph neural network tell these two {subject} apart?"
+    return "Which nodes can a graph neural network tell apart?"
+
+
 def contents(analysis: Analysis) -> Contents:
     workspace, experiment = analysis.workspace, analysis.experiment
-    columns: list[dict[str, Any]] = [
-        head | {"verdict": r.verdict, "sentence": r.sentence, "rounds": _rounds(analysis, r)}
-        for head, r in zip(heads(workspace), analysis.results, strict=True)
-    ]
-    if analysis.depth < (experiment.wl_round or 0) <= limits.LAYERS:
-        columns[0]["sentence"] += " Raise the depth in Settings to step that far."
-    if columns[0]["verdict"] == "wl-limit":
-        columns[0]["offer"] = beyond.offer(analysis)
+    columns, said = judged(workspace, analysis.results)
+    if not len(analysis.batch):
+        said = "There is no graph yet. Draw one, load one, or open an example."
+    elif not experiment.question:
+        said = f"At most what WL can. {said} Click two nodes to compare them."
     for column, result in zip(columns, analysis.results, strict=True):
+        column["rounds"] = _rounds(analysis, result)
+        if result.verdict == "separated":  # anything after its first sentence is a caveat
+            column["detail"] = result.sentence.partition(". ")[2]
         if result.forward and isinstance(trained := result.forward.weights, Trained):
-            column["sentence"] += _predictions(analysis, trained, result.forward)
+            column["detail"] += _predictions(analysis, trained, result.forward)
+    if analysis.depth < (experiment.wl_round or 0) <= limits.LAYERS:
+        columns[0]["detail"] = "Raise the depth, under More, to step that far."
     return Contents(
         workspace.graphs,
         columns,
+        question(workspace, experiment.nodes is not None),
+        said,
         analysis.depth,
         experiment.wl.last,
         workspace.selection,
         analysis.notes,
+        _weights(analysis),
         analysis.explained,
+        analysis.marked,
+        _offer(analysis) if columns[0]["verdict"] == "wl-limit" else None,
     )
+
+
+def _weights(analysis: Analysis) -> str:
+    where = sorted({describe(r.forward.device) for r in analysis.results if r.forward})
+    trained = {isinstance(model, TrainedSpec) for model in analysis.workspace.models}
+    kinds = " and ".join("trained" if own else "random" for own in sorted(trained))
+    return f"{kinds.capitalize()} weights, on the {' and '.join(where)}." * bool(where)
+
+
+def _offer(analysis: Analysis) -> dict[str, Any] | None:
+    """What would tell them apart where WL cannot: a few words, and each remedy with its help."""
+    workspace, experiment = analysis.workspace, analysis.experiment
+    asked = (workspace.graphs, workspace.features, workspace.edge_labels, experiment.nodes)
+    key = ("remedies", analysis.batch.fingerprint, workspace.features, experiment.nodes)
+    seconds = 0.1 + 10 * placement.cubic(max(map(len, workspace.graphs)))
+    try:
+        found = experiment.defer(key, seconds, remedies.remedies, *asked)
+    except InputError:
+        return None
+    if found is placement.PENDING:
+        return {"lead": "Looking for what can…", "buttons": []}
+    about = {**BUILT_IN, **{name: test.about for name, test in BESIDE_WL.items()}}
+    buttons = [
+        [remedy, f"From round {remedy.round}: {about[remedy.name]}"]
+        for remedy in found
+        if remedy.name not in workspace.tests
+    ]
+    lead = "These can:" if found else "No structural feature or stronger test that fits sees more."
+    return {"lead": lead, "buttons": buttons} if buttons or not found else None
 
 
 def _predictions(analysis: Analysis, trained: Trained, done: ForwardPass) -> str:
@@ -85,22 +160,18 @@ def _predictions(analysis: Analysis, trained: Trained, done: ForwardPass) -> str
 
 
 def _rounds(analysis: Analysis, result: Result) -> list[dict[str, Any]]:
-    rounds = [
+    rounds: list[dict[str, Any]] = [
         {
             "numbers": numbers.numbers.tolist(),
-            "merged": np.unique(numbers.numbers[numbers.merged]).tolist(),
+            "merged": sorted(set(numbers.numbers[numbers.merged].tolist())),
             "apart": result.apart[k] if k < len(result.apart) else None,
             **({"wl": numbers.wl.tolist()} if result.lead else {}),
         }
         for k, numbers in enumerate(analysis.numbers(result))
     ]
-    if done := result.forward:
-        shown = max(4, _VECTOR_BUDGET // max(sum(done.class_counts), 1))
-        for now, level in zip(rounds, done.levels, strict=True):
-            rows = level.rows[:, :shown].clip(-3e38, 3e38).astype("<f4")
-            now["rows"], now["vectors"] = (
-                level.classes.tolist(),
-                base64.b64encode(rows.tobytes()).decode(),
-            )
-            now["shown"], now["width"] = rows.shape[1], level.rows.shape[1]
+    if (done := result.forward) and len(analysis.batch):
+        pictures = project([level.embeddings for level in done.levels])
+        for now, (points, share) in zip(rounds, pictures, strict=True):
+            now["points"] = np.rint(100 * points).astype(int).ravel().tolist()
+            now["share"] = round(share, 2)
     return rounds

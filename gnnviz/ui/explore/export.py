@@ -16,10 +16,11 @@ from gnnviz.graphs.features import show as spell
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.placement import SHORT, reading
 from gnnviz.state import Workspace
+from gnnviz.state.exporting import exported
 from gnnviz.state.stored import to_file
 from gnnviz.ui import downloads, model_editor, visitors, widgets
 from gnnviz.ui.background import deferred
-from gnnviz.ui.explore import board, large
+from gnnviz.ui.explore import large, replies
 from gnnviz.ui.explore.columns import Contents
 from gnnviz.ui.session import Explore
 
@@ -31,9 +32,13 @@ def show(explore: Explore) -> None:
     if not any(map(len, workspace.graphs)):
         st.write("Draw or load a graph first.")
         return
-    shown = board.contents(explore)
+    with explore.lock:
+        _files(explore, workspace, replies.contents(explore, workspace))
+
+
+def _files(explore: Explore, workspace: Workspace, shown: Contents) -> None:
     columns = _columns(shown)
-    with st.container(width=580, gap="xsmall"):
+    with st.container(gap="xsmall"):
         _pictures(workspace, shown, columns)
         st.markdown("**Data**")
         with _row():
@@ -61,6 +66,7 @@ def _columns(shown: Contents) -> list[Column]:
             [np.isin(now["numbers"], now.get("merged", [])) for now in own["rounds"]],
             own["verdict"],
             own["sentence"],
+            own["badge"],
         )
         for own in shown.columns
         if own["rounds"]
@@ -78,10 +84,13 @@ def _tags(workspace: Workspace, shown: Contents, owner: str) -> list[str] | None
 def _pictures(workspace: Workspace, shown: Contents, columns: list[Column]) -> None:
     st.markdown("**Figure**")
     with _row():
-        span = st.radio("Rounds", _ROUNDS, horizontal=True, label_visibility="collapsed")
-        names = st.checkbox("Node names")
+        rounds = widgets.remembered("export-rounds", _ROUNDS[0])
+        widgets.radio("Rounds", _ROUNDS, horizontal=True, label_visibility="collapsed", **rounds)
+        span = rounds["value"]
+        names = st.checkbox("Node names", **widgets.remembered("export-names", False))
         bare, about = span == _ROUNDS[2], "Leave them out for homework."
-        answers = st.checkbox("Verdicts", not workspace.hidden, help=about, disabled=bare)
+        ticked = widgets.remembered("export-verdicts", not workspace.hidden)
+        answers = st.checkbox("Verdicts", help=about, disabled=bare, **ticked)
     picture = Picture(
         shown.graphs,
         columns,
@@ -104,14 +113,14 @@ def _pictures(workspace: Workspace, shown: Contents, columns: list[Column]) -> N
 def _colours(explore: Explore, columns: list[Column]) -> None:
     workspace = explore.workspace
     if workspace.large:
-        ready = large.ready(explore)
+        ready = large.ready(explore, workspace)
         columns = [Column(title, list(own.classes), None, None, "") for title, own in ready]
     make = deferred(_writing(*workspace.graphs), tables.colours_csv, workspace.graphs, columns)
     downloads.button("Classes as CSV", make, "classes.csv", disabled=not columns)
 
 
 def _graphs(workspace: Workspace) -> None:
-    for letter, graph in zip("AB", workspace.graphs, strict=True):
+    for letter, graph in zip("AB", exported(workspace), strict=True):
         if not len(graph):
             continue
         with _row():
@@ -161,5 +170,5 @@ def workspace_file(workspace: Workspace, name: str = "workspace") -> None:
         "Workspace file",
         deferred(_writing(*workspace.graphs), to_file, workspace, files),
         f"{name}.gnnviz.json",
-        help="Everything on this page, trained weights included. Open it with Load graphs, Upload.",
+        help="Everything on this page, trained weights included. Open it with Load, Upload.",
     )

@@ -1,21 +1,19 @@
 """Graphs too large to draw: summaries from the workers, shown on the nodes that are looked up."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from gnnviz import limits
 from gnnviz.architectures import ModelSpec, TrainedSpec
-from gnnviz.comparison.method import Method
+from gnnviz.comparison.answer import Judged
+from gnnviz.comparison.method import Method, Result
 from gnnviz.comparison.methods import BESIDE_WL, WL
 from gnnviz.devices import is_gpu
-from gnnviz.errors import quoted
-from gnnviz.figures import summaries as figures
 from gnnviz.jobs.placement import PENDING, passes, place
+from gnnviz.state import Workspace
 from gnnviz.state.summaries import Subject, Summary, summarise
-from gnnviz.ui import visitors, widgets
+from gnnviz.ui import visitors
 from gnnviz.ui.devices import device_of
 from gnnviz.ui.explore import columns
 from gnnviz.ui.session import Explore
@@ -26,10 +24,16 @@ _CAPTION = (
 )
 
 
-def summaries(explore: Explore) -> list[tuple[str, Summary | str]]:
+def summaries(explore: Explore, workspace: Workspace) -> list[tuple[str, Summary | str]]:
     """Each column's title, with its summary or what to say in its place."""
-    workspace, background = explore.workspace, explore.background
-    subject = Subject(workspace.graphs, workspace.features, workspace.edge_labels, workspace.depth)
+    background = explore.background
+    subject = Subject(
+        workspace.graphs,
+        workspace.features,
+        workspace.edge_labels,
+        workspace.depth,
+        workspace.delta,
+    )
     size = sum(len(graph) + 2 * len(graph.edges) for graph in workspace.graphs)
     long, device = place(passes(size, 40)) == "long", device_of(workspace)
 
@@ -42,7 +46,7 @@ def summaries(explore: Explore) -> list[tuple[str, Summary | str]]:
             key, summarise, *key, files, seconds=limits.JOB_SECONDS, long=long, gpu=gpu
         )
         if found is PENDING:
-            return f"{background.progress(key)[1]}…"
+            return "Working…"
         return found or background.error(key) or ""
 
     wl = ask(WL)
@@ -51,14 +55,18 @@ def summaries(explore: Explore) -> list[tuple[str, Summary | str]]:
     return [(head["title"], one) for head, one in zip(columns.heads(workspace), found, strict=True)]
 
 
-def ready(explore: Explore) -> list[tuple[str, Summary]]:
-    return [(title, found) for title, found in summaries(explore) if isinstance(found, Summary)]
+def ready(explore: Explore, workspace: Workspace) -> list[tuple[str, Summary]]:
+    return [
+        (title, found)
+        for title, found in summaries(explore, workspace)
+        if isinstance(found, Summary)
+    ]
 
 
-def contents(explore: Explore) -> columns.Contents:
+def contents(explore: Explore, workspace: Workspace) -> columns.Contents:
     """The board's columns for the excerpts. Classes are numbered afresh, to fit on the nodes."""
-    workspace, excerpts = explore.workspace, explore.excerpts()
-    found = [summary for _, summary in summaries(explore)]
+    excerpts = explore.excerpts(workspace)
+    found = [summary for _, summary in summaries(explore, workspace)]
     nodes = np.concatenate([excerpts[0].nodes, excerpts[1].nodes + len(workspace.graphs[0])])
     done = [summary for summary in found if isinstance(summary, Summary)]
     depth = len(done[0].classes) - 1 if done else workspace.depth or 3
@@ -66,7 +74,7 @@ def contents(explore: Explore) -> columns.Contents:
 
     def column(head: dict[str, Any], summary: Summary | str) -> dict[str, Any]:
         if isinstance(summary, str):
-            return {**head, "verdict": None, "sentence": summary, "rounds": []}
+            return {**head, "rounds": []}
         rounds = []
         for k, classes in enumerate(summary.classes[:, nodes].tolist()):
             numbers = np.array([small.setdefault(number, len(small)) for number in classes])
@@ -78,64 +86,25 @@ def contents(explore: Explore) -> columns.Contents:
                     "apart": summary.apart[k] if k < len(summary.apart) else None,
                 }
             )
-        return {**head, "verdict": summary.verdict, "sentence": summary.sentence, "rounds": rounds}
+        return {**head, "rounds": rounds}
 
     sizes = "; ".join(
         f"{n}: {g.size}" for n, g in zip("AB", workspace.graphs, strict=True) if len(g)
     )
+    verdicts: list[Judged] = [
+        Result(sentence=own) if isinstance(own, str) else own for own in found
+    ]
+    heads, said = columns.judged(workspace, verdicts)
     return columns.Contents(
         graphs=[excerpt.graph for excerpt in excerpts],
-        columns=list(map(column, columns.heads(workspace), found)),
+        columns=list(map(column, heads, found)),
+        question=columns.question(workspace, about_nodes=False),
+        answer=said,
         depth=depth,
         stable=done[0].stable if done else depth,
         selection=[(g, excerpts[g].nodes.tolist().index(v)) for g, v in workspace.selection],
         notes=list(dict.fromkeys(note for summary in done for note in summary.notes)),
+        nodes=[excerpt.nodes.tolist() for excerpt in excerpts],
         degrees=[excerpt.degrees.tolist() for excerpt in excerpts],
-        caption=f"{sizes}. " * (not explore.account) + _CAPTION,
+        caption=f"{sizes}. {_CAPTION}",
     )
-
-
-def look_up(explore: Explore) -> None:
-    """A field for each graph."""
-    workspace = explore.workspace
-
-    def find(g: int, name: str) -> None:
-        others = tuple(own for own in explore.workspace.selection if own[0] != g)
-        names = explore.workspace.graphs[g].names
-        if not (name := name if name in names else name.strip()):
-            explore.change(selection=others)
-        elif name in names:
-            explore.change(selection=(*others, (g, names.index(name))))
-        else:
-            explore.problem = (
-                f"Graph {'AB'[g]} has no node {quoted(name)}. Its first is {quoted(names[0])}."
-            )
-
-    for g, graph in enumerate(workspace.graphs):
-        if len(graph):
-            chosen = [graph.names[v] for own, v in workspace.selection if own == g]
-            st.text_input(
-                f"Look up a node of {'AB'[g]}",
-                placeholder=f"Look up a node of {'AB'[g]}",
-                label_visibility="collapsed",
-                width=170,
-                **widgets.bound(f"look-up-{g}", "".join(chosen[-1:]), partial(find, g)),
-            )
-
-
-def below(explore: Explore) -> None:
-    """In place of the tabs."""
-    workspace, done = explore.workspace, ready(explore)
-    if not done:
-        return
-    st.markdown("**Classes by round**")
-    left, right = st.columns(2, gap="large")
-    with left:
-        widgets.plot(figures.growth(done), "growth")
-    with right:
-        offsets = (0, len(workspace.graphs[0]))
-        chosen = {
-            f"{'AB'[g]}:{workspace.graphs[g].names[v]}": offsets[g] + v
-            for g, v in workspace.selection
-        }
-        widgets.figure(figures.table(done, chosen), "class-counts")

@@ -1,5 +1,6 @@
 """The dialog that loads graphs: pasted, uploaded, generated, or from a data set."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Literal
@@ -20,24 +21,12 @@ from gnnviz.training import saved
 from gnnviz.ui import background, datasets, visitors, widgets
 from gnnviz.ui.session import Explore
 
-_OPEN, _DOUBT = "load-dialog-open", "load-doubt"
+_DOUBT = "load-doubt"
 _PLACES = ("Load as A", "Load as B", "Load on its own")
 
 
-def show(explore: Explore, opened: bool) -> None:
-    """The dialog stays open through reruns that the board causes."""
-    if opened:
-        st.session_state[_OPEN] = True
-    if st.session_state.get(_OPEN):
-        _dialog(explore)
-
-
-def _close() -> None:
-    st.session_state[_OPEN] = False
-
-
-@st.dialog("Load graphs", width="medium", on_dismiss=_close)
-def _dialog(explore: Explore) -> None:
+def show(explore: Explore, close: Callable[[], None]) -> None:
+    offer = explore.offer
     names = ["Paste", "Upload", "Generate", "Data set"]
     last = st.session_state.setdefault("load-tab-last", names[0])
     tabs = st.tabs(names, default=last, key="load-tab", on_change="rerun")
@@ -51,11 +40,9 @@ def _dialog(explore: Explore) -> None:
                     content(explore)
                 except InputError as error:
                     widgets.problem(str(error))
-
-
-def _done() -> None:
-    _close()
-    st.rerun()
+    if explore.offer != offer:
+        close()
+        st.rerun()
 
 
 def _put(explore: Explore, graph: Graph, place: str, account: str | None = None) -> None:
@@ -73,8 +60,7 @@ def _paste(explore: Explore) -> None:
         key="pasted",
         persist_state="session",
     )
-    if _read(explore, text.encode(errors="replace"), "Pasted"):
-        _done()
+    _read(explore, text.encode(errors="replace"), "Pasted")
 
 
 def _upload(explore: Explore) -> None:
@@ -84,7 +70,6 @@ def _upload(explore: Explore) -> None:
     )
     if file and _read(explore, file.getvalue(), PurePath(file.name).stem):
         widgets.release(file)
-        _done()
 
 
 def _read(explore: Explore, data: bytes, title: str) -> bool:
@@ -158,7 +143,6 @@ def _generate(explore: Explore) -> None:
         ]
     if place := _buttons():
         _put(explore, generate(family, *values), place)
-        _done()
 
 
 def _data_set(explore: Explore) -> None:
@@ -173,7 +157,6 @@ def _data_set(explore: Explore) -> None:
         b = datasets.pick_graph(collection, "Graph B", 1)
     if st.button("Show these graphs", type="primary", disabled=a is None and b is None):
         explore.open(explore.workspace.with_graphs(a or EMPTY, b or EMPTY))
-        _done()
 
 
 def _buttons() -> str | None:

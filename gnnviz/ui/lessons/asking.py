@@ -1,6 +1,5 @@
 """A step's prose, its question or challenge, and the reveal."""
 
-from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -37,7 +36,7 @@ def attempt_at(course: Course, step: Step) -> Attempt:
 def _reveal(attempt: Attempt, earned: bool) -> None:
     attempt.revealed, attempt.earned = True, earned
     if isinstance(attempt.view, Explore) and attempt.view.workspace.hidden:
-        attempt.view.open(replace(attempt.view.workspace, hidden=False))
+        attempt.view.change(hidden=False)
 
 
 def _choose(attempt: Attempt, action: str) -> None:

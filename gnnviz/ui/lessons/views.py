@@ -8,7 +8,7 @@ from gnnviz.errors import InputError
 from gnnviz.lessons.schema import Figure, Graphs, Neighbourhoods, Racing, Scaling
 from gnnviz.ui import session, widgets
 from gnnviz.ui.aggregators import builder, lemmas, searches
-from gnnviz.ui.explore import board, tabs
+from gnnviz.ui.explore import board
 from gnnviz.ui.lessons.course import Attempt
 from gnnviz.ui.linked import Linked
 from gnnviz.ui.scalers import curves
@@ -31,7 +31,7 @@ def show(attempt: Attempt) -> None:
     try:
         if isinstance(view, Explore):
             assert isinstance(figure, Graphs)
-            _graphs(figure, view, attempt)
+            board.show(view, panel=figure.panel, drawing=bool(attempt.step.challenge))
             return
         match figure:
             case Neighbourhoods():
@@ -45,18 +45,6 @@ def show(attempt: Attempt) -> None:
     if isinstance(view, Linked) and not isinstance(figure, Racing):
         widgets.problem(view.problem)
         view.background.poll()
-
-
-def _graphs(figure: Graphs, explore: Explore, attempt: Attempt) -> None:
-    with st.container(key="with-panel" if figure.panel else "without-panel"):
-        board.show(
-            explore, bool(attempt.step.challenge), figure.panel in ("why", "trees", "working")
-        )
-    widgets.problem(explore.problem)
-    if figure.panel and explore.workspace.hidden:
-        st.caption("Answer the question, and the working appears here.")
-    elif figure.panel:
-        tabs.panel(explore, figure.panel)
 
 
 def _neighbourhoods(figure: Neighbourhoods, page: builder.Page, revealed: bool) -> None:

@@ -1,72 +1,53 @@
-// The board: lays out the stepper and the columns, and redraws what a change touches.
+// The board: lays out its parts, and redraws what a change touches.
 
 import { writeQuery } from "./address.js";
-import { Column, presetMenu } from "./column.js";
-import { button, el, setText, spell } from "./dom.js";
+import { Column } from "./column.js";
+import { el, setAttribute, setText } from "./dom.js";
 import { handleKey } from "./keys.js";
+import { Panel } from "./panel.js";
 import { Presenter } from "./presenter.js";
+import { askRoute } from "./route.js";
 import { Stepper } from "./stepper.js";
 import { Store } from "./store.js";
-import { explainTerms, setExplained } from "./terms.js";
-import { welcome } from "./welcome.js";
+import { explainTerms } from "./terms.js";
+import { Toolbar } from "./toolbar.js";
 import { Tools } from "./tools.js";
 import { Tooltip } from "./tooltip.js";
 
-const TABS_PEEK = 48; // pixels left under the board, so that the tabs are seen to be there
+const PATIENCE_MS = 80; // results that come this soon are drawn together with their change
+const BOTTOM = 8; // pixels left under the board
+const STASH = "gnnviz-unsent";
+const OFFLINE = "The server cannot be reached. Your changes are kept, and sent when it is back.";
 
 class Board {
   columns = [];
   #enlarged = null; // a column's index
-  #stale = false;
-  #caption = el("p", { class: "caption" });
-  #notes = el("p", { class: "notes", role: "note" });
+  #stale = null; // the timer of a change that is not drawn yet
+  #reframe = true;
+  #problem = el("p", { class: "gnnviz-problem", role: "alert" });
   #spoken = el("p", { class: "spoken", "aria-live": "polite" });
   #grid = el("div", { class: "columns" });
-  #subject = el("span", { class: "subject" });
-  #legend = el("span", { class: "legend faint" }, "A square merges several WL classes");
 
   constructor(store, parent) {
+    const { lesson } = store.data;
     this.store = store;
-    this.stepper = new Stepper(store);
+    this.stepper = new Stepper(store, () => this.#sendMessages());
     this.tooltip = new Tooltip(store);
     this.tools = new Tools(store, (tool) => {
       this.#grid.dataset.tool = tool;
       this.cancel();
     });
-    this.unselect = button("Clear selection", "Compare the graphs again", () => store.select([]));
     this.presenter = new Presenter(this);
-    const additions = [...store.data.presets, ...store.data.tests];
-    this.adder = presetMenu("Add a model", additions, (preset) => {
-      const isTest = store.data.tests.some(([name]) => name === preset);
-      this.act(isTest ? { test: preset, shown: true } : { index: this.#models, preset });
-    });
-    this.adder.classList.add("adder");
-    this.adder.firstChild.textContent = "Add a model";
-    this.draw = button("Draw", "Edit the graphs", () => {
-      this.tools.choose("add");
-      this.enlarge(this.#enlarged === null ? 0 : null);
-    });
-    this.draw.classList.add("primary", "draw");
-    const { revealer, toggler } = this.presenter;
-    const ends = [
-      this.#subject,
-      this.unselect,
-      this.#legend,
-      this.adder,
-      revealer,
-      toggler,
-      this.draw,
-    ];
-    const bar = el(
-      "div",
-      { class: "controls" },
-      this.stepper.root,
-      el("span", { class: "ends" }, ...ends),
-    );
-    const intro = el("div", { class: "intro" }, this.#caption, ...welcome());
-    const parts = [bar, this.tools.root, this.#grid, this.#notes, this.tooltip.root, this.#spoken];
-    if (!store.data.step) parts.unshift(intro);
-    this.root = parent.appendChild(el("div", { class: "board" }, ...parts));
+    this.toolbar = new Toolbar(this);
+    this.panel = new Panel(store);
+    this.#enlarged = lesson?.drawing ? 0 : null;
+    if (lesson?.drawing) this.tools.choose("add");
+    const { top, offer, controls, foot } = this.toolbar;
+    const stage = el("div", { class: "stage" }, this.#grid, this.panel.root);
+    this.root = el("div", { class: "board", "data-state": "opening" }, top, offer, controls);
+    this.root.append(this.tools.root, stage, foot, this.tooltip.root, this.#spoken);
+    this.root.classList.toggle("in-lesson", Boolean(lesson));
+    parent.append(this.root);
     explainTerms(this.root);
 
     for (const type of ["pointerdown", "pointermove", "pointerup"]) {
@@ -74,43 +55,19 @@ class Board {
     }
     this.listening = new AbortController();
     const { signal } = this.listening;
-    document.addEventListener("keydown", (event) => handleKey(event, this), {
-      signal,
-      capture: true,
-    });
-    addEventListener("pagehide", () => store.stash(), { signal });
+    const onKey = (event) => store.results && handleKey(event, this);
+    document.addEventListener("keydown", onKey, { signal, capture: true });
     // A clicked button would keep the focus, and with it the space bar.
-    this.root.addEventListener(
-      "click",
-      (event) => event.detail && event.target.closest("button")?.blur(),
-    );
+    const blur = (event) => event.detail && event.target.closest("button, summary")?.blur();
+    this.root.addEventListener("click", blur);
     addEventListener("resize", () => this.#fill(), { signal });
-    store.restInView = () =>
-      Boolean(document.querySelector("[data-testid=stPopoverBody]")) ||
-      (!this.presenter.active && !store.hidden &&
-        this.root.getBoundingClientRect().bottom + TABS_PEEK + 12 < innerHeight);
-    // What Share or Export is about to show must be the round that is on screen.
-    const leaving = (event) => event.composedPath().includes(this.root) || store.flush();
-    document.addEventListener("pointerdown", leaving, { signal, capture: true });
-    document.addEventListener("scroll", () => store.scrolled(), { signal, capture: true });
-    // A message above the board moves it.
+    // In a lesson, a message above the board moves it.
     this.mover = new ResizeObserver(() => requestAnimationFrame(() => this.#fill()));
     this.mover.observe(document.querySelector(".st-key-above-board") ?? document.body);
     this.observer = new ResizeObserver((entries) => this.#resized(entries));
-    // The stepper follows the reader down to the tabs, which also show the current round.
-    this.watcher = new IntersectionObserver(([entry]) => {
-      bar.style.minHeight = entry.isIntersecting ? "" : `${entry.boundingClientRect.height}px`;
-      this.stepper.root.classList.toggle("floating", !entry.isIntersecting);
-    }, { rootMargin: "-60px 0px 100% 0px" });
-    this.watcher.observe(bar);
     store.onChange = (what) => this.update(what);
+    this.#fill();
     this.update("results");
-    if (store.data.drawing) this.draw.click();
-    store.resume();
-  }
-
-  get #models() {
-    return this.store.data.columns.filter((column) => column.kind === "model").length;
   }
 
   /** For screen readers. */
@@ -121,15 +78,27 @@ class Board {
   destroy() {
     this.listening.abort();
     this.observer.disconnect();
-    this.watcher.disconnect();
     this.mover.disconnect();
     this.stepper.pause();
-    this.store.suspend();
+    clearTimeout(this.#stale);
+    this.store.onChange = () => {};
     this.root.remove();
   }
 
   cancel() {
     for (const column of this.columns) column.gestures.forEach((gestures) => gestures.cancel());
+  }
+
+  /** Dialogs are Streamlit's, and show the workspace that the server last heard of. */
+  async openDialog(name) {
+    this.stepper.pause();
+    await this.store.sent();
+    if (this.root.isConnected) this.onDialog(name);
+  }
+
+  toggleDrawing() {
+    this.tools.choose("add");
+    this.enlarge(this.#enlarged === null ? 0 : null);
   }
 
   toggleEnlarged(index) {
@@ -138,8 +107,8 @@ class Board {
   }
 
   enlarge(index) {
-    this.#enlarged = index;
-    this.update("frame");
+    [this.#enlarged, this.#reframe] = [index, true];
+    this.update("results");
   }
 
   /** Gestures read the views, which may lag an edit by a moment. */
@@ -148,39 +117,65 @@ class Board {
   }
 
   /**
-   * `what` changed: "hover", "round", "graphs", "results", "loaded", or the "frame" to show.
-   * An "edit" is a change of graphs that need not be drawn yet.
+   * `what` changed: "hover", "round", "panel", "graphs", "results", or only whether it is "waiting".
+   * An "edit", or graphs that were "loaded", need not be drawn yet.
    */
   update(what) {
-    this.root.dataset.state = this.store.current ? "current" : "waiting";
-    if (what === "edit") return void (this.#stale = true);
-    if (this.#stale && (what === "hover" || what === "round")) what = "graphs";
-    this.#stale = false;
-    if (what === "loaded") this.stepper.pause();
-    if (what === "results" && !this.store.data.step) writeQuery(this.store.data.query);
-    if (what !== "hover" && what !== "round") {
+    const { store } = this;
+    this.#report();
+    if (!store.results) return;
+    setAttribute(this.root, "data-state", store.current ? "current" : "waiting");
+    if (store.current && store.results.query) writeQuery(store.results.query);
+    if (what !== "hover" && what !== "round") this.toolbar.refresh();
+    if (what === "loaded") {
+      this.stepper.pause();
+      this.#reframe = true;
+    }
+    if (what === "edit" || what === "loaded") {
+      this.#stale ??= setTimeout(() => this.update("graphs"), PATIENCE_MS);
+      return;
+    }
+    if (what === "panel" || what === "waiting") {
+      if (store.current) this.toolbar.update(this.#enlarged !== null);
+      return this.#updatePanel();
+    }
+    if (this.#stale || what === "graphs" || what === "results") {
+      clearTimeout(this.#stale);
+      [this.#stale, what] = [null, "results"];
       this.#describe();
-      if (what !== "graphs" && !this.store.dragging) this.#fill();
-      this.#place(what === "loaded" || what === "frame");
+      this.#place();
     }
     if (what !== "hover") {
-      const places = [0, 1].map((g) => this.store.places(g));
+      const places = [0, 1].map((g) => store.places(g));
       this.stepper.update();
       this.columns.forEach((column) => column.colour(places));
       this.tooltip.refresh();
+      this.root.dataset.round = store.round;
     }
     this.columns.forEach((column) => column.highlight());
-    this.root.dataset.round = this.store.round;
+  }
+
+  #report() {
+    const message = this.store.offline ? OFFLINE : this.store.problem;
+    setText(this.#problem, message ?? "");
+    if (!message) this.#problem.remove();
+    else if (!this.#problem.isConnected) this.root.append(this.#problem);
+  }
+
+  #updatePanel() {
+    const { lesson } = this.store.data;
+    this.panel.root.hidden = lesson ? !lesson.panel : this.#enlarged !== null;
+    if (!this.panel.root.hidden) this.panel.update();
   }
 
   #describe() {
-    const { data, selection, graphs, excerpt } = this.store;
-    while (this.columns.some((column, i) => column.kind !== data.columns[i]?.kind)) {
+    const { results, excerpt } = this.store;
+    while (this.columns.some((column, i) => column.kind !== results.columns[i]?.kind)) {
       const dropped = this.columns.pop();
       dropped.views.forEach((view) => this.observer.unobserve(view.root));
       dropped.root.remove();
     }
-    while (this.columns.length < data.columns.length) {
+    while (this.columns.length < results.columns.length) {
       const column = new Column(this.store, this.columns.length, this);
       this.columns.push(column);
       this.#grid.append(column.root);
@@ -190,48 +185,27 @@ class Board {
     const drawing = this.#enlarged !== null;
     this.columns.forEach((column, i) => column.describe(i === this.#enlarged, drawing));
     this.#grid.classList.toggle("drawing", drawing);
-    this.#grid.dataset.count = this.columns.length;
-    this.#grid.style.setProperty("--count", this.columns.length);
+    setAttribute(this.#grid, "data-count", String(this.columns.length));
+    setAttribute(this.#grid, "style", `--count: ${this.columns.length}`);
     this.tools.root.hidden = !drawing || excerpt;
-    this.draw.hidden = excerpt;
     this.presenter.update();
     this.tools.update();
-    setText(this.draw, drawing ? "Done" : "Draw");
-    setExplained(this.#caption, data.caption, data.terms);
-    setText(this.#notes, data.notes.join(" "));
-    const names = selection.map(([g, node]) => `${"AB"[g]}:${spell(graphs[g].names[node], 12)}`);
-    const subjects = [
-      "",
-      `${names[0]} selected; click another to compare`,
-      `Comparing nodes ${names.join(" and ")}`,
-    ];
-    setText(this.#subject, excerpt ? "" : subjects[names.length]);
-    this.unselect.hidden = !names.length;
-    for (const option of [...this.adder.options].slice(1)) {
-      option.disabled = data.tests.some(([name]) => name === option.value)
-        ? data.columns.some((column) => column.name === option.value)
-        : this.#models >= data.limits.models;
-    }
-    this.adder.hidden = Boolean(data.step);
-    this.#legend.hidden = !data.columns.some((it) => it.rounds.some((now) => now.merged?.length));
+    this.toolbar.update(drawing);
+    this.#updatePanel();
   }
 
   /** Take the rest of the window's height. */
   #fill() {
     if (!this.root.isConnected) return;
-    const { host } = this.root.getRootNode();
-    const scrolled = host.closest("[data-testid=stMain]")?.scrollTop ?? 0;
+    const scrolled = document.querySelector("[data-testid=stMain]")?.scrollTop ?? 0;
     const top = this.root.getBoundingClientRect().top + scrolled;
-    const height = Math.round(innerHeight - top - (this.store.data.step ? 24 : TABS_PEEK));
-    // A lesson's figure may have an explanation under it, which should be seen too.
-    const shared = this.store.data.step && host.closest(".st-key-with-panel");
-    this.root.style.setProperty("--height", `${shared ? Math.round(0.48 * height) : height}px`);
-    this.root.classList.toggle("short", Boolean(shared));
+    this.root.style.setProperty("--height", `${Math.round(innerHeight - top - BOTTOM)}px`);
   }
 
   /** An enlarged view holds still under the pen. The small ones keep their whole graph in view. */
-  #place(reframe) {
-    const views = this.columns.flatMap((column) => column.shownViews);
+  #place() {
+    const [views, reframe] = [this.columns.flatMap((column) => column.shownViews), this.#reframe];
+    this.#reframe &&= !this.store.current;
     for (const view of views) if (reframe || !view.size) view.measure();
     for (const view of views) {
       if (reframe || !(view.enlarged || this.store.dragging)) view.fit();
@@ -240,6 +214,7 @@ class Board {
   }
 
   #resized(entries) {
+    this.catchUp();
     for (const view of this.columns.flatMap((column) => column.shownViews)) {
       if (!entries.some((entry) => entry.target === view.root)) continue;
       const width = view.fittedWidth;
@@ -249,27 +224,42 @@ class Board {
     }
     this.update("hover");
   }
+
+  #sendMessages() {
+    this.catchUp();
+    for (const column of this.columns) column.shownViews.forEach((view) => view.sendMessages());
+  }
+}
+
+/** A refresh keeps the changes that the address bar does not hold yet. */
+function keepThroughRefresh(store) {
+  const stashed = JSON.parse(sessionStorage.getItem(STASH));
+  sessionStorage.removeItem(STASH);
+  if (stashed?.search === location.search) store.change(stashed.workspace, true);
+  addEventListener("pagehide", () => {
+    if (store.current || !board) return;
+    const unsent = { search: location.search, workspace: store.workspace };
+    sessionStorage.setItem(STASH, JSON.stringify(unsent));
+  });
 }
 
 // Stores outlive the board, so that the undo history survives a visit to another page.
 const stores = new Map(); // Explore's under null, and one for each figure of a lesson
 let board = null;
 
-export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
-  if (board && board.root.parentNode !== parentElement) {
+export default function ({ data, parentElement, setTriggerValue }) {
+  const key = data.lesson && data.board;
+  if (board && (board.root.parentNode !== parentElement || board.store !== stores.get(key))) {
     board.destroy();
     board = null;
   }
-  const key = data.step && data.session;
-  if (!stores.has(key)) stores.set(key, new Store());
-  const store = board?.store ?? stores.get(key);
-  // A message from a board that has just left the page would ask for the page that replaced it.
-  store.receive(data, (edit) => parentElement.isConnected && setStateValue("edit", edit));
+  const first = !stores.has(key);
+  if (first) stores.set(key, new Store(askRoute(data.address)));
+  const store = stores.get(key);
+  store.receive(data);
+  if (first && !data.lesson) keepThroughRefresh(store);
   const own = board ??= new Board(store, parentElement);
-  own.act = (action) => {
-    store.expectChange();
-    setTriggerValue("action", action);
-  };
+  own.onDialog = (name) => setTriggerValue("dialog", name);
   return () => {
     // Streamlit also calls this between two renders, when the board must stay as it is.
     setTimeout(() => {

@@ -1,23 +1,22 @@
 // One column: WL or a model, with both graphs and its verdict.
 
 import { Cursor, CURSOR_HELP } from "./cursor.js";
-import { button, el, iconButton, plural, setText } from "./dom.js";
+import { button, el, iconButton, plural, setAttribute, setText } from "./dom.js";
 import { NO_GRAPH, shuffle } from "./edits.js";
 import { Gestures } from "./gestures.js";
+import { Embeddings, Histograms } from "./insets.js";
 import { setExplained, term } from "./terms.js";
 import { View } from "./view.js";
 
-/** A menu of presets that shows `title` and stays on it. */
-export function presetMenu(label, presets, choose) {
+const SIGNS = { separated: "✓", isomorphic: "=" };
+
+/** A menu of presets that shows its first option, the title, and stays on it. */
+function presetMenu(presets, choose) {
   const options = presets.map(([name, title]) => el("option", { value: name }, title));
-  const menu = el(
-    "select",
-    { "aria-label": label, title: label },
-    el("option", { hidden: "" }),
-    ...options,
-  );
+  const label = "Swap this model";
+  const menu = el("select", { "aria-label": label }, el("option", { hidden: "" }), ...options);
   menu.addEventListener("change", () => {
-    choose(menu.value);
+    choose(presets[menu.selectedIndex - 1][2]);
     menu.selectedIndex = 0;
     menu.blur(); // so that the arrow keys step again
   });
@@ -34,39 +33,25 @@ function graphButtons(store, g) {
   return el(
     "span",
     { class: "joined actions" },
-    action("Tidy", "Lay the graph out afresh", () => store.tidy(g)),
-    action("Shuffle", "Put the nodes in another order. No result should change.", (graph) => {
-      const [shuffled, order] = shuffle(graph);
-      store.edit(g, shuffled, { order });
-    }),
-    action("Clear", "Delete every node", () => {
-      store.edit(g, NO_GRAPH);
-      store.onChange("frame");
-    }),
+    action("Tidy", "Lay the graph out afresh", () => store.act({ tidy: g })),
+    action(
+      "Shuffle",
+      "Put the nodes in another order. No result should change.",
+      (graph) => store.edit(g, shuffle(graph)),
+    ),
+    action("Clear", "Delete every node", () => store.edit(g, NO_GRAPH, { loaded: true })),
   );
 }
 
-/** A graph's classes as a bar, so that two graphs' counts can be compared at a glance. */
-function barOf(numbers, palette) {
-  const sorted = numbers.filter((number) => number !== undefined).sort((a, b) => a - b);
-  const stops = [];
-  sorted.forEach((number, i) => {
-    const end = `${(100 * (i + 1)) / sorted.length}%`;
-    if (number !== sorted[i + 1]) stops.push(`${palette[number % palette.length][0]} 0 ${end}`);
-  });
-  return stops.length ? `linear-gradient(90deg, ${stops.join()})` : "none";
-}
-
 export class Column {
-  #state = el("div", { class: "state" });
+  #state = el("span", { class: "state faint" });
   #badge = term("", "");
-  #sentence = el("span", { class: "sentence" });
-  #offer = el("p", { class: "offer" });
+  #detail = el("p", { class: "detail" });
 
   /** Column 0 is WL, column i is model i - 1, and other tests come last. */
   constructor(store, index, board) {
-    Object.assign(this, { store, index, board, kind: store.data.columns[index].kind });
-    this.views = [0, 1].map((g) => new View(store, g, index === 0));
+    Object.assign(this, { store, index, board, kind: store.results.columns[index].kind });
+    this.views = [0, 1].map((g) => new View(store, g));
     this.gestures = this.views.map((view) =>
       new Gestures(view, board.tools, (event) => board.tooltip.show(event, index))
     );
@@ -76,120 +61,96 @@ export class Column {
       view.root.setAttribute("aria-description", CURSOR_HELP);
     });
     this.panels = this.views.map((view, g) => {
-      const [title, bar] = [
-        el("span", { class: "graph-title faint" }),
-        el("div", { class: "bar" }),
-      ];
-      const head = el(
-        "div",
-        { class: "panel-head" },
-        el("b", {}, "AB"[g]),
-        title,
-        graphButtons(store, g),
-      );
-      return { title, bar, root: el("div", { class: "panel" }, head, view.root, bar) };
+      const title = el("span", { class: "graph-title faint" });
+      const parts = [el("b", {}, "AB"[g]), title, graphButtons(store, g)];
+      const head = el("div", { class: "panel-head" }, ...parts);
+      return { title, root: el("div", { class: "panel" }, head, view.root) };
     });
-    const change = (preset) =>
-      board.act(
-        this.kind === "test"
-          ? { test: this.results.name, shown: false }
-          : { index: index - 1, preset },
-      );
-    const menu = this.kind === "model"
-      ? presetMenu("Swap this model", store.data.presets, change)
-      : null;
-    this.title = menu?.firstChild ?? el("h2", {});
+    const isModel = this.kind === "model";
+    const menu = isModel && presetMenu(store.data.presets, (it) => store.putModel(index - 1, it));
+    this.title = menu ? menu.firstChild : term("", "");
     this.head = el(
       "header",
       {},
-      menu ?? this.title,
+      menu || el("h2", {}, this.title),
       iconButton("enlarge", "Enlarge or shrink this column", () => board.toggleEnlarged(index)),
-      ...(index ? [iconButton("drop", "Drop this model", () => change(null))] : []),
+      ...(index ? [iconButton("drop", "Drop this column", (event) => this.#drop(event))] : []),
     );
+    this.inset = isModel ? new Embeddings() : new Histograms();
     this.root = el(
       "section",
       { class: "column" },
       this.head,
       el("div", { class: "panels" }, ...this.panels.map((panel) => panel.root)),
-      el(
-        "footer",
-        {},
-        this.#state,
-        el("p", { class: "verdict" }, this.#badge, this.#sentence),
-        this.#offer,
-      ),
+      this.inset.root,
+      el("footer", {}, el("p", { class: "verdict" }, this.#badge), this.#detail, this.#state),
     );
   }
 
   get results() {
-    return this.store.data.columns[this.index];
+    return this.store.results.columns[this.index];
+  }
+
+  /** The second half of a double click would land on the column that has moved up. */
+  #drop({ detail }) {
+    const { store } = this;
+    if (detail > 1) return;
+    if (this.kind === "model") return store.putModel(this.index - 1, null);
+    store.change({ tests: store.workspace.tests.filter((name) => name !== this.results.name) });
   }
 
   /** Everything that does not depend on the round. */
   describe(enlarged, drawing) {
-    const { graphs, hidden, excerpt, data: { terms } } = this.store;
-    const { title, about, offer } = this.results;
-    const unsaid = { sentence: this.results.verdict ? `Does ${title} tell them apart?` : "" };
-    const { verdict, sentence } = hidden && this.results.rounds.length ? unsaid : this.results;
+    const { graphs, hidden, excerpt, data: { terms, lesson } } = this.store;
+    const { title, about, rounds } = this.results;
+    const { verdict, badge, sentence, detail } = hidden && rounds.length ? {} : this.results;
     const any = graphs.some((graph) => graph.names.length);
     this.root.classList.toggle("enlarged", enlarged);
-    this.shownViews = enlarged || !drawing ? this.views : [];
-    this.root.setAttribute("aria-label", title);
-    this.head.title = about;
     this.root.classList.toggle("excerpt", excerpt);
+    this.shownViews = enlarged || !drawing ? this.views : [];
+    setAttribute(this.root, "aria-label", title);
     setText(this.title, title);
-    setText(this.#badge, verdict ?? "");
-    this.#badge.dataset.verdict = verdict ?? "";
-    this.#badge.dataset.explanation = this.#badge.ariaDescription = terms[verdict] ?? "";
-    setExplained(
-      this.#sentence,
-      any ? sentence : "There is no graph yet. Draw or load one.",
-      terms,
-    );
-    this.#makeOffer(hidden ? undefined : offer);
+    if (this.kind === "model") setAttribute(this.head, "title", about);
+    else this.title.dataset.explanation = this.title.ariaDescription = about;
+    setText(this.#badge, badge ? `${SIGNS[verdict] ?? "✗"} ${badge}` : "");
+    setAttribute(this.#badge, "data-verdict", verdict ?? "");
+    setAttribute(this.#badge, "data-explanation", sentence ?? "");
+    setAttribute(this.#badge, "aria-description", sentence ?? "");
+    // A lesson has no answer above its board, so there each column speaks for itself.
+    const speaks = lesson && (this.index === 0 || verdict === "architecture-limit");
+    setExplained(this.#detail, (any && (speaks ? sentence : detail)) || "", terms);
     this.panels.forEach((panel, g) => {
       const { names, edges, title: own } = graphs[g];
       const size = `${plural(names.length, "node")}, ${plural(edges.length, "edge")}`;
+      const full = own ? `${own} · ${size}` : size;
       panel.root.hidden = !names.length && !enlarged && (any || g > 0);
-      panel.title.title = `${own} (${size})`;
-      setText(
-        panel.title,
-        !names.length ? "empty" : !enlarged ? own : own ? `${own} · ${size}` : size,
-      );
+      setAttribute(panel.title, "title", full);
+      setText(panel.title, !names.length ? "empty" : enlarged ? full : this.index ? "" : own);
       this.views[g].enlarged = enlarged;
+      this.views[g].labelled = enlarged || !this.index;
       this.views[g].magnification = this.board.presenter.active ? 1.45 : 1;
-      this.views[g].root.tabIndex = enlarged || !this.index ? 0 : -1;
+      setAttribute(this.views[g].root, "tabindex", enlarged || !this.index ? "0" : "-1");
     });
-  }
-
-  /** What would separate them, where WL does not. */
-  #makeOffer(offer = { lead: "", buttons: [] }) {
-    if (this.#offer.shown === (this.#offer.shown = JSON.stringify(offer))) return;
-    const buttons = offer.buttons.map(([remedy, text, title]) =>
-      button(text, title, () => this.board.act({ remedy }))
-    );
-    this.#offer.replaceChildren(offer.lead, ...buttons);
   }
 
   colour(places) {
-    const { round, data, selection, hidden, excerpt } = this.store;
+    const { round, data, selection, hidden, excerpt, answered } = this.store;
     const now = this.results.rounds[round];
     const merged = new Set(now?.merged);
     this.numbers = places.map((own) => own.map((place) => now?.numbers[place]));
-    this.shownViews.forEach((view, g) => {
-      view.colour(this.numbers[g], merged);
-      this.panels[g].bar.style.background = excerpt ? "none" : barOf(this.numbers[g], data.palette);
-    });
+    this.shownViews.forEach((view, g) => view.colour(this.numbers[g], merged));
+    const pictured = !excerpt && now?.numbers.length > 0 && this.shownViews.length > 0;
+    this.inset.root.classList.toggle("empty", !pictured);
+    if (pictured && !this.views[0].enlarged) {
+      this.inset.show(now, answered.graphs[0].names.length, data.palette, hidden);
+    }
     const count = plural(now?.count ?? new Set(now?.numbers).size, "class", "classes");
-    const subject = selection.length === 2 && !excerpt ? "the nodes" : "A and B";
-    const apart = {
-      true: ` · ${subject} differ`,
-      false: ` · ${subject} look alike`,
-    }[hidden ? null : now?.apart] ??
-      "";
+    const subject = selection.length === 2 && !excerpt ? "nodes" : "A, B";
+    const apart = { true: `; ${subject} differ`, false: `; ${subject} alike` };
+    const step = this.kind === "model" ? "Layer" : "Round";
     setText(
       this.#state,
-      now ? `${this.kind === "model" ? "Layer" : "Round"} ${round}: ${count}${apart}` : "",
+      now ? `${step} ${round}: ${count}${!hidden && apart[now.apart] || ""}` : "",
     );
   }
 

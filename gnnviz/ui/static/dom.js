@@ -29,10 +29,8 @@ export function button(text, title, onclick) {
 }
 
 const ICONS = {
-  first: "M3 3h2v10H3zM13 3v10L6 8z",
-  back: "M10.2 2.6 4.8 8l5.4 5.4 1.4-1.4-4-4 4-4z",
-  forward: "M5.8 2.6 11.2 8l-5.4 5.4L4.4 12l4-4-4-4z",
-  last: "M11 3h2v10h-2zM3 3v10l7-5z",
+  undo: "M6 2 1.5 6 6 10V7h3.5a2.7 2.7 0 0 1 0 5.4H6v1.8h3.5a4.5 4.5 0 0 0 0-9H6z",
+  redo: "M10 2l4.5 4L10 10V7H6.5a2.7 2.7 0 0 0 0 5.4H10v1.8H6.5a4.5 4.5 0 0 1 0-9H10z",
   enlarge: "M2 2h5v1.6H3.6V7H2zM14 14H9v-1.6h3.4V9H14z",
   drop: "M4 3 3 4l4 4-4 4 1 1 4-4 4 4 1-1-4-4 4-4-1-1-4 4z",
 };
@@ -53,6 +51,14 @@ export function setText(node, text) {
 
 export function setAttribute(node, name, value) {
   if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+}
+
+/** Give a menu these options, each a value and its text, and show the `chosen` value. */
+export function setOptions(menu, options, chosen = "") {
+  if (menu.shown !== (menu.shown = JSON.stringify(options))) {
+    menu.replaceChildren(...options.map(([value, text]) => el("option", { value }, text)));
+  }
+  if (menu.value !== String(chosen)) menu.value = chosen;
 }
 
 export function plural(count, one, many = `${one}s`) {

@@ -91,13 +91,12 @@ export function paint(graph, owner, index, attribute, value) {
   });
 }
 
-/** The same drawing with its nodes in another order, and that order. Numbers are dealt afresh. */
+/** The same drawing, with its nodes in another order. Each keeps its name. */
 export function shuffle(graph) {
   const order = [...graph.names.keys()];
   for (let i = order.length - 1; i > 0; i -= 1) {
     const j = Math.floor(Math.random() * i); // never i itself, so the order always changes
     [order[i], order[j]] = [order[j], order[i]];
   }
-  const numbered = graph.names.every((name) => /^\d+$/.test(name));
-  return [{ ...graph, ...reorder(graph, order), ...(numbered && { names: graph.names }) }, order];
+  return { ...graph, ...reorder(graph, order) };
 }

@@ -55,10 +55,16 @@ export class Gestures {
     return event.pointerType === "touch" ? 10 : 3;
   }
 
+  /** Edges count only for the tools that act on them. */
+  #hit(event) {
+    const onEdges = this.#tool === "erase" || this.#tool === "label";
+    return this.view.hit(this.#pixel(event), this.#slack(event), onEdges);
+  }
+
   #down(event) {
     if (event.button || this.#press) return;
     const start = this.#pixel(event);
-    const node = this.view.nodeAt(start, this.#slack(event));
+    const { node } = this.#hit(event);
     this.#press = { id: event.pointerId, start, last: start, node, dragged: false };
     this.view.root.setPointerCapture(event.pointerId);
   }
@@ -67,7 +73,7 @@ export class Gestures {
     const { view, store } = this;
     const [press, pixel] = [this.#press, this.#pixel(event)];
     if (!press) {
-      const node = view.nodeAt(pixel, this.#slack(event));
+      const { node } = view.hit(pixel, this.#slack(event));
       store.point(node === null ? null : { graph: view.g, node });
       if (this.#anchor) view.thread(this.#anchored, pixel);
       return;
@@ -83,7 +89,7 @@ export class Gestures {
       view.place();
     } else if (this.#tool === "add") {
       view.thread(press.node, pixel);
-    } else {
+    } else if (!store.excerpt) {
       if (first) store.remember();
       store.dragging = true;
       store.preview(view.g, moveNode(view.graph, press.node, this.#position(pixel)));
@@ -109,14 +115,13 @@ export class Gestures {
   #up(event) {
     const [press, anchored] = [this.#press, this.#anchored];
     if (press?.id !== event.pointerId) return;
-    const [pixel, slack] = [this.#pixel(event), this.#slack(event)];
-    const node = this.view.nodeAt(pixel, slack);
+    const [pixel, { node, edge }] = [this.#pixel(event), this.#hit(event)];
     this.#end();
     if (this.#tool === "add") {
       if (!press.dragged) this.#add(anchored, press.node, pixel);
       else if (press.node !== null) this.#add(press.node, node, pixel);
     } else if (!press.dragged) {
-      this.act(press.node, press.node === null ? this.view.edgeAt(pixel, slack) : null);
+      this.act(press.node, press.node === null ? edge : null);
     }
   }
 
@@ -159,7 +164,7 @@ export class Gestures {
       store.edit(g, node === null ? removeEdge(graph, edge) : removeNode(graph, node));
     } else {
       const owner = node === null ? "edge" : "node";
-      const attribute = store.data.attributes[owner].paint;
+      const attribute = store.results.attributes[owner].paint;
       store.edit(g, paint(graph, owner, node ?? edge, attribute, this.tools.brush), {
         painted: owner,
       });

@@ -1,17 +1,12 @@
 // Keyboard shortcuts for the board, which work wherever no other control needs the key.
 
-const OWN_KEYS =
-  "input, textarea, select, [role=tab], [role=radio], [role=dialog], [role=slider], [role=listbox]";
-
-const CLOSED_MENU = "[role=combobox][aria-expanded=false]";
+const OWN_KEYS = "input, textarea, select, [role=dialog], [role=listbox]";
 
 export function handleKey(event, board) {
   const { store, stepper, presenter } = board;
   const path = event.composedPath();
-  // A menu keeps the focus after a choice, but has no use for these two keys while it is closed.
-  const idleMenu = /^Arrow(Left|Right)$/.test(event.key) && path[0].matches?.(CLOSED_MENU);
-  const others = idleMenu ? path.slice(1) : path;
-  if (event.altKey || others.some((node) => node.matches?.(OWN_KEYS))) return;
+  if (event.altKey || path.some((node) => node.matches?.(OWN_KEYS))) return;
+  if (document.querySelector("[data-testid=stDialog]")) return;
   if (event.shiftKey && path[0].matches?.(".view") && event.key.startsWith("Arrow")) return;
   const chord = event.ctrlKey || event.metaKey;
   const actions = chord
@@ -20,13 +15,13 @@ export function handleKey(event, board) {
       arrowleft: () => stepper.go(store.round - 1),
       arrowright: () => stepper.go(store.round + 1),
       escape: () => (presenter.active ? presenter.toggle() : board.cancel()),
-      ...(!store.data.step && { p: () => presenter.toggle() }),
+      ...(!store.data.lesson && { p: () => presenter.toggle() }),
       // A clicker sends page up and page down, and its blank-screen button a B or a full stop.
       ...(presenter.active && {
         pagedown: () => presenter.advance(),
         pageup: () => stepper.go(store.round - 1),
         home: () => stepper.go(0),
-        end: () => stepper.go(store.data.depth),
+        end: () => stepper.go(store.results.depth),
         f: () =>
           document.fullscreenElement
             ? document.exitFullscreen()

@@ -61,7 +61,9 @@ export class NumberedNodes {
 export class DottedNodes {
   #dots = svg("g", { class: "dots" });
   #marks = Object.fromEntries(
-    ["lit", "selected", "anchor"].map((name) => [name, svg("path", { class: `rings ${name}` })]),
+    ["lit", "inspected", "selected", "anchor"].map((
+      name,
+    ) => [name, svg("path", { class: `rings ${name}` })]),
   );
   root = svg("g", {}, this.#dots, ...Object.values(this.#marks));
   #lots = [];

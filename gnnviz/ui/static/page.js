@@ -1,4 +1,4 @@
-// What every page shares: scrolling, and a way to ask for a whole rerun. It draws nothing.
+// What every page shares: scrolling, and a rerun after a lost connection. It draws nothing.
 
 function reveal(event) {
   if (!event.detail) return; // the keyboard scrolls by itself
@@ -26,6 +26,5 @@ const reconnection = new MutationObserver(([{ target }]) => {
 export default function ({ setStateValue }) {
   reconnection.observe(document.querySelector(".stApp"), { attributeFilter: [CONNECTION] });
   rerun = () => setStateValue("rerun", Date.now());
-  document.addEventListener("gnnviz-rerun", requestRerun);
   document.addEventListener("click", reveal, { capture: true }); // adding it twice does nothing
 }

@@ -7,7 +7,7 @@ export class Presenter {
 
   constructor(board) {
     this.board = board;
-    this.toggler = button("Present", "Large type, for a projector (P)", () => this.toggle());
+    this.leave = button("Leave", "Back to the whole page (Esc)", () => this.toggle());
     this.revealer = button("", "Show or hide the verdicts (V)", () => this.reveal());
     this.revealer.classList.add("revealer");
   }
@@ -24,22 +24,21 @@ export class Presenter {
 
   reveal() {
     const { store } = this.board;
-    store.hide(!store.hidden);
+    store.look({ hidden: !store.hidden });
   }
 
   /** A clicker's forward button: through the rounds, and then the verdict. */
   advance() {
     const { store, stepper } = this.board;
-    if (store.round < store.data.depth) stepper.go(store.round + 1);
+    if (store.round < store.results.depth) stepper.go(store.round + 1);
     else if (store.hidden) this.reveal();
   }
 
   update() {
     const { hidden, data } = this.board.store;
-    setText(this.toggler, this.active ? "Leave" : "Present");
     setText(this.revealer, hidden ? "Reveal the answer" : "Hide the answer");
-    this.toggler.hidden = Boolean(data.step);
-    this.revealer.hidden = Boolean(data.step) || !(hidden || this.active);
+    this.leave.hidden = !this.active;
+    this.revealer.hidden = Boolean(data.lesson) || !(hidden || this.active);
     this.revealer.classList.toggle("primary", hidden);
   }
 }

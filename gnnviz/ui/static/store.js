@@ -1,234 +1,196 @@
-// The board's state, and the browser's side of the protocol in ui/explore/board.py.
+// The workspace, its undo history, and the results that the server last gave for it.
 //
-// The browser owns the graphs. Every message to Python carries all of them, so it does not matter
-// which messages Streamlit skips, and an unanswered one can simply be sent again.
+// A workspace is one value, never changed in place: the JSON of ui/explore/sent.py. Each request
+// carries all of it, so a lost one is simply sent again, and a restarted server needs no news.
 
-const SYNC_MS = 150; // of quiet after a step or an edit, before the rest of the page follows
-const POLL_MS = 300; // while a worker is busy for us
-const RESEND_MS = 2000;
-const STASH = "gnnviz-unsent";
 const UNDO_STEPS = 200;
+const RETRY_MS = 1000;
+const VIEW = ["round", "tab", "inspected", "hidden"]; // where one looks, which is no step to undo
+
+/** The server's reason for turning a request down. Any other error is the connection's. */
+export class Refusal extends Error {}
+
+function viewOf(workspace) {
+  return Object.fromEntries(VIEW.map((name) => [name, workspace[name]]));
+}
+
+function sameResults(a, b) {
+  return Object.keys(a).every((name) => VIEW.includes(name) || a[name] === b?.[name]);
+}
 
 export class Store {
-  data = null; // Python's latest results, possibly for an earlier revision
-  graphs = [];
-  round = 0;
-  selection = []; // up to two of [graph, node]
-  hover = null; // { graph, node }
-  hidden = false; // the verdicts
-  dragging = false;
-  past = [];
+  workspace = null;
+  results = null;
+  answered = null; // the workspace that the results are of
+  past = []; // of { workspace, loaded }; `loaded` if the step replaced the graphs
   future = [];
+  problem = null;
+  account = null; // of the file that was just read
+  offline = false;
+  hover = null; // { graph, node }
+  dragging = false;
   onChange = () => {};
-  restInView = () => true; // whether any of the page under the board can be seen
 
-  #post;
-  #session;
-  #epoch;
-  #revision = 0;
-  #serial = 0;
-  #painted = new Set();
-  #untidy = new Set();
-  #restore = null;
-  #timer;
-  #unsent = false;
-  #behind = false; // the toolbar and tabs have not seen the latest change
+  #ask;
+  #sending = null;
+  #wanted = null; // what the next request is to add, if there is to be one
+  #waiting = null; // aborts the wait for a worker
+  #acting = 0;
 
-  /** Whether the results on show are those of the graphs on show. */
-  get current() {
-    return this.data.revision === this.#revision && !this.#restore;
+  /** `ask(verb, body, signal)` gives the route's reply. */
+  constructor(ask) {
+    this.#ask = ask;
   }
 
-  /** Whether the graphs are excerpts of larger ones, which cannot be edited. */
-  get excerpt() {
-    return this.data.degrees !== null;
-  }
-
-  receive(data, post) {
-    this.#post = post;
-    if (this.data && data.session !== this.#session) {
-      if (this.excerpt) return location.reload();
-      // The server lost our session. What is on screen is newer than anything that it has.
-      [this.#session, this.#epoch] = [data.session, data.epoch];
-      this.#restore = this.data.query;
-      return this.#edited();
-    }
-    const first = !this.data;
-    if (data.epoch !== this.#epoch) this.#adopt(data);
-    if (first) this.#unstash();
-    if (data.revision !== this.#revision) return;
-
+  /** Take what the page has for us: constants, and perhaps a workspace from a link or a dialog. */
+  receive(data) {
+    const before = this.data;
+    const seen = data.board === before?.board ? before.offer : 0;
     this.data = data;
-    this.#restore = null;
-    this.#painted.clear();
-    this.round = Math.min(this.round, data.depth);
-    if (this.#untidy.size) {
-      const tidied = (graph, g) => ({ ...graph, positions: data.graphs[g].positions });
-      this.graphs = this.graphs.map((graph, g) => (this.#untidy.has(g) ? tidied(graph, g) : graph));
-      this.#untidy.clear();
-      this.onChange("frame");
+    if (!before) {
+      this.workspace = data.workspace;
+    } else if (data.offer > seen) {
+      this.#load(data.workspace);
+    } else {
+      // After a restart the page starts from an old link. What is on screen is newer.
+      if (data.board !== before.board) this.#send({ columns: true });
+      return;
     }
-    if (data.serial >= this.#serial && !this.#unsent) {
-      clearTimeout(this.#timer);
-      this.#behind &&= !data.whole;
-      if (this.#restWanted) this.#later(SYNC_MS, true);
-      else if (data.pending) this.#later(POLL_MS, false);
-    }
-    this.onChange("results");
+    [this.problem, this.account] = [data.problem, data.account];
+    this.#send({ columns: true });
   }
 
-  /** A whole rerun costs the server more than the edit did, so it waits until it would be seen. */
-  get #restWanted() {
-    return this.data.outdated || (this.#behind && this.restInView());
+  /** Whether the results on show are those of the workspace on show. */
+  get current() {
+    return this.workspace === this.answered && !this.#wanted && !this.#acting;
   }
 
-  /** More of the page has come into view. */
-  scrolled() {
-    const idle = this.current && this.data.serial >= this.#serial;
-    if (idle && this.#restWanted) this.#send(true);
+  /** Whether the graphs on show are excerpts of larger ones, which cannot be edited. */
+  get excerpt() {
+    return Boolean(this.results.graphs) || this.workspace.graphs.some((graph) => graph.kept);
   }
 
-  /** Send a step that is waiting for a pause. */
-  flush() {
-    if (this.#unsent) this.#send(false);
+  get graphs() {
+    return this.excerpt ? this.results.graphs ?? this.answered.graphs : this.workspace.graphs;
   }
 
-  /** The page is closing. Keep what the address bar does not hold yet, in case it is a refresh. */
-  stash() {
-    const linked = !this.data.step && this.current && this.round === this.data.round;
-    if (linked || this.excerpt) return;
-    const { graphs, round, selection } = this;
-    const state = {
-      search: location.search,
-      graphs,
-      round,
-      selection,
-      painted: [...this.#painted],
-    };
-    sessionStorage.setItem(STASH, JSON.stringify(state));
+  /** Up to two of [graph, node], among the nodes on show. */
+  get selection() {
+    return (this.excerpt ? this.results : this.workspace).selection;
   }
 
-  #unstash() {
-    const state = JSON.parse(sessionStorage.getItem(STASH));
-    sessionStorage.removeItem(STASH);
-    if (state?.search !== location.search || this.excerpt) return;
-    [this.graphs, this.round, this.selection] = [state.graphs, state.round, state.selection];
-    this.#painted = new Set(state.painted);
-    this.#edited();
+  get round() {
+    return Math.min(this.workspace.round, this.results.depth);
   }
 
-  /** Stop the timers while the board is off the page. */
-  suspend() {
-    clearTimeout(this.#timer);
-    this.#unsent = false;
-    this.onChange = () => {};
+  get hidden() {
+    return this.workspace.hidden;
   }
 
-  /**
-   * Send whatever Python missed when the board left the page. Not at once: Streamlit may be showing
-   * its old copy of this page, with another page's answer still to come.
-   */
-  resume() {
-    if (this.current && this.round === this.data.round) return;
-    this.#unsent = true;
-    this.#later(RESEND_MS, true);
+  /** For each node of graph g, its place in the results, or undefined if it is newer than they. */
+  places(g) {
+    const graphs = this.results.graphs ?? this.answered.graphs;
+    const offset = g ? graphs[0].names.length : 0;
+    const known = new Map(graphs[g].names.map((name, i) => [name, offset + i]));
+    return this.graphs[g].names.map((name) => known.get(name));
   }
 
-  #adopt(data) {
-    if (this.data) this.remember();
-    this.hidden = data.hidden;
-    [this.#session, this.#epoch, this.#revision] = [data.session, data.epoch, data.revision];
-    [this.graphs, this.round, this.selection] = [data.graphs, data.round, data.selection];
-    [this.data, this.hover, this.#serial, this.#unsent] = [data, null, data.serial, false];
-    this.#untidy.clear();
-    this.onChange("loaded");
+  // Changes
+
+  /** One step to undo. */
+  change(fields, loaded = false) {
+    this.remember(loaded);
+    this.#set({ ...this.workspace, ...fields }, loaded ? "loaded" : "edit");
   }
 
-  #send(whole) {
-    this.#serial += 1;
-    this.#post({
-      session: this.#session,
-      epoch: this.#epoch,
-      serial: this.#serial,
-      revision: this.#revision,
-      graphs: this.graphs.map((it, g) => (this.#untidy.has(g) ? { ...it, positions: null } : it)),
-      round: this.round,
-      selection: this.selection,
-      hidden: this.hidden,
-      painted: [...this.#painted],
-      whole,
-      restore: this.#restore,
-    });
-    this.#unsent = false;
-    this.#insist();
-  }
-
-  /** A restarted server ignores a fragment's messages. A whole rerun carries the last one too. */
-  #insist() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      document.dispatchEvent(new Event("gnnviz-rerun"));
-      this.#insist();
-    }, RESEND_MS);
-  }
-
-  #later(delay, whole) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#send(whole), delay);
-  }
-
-  #edited() {
-    this.#revision += 1;
-    this.#behind = true;
-    this.#send(false);
-    this.onChange("edit");
-    // Streamlit sends from a timer. Redrawing after it lets the server work meanwhile.
-    setTimeout(() => this.onChange("graphs"));
-  }
-
-  /** Python was told of a change by another way than an edit. */
-  expectChange() {
-    this.#behind = true;
+  /** Step, or turn to another tab or model. */
+  look(fields) {
+    if (Object.entries(fields).every(([name, value]) => this.workspace[name] === value)) return;
+    this.workspace = { ...this.workspace, ...fields };
+    this.#send();
+    this.onChange(Object.keys(fields).join() === "round" ? "round" : "results");
   }
 
   /** Mark the point that undo returns to. */
-  remember() {
-    if (this.excerpt) return;
-    this.past = [...this.past.slice(-UNDO_STEPS), [this.graphs, this.selection]];
+  remember(loaded = false) {
+    this.past = [...this.past.slice(1 - UNDO_STEPS), { workspace: this.workspace, loaded }];
     this.future = [];
   }
 
-  /** Replace graph g. `order` lists the old nodes in their new places, if that is not by name. */
-  edit(g, graph, { painted, order } = {}) {
-    const old = this.graphs[g];
-    if (graph === old) return;
-    this.remember();
-    const find = (node) => order?.indexOf(node) ?? graph.names.indexOf(old.names[node]);
-    this.selection = this.selection
-      .map(([own, node]) => [own, own === g ? find(node) : node])
-      .filter(([, node]) => node >= 0);
-    if (painted) this.#painted.add(painted);
-    this.hover = null;
-    this.graphs = this.graphs.with(g, graph);
-    this.#untidy.delete(g);
-    this.#edited();
+  #set(workspace, what) {
+    [this.workspace, this.problem, this.account, this.hover] = [workspace, null, null, null];
+    this.#send();
+    this.onChange(what);
   }
 
-  /** Show a graph without telling Python, as during a drag. */
+  #load(workspace) {
+    const changed = Object.entries(workspace).filter(([name, value]) =>
+      JSON.stringify(value) !== JSON.stringify(this.workspace[name])
+    );
+    const fields = Object.fromEntries(changed);
+    if (changed.every(([name]) => VIEW.includes(name))) this.look(fields);
+    else this.change(fields, "graphs" in fields);
+  }
+
+  /** Have the server make a change: one of ui/explore/actions.py. */
+  async act(action) {
+    this.#acting += 1;
+    this.onChange("waiting");
+    try {
+      let from, workspace;
+      do {
+        from = this.workspace;
+        workspace = await this.#ask("change", { ...this.#request(), action });
+      } while (from !== this.workspace); // or the edits made meanwhile would be lost
+      this.problem = null;
+      this.#load(workspace);
+    } catch (error) {
+      this.problem = error instanceof Refusal ? error.message : "The server cannot be reached.";
+    } finally {
+      this.#acting -= 1;
+      this.onChange("waiting");
+    }
+  }
+
+  /** Replace graph g. The selection follows the nodes' names, unless `unselect` drops its own. */
+  edit(g, graph, { painted, unselect, loaded } = {}) {
+    const { graphs, selection, features } = this.workspace;
+    if (graph === graphs[g]) return;
+    const find = (node) => (unselect ? -1 : graph.names.indexOf(graphs[g].names[node]));
+    this.change({
+      graphs: graphs.with(g, graph),
+      selection: selection
+        .map(([own, node]) => [own, own === g ? find(node) : node])
+        .filter(([, node]) => node >= 0),
+      // Painted labels come into use. A structural feature is added to them, so it stays.
+      ...(painted === "node" && !this.data.structural.includes(features) && { features: null }),
+      ...(painted === "edge" && { edge_labels: null }),
+    }, loaded);
+  }
+
+  /** Show a graph without asking the server, as during a drag. `commit` then does. */
   preview(g, graph) {
-    this.graphs = this.graphs.with(g, graph);
-    this.#untidy.delete(g);
+    this.workspace = { ...this.workspace, graphs: this.workspace.graphs.with(g, graph) };
     this.onChange("graphs");
   }
 
   commit() {
-    this.#edited();
+    this.#set(this.workspace, "edit");
   }
 
-  tidy(g) {
-    this.remember();
-    this.#untidy.add(g);
-    this.#edited();
+  toggle(g, shown) {
+    const node = this.results.nodes?.[g][shown] ?? shown;
+    const { selection } = this.workspace;
+    const others = selection.filter(([own, other]) => own !== g || other !== node);
+    const added = [...others.slice(-1), [g, node]];
+    this.change({ selection: others.length < selection.length ? others : added });
+  }
+
+  /** Put a model in place of the one on show in column i + 1, or with none, drop that. */
+  putModel(i, model) {
+    const { models } = this.workspace;
+    const at = models.indexOf(this.answered.models[i]);
+    if (at >= 0) this.change({ models: models.toSpliced(at, 1, ...(model ? [{ ...model }] : [])) });
   }
 
   undo() {
@@ -240,37 +202,11 @@ export class Store {
   }
 
   #travel(from, to) {
-    if (!from.length || this.excerpt) return;
-    to.push([this.graphs, this.selection]);
-    [this.graphs, this.selection] = from.pop();
-    this.hover = null;
-    this.#untidy.clear();
-    this.#edited();
-  }
-
-  setRound(round) {
-    if (round === this.round || round < 0 || round > this.data.depth) return;
-    this.round = round;
-    this.#unsent = this.#behind = true;
-    this.#later(SYNC_MS, this.restInView());
-    this.onChange("round");
-  }
-
-  hide(hidden) {
-    this.hidden = hidden;
-    this.#unsent = true;
-    this.#later(0, true);
-    this.onChange("results");
-  }
-
-  select(selection) {
-    this.selection = selection;
-    this.#edited(); // the verdicts are about the selection, so they too must wait for Python
-  }
-
-  toggle(g, node) {
-    const others = this.selection.filter(([own, other]) => own !== g || other !== node);
-    this.select(others.length < this.selection.length ? others : [...others.slice(-1), [g, node]]);
+    if (!from.length || this.dragging) return;
+    const { workspace, loaded } = from.pop();
+    to.push({ workspace: this.workspace, loaded });
+    const view = { ...viewOf(this.workspace), ...(loaded && { round: workspace.round }) };
+    this.#set({ ...workspace, ...view }, loaded ? "loaded" : "edit");
   }
 
   point(hover) {
@@ -279,10 +215,74 @@ export class Store {
     this.onChange("hover");
   }
 
-  /** For each node of graph g, its place in the results, or undefined if it is newer than they. */
-  places(g) {
-    const offset = g ? this.data.graphs[0].names.length : 0;
-    const known = new Map(this.data.graphs[g].names.map((name, i) => [name, offset + i]));
-    return this.graphs[g].names.map((name) => known.get(name));
+  // Requests
+
+  #request(workspace = this.workspace) {
+    return { board: this.data.board, offer: this.data.offer, workspace };
+  }
+
+  /** A node's embedding in the round on show. */
+  vector(column, place) {
+    const workspace = { ...this.answered, round: this.round };
+    return this.#ask("vector", { ...this.#request(workspace), at: [column, place] });
+  }
+
+  /** Start again the jobs whose workers failed. */
+  retry() {
+    this.#send({ columns: true, retry: true });
+  }
+
+  /** Resolves once the server has heard of every change, or has turned one down. */
+  async sent() {
+    while (this.#sending) await this.#sending;
+  }
+
+  /** One request at a time, and the next holds whatever has changed meanwhile. */
+  #send(extra = {}) {
+    this.#wanted = { ...this.#wanted, ...extra };
+    this.#sending ??= this.#exchange();
+  }
+
+  async #exchange() {
+    await null; // changes made in one go make one request
+    while (this.#wanted) {
+      const [workspace, wanted, { lesson }] = [this.workspace, this.#wanted, this.data];
+      const columns = wanted.columns || !sameResults(workspace, this.answered);
+      const panel = lesson ? lesson.panel : workspace.tab;
+      let what = "waiting";
+      this.#wanted = null;
+      this.#waiting?.abort();
+      try {
+        const reply = await this.#ask("results", { ...this.#request(), ...wanted, columns, panel });
+        [this.results, this.answered] = [{ ...this.results, ...reply }, workspace];
+        [this.offline, what] = [false, columns ? "results" : "panel"];
+        if (reply.pending && !this.#wanted) this.#awaitWorker();
+      } catch (error) {
+        this.offline = !(error instanceof Refusal);
+        if (this.offline) this.#wanted = { ...wanted, ...this.#wanted };
+        else if (workspace === this.workspace) what = this.#refused(error.message);
+      }
+      this.onChange(what);
+      if (this.offline) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+    this.#sending = null;
+  }
+
+  /** Go back to the last workspace that worked, and say why. */
+  #refused(message) {
+    this.problem = message;
+    if (!this.answered) return "waiting";
+    const last = this.past.findLastIndex((step) => sameResults(step.workspace, this.answered));
+    if (last >= 0 && last === this.past.length - 1) this.past.pop();
+    const undone = this.future.findLastIndex((step) => sameResults(step.workspace, this.answered));
+    if (undone >= 0) this.future.length = undone;
+    this.workspace = this.answered = { ...this.answered, ...viewOf(this.workspace) };
+    return "results";
+  }
+
+  async #awaitWorker() {
+    const { signal } = this.#waiting = new AbortController();
+    await this.#ask(`wait?board=${this.data.board}`, {}, signal).catch(() => {});
+    if (!signal.aborted) this.#send({ columns: true });
   }
 }

@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 
-const MARKED = /\b(WL|2-FWL|ideal|readout|gap|message-passing|isomorphism|seeds)\b(?!-)/;
+const MARKED = /\b(WL|2-FWL|ideal|readout|gap|message-passing|isomorphism|seeds|features)\b(?!-)/;
 
 export function term(text, explanation) {
   const attributes = { class: "term", tabindex: 0, role: "term", "data-explanation": explanation };

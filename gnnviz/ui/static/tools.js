@@ -22,19 +22,14 @@ export class Tools {
     this.store = store;
     this.onTool = onTool;
     this.buttons = TOOLS.map(([tool, text, hint]) => button(text, hint, () => this.choose(tool)));
-    this.undo = button("Undo", "Undo (Ctrl+Z)", () => store.undo());
-    this.redo = button("Redo", "Redo (Ctrl+Y)", () => store.redo());
-    this.copy = button("Copy A to B", "Replace B with a copy of A", () => {
-      store.edit(1, { ...store.graphs[0] }, { order: [] });
-      store.onChange("frame");
-    });
+    const copy = () => store.edit(1, { ...store.graphs[0] }, { unselect: true, loaded: true });
+    this.copy = button("Copy A to B", "Replace B with a copy of A", copy);
     this.root = el(
       "div",
       { class: "tools" },
       el("span", { class: "joined" }, ...this.buttons),
       this.#brush,
       this.#hint,
-      el("span", { class: "joined" }, this.undo, this.redo),
       this.copy,
     );
     this.choose(this.active);
@@ -60,12 +55,10 @@ export class Tools {
 
   /** Offer the labels that the graphs already use, and a few plain ones. */
   update() {
-    const { graphs, data, past, future } = this.store;
+    const { graphs, results } = this.store;
     this.copy.disabled = !graphs[0].names.length;
-    this.undo.disabled = !past.length;
-    this.redo.disabled = !future.length;
     const used = ["node", "edge"].flatMap((owner) =>
-      graphs.flatMap((graph) => columnOf(graph, owner, data.attributes[owner].paint) ?? [])
+      graphs.flatMap((graph) => columnOf(graph, owner, results.attributes[owner].paint) ?? [])
     );
     const own = used.filter((v) => v !== null && !Array.isArray(v) && !PLAIN_LABELS.includes(v));
     const labels = [...[...new Set(own)].sort().slice(0, MOST_LABELS), ...PLAIN_LABELS, null];

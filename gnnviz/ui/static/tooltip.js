@@ -3,23 +3,16 @@
 import { el, plural, spell } from "./dom.js";
 import { columnOf } from "./edits.js";
 
-function vectorAt(layer, place) {
-  layer.floats ??= new Float32Array(
-    Uint8Array.from(atob(layer.vectors), (c) => c.charCodeAt(0)).buffer,
-  );
-  const start = layer.rows[place] * layer.shown;
-  return [...layer.floats.subarray(start, start + layer.shown)];
-}
+const LINGER_MS = 60; // over a node, before its vector is fetched
 
-function vectorLines(layer, place, signs) {
-  const vector = vectorAt(layer, place);
+function vectorLines(vector, signs) {
   const reach = Math.max(...vector.map(Math.abs)) || 1;
   const cell = (x) =>
     el("i", { style: `background:${signs[+(x > 0)]};opacity:${Math.abs(x) / reach}` });
   const first = vector.slice(0, 8);
-  const rest = layer.width > first.length ? `, … ${layer.width - first.length} more` : "";
+  const rest = vector.length > first.length ? `, … ${vector.length - first.length} more` : "";
   return [
-    el("div", { class: "strip" }, ...vector.map(cell)),
+    el("div", { class: "cells" }, ...vector.map(cell)),
     el("div", { class: "vector" }, `[${spell(first)}${rest}]`),
   ];
 }
@@ -27,6 +20,7 @@ function vectorLines(layer, place, signs) {
 export class Tooltip {
   root = el("div", { class: "tooltip", role: "tooltip", hidden: "" });
   #last = [null, 0];
+  #fetched = {}; // the vector of a `subject`, in these `columns`
 
   constructor(store) {
     this.store = store;
@@ -37,36 +31,54 @@ export class Tooltip {
     this.show(...this.#last);
   }
 
+  /** Undefined until it has come. Without a server the tooltip does without. */
+  #vector(index, place) {
+    const { results: { columns }, round } = this.store;
+    const subject = `${index} ${place} ${round}`;
+    if (this.#fetched.columns !== columns || this.#fetched.subject !== subject) {
+      const fetched = this.#fetched = { columns, subject };
+      setTimeout(async () => {
+        if (fetched !== this.#fetched) return;
+        fetched.vector = await this.store.vector(index, place).catch(() => []);
+        this.refresh();
+      }, LINGER_MS);
+    }
+    return this.#fetched.vector;
+  }
+
   show(event, index) {
-    const { hover, graphs, data, round } = this.store;
+    const { hover, graphs, data, results, round } = this.store;
     this.#last = [event, index];
-    const layer = data.columns[index]?.rounds[round];
+    const layer = results.columns[index]?.rounds[round];
     const place = hover && this.store.places(hover.graph)[hover.node];
     this.root.hidden = !event || !hover || !layer || place === undefined;
     if (this.root.hidden) return;
 
     const graph = graphs[hover.graph];
-    const degree = data.degrees?.[hover.graph][hover.node] ??
+    const degree = results.degrees?.[hover.graph][hover.node] ??
       graph.edges.filter((edge) => edge.includes(hover.node)).length;
-    const feature = columnOf(graph, "node", data.attributes.node.used[hover.graph])?.[hover.node];
+    const feature = columnOf(graph, "node", results.attributes.node.used[hover.graph])
+      ?.[hover.node];
     const number = layer.numbers[place];
     const members = [...layer.numbers.keys()].filter((other) => layer.numbers[other] === number);
-    const inA = members.filter((other) => other < data.graphs[0].names.length).length;
+    const [first] = results.graphs ?? this.store.answered.graphs;
+    const inA = members.filter((other) => other < first.names.length).length;
     const wl = new Set(
-      members.map((other) => (layer.wl ?? data.columns[0].rounds[round].numbers)[other] + 1),
+      members.map((other) => (layer.wl ?? results.columns[0].rounds[round].numbers)[other] + 1),
     );
     const merges = [...wl].sort((a, b) => a - b);
     const lines = [
       `Degree ${degree}${spell(feature) ? `, feature ${spell(feature, 40)}` : ""}`,
       `Class ${number + 1}: ${plural(inA, "node")} in A, ${members.length - inA} in B${
-        data.degrees ? ", of those drawn" : ""
+        results.degrees ? ", of those drawn" : ""
       }`,
       ...(merges.length > 1 ? [`It merges WL's classes ${spell(merges, 40)}`] : []),
     ];
+    const vector = layer.points && this.#vector(index, place);
     this.root.replaceChildren(
       el("b", {}, `${"AB"[hover.graph]}:${spell(graph.names[hover.node], 60)}`),
       ...lines.map((line) => el("div", {}, line)),
-      ...(layer.vectors ? vectorLines(layer, place, data.signs) : []),
+      ...(vector?.length ? vectorLines(vector, data.signs) : []),
     );
     const { width, height } = this.root.getBoundingClientRect();
     const [x, y] = [event.clientX, event.clientY];

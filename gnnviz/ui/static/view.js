@@ -1,21 +1,20 @@
 // One graph in one column, as SVG.
 
 import { Camera } from "./camera.js";
-import { clamp, el, resize, setAttribute, setText, spell, svg } from "./dom.js";
+import { el, resize, setAttribute, setText, spell, svg } from "./dom.js";
 import { columnOf } from "./edits.js";
+import { curves, hit, pathOf, pointAt } from "./geometry.js";
 import { DottedNodes, NumberedNodes } from "./nodes.js";
+import { TRAVEL_MS } from "./stepper.js";
 
 const MOST_EDGE_LABELS = 400;
-
-function segments(pairs) {
-  return pairs.map(([p, q]) =>
-    `M${p[0].toFixed(1)} ${p[1].toFixed(1)}L${q[0].toFixed(1)} ${q[1].toFixed(1)}`
-  ).join("");
-}
+const MOST_MESSAGES = 40;
+const LETTER = 5.6; // pixels, about
 
 export class View {
   camera = new Camera();
   enlarged = false;
+  labelled = false;
   magnification = 1;
   pixels = [];
   #nodes = new NumberedNodes();
@@ -23,7 +22,9 @@ export class View {
   #drawn = [];
   #ends = [];
   #numbers = [];
+  #inspected = []; // the nodes that Why? explains
   #radius;
+  #messages = svg("g");
   #edges = svg("path", { class: "edges" });
   #near = svg("path", { class: "near" });
   #thread = svg("path", { class: "thread" });
@@ -32,12 +33,11 @@ export class View {
   #tags = svg("g", { class: "tags" });
   #names = svg("g", { class: "names" });
 
-  /** With `naming`, the nodes that the Why? tab explains wear their names. */
-  constructor(store, g, naming) {
-    [this.store, this.g, this.naming] = [store, g, naming];
+  constructor(store, g) {
+    [this.store, this.g] = [store, g];
     const over = [this.#near, this.#thread, this.#edgeLabels, this.#nodes.root, this.#tags];
     // Edges have a picture of their own, which a step need not draw again.
-    const pictures = [[this.#edges], [...over, this.#names, this.#cursor]];
+    const pictures = [[this.#edges], [...over, this.#messages, this.#names, this.#cursor]];
     const attributes = { class: "view", role: "application", "aria-label": `Graph ${"AB"[g]}` };
     this.root = el("div", attributes, ...pictures.map((layers) => svg("svg", {}, ...layers)));
   }
@@ -74,8 +74,8 @@ export class View {
       }
       this.pixels = graph.positions.map((position) => camera.toPixel(position));
       this.#nodes.place(this.pixels, this.#radius, this.size);
-      this.#ends = graph.edges.map((edge) => edge.map((node) => this.pixels[node]));
-      setAttribute(this.#edges, "d", segments(this.#ends));
+      this.#ends = curves(graph.edges, this.pixels, this.#radius);
+      setAttribute(this.#edges, "d", pathOf(this.#ends));
     }
     this.#drawn = drawn;
     if (swapped) this.colour(this.#numbers, this.#merged);
@@ -83,40 +83,46 @@ export class View {
   }
 
   #placeLabels(ends) {
-    const { graph, enlarged } = this;
-    const used = (owner) => columnOf(graph, owner, this.store.data.attributes[owner].used[this.g]);
+    const { graph, enlarged, labelled, g, store: { results, hidden, excerpt } } = this;
+    const used = (owner) => columnOf(graph, owner, results.attributes[owner].used[g]);
     const write = (parent, entries) => {
       const shown = entries.filter(([text]) => text);
       resize(parent, shown.length, () => svg("text", { class: "halo" })).forEach((node, i) => {
-        setText(node, shown[i][0]);
-        setAttribute(node, "transform", `translate(${shown[i][1]} ${shown[i][2]})`);
+        const [text, x, y] = shown[i];
+        // In a view that shows its whole graph, no text may run over the side.
+        const half = 2 + (text.length * LETTER * this.magnification * (enlarged ? 1.15 : 1)) / 2;
+        const inside = x > -20 && x < this.size[0] + 20;
+        const at = inside ? Math.min(Math.max(x, half), this.size[0] - half) : x;
+        setText(node, text);
+        setAttribute(node, "transform", `translate(${at} ${y})`);
       });
     };
-    const onEdges = ends.length <= MOST_EDGE_LABELS ? used("edge") ?? [] : [];
-    write(
-      this.#edgeLabels,
-      onEdges.map((value, i) => {
-        const [p, q] = ends[i];
-        const text = enlarged ? spell(value, 10) : spell(value).slice(0, 2);
-        return [text, (p[0] + q[0]) / 2, (p[1] + q[1]) / 2];
-      }),
+    // Only WL's column repeats the labels, unless there is room to spare.
+    const roomy = this.#radius > (labelled ? 6 : 9) &&
+      (this.#radius > 8 || graph.names.length <= 60);
+    const onEdges = roomy && ends.length <= MOST_EDGE_LABELS ? used("edge") ?? [] : [];
+    const onEdge = (value, i) => [
+      enlarged ? spell(value, 10) : spell(value).slice(0, 2),
+      ...pointAt(ends[i], 0.5),
+    ];
+    write(this.#edgeLabels, enlarged || this.#radius > 8 ? onEdges.map(onEdge) : []);
+    const [labels, places] = [used("node"), this.store.places(g)];
+    const explained = hidden || this.store.data.lesson?.panel === null ? [] : results.explained;
+    this.#inspected = [...places.keys()].filter((i) =>
+      explained.includes(places[i]) || this.#isSelected(i)
     );
-    const [labels, offset] = [used("node") ?? [], 0.75 * this.#radius + 6];
-    const roomy = this.#radius > 8 || graph.names.length <= 60;
-    const beside = (sign, length) => (value, i) => {
-      const [x, y] = this.pixels[i];
-      return [spell(value, length), x + offset, y + sign * offset];
-    };
-    const explained = this.naming ? this.store.data.explained : [];
-    const names = this.store.places(this.g).map((place, i) =>
-      explained.includes(place) || (this.store.excerpt && this.#isSelected(i))
-        ? `${"AB"[this.g]}:${graph.names[i]}`
-        : enlarged && roomy
-        ? graph.names[i]
-        : ""
-    );
-    write(this.#tags, roomy ? labels.map(beside(-1, enlarged ? 10 : 4)) : []);
-    write(this.#names, names.map(beside(1.1, 14)));
+    const offset = 0.75 * this.#radius + 4;
+    const tags = this.pixels.map(([x, y], i) => {
+      const mark = results.marked.includes(places[i]) ? "★" : "";
+      return [mark + (roomy ? spell(labels?.[i], enlarged ? 10 : 4) : ""), x + offset, y - offset];
+    });
+    const names = this.pixels.map(([x, y], i) => {
+      const named = (labelled || excerpt) && this.#inspected.includes(i);
+      const name = named ? `${"AB"[g]}:${graph.names[i]}` : enlarged && roomy ? graph.names[i] : "";
+      return [spell(name, enlarged ? 18 : 14), x, y + this.#radius + 9];
+    });
+    write(this.#tags, tags);
+    write(this.#names, names);
   }
 
   #isSelected(node) {
@@ -135,16 +141,16 @@ export class View {
     this.root.classList.toggle("pointing", lit !== undefined);
     this.#nodes.mark("lit", (i) => lit !== undefined && this.#numbers[i] === lit);
     this.#nodes.mark("selected", (i) => this.#isSelected(i));
-    const near = hover?.graph === this.g
-      ? this.graph.edges.filter((e) => e.includes(hover.node))
-      : [];
-    setAttribute(this.#near, "d", segments(near.map((edge) => edge.map((v) => this.pixels[v]))));
+    this.#nodes.mark("inspected", (i) => this.#inspected.includes(i));
+    const centres = hover?.graph === this.g ? [hover.node] : this.enlarged ? [] : this.#inspected;
+    const near = centres.flatMap((node) => this.#edgesAt(node));
+    setAttribute(this.#near, "d", pathOf(near.map((edge) => this.#ends[edge])));
   }
 
   /** The edge being drawn, from a node to a pixel; null for none. */
   thread(node, pixel) {
     const start = this.pixels[node];
-    setAttribute(this.#thread, "d", start ? segments([[start, pixel]]) : "");
+    setAttribute(this.#thread, "d", start ? pathOf([[start, pixel]]) : "");
     this.#nodes.mark("anchor", (i) => i === node);
   }
 
@@ -152,7 +158,10 @@ export class View {
   mark(node, ends) {
     const [at, r] = [this.pixels[node], this.#radius + 7];
     const frame = at ? `M${at[0] - r} ${at[1] - r}h${2 * r}v${2 * r}h${-2 * r}z` : "";
-    this.#cursor.setAttribute("d", ends ? segments([ends.map((v) => this.pixels[v])]) : frame);
+    this.#cursor.setAttribute(
+      "d",
+      ends ? pathOf(curves([ends], this.pixels, this.#radius)) : frame,
+    );
   }
 
   /** Of the points on an oval in the view, the one farthest from any node. */
@@ -166,23 +175,29 @@ export class View {
     return spots.reduce((best, spot) => (room(spot) > room(best) ? spot : best));
   }
 
-  nodeAt(pixel, slack) {
-    const distances = this.pixels.map(([x, y]) => Math.hypot(x - pixel[0], y - pixel[1]));
-    return nearest(distances, this.#radius + slack);
+  hit(pixel, slack, onEdges = false) {
+    return hit(pixel, this.pixels, this.#radius, slack, onEdges ? this.#ends : []);
   }
 
-  edgeAt([x, y], slack) {
-    const distances = this.graph.edges.map((edge) => {
-      const [[px, py], [qx, qy]] = edge.map((node) => this.pixels[node]);
-      const [dx, dy] = [qx - px, qy - py];
-      const along = clamp(((x - px) * dx + (y - py) * dy) / (dx * dx + dy * dy || 1), 0, 1);
-      return Math.hypot(px + along * dx - x, py + along * dy - y);
-    });
-    return nearest(distances, 5 + slack);
+  /** Send each neighbour's colour along its edge, into the nodes that Why? explains. */
+  sendMessages() {
+    const { palette } = this.store.data;
+    const arcs = this.#inspected.flatMap((node) => this.#edgesAt(node).map((edge) => [node, edge]));
+    for (const [node, edge] of arcs.slice(0, MOST_MESSAGES)) {
+      const [u, v] = this.graph.edges[edge];
+      const [fill] = palette[this.#numbers[u + v - node] % palette.length] ?? ["gray"];
+      const frames = [0, 0.25, 0.5, 0.75, 1].map((t) => {
+        const [x, y] = pointAt(this.#ends[edge], v === node ? t : 1 - t);
+        return { transform: `translate(${x}px, ${y}px)` };
+      });
+      const r = Math.max(0.55 * this.#radius, 4);
+      const message = this.#messages.appendChild(svg("circle", { class: "message", r, fill }));
+      const travel = message.animate(frames, { duration: TRAVEL_MS, easing: "ease-in-out" });
+      travel.onfinish = () => message.remove();
+    }
   }
-}
 
-function nearest(distances, reach) {
-  const least = Math.min(...distances);
-  return least <= reach ? distances.indexOf(least) : null;
+  #edgesAt(node) {
+    return [...this.graph.edges.keys()].filter((edge) => this.graph.edges[edge].includes(node));
+  }
 }

@@ -1,0 +1,78 @@
+"""Several methods' verdicts as one answer, and each as a few words. No verdict key is shown."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from gnnviz.errors import listed
+
+_SHORTFALLS = {  # a badge, and what is said of one model and of several
+    "weights": ("not with these weights", *["could, but not with these weights"] * 2),
+    "too-shallow": ("needs more layers", "needs more layers", "need more layers"),
+    "readout-limit": ("lost in the readout", "loses it in the readout", "lose it in the readout"),
+    "architecture-limit": ("never", "never can", "never can"),
+}
+
+
+class Judged(Protocol):
+    @property
+    def verdict(self) -> str | None: ...
+    @property
+    def sentence(self) -> str: ...
+    @property
+    def separated_at(self) -> int | None: ...
+    @property
+    def reason(self) -> str: ...
+
+
+Titled = Sequence[tuple[str, Judged]]
+
+
+def badge(found: Judged, step: str) -> str:
+    """`step` is "round" or "layer"."""
+    if found.verdict == "separated":
+        return f"apart from {step} {found.separated_at}"
+    if found.verdict in _SHORTFALLS:
+        return _SHORTFALLS[found.verdict][0]
+    return {None: "", "isomorphic": "the same"}.get(found.verdict, "never")
+
+
+def answer(wl: Judged, models: Titled, tests: Titled) -> str:
+    """To "can a network tell them apart?", in a sentence or two."""
+    if wl.verdict == "isomorphic":
+        return f"No. {wl.sentence}"
+    if wl.verdict == "wl-limit":
+        return " ".join([f"No. {wl.sentence}", *_successes(tests, "round")])
+    if wl.verdict is None:
+        return wl.sentence
+    said = _successes(models, "layer") or [f"WL can, from round {wl.separated_at}, so some could."]
+    failures: dict[tuple[str, str], list[str]] = {}
+    for title, found in models:
+        if found.verdict in _SHORTFALLS:
+            failures.setdefault((found.verdict, found.reason), []).append(title)
+    # Several reasons would make a paragraph. Each column then gives its own.
+    if len(failures) > 1:
+        reasons, failures = failures, {}
+        for (verdict, _), titles in reasons.items():
+            failures.setdefault((verdict, ""), []).extend(titles)
+    clauses = [
+        f"{_names(titles)} {_SHORTFALLS[verdict][1 + (len(titles) > 1)]}" + f": {why}" * bool(why)
+        for (verdict, why), titles in failures.items()
+    ]
+    return " ".join([*said, *["; ".join(clauses) + "."] * bool(clauses)])
+
+
+def _successes(methods: Titled, step: str) -> list[str]:
+    by_step: dict[int, list[str]] = {}
+    for title, found in methods:
+        if found.verdict == "separated" and found.separated_at is not None:
+            by_step.setdefault(found.separated_at, []).append(title)
+    clauses = [
+        f"{_names(titles)}{' can,' * (i == 0)} from {step} {k}"
+        for i, (k, titles) in enumerate(sorted(by_step.items()))
+    ]
+    return [", and ".join(clauses) + "."] if clauses else []
+
+
+def _names(titles: Sequence[str]) -> str:
+    """A title with a comma would read as two."""
+    return listed([f"“{title}”" if "," in title else title for title in titles])

@@ -1,0 +1,130 @@
+"""Why two nodes come out alike or not: what each gathers, aggregates to, and becomes."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+
+import numpy as np
+from latex2mathml.converter import convert
+
+from gnnviz.comparison.numbering import Numbers
+from gnnviz.embeddings.inputs import Scaling
+from gnnviz.embeddings.trace import Inbox, Trace
+from gnnviz.errors import listed
+from gnnviz.figures.markup import chip, numeral, row, short
+from gnnviz.figures.scene import Scene
+from gnnviz.figures.strips import colour_bar, reach_of, strip
+from gnnviz.graphs.features import BUILT_IN, DISTANCE, UNIFORM
+from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.refinement.kernel import histograms
+
+_MOST_MESSAGES, _MOST_VALUES = 5, 4
+
+
+def layer(scene: Scene, trace: Trace, nodes: list[int], numbers: Sequence[Numbers]) -> str:
+    """`numbers` are the model's classes, a layer at a time."""
+    k, (own, *_, output) = scene.round, trace.stops
+    before, after = numbers[k - 1].numbers, numbers[k].numbers
+    stops = [stop for stop in trace.stops if stop.stage == "aggregate"]
+    if all(stop.tied for stop in stops):
+        stops += [stop for stop in trace.stops if stop.stage == "scaled" and not stop.tied][:1]
+    reach = reach_of(*(s.vectors for s in (own, output, *stops)), *(b.vectors for b in trace.inboxes))
+
+    def line(label: str, vectors: Floats, tied: bool, classes: Ints | None = None) -> str:
+        marks = ["" if classes is None else chip(int(classes[v])) for v in nodes]
+        cells = [_cell(m, strip(x, reach)) for m, x in zip(marks, vectors, strict=True)]
+        sign = "" if len(nodes) == 1 else "=" if tied else "<b>≠</b>"
+        return row([label, cells[0], sign, *cells[1:]])
+
+    heads = [f"<b>{short(scene.names[v], 14)}</b>, degree {scene.batch.degree[v]}" for v in nodes]
+    gathered = [_inbox(scene, box, before, reach) for box in trace.inboxes]
+    rows = [
+        row(["Node", heads[0], "", *heads[1:]], "th"),
+        line("starts as", own.vectors, own.tied, before),
+        row(["gathers", gathered[0], "", *gathered[1:]], kind="gathers"),
+        *(line(escape(stop.name), stop.vectors, stop.tied) for stop in stops),
+        line("becomes", output.vectors, output.tied, after),
+    ]
+    caption = f"Each strip is a vector, here of {output.vectors.shape[1]} numbers."
+    return f'<table class="why">{"".join(rows)}</table>{colour_bar(reach, caption)}'
+
+
+def _cell(mark: str, picture: str) -> str:
+    return f'<span class="vector-row">{mark or "<span class=chip></span>"}{picture}</span>'
+
+
+def _inbox(scene: Scene, box: Inbox, classes: Ints, reach: float) -> str:
+    order = np.argsort(classes[list(box.senders)], kind="stable").tolist()
+    parts = []
+    for i in order[:_MOST_MESSAGES]:
+        origin = f"from {short(scene.names[box.senders[i]], 12)}"
+        if box.weights is not None:
+            how = box.arithmetic[i] and f"{box.arithmetic[i]} = "
+            origin += f" × {how}<b>{numeral(box.weights[i, 0])}</b>"
+        picture = _cell(chip(int(classes[box.senders[i]])), strip(box.vectors[i], reach))
+        parts.append(f'<small class="faint">{origin}</small>{picture}')
+    if len(order) > _MOST_MESSAGES:
+        parts.append(f'<small class="faint">and {len(order) - _MOST_MESSAGES} more</small>')
+    return "".join(parts) or '<span class="faint">nothing</span>'
+
+
+def conclusion(scene: Scene, trace: Trace, nodes: list[int], title: str, reason: str) -> str:
+    """`reason` is why the model fails, where its architecture is to blame."""
+    if len(nodes) == 1:
+        return '<p class="faint">Click a second node to compare the two.</p>'
+    (own, *_, output), k = trace.stops, scene.round
+    if not output.tied:
+        cause = "they began this layer different" if not own.tied else "what they gather differs"
+        text = f"{title} tells these two nodes apart at layer {k}: {cause}."
+    else:
+        text = f"{title} gives these two nodes the same vector at layer {k}"
+        if scene.wl.at(k)[nodes[0]] == scene.wl.at(k)[nodes[1]]:
+            text += ". They look alike to WL too."
+        else:
+            text += ", though WL tells them apart" + (f": {reason}." if reason else ".")
+    return f'<p class="conclusion">{escape(text)}</p>'
+
+
+@lru_cache(maxsize=256)
+def formula(latex: str) -> str:
+    """As MathML, which browsers typeset themselves. Its lines may wrap at a wide space."""
+    lines = latex.removeprefix(r"\begin{gathered}").removesuffix(r"\end{gathered}")
+    parts = lines.replace(r"\quad", r"\\").replace(r"\operatorname*", r"\operatorname").split(r"\\")
+    typeset = (convert(part.replace(r"\Big", "").replace(r"\big", "")) for part in parts)
+    return f'<p class="formula">{" ".join(typeset)}</p>'
+
+
+def features(scene: Scene, nodes: list[int], scaling: Scaling, marks: Sequence[int]) -> str:
+    """The user's own values, how a network is given them, and how the graphs differ in them."""
+    encoding = scene.batch.features
+    if encoding.name == UNIFORM:
+        return "<p>Every node starts with the same feature.</p>" * (scene.round == 0)
+    about = BUILT_IN.get(encoding.name)
+    said = [f"The feature is {about or '“' + short(encoding.name, 30) + '”'}."]
+    if encoding.name == DISTANCE and marks:
+        said.append(f"Marked with ★: {listed([short(scene.names[v]) for v in marks[:6]])}.")
+    values = [
+        f"{short(scene.names[v])} has <b>{short(encoding.label(v), 40) or 'none'}</b>"
+        for v in nodes
+    ]
+    said.append(f"{listed(values)}.")
+    if terms := scaling.spelled("x<sub>{}</sub>" if len(scaling.divisors) > 1 else "x"):
+        more = ", …" * (len(terms) > _MOST_VALUES)
+        said.append(f"The network gets it scaled, as {', '.join(terms[:_MOST_VALUES])}{more}.")
+    return f"<p>{' '.join(said)}</p>{_surplus(scene) if about and scene.two_graphs else ''}"
+
+
+def _surplus(scene: Scene) -> str:
+    encoding = scene.batch.features
+    a, b = histograms(scene.batch, encoding.codes)
+    rows = [
+        row([short(encoding.label(int(np.argmax(encoding.codes == c))), 40), str(a[c]), str(b[c])])
+        for c in np.flatnonzero(a != b)[:_MOST_VALUES].tolist()
+    ]
+    head = row(["Feature", "Nodes in A", "Nodes in B"], "th")
+    return f'<table class="surplus">{head}{"".join(rows)}</table>' * bool(rows)
+
+
+def test(title: str, sentences: Sequence[str]) -> str:
+    paragraphs = "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences)
+    return f"<h3>What {escape(title)} sees</h3>{paragraphs}" * bool(sentences)

@@ -1,0 +1,54 @@
+"""A workspace as the browser holds it: a link's JSON, with a key for each large graph."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, with_config
+
+from gnnviz import limits
+from gnnviz.architectures.stored import StoredModel, briefly
+from gnnviz.errors import InputError
+from gnnviz.graphs.document import GraphDocument, document
+from gnnviz.graphs.graph import Graph
+from gnnviz.state.workspace import Choices, Workspace, too_large_to_draw
+from gnnviz.ui import visitors
+
+_GONE = (
+    "The server no longer holds that large graph. It keeps a browser's last few in memory, and "
+    "none after a restart. Load it again."
+)
+
+
+class Kept(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    kept: str
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, eq=False)
+class Sent(Choices):
+    graphs: tuple[GraphDocument | Kept, GraphDocument | Kept]
+    models: tuple[StoredModel, ...]
+
+
+def for_browser(workspace: Workspace) -> dict[str, Any]:
+    keep = visitors.current().keep_graph
+    return {
+        "graphs": [
+            {"kept": keep(graph)} if too_large_to_draw(graph) else document(graph)
+            for graph in workspace.graphs
+        ],
+        "models": list(map(briefly, workspace.models)),
+        **{field.name: getattr(workspace, field.name) for field in fields(Choices)},
+    }
+
+
+def graph_of(sent: GraphDocument | Kept) -> Graph:
+    if isinstance(sent, Kept):
+        if not (graph := visitors.current().graphs.get(sent.kept)):
+            raise InputError(_GONE)
+        return graph
+    limits.check(len(sent.names), limits.PAGE_NODES, "nodes", "A graph on the board")
+    limits.check(len(sent.edges), limits.PAGE_EDGES, "edges", "A graph on the board")
+    return sent.graph()
