@@ -17,6 +17,7 @@ CHECKS = (
     ("lint-imports",),
     ("deno", "lint"),
     ("deno", "fmt", "--check"),
+    ("deno", "test", "--no-check"),
     ("pytest", *(sys.argv[1:] or ["--numprocesses=2", "--dist=worksteal"])),
 )
 

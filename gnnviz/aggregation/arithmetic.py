@@ -66,6 +66,6 @@ def scaler_working(scaler: str, degree: int, delta: float) -> str:
     if alpha is None:
         return f"S(d) = d = {degree}"
     return (
-        rf"S(d, {alpha:g}) = \left(\frac{{ln({degree} + 1)}}{{{delta:.4f}}}\right)^{{{alpha:g}}} = "
+        rf"S(d, {alpha:g}) = \left(\frac{{\ln({degree} + 1)}}{{{delta:.4f}}}\right)^{{{alpha:g}}} = "
         f"{rounded(factor(scaler, degree, delta))}"
     )

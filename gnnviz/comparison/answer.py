@@ -9,7 +9,7 @@ _SHORTFALLS = {  # a badge, and what is said of one model and of several
     "weights": ("not with these weights", *["could, but not with these weights"] * 2),
     "too-shallow": ("needs more layers", "needs more layers", "need more layers"),
     "readout-limit": ("lost in the readout", "loses it in the readout", "lose it in the readout"),
-    "architecture-limit": ("never", "never can", "never can"),
+    "architecture-limit": ("never told apart", "never can", "never can"),
 }
 
 
@@ -30,10 +30,10 @@ Titled = Sequence[tuple[str, Judged]]
 def badge(found: Judged, step: str) -> str:
     """`step` is "round" or "layer"."""
     if found.verdict == "separated":
-        return f"apart from {step} {found.separated_at}"
+        return f"told apart in {step} {found.separated_at}"
     if found.verdict in _SHORTFALLS:
         return _SHORTFALLS[found.verdict][0]
-    return {None: "", "isomorphic": "the same"}.get(found.verdict, "never")
+    return {None: "", "isomorphic": "the same"}.get(found.verdict, "never told apart")
 
 
 def answer(wl: Judged, models: Titled, tests: Titled) -> str:

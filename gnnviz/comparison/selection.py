@@ -22,7 +22,9 @@ def telling_nodes(batch: Batch, wl: Refinement) -> list[int]:
         return [first, int(np.argmax(in_b & (colours == colours[first])))]
     a, b = histograms(batch, colours)
     surplus = (a - b)[colours]
-    first = int(np.where(in_b, -np.inf, surplus).argmax())
+    # A few neighbours show more of the aggregation than one does, and still fit on the page.
+    merit = np.where(surplus > 0, 1 / (1 + np.abs(batch.degree - 3)), 0)
+    first = int(np.where(in_b, -np.inf, merit).argmax())
     before = wl.at(k - 1) if k else np.zeros_like(colours)
     # Both graphs had equally many nodes in its class a round earlier, so B has a surplus there too.
     return [first, int(np.where(in_b & (before == before[first]), surplus, np.inf).argmin())]

@@ -23,8 +23,8 @@ _MOST_DEGREES = 9
 
 
 def definition(delta: float, by_hand: bool) -> str:
-    formula = maths.formula(r"S(d, α) = \left(\frac{ln(d + 1)}{δ}\right)^α", tall=True)
-    source = "is set by hand" if by_hand else "is the mean of $ln(d + 1)$ over these nodes"
+    formula = maths.formula(r"S(d, α) = \left(\frac{\ln(d + 1)}{δ}\right)^α", tall=True)
+    source = "is set by hand" if by_hand else r"is the mean of $\ln(d + 1)$ over these nodes"
     about = maths.sentence(
         f"$δ = {delta:.4f}$ {source}. Whatever $α$ is, the factor is 1 at degree "
         f"$e^δ − 1 = {rounded(math.expm1(delta), 3)}$."
@@ -35,7 +35,7 @@ def definition(delta: float, by_hand: bool) -> str:
 def delta_working(histogram: Histogram, alpha: float, by_hand: float | None) -> str:
     delta, nodes = by_hand or ties.delta_of(histogram), sum(count for _, count in histogram)
     total = sum(count * math.log1p(degree) for degree, count in histogram)
-    headings = ("Degree $d$", "Nodes", "$ln(d + 1)$", "Their product", f"$S(d, {alpha:g})$")
+    headings = ("Degree $d$", "Nodes", r"$\ln(d + 1)$", "Their product", f"$S(d, {alpha:g})$")
     rows = [row(map(maths.sentence, headings), "th")]
     for degree, count in histogram:
         scaled = rounded(ties.factor(scaler_name(alpha), degree, delta), 4) if degree else "unused"

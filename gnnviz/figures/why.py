@@ -1,16 +1,15 @@
 """Why two nodes come out alike or not: what each gathers, aggregates to, and becomes."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from html import escape
 
 import numpy as np
-from latex2mathml.converter import convert
 
 from gnnviz.comparison.numbering import Numbers
 from gnnviz.embeddings.inputs import Scaling
 from gnnviz.embeddings.trace import Inbox, Trace
 from gnnviz.errors import listed
+from gnnviz.figures import maths
 from gnnviz.figures.markup import chip, numeral, row, short
 from gnnviz.figures.scene import Scene
 from gnnviz.figures.strips import colour_bar, reach_of, strip
@@ -28,7 +27,9 @@ def layer(scene: Scene, trace: Trace, nodes: list[int], numbers: Sequence[Number
     stops = [stop for stop in trace.stops if stop.stage == "aggregate"]
     if all(stop.tied for stop in stops):
         stops += [stop for stop in trace.stops if stop.stage == "scaled" and not stop.tied][:1]
-    reach = reach_of(*(s.vectors for s in (own, output, *stops)), *(b.vectors for b in trace.inboxes))
+    reach = reach_of(
+        *(s.vectors for s in (own, output, *stops)), *(b.vectors for b in trace.inboxes)
+    )
 
     def line(label: str, vectors: Floats, tied: bool, classes: Ints | None = None) -> str:
         marks = ["" if classes is None else chip(int(classes[v])) for v in nodes]
@@ -85,12 +86,11 @@ def conclusion(scene: Scene, trace: Trace, nodes: list[int], title: str, reason:
     return f'<p class="conclusion">{escape(text)}</p>'
 
 
-@lru_cache(maxsize=256)
 def formula(latex: str) -> str:
-    """As MathML, which browsers typeset themselves. Its lines may wrap at a wide space."""
+    """A layer's equation, whose lines may wrap at a wide space."""
     lines = latex.removeprefix(r"\begin{gathered}").removesuffix(r"\end{gathered}")
     parts = lines.replace(r"\quad", r"\\").replace(r"\operatorname*", r"\operatorname").split(r"\\")
-    typeset = (convert(part.replace(r"\Big", "").replace(r"\big", "")) for part in parts)
+    typeset = (maths.formula(part.replace(r"\Big", "").replace(r"\big", "")) for part in parts)
     return f'<p class="formula">{" ".join(typeset)}</p>'
 
 

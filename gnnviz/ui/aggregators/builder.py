@@ -134,7 +134,7 @@ def _to_explore(page: Page, named: dict[str, Multiset]) -> None:
         chosen = next(iter(pairs)) if st.button(label, help=about, disabled=not pairs) else None
     if chosen:
         try:
-            handover.open_stars(*pairs[chosen])
+            handover.open_stars(*pairs[chosen], delta=page.state.delta)
         except InputError as error:
             page.problem = str(error)
 

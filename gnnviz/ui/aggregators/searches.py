@@ -48,9 +48,10 @@ def break_it(page: Page) -> None:
         if not state.aggregators or not state.scalers:
             st.write("Choose at least one aggregator and one scaler.")
             return
-        _smallest(page)
+        pair = _smallest(page)
         about = (
-            "Its messages pass through a linear map first, so it may separate what raw values tie."
+            "With this pair as two stars. Its messages pass through a linear map first, so it may "
+            "separate what raw values tie."
         )
         if st.button("Open this choice as a model in Explore", help=about):
             spec = ModelSpec(
@@ -59,7 +60,10 @@ def break_it(page: Page) -> None:
                 scalers=state.scalers,
                 edge_features=True,
             )
-            handover.open_model(spec)
+            if pair:
+                handover.open_stars(*pair, spec, state.delta)
+            else:
+                handover.open_model(spec, delta=state.delta)
 
 
 def _failed(page: Page, question: Hashable) -> None:
@@ -67,7 +71,7 @@ def _failed(page: Page, question: Hashable) -> None:
     page.background.offer_retry()
 
 
-def _smallest(page: Page) -> None:
+def _smallest(page: Page) -> tuple[typed.Multiset, typed.Multiset] | None:
     state = page.state
     elements = tuple(search.elements_of(state.domain, state.values))
     question = (state.aggregators, state.scalers, elements, state.size)
@@ -96,6 +100,8 @@ def _smallest(page: Page) -> None:
         st.button(
             "Load this pair", type="primary", key="to-top", on_click=load, args=(page, kind, texts)
         )
+        return pair[0], pair[1]
+    return None
 
 
 def how_many(page: Page) -> None:

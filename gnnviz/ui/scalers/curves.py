@@ -8,7 +8,7 @@ import streamlit as st
 
 from gnnviz.aggregation import ties
 from gnnviz.aggregation.scalers import scaler_name
-from gnnviz.architectures import preset
+from gnnviz.architectures import ModelSpec, preset
 from gnnviz.errors import InputError
 from gnnviz.figures import scaler_curves
 from gnnviz.figures import scalers as figures
@@ -64,10 +64,16 @@ def toolbar(page: Page) -> None:
                 _sources(page)
         if st.button(
             "Open as a model in Explore",
-            help="PNA's four aggregators, alone and under this scaler.",
+            help="PNA's four aggregators, alone and under this scaler, with this δ.",
         ):
-            handover.open_model(preset("pna", scalers=("identity", scaler_name(page.state.alpha))))
+            # Explore works out the δ of its own graphs, and then follows their edits.
+            own = page.state.delta or page.state.degrees
+            handover.open_model(model(page), delta=delta(page) if own else None)
         page.share()
+
+
+def model(page: Page) -> ModelSpec:
+    return preset("pna", scalers=("identity", scaler_name(page.state.alpha)))
 
 
 def _sources(page: Page) -> None:

@@ -9,8 +9,8 @@ from gnnviz.architectures import preset
 from gnnviz.demos import blocks as pna_blocks
 from gnnviz.demos import signal
 from gnnviz.figures import scalers as figures
-from gnnviz.ui import widgets
-from gnnviz.ui.scalers.curves import Page, degrees, delta
+from gnnviz.ui import handover, widgets
+from gnnviz.ui.scalers.curves import Page, degrees, delta, model
 
 _TOWERS = (1, 2, 4, 8)
 
@@ -24,8 +24,12 @@ def sum_from_mean(page: Page) -> None:
     with st.container(horizontal=True, gap="medium"):
         for i, name in enumerate(("First multiset", "Second multiset")):
             st.text_input(name, **page.bind_item("numbers", i))
-    multisets = typed.columns([typed.parse(text, "numbers") for text in page.state.numbers])
+    left, right = (typed.parse(text, "numbers") for text in page.state.numbers)
+    multisets = typed.columns([left, right])
     widgets.figure(figures.sum_from_mean(multisets, page.state.alpha, delta(page)), "theorem")
+    about = "As two stars, with this scaler and δ. Undo there brings your graphs back."
+    if not page.own and st.button("Open this pair in Explore", help=about):
+        handover.open_stars(left, right, model(page), delta(page))
 
 
 def delta_source(page: Page) -> None:

@@ -36,7 +36,7 @@ export class Histograms {
 
 /** A network's: its embeddings in two dimensions. The points move from layer to layer. */
 export class Embeddings {
-  #points = svg("svg", { viewBox: "-135 -125 270 250", role: "img", "aria-label": "Embeddings" });
+  #points = svg("svg", { viewBox: "-260 -125 520 250", role: "img", "aria-label": "Embeddings" });
   #caption = el("p", { class: "faint" });
   root = el("div", { class: "inset" }, this.#caption, this.#points);
 
@@ -57,7 +57,7 @@ export class Embeddings {
       const [x, y] = now.points.slice(2 * place, 2 * place + 2);
       const colour = palette[now.numbers[place] % palette.length][0];
       setAttribute(point, "class", place < inA ? "of-a" : "of-b");
-      setAttribute(point, "style", `color:${colour};transform:translate(${1.8 * x}px,${y}px)`);
+      setAttribute(point, "style", `color:${colour};transform:translate(${2.3 * x}px,${y}px)`);
     });
   }
 }

@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { curves, hit, pathOf, pointAt } from "../../gnnviz/ui/static/geometry.js";
+
+const RADIUS = 10;
+const distance = (p, q) => Math.hypot(p[0] - q[0], p[1] - q[1]);
+const along = (curve) => Array.from({ length: 201 }, (_, i) => pointAt(curve, i / 200));
+
+Deno.test("an edge with nothing in its way is straight", () => {
+  const lines = curves([[0, 1]], [[0, 0], [100, 0], [50, 40]], RADIUS);
+  assert.equal(pathOf(lines), "M0.0 0.0L100.0 0.0");
+  assert.deepEqual(pointAt(lines[0], 0.25), [25, 0]);
+});
+
+Deno.test("an edge across nodes in a line clears them, in any direction", () => {
+  for (const count of [3, 4, 7]) {
+    for (let angle = 0; angle < 6.3; angle += 0.7) {
+      const at = (i) => [50 * i * Math.cos(angle), 50 * i * Math.sin(angle)];
+      const pixels = Array.from({ length: count }, (_, i) => at(i));
+      const points = along(curves([[0, count - 1]], pixels, RADIUS)[0]);
+      assert.deepEqual([points[0], points[200]].map((p, i) => distance(p, pixels.at(-i))), [0, 0]);
+      for (const node of pixels.slice(1, -1)) {
+        assert.ok(points.every((point) => distance(point, node) > RADIUS));
+      }
+    }
+  }
+});
+
+Deno.test("nodes on one spot give a path of numbers", () => {
+  const path = pathOf(curves([[0, 1], [0, 2]], [[5, 5], [5, 5], [60, 5]], RADIUS));
+  assert.doesNotMatch(path, /NaN|Infinity/);
+});
+
+Deno.test("a bowed edge is hit where it is drawn", () => {
+  const pixels = [[0, 0], [100, 0], [200, 0]];
+  const lines = curves([[0, 1], [1, 2], [0, 2]], pixels, RADIUS);
+  assert.deepEqual(hit(pointAt(lines[2], 0.4), pixels, RADIUS, 3, lines), { node: null, edge: 2 });
+  assert.deepEqual(hit([150, 0], pixels, RADIUS, 3, lines), { node: null, edge: 1 });
+});
+
+Deno.test("a finger on a short edge hits the edge, and on a node the node", () => {
+  const pixels = [[0, 0], [32, 0]];
+  const lines = curves([[0, 1]], pixels, RADIUS);
+  assert.deepEqual(hit([16, 2], pixels, RADIUS, 10, lines), { node: null, edge: 0 });
+  assert.deepEqual(hit([7, 0], pixels, RADIUS, 10, lines), { node: 0, edge: null });
+  assert.deepEqual(hit([47, 0], pixels, RADIUS, 10, lines), { node: 1, edge: null });
+  assert.deepEqual(hit([16, 40], pixels, RADIUS, 10, lines), { node: null, edge: null });
+  assert.deepEqual(hit([15, 2], pixels, RADIUS, 10), { node: 0, edge: null });
+});
