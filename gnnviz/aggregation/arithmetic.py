@@ -65,7 +65,5 @@ def scaler_working(scaler: str, degree: int, delta: float) -> str:
     alpha = scaler_alpha(scaler)
     if alpha is None:
         return f"S(d) = d = {degree}"
-    return (
-        rf"S(d, {alpha:g}) = \left(\frac{{\ln({degree} + 1)}}{{{delta:.4f}}}\right)^{{{alpha:g}}} = "
-        f"{rounded(factor(scaler, degree, delta))}"
-    )
+    power = rf"\left(\frac{{\ln({degree} + 1)}}{{{delta:.4f}}}\right)^{{{alpha:g}}}"
+    return f"S(d, {alpha:g}) = {power} = {rounded(factor(scaler, degree, delta))}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from gnnviz.architectures.spec import FAMILIES, ModelSpec, Readout, TrainedSpec, check_choice, part
+from gnnviz.errors import listed
 
 __all__ = [
     "PRESETS",
@@ -13,6 +14,7 @@ __all__ = [
     "TrainedSpec",
     "distinct_titles",
     "file_stems",
+    "listed_titles",
     "preset",
     "presets",
 ]
@@ -36,6 +38,11 @@ def distinct_titles(specs: Sequence[ModelSpec | TrainedSpec]) -> list[str]:
     """Their titles, with its place from 1 after each that another model shares."""
     titles = [spec.title for spec in specs]
     return [t if titles.count(t) == 1 else f"{t} ({i})" for i, t in enumerate(titles, 1)]
+
+
+def listed_titles(titles: Sequence[str]) -> str:
+    """A title with a comma would read as two, so it is quoted."""
+    return listed([f"“{title}”" if "," in title else title for title in titles])
 
 
 def file_stems(specs: Sequence[ModelSpec]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from gnnviz.errors import listed
+from gnnviz.architectures import listed_titles
 
 _SHORTFALLS = {  # a badge, and what is said of one model and of several
     "weights": ("not with these weights", *["could, but not with these weights"] * 2),
@@ -55,7 +55,8 @@ def answer(wl: Judged, models: Titled, tests: Titled) -> str:
         for (verdict, _), titles in reasons.items():
             failures.setdefault((verdict, ""), []).extend(titles)
     clauses = [
-        f"{_names(titles)} {_SHORTFALLS[verdict][1 + (len(titles) > 1)]}" + f": {why}" * bool(why)
+        f"{listed_titles(titles)} {_SHORTFALLS[verdict][1 + (len(titles) > 1)]}"
+        + f": {why}" * bool(why)
         for (verdict, why), titles in failures.items()
     ]
     return " ".join([*said, *["; ".join(clauses) + "."] * bool(clauses)])
@@ -67,12 +68,7 @@ def _successes(methods: Titled, step: str) -> list[str]:
         if found.verdict == "separated" and found.separated_at is not None:
             by_step.setdefault(found.separated_at, []).append(title)
     clauses = [
-        f"{_names(titles)}{' can,' * (i == 0)} from {step} {k}"
+        f"{listed_titles(titles)}{' can,' * (i == 0)} from {step} {k}"
         for i, (k, titles) in enumerate(sorted(by_step.items()))
     ]
     return [", and ".join(clauses) + "."] if clauses else []
-
-
-def _names(titles: Sequence[str]) -> str:
-    """A title with a comma would read as two."""
-    return listed([f"“{title}”" if "," in title else title for title in titles])

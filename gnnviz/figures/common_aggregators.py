@@ -45,7 +45,7 @@ def _bars(values: Sequence[Decimal], low: Decimal, high: Decimal, fills: Sequenc
     """One an entry, from zero, on a scale from `low` to `high`."""
     span = (high - low) or 1
     bars = (
-        f'<i style="margin-left:{(min(value, 0) - low) / span:.1%};width:{abs(value) / span:.1%};'
+        f'<i style="margin-left:{(value.min(0) - low) / span:.1%};width:{abs(value) / span:.1%};'
         f'background:{fill}"></i>'
         for value, fill in zip(values[:MOST_ENTRIES], fills, strict=False)
     )

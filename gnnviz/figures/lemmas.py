@@ -83,7 +83,8 @@ def coded(named: dict[str, Multiset], base: int) -> str:
                 ]
             )
         )
-    return f'<p><i>f</i> maps {places or "nothing yet"}.</p><table class="roomy">{"".join(rows)}</table>'
+    table = f'<table class="roomy">{"".join(rows)}</table>'
+    return f"<p><i>f</i> maps {places or 'nothing yet'}.</p>{table}"
 
 
 def decoded(code: Fraction, elements: Sequence[Element], base: int) -> str:

@@ -16,8 +16,9 @@ def reach_of(*tables: Floats) -> float:
 
 
 def strip(vector: Floats, reach: float) -> str:
+    """Colour grows with the root of the size, so that a message shows beside a sum of many."""
     values = vector.tolist()
-    alphas = np.rint(255 * np.abs(vector) / reach).astype(int).tolist()
+    alphas = np.rint(255 * np.sqrt(np.abs(vector) / reach)).astype(int).tolist()
     colours = [
         f"{palette.POSITIVE if x > 0 else palette.NEGATIVE}{alpha:02x}"
         for x, alpha in zip(values, alphas, strict=True)
@@ -35,10 +36,7 @@ def strip(vector: Floats, reach: float) -> str:
 
 
 def colour_bar(reach: float, caption: str, signed: bool = True) -> str:
-    stops = f"{palette.NEGATIVE},{palette.NEGATIVE}00 50%,{palette.POSITIVE}00 50%," * signed
-    stops = (stops or f"{palette.POSITIVE}00,") + palette.POSITIVE
-    return (
-        f'<p class="colour-bar faint">{numeral(-reach * signed)}'
-        f'<span class="strip" style="background:linear-gradient(90deg,{stops})"></span>'
-        f"{numeral(reach)}<span>{caption}</span></p>"
-    )
+    low = -reach * signed
+    scale = strip(np.linspace(low, reach, 33), reach)
+    bar = f"{numeral(low)}{scale}{numeral(reach)}"
+    return f'<p class="colour-bar faint">{bar}<span>{caption}</span></p>'

@@ -2,8 +2,7 @@
 
 import math
 
-from gnnviz.architectures import distinct_titles
-from gnnviz.errors import listed
+from gnnviz.architectures import distinct_titles, listed_titles
 from gnnviz.training import summary
 from gnnviz.training.records import History
 
@@ -31,8 +30,9 @@ def _ceilings(history: History) -> str:
     if not others:
         who = "each" if titles[1:] else titles[0]
         return f"Ideal weights would let {who} get at most {best:.1%} right. Press Start to see."
-    rest = "; ".join(f"{listed(by_level[level])} can never pass {level:.1%}" for level in others)
-    return f"{listed(by_level[best])} could get up to {best:.1%} right. {rest}. Press Start to see."
+    whose = {level: listed_titles(own) for level, own in by_level.items()}
+    rest = "; ".join(f"{whose[level]} can never pass {level:.1%}" for level in others)
+    return f"{whose[best]} could get up to {best:.1%} right. {rest}. Press Start to see."
 
 
 def _baseline(history: History) -> str:
@@ -58,6 +58,7 @@ def _leader(history: History) -> str:
     leaders = [title for title, own in scores.items() if math.isclose(own.mean, best.mean)]
     verb = "are level" if leaders[1:] else "leads" if len(scores) > 1 else "goes on"
     return (
-        f"So far {listed(leaders)} {verb}, with a {'test' if overview.held_out else 'training'} "
+        f"So far {listed_titles(leaders)} {verb}, with a "
+        f"{'test' if overview.held_out else 'training'} "
         f"{summary.measure_name(overview)} of {best.show(overview.measure, sign > 0)}."
     )

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from gnnviz import links
 from gnnviz.state.pages import VERSION, AggregatorsState
 from tests.support.explore import Explore
-from tests.support.pages import after_link_changes, choose, fill, go, press, row
+from tests.support.pages import after_link_changes, card, choose, fill, go, press, row, says
 
 
 @pytest.fixture
@@ -16,7 +16,16 @@ def page(server, new_page):
     return page
 
 
+def test_it_opens_on_one_answer_and_one_thing_to_try(page):
+    expect(page.locator(".gnnviz-answer")).to_contain_text("Sum tells A and B apart. Mean, max")
+    expect(page.locator(".gauges")).to_be_in_viewport(ratio=0.999)
+    expect(card(page, "mean")).to_contain_text("tie: A = B")
+    page.get_by_role("button", name="Try it").click()
+    expect(card(page, "mean")).to_contain_text("tells them apart")
+
+
 def test_typing_clicking_ties_and_the_link(page, new_page):
+    page.get_by_text("Full table").click()
     fill(page, "Neighbours of A", "0.1, 0.2")
     expect(row(page, "sum").first).to_have_text("0.3")
     after_link_changes(page, lambda: fill(page, "Neighbours of B", "0.3"))
@@ -41,7 +50,8 @@ def test_typing_clicking_ties_and_the_link(page, new_page):
 
 def test_four_neighbourhoods_of_labels_fit_and_stay_text(server, new_page):
     texts = {"labels": ("a a b", "a b", "<img/src=x>", "")}
-    link = links.pack(VERSION, AggregatorsState(kind="labels", texts=texts).model_dump(mode="json"))
+    state = AggregatorsState(kind="labels", texts=texts, table=True)
+    link = links.pack(VERSION, state.model_dump(mode="json"))
     page = new_page()
     page.goto(f"{server.url}/aggregators?s={link}")
     expect(row(page, "max").first).to_contain_text("=B")
@@ -53,10 +63,22 @@ def test_four_neighbourhoods_of_labels_fit_and_stay_text(server, new_page):
 def test_break_it_then_open_the_pair_and_the_model_in_explore(page):
     press(page, "Load this pair")
     expect(page.get_by_role("textbox", name="Neighbours of B")).to_have_value("1, 2, 2, 5, 5")
-    expect(row(page, "std").and_(page.locator(".tie-all"))).to_have_count(8)
+    expect(card(page, "std")).to_contain_text("tie: A = B")
+    page.get_by_role("button", name="More").click()
+    after_link_changes(page, lambda: fill(page, "δ, set by hand", "2"))
     press(page, "Open as stars in Explore")
-    expect(page.locator(".badge")).to_have_text(["separated", "weights", "weights", "weights"])
-    expect(page.locator(".subject")).to_have_text("Comparing nodes A:0 and B:0")
+    expect(page.locator(".subject")).to_have_text("Comparing A:0 and B:0")
+    assert (app := Explore(page)).linked().delta == 2
+    app.example("karate")
+    app.linked(lambda workspace: workspace.example == "karate")
+
+    go(page, "Aggregators")
+    press(page, "Open this choice as a model in Explore")
+    opened = app.linked(lambda workspace: workspace.example is None)
+    assert (opened.delta, opened.models[-1].aggregators) == (2, ("mean", "max", "min", "std"))
+    assert [graph.node_attributes["label"][1:] for graph in opened.graphs] == [
+        tuple((x,) for x in leaves) for leaves in ((1, 1, 4, 4, 5), (1, 2, 2, 5, 5))
+    ]
 
     go(page, "Aggregators")
     press(page, "moment3")
@@ -66,12 +88,14 @@ def test_break_it_then_open_the_pair_and_the_model_in_explore(page):
     ).to_be_visible()
     press(page, "Open this choice as a model in Explore")
     expect(page.locator(".column").last).to_contain_text("moment3")
-    expect(page.locator(".badge").last).to_have_text("separated")
+    expect(app.badges.last).to_have_attribute("data-verdict", "separated")
 
 
 def test_neighbourhoods_come_from_explore(server, new_page):
     app = Explore(new_page(), f"{server.url}/?example=figure-3c")
     go(app.page, "Aggregators")
+    expect(card(app.page, "sum")).to_be_visible()
+    app.page.get_by_role("button", name="More").click()
     after_link_changes(app.page, lambda: press(app.page, "From Explore"))
     app.page.reload()
     expect(app.page.get_by_role("textbox", name="Neighbours of B")).to_have_value("b, b, c, c")
@@ -97,16 +121,17 @@ def test_the_lemma_tabs(page):
 def test_scalers(server, new_page):
     page = new_page()
     page.goto(f"{server.url}/scalers")
-    expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=0.999)
+    expect(page.locator(".figure svg").first).to_be_in_viewport(ratio=0.999)
     page.get_by_role("button", name="Degrees").click()
     press(page, "Use the karate club")
-    expect(page.locator(".figure").first).to_contain_text("= 1.5591")
+    says(page, "The degrees are those of the karate club")
     page.keyboard.press("Escape")
     after_link_changes(page, lambda: page.get_by_role("slider", name="α").press("ArrowLeft"))
     page.reload()
-    expect(page.locator(".figure").first).to_contain_text("S(d, 0.95)")
+    expect(page.locator(".gnnviz-answer")).to_contain_text("With α = 0.95")
+    page.get_by_role("tab", name="Where δ comes from").click()
     fill(page, "δ, set by hand", "2")
-    expect(page.locator(".figure").first).to_contain_text("= 1.5591, but 2 is set by hand")
+    expect(page.get_by_role("tabpanel", name="Where δ")).to_contain_text("1.5591, but 2 is set")
     for tab, text in {
         "Sum from mean": "2 × 6 = 12",
         "Why a logarithm?": "nearer account 3",
@@ -116,7 +141,14 @@ def test_scalers(server, new_page):
         page.get_by_role("tab", name=tab).click()
         expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(text)
     press(page, "Open as a model in Explore")
-    expect(page.locator(".column").last).to_contain_text("alpha=0.95")
+    opened = (app := Explore(page)).linked()
+    assert (opened.delta, opened.models[-1].scalers[-1]) == (2, "alpha=0.95")
+
+    go(page, "Scalers")
+    page.get_by_role("tab", name="Sum from mean").click()
+    press(page, "Open this pair in Explore")
+    opened = app.linked(lambda workspace: workspace.example is None)
+    assert (opened.delta, len(opened.models), list(map(len, opened.graphs))) == (2, 4, [4, 7])
 
 
 def test_scalers_take_a_data_sets_degrees(server, new_page, data):
@@ -125,4 +157,4 @@ def test_scalers_take_a_data_sets_degrees(server, new_page, data):
     page.get_by_role("button", name="Degrees").click()
     choose(page, "Data set", "MUTAG")
     press(page, "Use this data set")
-    expect(page.locator(".figure").first).to_contain_text("/ 3,371 = 1.1354")
+    expect(page.locator(".figure").filter(has_text="δ=1.1354")).to_be_visible()

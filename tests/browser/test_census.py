@@ -17,12 +17,12 @@ def test_a_census_is_run_and_a_confused_pair_opened(server, new_page):
         timeout=120_000
     )
     page.locator(".card").first.get_by_text("Open in Explore").click()
-    expect(app.badges.first).to_have_text("wl-limit")
-    expect(app.badges.last).to_have_text("separated")
+    expect(app.badges.first).to_have_attribute("data-verdict", "wl-limit")
+    expect(app.badges.last).to_have_attribute("data-verdict", "separated")
     assert gnnviz.wl(*app.linked().graphs).isomorphic is False
 
     app.press("Cycle counts")
-    expect(app.badges.first).to_have_text("separated")
+    expect(app.badges.first).to_have_attribute("data-verdict", "separated")
     assert app.linked().features == "cycles"
 
 
@@ -32,4 +32,4 @@ def test_a_counterexample(server, new_page):
     page.get_by_role("tab", name="Find a counterexample").click()
     card = page.locator(".card").filter(has_text="without labels: 3 nodes")
     card.get_by_text("Open in Explore").click(timeout=120_000)
-    expect(page.locator(".badge")).to_have_text(["separated", "separated", "architecture-limit"])
+    Explore(page).has_verdicts("separated", "separated", "architecture-limit")

@@ -16,6 +16,10 @@ def draw_cycle(app, points):
         app.drag(start, end)
 
 
+def named_edges(graph):
+    return {frozenset(graph.names[v] for v in edge) for edge in graph.edges}
+
+
 @pytest.fixture
 def blank(app):
     for name in ("Draw", "Clear A", "Clear B"):
@@ -28,8 +32,8 @@ def test_a_hexagon_and_two_triangles_then_one_changed_edge(blank):
     draw_cycle(blank, left := ring(blank, 1, 3, 0.22, 0.16))
     draw_cycle(blank, right := ring(blank, 1, 3, 0.72, 0.16))
     blank.settle()
-    expect(blank.badges).to_have_text(["wl-limit"] * 4)
-    expect(blank.columns.first).to_contain_text("Yet the graphs differ")
+    blank.has_verdicts(*["wl-limit"] * 4)
+    expect(blank.answer).to_contain_text("Yet the graphs differ")
 
     blank.press("Delete")
     blank.click(blank.between(1, 0, 1))
@@ -37,7 +41,7 @@ def test_a_hexagon_and_two_triangles_then_one_changed_edge(blank):
     blank.click(left[0])
     blank.click(right[1])
     blank.settle()
-    expect(blank.badges).to_have_text(["separated"] * 3 + ["architecture-limit"])
+    blank.has_verdicts(*["separated"] * 3, "architecture-limit")
     for badge in blank.badges.all():
         expect(badge).to_be_in_viewport(ratio=1)
     assert [len(graph.edges) for graph in blank.linked().graphs] == [6, 6]
@@ -55,17 +59,19 @@ def test_ten_edits_in_one_second_are_all_kept(blank):
 def test_copy_shuffle_undo_and_redo(app):
     app.press("Draw")
     app.press("Copy A to B")
-    expect(app.badges).to_have_text(["isomorphic"] * 4)
-    before = app.linked().graphs[1].edges.tolist()
+    app.has_verdicts(*["isomorphic"] * 4)
+    before = app.linked().graphs[1]
     app.press("Shuffle B")
-    assert app.linked().graphs[1].edges.tolist() != before
-    expect(app.badges).to_have_text(["isomorphic"] * 4)
+    after = app.linked().graphs[1]
+    assert after.names != before.names
+    assert named_edges(after) == named_edges(before)
+    app.has_verdicts(*["isomorphic"] * 4)
     assert sorted(app.numbers(0)) == sorted(app.numbers(1))
     app.press("Undo")
     app.page.keyboard.press("Control+z")
-    expect(app.badges.first).to_have_text("separated")
+    expect(app.badges.first).to_have_attribute("data-verdict", "separated")
     app.press("Redo")
-    expect(app.badges.first).to_have_text("isomorphic")
+    expect(app.badges.first).to_have_attribute("data-verdict", "isomorphic")
 
 
 def test_move_tidy_and_delete(app):
@@ -87,13 +93,13 @@ def test_move_tidy_and_delete(app):
 @pytest.mark.parametrize("on_edge", [False, True])
 def test_painting_turns_labels_on(visit, on_edge):
     app = visit("?example=hexagon-vs-triangles")
-    app.choose("Features", "Features: degree")
+    app.set("Features", "degree")
     app.linked(lambda workspace: workspace.features == "degree")
     app.press("Draw")
     app.press("Label")
     for graph in (0, 1):
         app.click(app.between(graph, 0, 1) if on_edge else app.centre(graph, 0))
-    expect(app.columns.first).to_contain_text("WL tells them apart in round 2")
+    expect(app.badges.first).to_contain_text("told apart in round 2")
     batch = app.linked().batch
     assert (batch.edge_labels if on_edge else batch.features).values == (None, "a")
 
@@ -114,3 +120,13 @@ def test_a_finger_draws(visit):
         at = [{"x": x, "y": y} for x, y in points]
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": at})
     assert app.linked(lambda w: len(w.graphs[0]) == 2).graphs[0].edges.tolist() == [[0, 1]]
+
+
+def test_on_a_phone_a_tap_on_an_edge_hits_the_edge(visit):
+    app = visit(width=390, height=844, has_touch=True)
+    expect(app.badges.first).to_be_in_viewport(ratio=0.999)
+    for name in ("Draw", "Delete"):
+        app.page.get_by_role("button", name=name, exact=True).tap()
+    app.page.touchscreen.tap(*app.between(0, 3, 4))
+    graph = app.linked().graphs[0]
+    assert (len(graph), len(graph.edges), [3, 4] in graph.edges.tolist()) == (7, 5, False)

@@ -4,12 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from gnnviz.gallery import EXAMPLES
+from gnnviz.state import to_link
+from tests.support.explore import Explore
 
 
 @pytest.mark.parametrize("example", ["moved-leaf", "long-paths", "frucht", "slow-path"])
 def test_graphs_stepper_and_verdicts_fit_a_small_screen(visit, example):
     app = visit(f"?example={example}")
-    for part in app.page.locator(".stepper, .panel:visible .view, .verdict").all():
+    for part in app.page.locator(".answer, .stepper, .panel:visible .view, .verdict, .side").all():
         expect(part).to_be_in_viewport(ratio=0.999)
     assert all(
         view.bounding_box()["height"] > 130 for view in app.page.locator(".view:visible").all()
@@ -17,20 +19,40 @@ def test_graphs_stepper_and_verdicts_fit_a_small_screen(visit, example):
 
 
 def test_it_opens_on_a_failing_model_and_steps(app):
-    expect(app.badges).to_have_text(["separated"] * 3 + ["architecture-limit"])
+    app.has_verdicts(*["separated"] * 3, "architecture-limit")
+    expect(app.answer).to_contain_text("GIN and PNA can, from layer 2. GAT never can")
     expect(app.page.get_by_text(re.compile("on the (CPU|GPU)"))).to_be_visible()
-    app.press("First round")
+    expect(app.page.locator(".why")).to_be_in_viewport(ratio=0.999)
+    expect(app.page.locator(".side math").first).to_be_visible()
+    app.step(0)
     for classes in (1, 3, 8, 12, 13):
         assert len({*app.numbers(0), *app.numbers(1)}) == classes
         assert app.numbers(1, column=1) == app.numbers(1)
         assert set(app.numbers(0, column=3)) == {"1"}
         app.page.keyboard.press("ArrowRight")
+
+
+@pytest.mark.parametrize(("motion", "messages"), [("no-preference", 24), ("reduce", 0)])
+def test_play_sends_messages_and_pauses(server, new_page, motion, messages):
+    page = new_page()
+    page.emulate_media(reduced_motion=motion)
+    page.clock.install(time=0)
+    app = Explore(page, server.url)
+    app.board.evaluate("""(board) => {
+      window.messages = 0;
+      new MutationObserver((changes) => {
+        const added = changes.flatMap((change) => [...change.addedNodes]);
+        messages += added.filter((node) => node.matches?.(".message")).length;
+      }).observe(board, { childList: true, subtree: true });
+    }""")
+    page.clock.pause_at(3600)
     app.press("Play")
+    page.clock.run_for(1200)
     expect(app.board).to_have_attribute("data-round", "1")
+    assert page.evaluate("messages") == messages  # three neighbours, in eight pictures
     app.press("Pause")
-    paused = app.board.get_attribute("data-round")
-    app.page.wait_for_timeout(1200)
-    assert app.board.get_attribute("data-round") == paused
+    page.clock.run_for(5000)
+    assert app.board.get_attribute("data-round") == "1"
 
 
 def test_pointing_lights_up_the_class_in_every_column(app):
@@ -40,48 +62,61 @@ def test_pointing_lights_up_the_class_in_every_column(app):
 
 
 def test_two_selected_nodes_are_compared_and_explained(app):
-    app.scroll_to_tabs()
+    side = app.page.locator(".side")
     app.click(app.centre(0, 0))
     app.click(app.centre(0, 5))
-    expect(app.columns.first).to_contain_text("WL tells them apart in round 3")
-    expect(app.page.get_by_text("They first differ at height 3")).to_be_visible()
-    app.press("Next round")
-    app.scroll_to_tabs()
-    expect(app.page.locator(".trees .ring")).to_have_count(1)
-    app.page.get_by_role("radio", name="PNA").click()
-    expect(app.page.locator(".working .scaled")).to_have_count(8)
-    expect(app.page.locator(".working .output")).to_contain_text("differ")
-    expect(app.page.locator(".katex-error")).to_have_count(0)
+    expect(app.badges.first).to_contain_text("told apart in round 3")
+    expect(side).to_contain_text("GIN gives these two nodes the same vector at layer 2")
+    app.step(3)
+    app.press("PNA")
+    expect(side).to_contain_text("PNA tells these two nodes apart at layer 3")
+    side.get_by_text("The numbers").click()
+    expect(side.locator(".working .scaled")).to_have_count(8)
+    expect(side.locator(".working .output")).to_contain_text("differ")
+    app.page.get_by_role("tab", name="Subtrees").click()
+    expect(side).to_contain_text("They first differ at height 3")
+    expect(side.locator(".trees .ring")).to_have_count(1)
 
 
-def test_embeddings_and_kernel(visit):
+def test_embeddings_kernel_and_remedies(visit):
     app = visit("?example=hexagon-vs-triangles")
+    side = app.page.locator(".side")
     app.page.get_by_role("tab", name="Embeddings").click()
-    expect(app.page.locator(".js-plotly-plot")).to_have_count(4)
-    expect(app.page.get_by_text("The two are equal.")).to_be_visible()
+    expect(side).to_contain_text("The two are equal.")
     app.page.get_by_role("tab", name="Kernel").click()
-    expect(app.page.locator(".kernel .total")).to_contain_text("72")
+    expect(side.locator(".kernel .total")).to_contain_text("72")
     app.page.keyboard.press("ArrowRight")
-    expect(app.page.locator(".kernel .total")).to_contain_text("108")
+    expect(side.locator(".kernel .total")).to_contain_text("108")
+    app.press("2-FWL")
+    expect(side).to_contain_text("What 2-FWL sees")
+    app.press("Undo")
+    app.page.locator(".offer").get_by_role("button", name="mark").click()
+    expect(side).to_contain_text("Marked with ★")
+    app.has_verdicts(*["separated"] * 4)
 
 
-def test_models_are_added_swapped_tuned_and_dropped(app):
-    app.page.get_by_label("Add a model").select_option("sage")
+def test_models_are_added_swapped_tuned_and_dropped_and_all_of_it_undone(app):
+    start = to_link(app.linked())
+    app.set("Add a model", "sage")
     expect(app.columns).to_have_count(5)
     app.columns.nth(3).get_by_label("Swap this model").select_option("gin-injective")
-    expect(app.badges.nth(3)).to_have_text("separated")
-    app.columns.nth(1).get_by_label("Drop this model").click()
-    expect(app.columns).to_have_count(4)
-    app.page.get_by_role("button", name="Models").click()
+    expect(app.badges.nth(3)).to_have_attribute("data-verdict", "separated")
+    app.columns.nth(1).get_by_label("Drop this column").dblclick(delay=150)
+    assert len(app.linked().models) == 3
+    app.more("Edit a model")
     for scaler in ("amplification", "attenuation"):
         app.page.get_by_role("button", name=scaler).click()
         app.linked(lambda workspace, gone=scaler: gone not in workspace.models[0].scalers)
-    expect(app.badges.nth(1)).to_have_text("architecture-limit")
-    assert [spec.preset for spec in app.linked().models] == [
-        "pna-no-scalers",
-        "gin-injective",
-        "sage",
-    ]
+    app.close_dialog()
+    expect(app.badges.nth(1)).to_have_attribute("data-verdict", "architecture-limit")
+    presets = [spec.preset for spec in app.linked().models]
+    assert presets == ["pna-no-scalers", "gin-injective", "sage"]
+    app.example("karate")
+    app.linked(lambda workspace: workspace.example == "karate")
+    for _ in range(6):
+        app.press("Undo")
+    assert to_link(app.linked()) == start
+    expect(app.page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
 def test_seeds_are_counted_in_the_background(visit):
@@ -90,10 +125,10 @@ def test_seeds_are_counted_in_the_background(visit):
 
 
 def test_the_keys_still_step_after_other_controls_were_used(app):
-    app.choose("Features", "Features: degree")
+    app.set("Features", "degree")
     app.page.keyboard.press("ArrowLeft")
     expect(app.board).to_have_attribute("data-round", "1")
-    app.page.get_by_role("radio", name="PNA").click()
+    app.press("PNA")
     app.linked(lambda workspace: workspace.inspected == 1)
     app.page.keyboard.press("ArrowLeft")
     expect(app.board).to_have_attribute("data-round", "0")
@@ -104,9 +139,8 @@ def test_the_keys_still_step_after_other_controls_were_used(app):
 
 def test_every_example_opens(app):
     assert len(EXAMPLES) >= 15
-    for example in list(EXAMPLES.values())[1:]:
-        app.page.get_by_role("combobox", name="Example").fill(example.title)
-        app.page.get_by_role("option", name=example.title).first.click()
+    for name, example in list(EXAMPLES.items())[1:]:
+        app.example(name)
         expect(app.page.locator(".caption")).to_have_text(example.look_for)
         expect(app.columns).to_have_count(len(example.models) + 1)
         expect(app.nodes(0)).to_have_count(len(example.graphs()[0]))

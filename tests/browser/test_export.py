@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from gnnviz.state import to_link
 from tests.support.explore import Explore
 from tests.support.line import Line
-from tests.support.pages import after_link_changes, fill, go, row
+from tests.support.pages import after_link_changes, card, fill, go
 
 
 def figure(app):
@@ -18,16 +18,20 @@ def figure(app):
 
 
 def test_every_download_holds_what_is_on_screen(app, tmp_path):
-    app.press("Next round")
-    app.unfold("Export")
+    app.step(3)
+    app.more("Export")
     svg = figure(app)
-    assert ("round 3" in svg, "round 1" in svg, "architecture-limit" in svg) == (True, False, True)
+    assert ("round 3" in svg, "round 1" in svg, "never told apart" in svg) == (True, False, True)
     for choice in ("All rounds", "Verdicts"):
         app.page.get_by_text(choice, exact=True).click()
     svg = figure(app)
-    assert ("round 1" in svg, "architecture-limit" in svg) == (True, False)
+    assert ("round 1" in svg, "never told apart" in svg) == (True, False)
+    app.close_dialog()
+    app.more("Export")
+    expect(app.page.get_by_role("radio", name="All rounds")).to_be_checked()
+    expect(app.page.get_by_role("checkbox", name="Verdicts")).not_to_be_checked()
     app.page.get_by_text("Graphs only").click()
-    assert not re.search(r"gcn|round \d", figure(app))
+    assert not re.search(r"gat|round \d", figure(app))
     assert Image.open(io.BytesIO(app.download("PNG"))).width > 300
     assert b"tikzpicture" in app.download("TikZ")
     assert len(app.download("Classes as CSV").splitlines()) == 1 + 14
@@ -43,26 +47,26 @@ def test_every_download_holds_what_is_on_screen(app, tmp_path):
 def test_a_download_holds_a_choice_that_the_server_has_yet_to_confirm(server, new_page):
     line = Line(page := new_page())
     app = Explore(page, server.url)
-    app.unfold("Export")
-    assert "architecture-limit" in figure(app)
+    app.more("Export")
+    assert "never told apart" in figure(app)
     line.hold_answer(page.get_by_text("Verdicts", exact=True).click)
     with page.expect_download() as download:
         app.press("SVG")
         line.release()
     assert download.value.suggested_filename == "figure.svg"
-    assert b"architecture-limit" not in download.value.path().read_bytes().lower()
+    assert b"never told apart" not in download.value.path().read_bytes().lower()
 
 
 def test_a_slow_download_comes_once_wherever_the_user_has_gone(app):
     held, saved = [], []
     app.page.route("**/_download/*", lambda route: held.append(route))
     app.page.on("download", lambda download: saved.append(download.suggested_filename))
-    app.unfold("Export")
+    app.more("Export")
     app.press("TikZ")
     expect(note := app.page.get_by_text("Making figure.tex")).to_be_visible()
-    app.unfold("Export")
+    app.close_dialog()
     go(app.page, "Aggregators")
-    expect(row(app.page, "sum").first).to_be_visible()
+    expect(card(app.page, "sum")).to_be_visible()
     after_link_changes(app.page, lambda: fill(app.page, "Neighbours of A", "7"))
     with app.page.expect_download() as download:
         held[0].continue_()
@@ -73,7 +77,7 @@ def test_a_slow_download_comes_once_wherever_the_user_has_gone(app):
 
 def test_a_failed_download_says_why_and_can_be_tried_again(app):
     notes = app.page.get_by_role("alert")
-    app.unfold("Export")
+    app.more("Export")
     for answer, cause in [
         (lambda route: route.abort(), "connection to the server was lost"),
         (lambda route: route.continue_(url=route.request.url + "x"), "Press the button again"),
@@ -89,9 +93,9 @@ def test_a_failed_download_says_why_and_can_be_tried_again(app):
 
 def test_a_workspace_file_opens_in_another_browser(visit):
     app = visit("?example=edge-labels")
-    app.unfold("Export")
+    app.more("Export")
     content = app.download("Workspace file")
-    other = visit()
+    other = visit("?example=frucht")
     other.upload({"name": "w.json", "mimeType": "", "buffer": content}, "Open this workspace")
-    expect(other.page.get_by_role("dialog")).to_have_count(0)
+    expect(other.page.get_by_test_id("stDialog")).to_have_count(0)
     assert to_link(other.linked(lambda own: own.example == "edge-labels")) == to_link(app.linked())

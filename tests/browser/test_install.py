@@ -23,7 +23,7 @@ def run(*command, cwd=None):
 
 def check(server, page):
     app = Explore(page, f"{server.url}/?example=hexagon-vs-triangles")
-    expect(app.columns.first).to_contain_text("Yet the graphs differ")  # which a worker found
+    expect(app.answer).to_contain_text("Yet the graphs differ")  # which a worker found
     process = psutil.Process(server.process.pid)
     sockets = [s for p in (process, *process.children()) for s in p.net_connections()]
     assert {address.ip for s in sockets for address in (s.laddr, s.raddr) if address} == {

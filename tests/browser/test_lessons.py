@@ -21,7 +21,7 @@ def test_a_whole_lesson_with_wrong_answers_first(server, new_page):
         expect(app.badges.filter(visible=True)).to_have_count(0)
         app.press(right)
         expect(words).to_contain_text("Right.")
-        expect(app.badges.first).to_have_text("wl-limit")
+        expect(app.badges.first).to_have_attribute("data-verdict", "wl-limit")
         app.press("Next step")
 
     app.press("Check my answer")
@@ -56,13 +56,15 @@ def test_each_step_has_its_own_race_and_leaves_the_visitors_alone(server, new_pa
 
 
 def test_a_lecturers_server(new_page, tmp_path):
-    """Their own lessons, one of them broken, under a public address."""
+    """Their own lessons, one of them broken, under a public address with a sub-path."""
     text = (ROOT / "gnnviz/lessons/course/2-wl.toml").read_text("utf-8")
     (tmp_path / "mine.toml").write_text(text, "utf-8")
     (tmp_path / "broken.toml").write_text(text.replace("title =", "titel =", 2), "utf-8")
-    with Server("--data", tmp_path, "--public-url", "https://gnn.example/class/") as server:
+    with Server(
+        "--data", tmp_path, "--public-url", "https://gnn.example/class/", base="/class"
+    ) as server:
         app = Explore(new_page(), f"{server.url}/lessons?lesson=mine&step=2")
-        app.unfold("Share")
+        app.page.get_by_role("button", name="Share").click()
         shared = app.page.get_by_test_id("stCode")
         expect(shared).to_have_text("https://gnn.example/class/lessons?lesson=mine&step=2")
         expect(app.page.get_by_text("only works on this machine")).to_have_count(0)

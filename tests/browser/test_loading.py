@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import gnnviz
 from gnnviz.state.stored import from_file
 from tests.support.graphs import tu_zip
+from tests.support.pages import go
 
 
 def test_two_mutag_molecules(app, data, mutag):
@@ -19,11 +20,11 @@ def test_two_mutag_molecules(app, data, mutag):
     expect(app.nodes(1)).to_have_count(len(mutag[5]))
     expect(app.page.get_by_role("dialog")).to_have_count(0)
     expect(app.view(0).locator(".tags")).to_contain_text("NOO")
-    for classes in gnnviz.wl(mutag[0], mutag[5]).classes:
+    for k, classes in enumerate(gnnviz.wl(mutag[0], mutag[5]).classes):
+        app.step(k)
         assert len({*app.numbers(0), *app.numbers(1)}) == classes
         expect(app.columns.first).to_contain_text(f"{classes} classes")
-        app.press("Next round")
-    expect(app.badges).to_have_text(["separated"] * 4)
+    app.has_verdicts(*["separated"] * 4)
 
 
 def test_bad_input_keeps_the_graphs_and_the_text(app):
@@ -48,7 +49,7 @@ def test_upload_and_generate(app):
     app.choose("Family", "Wheel")
     expect(app.page.get_by_role("spinbutton", name="Nodes")).to_have_value("7")
     app.press("Load as B")
-    expect(app.badges).to_have_text(["isomorphic"] * 4)
+    app.has_verdicts(*["isomorphic"] * 4)
 
 
 @pytest.mark.parametrize("source", ["Upload a file", "Download by name"])
@@ -97,18 +98,18 @@ def test_names_stay_text(app):
     app.paste(f'{{"nodes": [1], "edges": [[1, "{marked[2]}"]]}}')
     expect(app.problem).to_contain_text(marked[2])
     app.paste(json.dumps(nx.node_link_data(graph)))
-    app.choose("Features", "Features: <b>k</b>")
+    app.set("Features", "<b>k</b>")
     app.linked(lambda workspace: workspace.features == "<b>k</b>")
-    app.scroll_to_tabs()
     app.click(app.centre(0, 0))
     app.page.mouse.move(*app.centre(0, 1))
     expect(app.page.locator(".tooltip")).to_contain_text(marked[1])
     expect(app.page.locator(".figure").first).to_contain_text(marked[0])
-    live = app.page.locator("img[src=x], a[href=x], .js-plotly-plot a")
+    live = app.page.locator("img[src=x], a[href=x]")
     expect(live).to_have_count(0)
-    app.page.get_by_role("tab", name="Embeddings").click()
-    expect(app.page.locator(".js-plotly-plot").first).to_contain_text(marked[1])
-    expect(live).to_have_count(0)
+    for tab in ("Subtrees", "Embeddings", "Kernel"):
+        app.page.get_by_role("tab", name=tab).click()
+        app.settle()
+        expect(live).to_have_count(0)
 
 
 def test_an_ambiguous_paste_asks_and_a_node_table_gives_features(app):
@@ -128,7 +129,7 @@ def test_an_ambiguous_paste_asks_and_a_node_table_gives_features(app):
     expect(app.page.get_by_text("n.csv")).to_be_visible()
     app.paste("source;target\nann;bo", "Load on its own")
     expect(app.page.locator(".caption")).to_contain_text("2 nodes, 1 edge. The Features menu")
-    app.choose("Features", "Features: team")
+    app.set("Features", "team")
     expect(app.columns.first).to_contain_text("Round 0: 2 classes")
 
 
@@ -136,8 +137,11 @@ def test_a_large_graph_is_summarised_and_its_nodes_looked_up(app):
     graph = nx.barabasi_albert_graph(3000, 2, seed=0)
     text = "\n".join(f"n{u} n{v}" for u, v in graph.edges).encode()
     app.upload({"name": "large.txt", "mimeType": "text/plain", "buffer": text})
-    expect(app.badges).to_have_text(["separated"] * 4)
-    expect(app.page.locator(".js-plotly-plot")).to_have_count(1)
+    app.has_verdicts(*["separated"] * 4)
+    app.press("Undo")
+    expect(app.nodes(0)).to_have_count(7)
+    app.press("Redo")
+    expect(app.page.locator(".caption")).to_contain_text("3,000 nodes")
     app.press("2")
     expect(app.columns.first).to_contain_text(f"{gnnviz.wl(graph, 'moved-leaf@1').classes[2]:,} cl")
     field = app.page.get_by_role("textbox", name="Look up a node of A")
@@ -150,9 +154,10 @@ def test_a_large_graph_is_summarised_and_its_nodes_looked_up(app):
         expect(place).to_contain_text(words)
     app.page.reload()
     expect(app.board).to_contain_text("Around n2999")
-    for page in ("Aggregators", "Scalers", "Train", "Explore"):
-        app.page.get_by_role("link", name=page).click()
+    for page in ("Aggregators", "Scalers", "Train"):
+        go(app.page, page)
         expect(app.page.get_by_role("button", name="Share")).to_be_visible()
-    app.unfold("Share")
+    go(app.page, "Explore")
+    app.more("Share")
     expect(app.page.get_by_text("too large for a link")).to_be_visible()
     assert len(from_file(app.download("Workspace file"))[0].graphs[0]) == 3000

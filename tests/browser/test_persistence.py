@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from functools import partial
 
 import psutil
@@ -14,7 +15,7 @@ from gnnviz.state.pages import VERSION
 from tests.support.app import Server
 from tests.support.explore import Explore
 from tests.support.line import Line
-from tests.support.pages import after_link_changes, fill, go, row
+from tests.support.pages import after_link_changes, card, fill, go
 
 
 def test_a_refresh_and_a_shared_link_bring_everything_back(app, visit):
@@ -23,14 +24,11 @@ def test_a_refresh_and_a_shared_link_bring_everything_back(app, visit):
     app.press("Draw")
     app.click(app.spot(0, 0.5, 0.9))
     app.press("Done")
-    app.page.get_by_role("button", name="Settings").click()
-    app.choose("Depth", "4")
-    app.linked(lambda workspace: workspace.depth == 4)
-    app.page.get_by_role("button", name="Settings").click()
-    app.press("Next round")
+    app.set("Depth", "4")
+    app.step(3)
     link = to_link(app.linked(lambda workspace: workspace.round == 3))
     assert app.page.evaluate("history.length") == history
-    app.page.get_by_role("button", name="Share").click()
+    app.more("Share")
     expect(app.page.get_by_test_id("stCode")).to_contain_text(link)
 
     numbers = app.numbers(0)
@@ -58,23 +56,12 @@ def test_graphs_too_large_for_a_link_survive_a_refresh(app):
 
 @pytest.mark.parametrize("refresh", [False, True])
 def test_a_dropped_connection_keeps_edits_made_meanwhile(server, new_page, refresh):
-    page, line = new_page(), {"up": True}
-
-    def connect(socket):
-        if line["up"]:
-            line["ends"] = socket, socket.connect_to_server()
-        else:
-            socket.close()
-
-    page.route_web_socket("**/_stcore/stream", connect)
-    app = Explore(page, server.url)
+    app = Explore(page := new_page(), server.url)
     app.press("Draw")
-    line["up"] = False
-    for end in line["ends"]:
-        end.close()
+    page.route("**/_board/*", lambda route: route.abort())
     app.click(app.spot(0, 0.5, 0.9))
-    expect(app.board).to_have_attribute("data-state", "waiting")
-    line["up"] = True
+    expect(app.problem).to_contain_text("Your changes are kept")
+    page.unroute("**/_board/*")
     if refresh:
         page.reload()
     assert len(app.linked().graphs[0]) == 8
@@ -83,7 +70,7 @@ def test_a_dropped_connection_keeps_edits_made_meanwhile(server, new_page, refre
 def test_a_page_switch_loses_nothing(app):
     app.press("Draw")
     app.click(app.spot(0, 0.5, 0.9))
-    app.press("Next round")
+    app.step(3)
     for name in ("Scalers", "Explore"):
         app.page.get_by_role("link", name=name).click()
         expect(app.board).to_have_count(int(name == "Explore"))
@@ -109,55 +96,41 @@ def test_late_answers_to_page_switches_leave_the_page_working(server, new_page):
     assert len(app.linked().graphs[0]) == 8
 
 
-def test_a_board_with_an_unanswered_edit_does_not_undo_a_page_switch(server, new_page):
-    line = Line(page := new_page())
-    page.clock.install(time=0)
-    app = Explore(page, server.url)
+def test_an_unanswered_edit_survives_a_page_switch(app):
     app.press("Draw")
-    page.clock.pause_at(3600)  # so that the board's timers can fire just as it leaves
-    line.holding = True
+    app.page.route("**/_board/*", lambda route: route.abort())
     app.click(app.spot(0, 0.5, 0.9))
-    page.clock.run_for(100)
-    line.hold_answer(partial(go, page, "Census"))
+    go(app.page, "Scalers")
     expect(app.board).to_have_count(0)
-    page.clock.run_for(100)
-
-    away = len(line.held)
-    line.hold_answer(partial(go, page, "Explore"))
-    expect(app.board).to_have_count(1)
-    line.let_through(away)
-    expect(app.board).to_have_count(0)
-    before = len(line.sent)
-    page.clock.run_for(10_000)
-    page.clock.resume()
-    page.wait_for_timeout(200)
-    assert all(request.is_auto_rerun for request in line.sent[before:])  # Census polls
-    line.release()
-    assert len(app.linked(lambda workspace: len(workspace.graphs[0]) > 7).graphs[0]) == 8
+    with app.page.expect_response("**/_board/results"):
+        app.page.unroute("**/_board/*")
+    expect(app.page).to_have_url(re.compile("/scalers"))
+    go(app.page, "Explore")
+    assert len(app.linked().graphs[0]) == 8
 
 
 def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
     server, other = Server(), new_page()
     with server:
         other.goto(f"{server.url}/aggregators?s={links.pack(VERSION, {'tab': 'keeps'})}")
-        expect(row(other, "sum").first).to_have_text("4")
+        expect(card(other, "sum").locator("td").nth(1)).to_have_text("4")
         after_link_changes(other, lambda: fill(other, "Neighbours of A", "7"))
         app = Explore(new_page(), server.url)
-        app.page.get_by_label("Add a model").select_option("sage")
+        app.set("Add a model", "sage")
         app.linked(lambda workspace: len(workspace.models) == 4)
         app.press("Draw")
         workers = psutil.Process(server.process.pid).children()
     assert workers
     assert not any(worker.is_running() for worker in workers)
 
-    app.press("Next round")  # the columns step without a server
+    app.step(3)  # the columns step without a server
     assert len({*app.numbers(0), *app.numbers(1)}) == 12
     app.click(app.spot(0, 0.5, 0.9))
     other.evaluate("window.before = true")
     with server:
         workspace = app.linked(lambda workspace: len(workspace.graphs[0]) == 8)
         other.wait_for_function("!window.before")  # it has loaded again, from its link
-        expect(row(other, "sum").first).to_have_text("7")
+        expect(card(other, "sum").locator("td").nth(1)).to_have_text("7")
     assert (len(workspace.models), workspace.round) == (4, 3)
 
 

@@ -8,8 +8,8 @@ from tests.support.explore import Explore
 
 PAGES = {
     "": ".badge",
-    "aggregators": ".figure table",
-    "scalers": ".js-plotly-plot",
+    "aggregators": ".gauges",
+    "scalers": ".figure svg",
     "train": ".standings",
     "census": ".card",
     "lessons?lesson=wl&step=2": ".view",
@@ -18,14 +18,17 @@ OURS = "[data-testid=stBidiComponentIsolated], .plot, .gnnviz-problem, .gnnviz-c
 
 
 def test_a_homework_link_is_presented_with_a_clicker(app, new_page):
-    app.press("First round")
-    app.unfold("Share")
+    app.step(0)
+    app.more("Share")
     link = app.page.get_by_test_id("stCode")
     expect(app.page.get_by_text("It only works on this machine")).to_be_visible()
     expect(app.page.get_by_role("img", name="QR code")).to_be_in_viewport(ratio=0.999)
     plain = link.text_content()
     app.page.get_by_test_id("stCheckbox").get_by_text("Hide the answer").click()
     expect(link).not_to_have_text(plain)
+    app.close_dialog()
+    app.more("Share")
+    expect(app.page.get_by_role("checkbox", name="Hide the answer")).to_be_checked()
 
     room = Explore(new_page(), link.text_content().strip())
     keys = room.page.keyboard
@@ -35,9 +38,11 @@ def test_a_homework_link_is_presented_with_a_clicker(app, new_page):
     for k in range(1, 6):
         keys.press("PageDown")
         expect(room.board).to_have_attribute("data-round", str(k))
-        assert not any(word in room.board.inner_text() for word in ("separated", "differ", "Never"))
+        assert not any(
+            word in room.board.inner_text() for word in ("told apart", "differ", "never")
+        )
     keys.press("PageDown")
-    expect(room.badges).to_have_text(["separated"] * 3 + ["architecture-limit"])
+    room.has_verdicts(*["separated"] * 3, "architecture-limit")
     keys.press("Escape")
     expect(room.page.get_by_role("tab", name="Why?")).to_be_in_viewport()
 

@@ -22,14 +22,17 @@ def free_port():
 class Server:
     """Runs `command`, in which {port} stands for a free port."""
 
-    def __init__(self, *flags, command=None, cwd=ROOT, env=None):
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+    def __init__(self, *flags, command=None, cwd=ROOT, env=None, base=""):
+        self.port, self.base = free_port(), base
+        self.url = f"http://127.0.0.1:{self.port}{base}"
         serve = [sys.executable, "-m", "gnnviz", "serve", "--no-browser", "--port", "{port}"]
         self.command = [
             str(w).replace("{port}", str(self.port)) for w in [*(command or serve), *flags]
         ]
-        self.cwd, self.env = cwd, {**os.environ, **(env or {})}
+        self.cwd, self.env = (
+            cwd,
+            {**os.environ, "STREAMLIT_SERVER_BASE_URL_PATH": base, **(env or {})},
+        )
 
     def __enter__(self):
         self.output = tempfile.TemporaryFile()
@@ -55,7 +58,7 @@ class Server:
     def _healthy(self):
         try:
             with socket.create_connection(("127.0.0.1", self.port), timeout=60) as connection:
-                connection.sendall(b"GET /_stcore/health HTTP/1.0\r\n\r\n")
+                connection.sendall(f"GET {self.base}/_stcore/health HTTP/1.0\r\n\r\n".encode())
                 return b" 200 " in connection.recv(100)
         except OSError:
             return False

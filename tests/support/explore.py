@@ -11,11 +11,13 @@ expect.set_options(timeout=30_000)
 
 
 class Explore:
-    def __init__(self, page, url):
+    def __init__(self, page, url=None):
         self.page = page
         self.board, self.columns = page.locator(".board"), page.locator(".column")
         self.badges, self.problem = page.locator(".badge"), page.locator(".gnnviz-problem")
-        page.goto(url)
+        self.answer = page.locator(".answer")
+        if url:
+            page.goto(url)
         self.settle()
 
     def settle(self):
@@ -27,8 +29,41 @@ class Explore:
     def choose(self, label, option):
         choose(self.page, label, option)
 
+    def has_verdicts(self, *keys):
+        def shown():
+            return [badge.get_attribute("data-verdict") for badge in self.badges.all()]
+
+        try:
+            expect(self.badges).to_have_count(len(keys))
+            for badge, key in zip(self.badges.all(), keys, strict=True):
+                expect(badge).to_have_attribute("data-verdict", key)
+        except AssertionError:
+            raise AssertionError(f"The verdicts are {shown()}, and not {list(keys)}.") from None
+
+    def step(self, k):
+        self.board.get_by_role("group", name="Rounds").get_by_text(str(k), exact=True).click()
+
+    def example(self, name):
+        self.page.get_by_label("Example", exact=True).select_option(name)
+
+    def more(self, button):
+        self.press("More")
+        self.press(button)
+
+    def set(self, label, option):
+        """A menu under More."""
+        self.press("More")
+        self.page.locator(".more label").filter(has_text=label).locator("select").select_option(
+            option
+        )
+        self.press("More")
+
+    def close_dialog(self):
+        self.page.get_by_test_id("stDialog").get_by_role("button", name="Close").click()
+        expect(self.page.get_by_test_id("stDialog")).to_have_count(0)
+
     def open_loader(self, tab):
-        self.press("Load graphs")
+        self.press("Load")
         self.page.get_by_role("tab", name=tab).click()
 
     def paste(self, text, button="Load as A"):
@@ -47,13 +82,6 @@ class Explore:
         with self.page.expect_download() as download:
             self.page.get_by_role("button", name=name, exact=True).nth(index).click()
         return download.value.path().read_bytes()
-
-    def unfold(self, name):
-        """Open or close a popover."""
-        self.page.get_by_role("button", name=name).first.click()
-
-    def scroll_to_tabs(self):
-        self.page.get_by_test_id("stMain").evaluate("main => main.scrollBy(0, 90)")
 
     def view(self, graph, column=0):
         return self.columns.nth(column).locator(".view").nth(graph)

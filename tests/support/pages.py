@@ -37,6 +37,10 @@ def says(page, pattern):
     return found.text_content()
 
 
+def card(page, aggregator):
+    return page.locator(f"[data-card={aggregator}]")
+
+
 def row(page, aggregator):
     return page.locator(f"tr[data-aggregator={aggregator}] td")
 

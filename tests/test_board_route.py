@@ -1,0 +1,125 @@
+"""The board's route, on a real server under a sub-path."""
+
+import http.client
+import json
+import secrets
+
+import networkx as nx
+import pytest
+
+import gnnviz
+from gnnviz import limits
+from gnnviz.graphs.document import document
+from tests.support.app import Server
+
+
+@pytest.fixture(scope="module")
+def server():
+    with Server("--public-url", "https://gnn.example/gnn", base="/gnn") as running:
+        yield running
+        assert "Traceback" not in running.log
+
+
+def post(server, verb, body, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)
+    data = body if isinstance(body, bytes) else json.dumps(body).encode()
+    try:
+        headers = {"content-type": "application/json", **headers}
+        connection.request("POST", f"/gnn/_board/{verb}", data, headers)
+        reply = connection.getresponse()
+        text = reply.read().decode()
+    finally:
+        connection.close()
+    return reply.status, json.loads(text) if reply.status == 200 else text
+
+
+def drawn(graph, **fields):
+    return {**document(gnnviz.load(graph)[0]), **fields}
+
+
+def asking(a="p4", b="claw", panel=None, **workspace):
+    """Each request names a board that the server has never heard of."""
+    graphs = [own if isinstance(own, dict) else drawn(own) for own in (a, b)]
+    whole = {"graphs": graphs, "models": [{"family": "gin"}], **workspace}
+    return {"board": secrets.token_hex(16), "workspace": whole, "panel": panel}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_results_need_no_earlier_request_and_agree_with_networkx(server, seed):
+    graphs = [nx.random_labeled_tree(9, seed=seed + 10 * g) for g in (0, 1)]
+    status, reply = post(server, "results", asking(*graphs, depth=3))
+    assert status == 200
+    hashes = [
+        own
+        for graph in graphs
+        for own in nx.weisfeiler_lehman_subgraph_hashes(graph, iterations=3).values()
+    ]
+    for k, now in enumerate(reply["columns"][0]["rounds"][1:]):
+        theirs = [own[k] for own in hashes]
+        together = set(zip(theirs, now["numbers"], strict=True))
+        assert len(together) == len(set(theirs)) == len(set(now["numbers"]))
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"origin": "https://gnn.example"}, 200),
+        ({"origin": "https://class.example", "host": "class.example"}, 200),
+        ({"origin": "https://other.example"}, 403),
+        ({"origin": "https://gnn.example.other.example"}, 403),
+        ({"origin": "null"}, 403),
+        ({"content-type": "text/plain"}, 403),
+    ],
+)
+def test_only_our_own_pages_may_ask(server, headers, status):
+    assert post(server, "results", asking(), **headers)[0] == status
+
+
+@pytest.mark.parametrize(
+    ("verb", "body", "cause"),
+    [
+        ("results", b"{", "workspace"),
+        ("results", asking(colour="red"), "colour"),
+        ("results", asking(depth=33), "32"),
+        ("results", asking(seed=-1), "seed"),
+        ("results", asking(delta=0), "δ"),
+        ("results", asking(models=[{"family": "gin"}] * 99), "models"),
+        ("results", asking(models=[{"family": "none"}]), "none"),
+        ("results", asking(drawn("p4", edges=[[0, 9]])), "edge"),
+        ("results", asking(drawn(nx.empty_graph(limits.PAGE_NODES + 1))), "nodes"),
+        ("results", asking({"kept": "nothing"}), "Load it again"),
+        ("change", asking(), "no action"),
+        ("change", asking() | {"action": {"example": "none"}}, "example"),
+        ("change", asking() | {"action": {"graph": 0, "name": "zz"}}, "no node 'zz'"),
+        ("vector", asking() | {"at": [1, 8]}, "no such"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_requests_name_their_cause(server, verb, body, cause):
+    status, message = post(server, verb, body)
+    assert (status, cause in message) == (422, True), message
+
+
+def test_a_request_past_the_limit_and_an_unknown_one(server):
+    status, message = post(server, "results", b" " * (limits.REQUEST_BYTES + 1))
+    assert (status, f"{limits.REQUEST_BYTES:,} bytes" in message) == (413, True)
+    assert post(server, "other", asking())[0] == 404
+
+
+def test_why_gives_the_users_value_and_names_its_scaling(server):
+    a = drawn("p4", node_attributes={"mass": [[300], [1], [2], [3]]}, features="mass")
+    body = asking(a, a, "why", selection=[[0, 0], [1, 1]], round=1)
+    panel = post(server, "results", body)[1]["panel"]
+    assert "A:0 has <b>300</b>" in panel
+    assert "scaled, as x / 512" in panel
+
+
+@pytest.mark.parametrize("panel", ["why", "working", "trees", "embeddings", "kernel"])
+def test_panels_keep_names_as_text_and_show_no_verdict_key(server, panel):
+    names = [f"<u>{i}" for i in range(4)]
+    a = drawn("p4", names=names, node_attributes={"<u>": names}, features="<u>")
+    for k in (0, 1):
+        reply = post(server, "results", asking(a, a, panel, round=k))[1]
+        assert "<u>" not in reply["panel"]
+        assert "<t" in reply["panel"] or "<svg" in reply["panel"]
+        assert "isomorphic" not in reply["columns"][1]["badge"]
