@@ -7,13 +7,13 @@ import networkx as nx
 import numpy as np
 import pytest
 
-import gnnviz
 from gnnviz.aggregation import telling, typed
 from gnnviz.architectures import PRESETS, presets
 from gnnviz.embeddings.trace import trace
 from gnnviz.figures import maths, prose, why
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import join
+from gnnviz.graphs.convert import from_networkx
 from gnnviz.refinement.witness import witness
 from gnnviz.state import from_example
 from gnnviz.state.analysis import analyse
@@ -56,14 +56,15 @@ def test_why_opens_on_nodes_that_part_in_the_deciding_round():
 
 def test_the_witness_of_2_fwl_is_a_count_of_common_neighbours():
     graphs = [nx.cycle_graph(6), nx.disjoint_union(nx.cycle_graph(3), nx.cycle_graph(3))]
-    both, found = nx.disjoint_union(*graphs), witness(join(gnnviz.load(graphs)), None)
+    ours = list(map(from_networkx, graphs))
+    both, found = nx.disjoint_union(*graphs), witness(join(ours), None)
     common = [set(nx.common_neighbors(both, *pair)) for pair in found.pairs]
     assert found.round == 1
     assert len({both.has_edge(*pair) for pair in found.pairs}) == 1
     assert len(common[0]) != len(common[1])
     assert len(found.thirds[0]) != len(found.thirds[1])
     assert found.like_first[0] > found.like_first[1]
-    assert witness(join(gnnviz.load(graphs[:1] * 2)), None) is None
+    assert witness(join(ours[:1] * 2), None) is None
 
 
 @pytest.mark.parametrize(("a", "b"), [("1 3", "1 1 3 3"), ("0 4", "2 2"), ("1 2", "5 9")])

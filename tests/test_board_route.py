@@ -9,6 +9,7 @@ import pytest
 
 import gnnviz
 from gnnviz import limits
+from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
 from tests.support.app import Server
 
@@ -34,7 +35,10 @@ def post(server, verb, body, **headers):
 
 
 def drawn(graph, **fields):
-    return {**document(gnnviz.load(graph)[0]), **fields}
+    return {
+        **document(gnnviz.load(graph) if isinstance(graph, str) else from_networkx(graph)),
+        **fields,
+    }
 
 
 def asking(a="p4", b="claw", panel=None, **workspace):

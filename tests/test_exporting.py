@@ -29,7 +29,7 @@ def pair(own):
     edges = [{"bond": (1,) * 6, "only A": (1, 2) * 3}, {"bond": (1, 2) * 3}]
     return tuple(
         replace(
-            gnnviz.load(f"hexagon-triangles@{g}"),
+            gnnviz.load(f"hexagon-vs-triangles@{g}"),
             node_attributes=nodes[g] | shared,
             edge_attributes=edges[g],
             features=own,

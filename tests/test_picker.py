@@ -25,7 +25,7 @@ def test_a_number_out_of_range_loads_nothing_and_can_be_corrected(field, wrong):
     app = AppTest.from_function(dialog, default_timeout=60).run()
     assert app.success[0].value == "[2, 3]"
     # The browser never sends a number outside a field's bounds.
-    assert app.number_input[field].min < wrong < app.number_input[field].max
+    assert (app.number_input[field].min, app.number_input[field].max) == (None, None)
     app.number_input[field].set_value(wrong).run()
     message = f"Graph {'AB'[field]}: there is no graph {wrong}. Choose a number from 0 to 2."
     assert ([error.value for error in app.error], len(app.success)) == ([message], 0)

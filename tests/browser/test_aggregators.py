@@ -68,7 +68,8 @@ def test_break_it_then_open_the_pair_and_the_model_in_explore(page):
     after_link_changes(page, lambda: fill(page, "δ, set by hand", "2"))
     press(page, "Open as stars in Explore")
     expect(page.locator(".subject")).to_have_text("Comparing A:0 and B:0")
-    assert (app := Explore(page)).linked().delta == 2
+    app = Explore(page)
+    assert app.linked().delta == 2
     app.example("karate")
     app.linked(lambda workspace: workspace.example == "karate")
 
