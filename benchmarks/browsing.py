@@ -40,7 +40,7 @@ def measure(app, actions, pause):
 
 
 def two_graphs(nodes):
-    """The query of a link to two small-world graphs under WL, GIN, PNA and Mean GCN."""
+    """The query of a link to two small-world graphs under WL, GIN, PNA and GAT."""
     workspace = replace(from_example(DEFAULT).with_graphs(*small_worlds(nodes)), round=2)
     return f"w={to_link(workspace.checked())}"
 

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import random
+import re
 import tempfile
 import threading
 import time
@@ -98,7 +99,7 @@ def thirty(server, chromium):
 
 
 def hundred(server, _):
-    for students, trainers in ((45, 0), (60, 0), (100, 0), (100, 4)):
+    for students, trainers in ((100, 0), (100, 4)):
         with crowd(server, students, trainers) as timings:
             time.sleep(10 * PERIOD)
         report(f"{students} visitors" + f" and {trainers} trainings" * bool(trainers), timings)
@@ -128,7 +129,7 @@ def large(server, chromium):
 
         def load():
             app.upload(file, "Load on its own")
-            expect(app.page.get_by_text("At layer")).to_have_count(3, timeout=150_000)
+            expect(app.page.get_by_text(re.compile(r"^Layer \d"))).to_have_count(3, timeout=150_000)
 
         with crowd(server, 10) as timings:
             seconds = timed(load)[0]
@@ -141,7 +142,8 @@ def hard(server, chromium):
     page, queries = chromium.new_page(viewport=WINDOW), []
     for kind in ("cfi", "4_vertex_condition", "distance_regular"):
         graphs = read_path(reference(f"expressivity/brec/{kind}.g6")).graphs()[-2:]
-        queries.append(to_link(replace(from_example(DEFAULT).with_graphs(*graphs), fwl=True)))
+        pair = from_example(DEFAULT).with_graphs(*graphs)
+        queries.append(to_link(replace(pair, tests=("2-fwl",))))
     with crowd(server, 10) as timings:
         for query in queries * 2:
             app = Explore(page, f"{server.url}/?w={query}")

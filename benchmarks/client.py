@@ -1,27 +1,30 @@
-"""A visitor without a browser: it speaks Streamlit's websocket protocol, and the board's."""
+"""A visitor without a browser: it speaks Streamlit's websocket protocol, and uses the board's route."""
 
 import asyncio
+import gzip
 import json
 import random
 import secrets
 import time
-from contextlib import asynccontextmanager
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing
+from http.client import HTTPConnection
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-SYNC, POLL = 0.15, 0.3  # seconds, as in store.js
+_THREADS = ThreadPoolExecutor(128)  # so that no visitor waits for another's thread
 
 
 class Client:
-    def __init__(self, socket, page, query):
-        self.socket, self.page, self.query = socket, page, query
-        self.board = self.board_id = self.board_fragment = self.message = None
+    def __init__(self, socket, port, page, query):
+        self.socket, self.port, self.page, self.query = socket, port, page, query
+        self.board = None
         self.buttons, self.timers, self.problems = {}, {}, []
         self.page_hash = self.status = ""  # the status is of its race
         self.arrived = asyncio.Condition()
-        self.follow_up = None
 
     async def rerun(self, fragment="", pressed=None, automatic=False):
         message = BackMsg()
@@ -29,9 +32,6 @@ class Client:
         state.page_name, state.query_string = self.page, self.query
         state.page_script_hash = self.page_hash
         state.fragment_id, state.is_auto_rerun = fragment, automatic
-        if self.message:
-            value = json.dumps({"edit": self.message})
-            state.widget_states.widgets.add(id=self.board_id, json_value=value)
         if pressed:
             state.widget_states.widgets.add(id=self.buttons[pressed], trigger_value=True)
         await self.socket.send(message.SerializeToString())
@@ -45,7 +45,7 @@ class Client:
             message = ForwardMsg.FromString(raw)
             match message.WhichOneof("type"):
                 case "delta":
-                    self._take(message.delta.new_element, message.delta.fragment_id)
+                    self._take(message.delta.new_element)
                 case "navigation":
                     self.page_hash = message.navigation.page_script_hash
                 case "new_session" if not message.metadata.run.fragment_ids:
@@ -65,15 +65,12 @@ class Client:
             await asyncio.sleep(wish.interval)
             await self.rerun(wish.fragment_id, automatic=True)
 
-    def _take(self, element, fragment):
+    def _take(self, element):
         match element.WhichOneof("type"):
             case "bidi_component" if element.bidi_component.component_name.startswith(
                 "gnnviz_board"
             ):
-                self.board_id, self.board_fragment = element.bidi_component.id, fragment
                 self.board = json.loads(element.bidi_component.json)
-                if self.message and self.board["serial"] == self.message["serial"]:
-                    self._follow_up()
             case "button":
                 self.buttons[element.button.label] = element.button.id
             case "progress":
@@ -83,41 +80,34 @@ class Client:
             case "exception":
                 self.problems.append(element.exception.message)
 
-    def _follow_up(self):
-        """As the board does: fetch the rest of the page if it is outdated, or poll a worker."""
+    def _post(self, verb, body):
+        headers = {"content-type": "application/json", "accept-encoding": "gzip"}
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request("POST", f"/_board/{verb}", json.dumps(body), headers)
+            reply = connection.getresponse()
+            data = reply.read()
+        assert reply.status == 200, data
+        return json.loads(gzip.decompress(data) if reply.getheader("content-encoding") else data)
 
-        async def later(delay, whole):
-            await asyncio.sleep(delay)
-            await self._send(whole=whole)
-
-        if self.board["outdated"] or self.board["pending"]:
-            delay = SYNC if self.board["outdated"] else POLL
-            self.follow_up = asyncio.create_task(later(delay, self.board["outdated"]))
-
-    async def _send(self, **changes):
-        if self.follow_up and self.follow_up is not asyncio.current_task():
-            self.follow_up.cancel()
-        first = {
-            **{name: self.board[name] for name in ("session", "epoch", "revision", "serial")},
-            **{name: self.board[name] for name in ("graphs", "round", "selection", "hidden")},
-            "painted": [],
-            "restore": None,
-        }
-        last = self.message or first
-        self.message = {**last, "serial": last["serial"] + 1, **changes}
-        await self.rerun(self.board_fragment)
+    async def results(self):
+        """Every column and the Why? panel, as the board asks for them."""
+        body = {name: self.board[name] for name in ("board", "offer", "workspace")}
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(_THREADS, self._post, "results", body | {"panel": "why"})
 
     async def edit(self, rng: random.Random):
         """Add or remove a random edge of A. Returns the seconds to its results."""
-        a, b = self.board["graphs"]
+        a = self.board["workspace"]["graphs"][0]
         edges = {tuple(edge) for edge in a["edges"]}
-        edges ^= {tuple(sorted(rng.sample(range(len(a["names"])), 2)))}
-        revision, start = self.board["revision"] + 1, time.perf_counter()
-        await self._send(graphs=[{**a, "edges": sorted(edges)}, b], revision=revision, whole=False)
-        await self.until(lambda: self.board["revision"] == revision)
+        a["edges"] = sorted(edges ^ {tuple(sorted(rng.sample(range(len(a["names"])), 2)))})
+        start = time.perf_counter()
+        reply = await self.results()
         seconds = time.perf_counter() - start
-        assert set(map(tuple, self.board["graphs"][0]["edges"])) == edges, "An edit was lost."
-        assert all(column["rounds"] for column in self.board["columns"]), "A column is empty."
+        degrees = Counter(node for edge in a["edges"] for node in edge)
+        classes = reply["columns"][0]["rounds"][1]["numbers"][: len(a["names"])]
+        pairs = {(degrees[node], number) for node, number in enumerate(classes)}
+        assert len(pairs) == len(set(classes)), "The results are of another graph."
+        assert all(column["rounds"] for column in reply["columns"]), "A column is empty."
         return seconds
 
 
@@ -132,14 +122,15 @@ async def visit(port, page="", query=""):
         compression=None,
         proxy=None,
     ) as socket:
-        client = Client(socket, page, query)
+        client = Client(socket, port, page, query)
         reader = asyncio.create_task(client.read())
         try:
             await client.rerun()
             await client.until(lambda: client.buttons if page else client.board)
+            if not page:
+                await client.results()
             yield client
             assert client.problems == []
         finally:
             client.stop_timers()
-            for task in filter(None, (reader, client.follow_up)):
-                task.cancel()
+            reader.cancel()

@@ -19,8 +19,8 @@ from tests.support.explore import Explore
 # What shows that a page can be used. Census and Train go on working in the background.
 PAGES = {
     "": ".badge",
-    "aggregators": ".figure table",
-    "scalers": ".js-plotly-plot",
+    "aggregators": ".gauges",
+    "scalers": ".figure svg",
     "train": "button:enabled:has-text('Start')",
     "census": "[data-testid=stTabs]",
     "lessons": ".lesson button",
@@ -73,7 +73,7 @@ def editing(server, page):
 
 def frames(server, page):
     app = Explore(page, f"{server.url}/?{two_graphs(300)}")
-    app.press("First round")
+    app.step(0)
     time.sleep(3)
     rate = app.view(0).evaluate(FRAMES, [0, 0, False])
     print(f"Stepping on two 300-node graphs in four columns: {rate:.0f} frames a second")
@@ -109,6 +109,19 @@ def opening(chromium, name, url, sign):
     print(f"Opening {name}: {first:.1f} s on a first visit, {second:.1f} s on a second")
 
 
+def starting(chromium):
+    """From the command to Explore's verdicts, in a browser that is already open."""
+    times = []
+    for _ in range(3):
+        with chromium.new_context(viewport=WINDOW) as profile:
+            start = time.perf_counter()
+            with Server() as server:
+                up = time.perf_counter() - start
+                times.append((up, up + until_usable(profile, server.url, PAGES[""])))
+    up, usable = map(median, zip(*times, strict=True))
+    print(f"From the command: {up:.1f} s until the server answers, {usable:.1f} s to a usable page")
+
+
 def bare_streamlit(chromium):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "app.py").write_text("import streamlit\nstreamlit.button('Start')")
@@ -118,6 +131,8 @@ def bare_streamlit(chromium):
 
 
 if __name__ == "__main__":
+    with browser() as launched:
+        starting(launched)
     with warm_server() as running, browser() as launched:
         for part in (editing, frames):
             part(running, tab := launched.new_page(viewport=WINDOW))

@@ -20,11 +20,10 @@ def film(page, url):
         return Image.open(io.BytesIO(page.screenshot())).convert("RGB"), seconds
 
     app = Explore(page, url)
-    page.locator(".welcome button").click()
     for k in range(4):
-        app.press(str(k))
+        app.step(k)
         yield frame(2.2 if k == 3 else 1.1)
-    app.choose("Example", "Example: Hexagon against two triangles")
+    app.example("hexagon-vs-triangles")
     page.get_by_role("button", name="Triangle counts").wait_for(timeout=120_000)
     yield frame(2.8)
     app.press("Triangle counts")
@@ -34,7 +33,7 @@ def film(page, url):
 
 if __name__ == "__main__":
     with Server() as server, browser() as chromium:
-        tab = chromium.new_page(viewport={"width": 1280, "height": 700})
+        tab = chromium.new_page(viewport={"width": 1366, "height": 768})
         frames, seconds = zip(*film(tab, server.url), strict=True)
     first, *rest = (frame.quantize(255, Image.Quantize.FASTOCTREE) for frame in frames)
     times = [1000 * own for own in seconds]

@@ -1,4 +1,8 @@
-"""Adam with torch's defaults, over one vector. On small models its cost is by the tensor."""
+"""Adam with torch's defaults, over one vector.
+
+On small models the cost is by the tensor, even in torch's fused Adam, which made an epoch of GIN on
+MUTAG more than a tenth slower.
+"""
 
 import torch
 from torch import Tensor, nn
