@@ -76,7 +76,7 @@ def test_break_it_then_open_the_pair_and_the_model_in_explore(page):
     go(page, "Aggregators")
     press(page, "Open this choice as a model in Explore")
     opened = app.linked(lambda workspace: workspace.example is None)
-    assert (opened.delta, opened.models[-1].aggregators) == (2, ("mean", "max", "min", "std"))
+    assert (opened.delta, opened.models[-1].aggregators) == (2, ("mean", "std", "max", "min"))
     assert [graph.node_attributes["label"][1:] for graph in opened.graphs] == [
         tuple((x,) for x in leaves) for leaves in ((1, 1, 4, 4, 5), (1, 2, 2, 5, 5))
     ]

@@ -34,8 +34,7 @@ def test_it_opens_on_a_failing_model_and_steps(app):
 
 @pytest.mark.parametrize(("motion", "messages"), [("no-preference", 24), ("reduce", 0)])
 def test_play_sends_messages_and_pauses(server, new_page, motion, messages):
-    page = new_page()
-    page.emulate_media(reduced_motion=motion)
+    page = new_page(reduced_motion=motion)
     page.clock.install(time=0)
     app = Explore(page, server.url)
     app.board.evaluate("""(board) => {
@@ -74,7 +73,7 @@ def test_two_selected_nodes_are_compared_and_explained(app):
     expect(side.locator(".working .scaled")).to_have_count(8)
     expect(side.locator(".working .output")).to_contain_text("differ")
     app.page.get_by_role("tab", name="Subtrees").click()
-    expect(side).to_contain_text("They first differ at height 3")
+    expect(side).to_contain_text("The trees first differ 3 levels down")
     expect(side.locator(".trees .ring")).to_have_count(1)
 
 
@@ -105,7 +104,7 @@ def test_models_are_added_swapped_tuned_and_dropped_and_all_of_it_undone(app):
     assert len(app.linked().models) == 3
     app.more("Edit a model")
     for scaler in ("amplification", "attenuation"):
-        app.page.get_by_role("button", name=scaler).click()
+        app.press(scaler)
         app.linked(lambda workspace, gone=scaler: gone not in workspace.models[0].scalers)
     app.close_dialog()
     expect(app.badges.nth(1)).to_have_attribute("data-verdict", "architecture-limit")
@@ -121,7 +120,7 @@ def test_models_are_added_swapped_tuned_and_dropped_and_all_of_it_undone(app):
 
 def test_seeds_are_counted_in_the_background(visit):
     app = visit("?example=long-paths")
-    expect(app.columns.nth(1)).to_contain_text(re.compile(r"\d+ of 20 seeds succeed"))
+    expect(app.columns.nth(1)).to_contain_text("All 20 seeds that were tried fail too")
 
 
 def test_the_keys_still_step_after_other_controls_were_used(app):

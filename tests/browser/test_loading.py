@@ -128,7 +128,7 @@ def test_an_ambiguous_paste_asks_and_a_node_table_gives_features(app):
         app.page.locator("input[type=file]").set_input_files(table)
     expect(app.page.get_by_text("n.csv")).to_be_visible()
     app.paste("source;target\nann;bo", "Load on its own")
-    expect(app.page.locator(".caption")).to_contain_text("2 nodes, 1 edge. The Features menu")
+    expect(app.page.locator(".caption")).to_contain_text("2 nodes, 1 edge. Features, under More")
     app.set("Features", "team")
     expect(app.columns.first).to_contain_text("Round 0: 2 classes")
 

@@ -15,7 +15,7 @@ from gnnviz.state.pages import VERSION
 from tests.support.app import Server
 from tests.support.explore import Explore
 from tests.support.line import Line
-from tests.support.pages import after_link_changes, card, fill, go
+from tests.support.pages import after_link_changes, fill, go, row
 
 
 def test_a_refresh_and_a_shared_link_bring_everything_back(app, visit):
@@ -113,7 +113,7 @@ def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
     server, other = Server(), new_page()
     with server:
         other.goto(f"{server.url}/aggregators?s={links.pack(VERSION, {'tab': 'keeps'})}")
-        expect(card(other, "sum").locator("td").nth(1)).to_have_text("4")
+        expect(row(other, "sum").first).to_have_text("4")
         after_link_changes(other, lambda: fill(other, "Neighbours of A", "7"))
         app = Explore(new_page(), server.url)
         app.set("Add a model", "sage")
@@ -130,7 +130,7 @@ def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
     with server:
         workspace = app.linked(lambda workspace: len(workspace.graphs[0]) == 8)
         other.wait_for_function("!window.before")  # it has loaded again, from its link
-        expect(card(other, "sum").locator("td").nth(1)).to_have_text("7")
+        expect(row(other, "sum").first).to_have_text("7")
     assert (len(workspace.models), workspace.round) == (4, 3)
 
 

@@ -2,7 +2,6 @@
 
 import time
 
-from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 
@@ -10,18 +9,12 @@ class Line:
     """Set it up before the page is opened."""
 
     def __init__(self, page):
-        self.page, self.sent, self.held, self.holding = page, [], [], False
+        self.page, self.held, self.holding = page, [], False
         page.route_web_socket("**/_stcore/stream", self._connect)
 
     def _connect(self, socket):
         self.browser, server = socket, socket.connect_to_server()
-
-        def forward(message):
-            if (request := BackMsg.FromString(message)).HasField("rerun_script"):
-                self.sent.append(request.rerun_script)
-            server.send(message)
-
-        socket.on_message(forward)
+        socket.on_message(server.send)
         server.on_message(
             lambda message: (self.held.append if self.holding else socket.send)(message)
         )
@@ -30,7 +23,7 @@ class Line:
         """Do something, and wait until the server has answered it in full, unheard."""
         self.holding, start, deadline = True, len(self.held), time.monotonic() + 60
         action()
-        while not any(map(_ends_a_whole_run, self.held[start:])):
+        while not any(map(_ends_a_run, self.held[start:])):
             assert time.monotonic() < deadline
             self.page.wait_for_timeout(50)
 
@@ -44,9 +37,9 @@ class Line:
         self.holding = False
 
 
-def _ends_a_whole_run(message):
+def _ends_a_run(message):
     message = ForwardMsg.FromString(message)
-    return (
-        message.HasField("script_finished")
-        and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+    return message.HasField("script_finished") and message.script_finished in (
+        ForwardMsg.FINISHED_SUCCESSFULLY,
+        ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY,
     )
