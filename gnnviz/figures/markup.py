@@ -11,6 +11,14 @@ def short(text: str, length: int = 18) -> str:
     return escape(text if len(text) <= length else text[: length - 1] + "…", quote=False)
 
 
+def short_name(name: str, length: int = 14) -> str:
+    """Like `short`, but it keeps the end, where the names of one graph often differ."""
+    kept = length // 3
+    return short(
+        name if len(name) <= length else f"{name[: length - 1 - kept]}…{name[-kept:]}", length
+    )
+
+
 def chip(number: int) -> str:
     """A class, as it looks on a node."""
     fill, ink = palette.of_class(number)

@@ -25,7 +25,7 @@ def strip(vector: Floats, reach: float) -> str:
     ]
     if len(values) <= _SPELT:
         cells = (
-            f'<i style="border-color:{colour}">{numeral(x)}</i>'
+            f'<i style="--tone:{colour}">{numeral(x)}</i>'
             for x, colour in zip(values, colours, strict=True)
         )
         return f'<span class="strip spelt">{"".join(cells)}</span>'

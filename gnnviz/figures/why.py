@@ -1,5 +1,6 @@
 """Why two nodes come out alike or not: what each gathers, aggregates to, and becomes."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
@@ -10,7 +11,7 @@ from gnnviz.embeddings.inputs import Scaling
 from gnnviz.embeddings.trace import Inbox, Trace
 from gnnviz.errors import listed
 from gnnviz.figures import maths
-from gnnviz.figures.markup import chip, numeral, row, short
+from gnnviz.figures.markup import chip, numeral, row, short, short_name
 from gnnviz.figures.scene import Scene
 from gnnviz.figures.strips import colour_bar, reach_of, strip
 from gnnviz.graphs.features import BUILT_IN, DISTANCE, UNIFORM
@@ -37,7 +38,9 @@ def layer(scene: Scene, trace: Trace, nodes: list[int], numbers: Sequence[Number
         sign = "" if len(nodes) == 1 else "=" if tied else "<b>≠</b>"
         return row([label, cells[0], sign, *cells[1:]])
 
-    heads = [f"<b>{short(scene.names[v], 14)}</b>, degree {scene.batch.degree[v]}" for v in nodes]
+    heads = [
+        f"<b>{short_name(scene.names[v], 14)}</b>, degree {scene.batch.degree[v]}" for v in nodes
+    ]
     gathered = [_inbox(scene, box, before, reach) for box in trace.inboxes]
     rows = [
         row(["Node", heads[0], "", *heads[1:]], "th"),
@@ -58,7 +61,7 @@ def _inbox(scene: Scene, box: Inbox, classes: Ints, reach: float) -> str:
     order = np.argsort(classes[list(box.senders)], kind="stable").tolist()
     parts = []
     for i in order[:_MOST_MESSAGES]:
-        origin = f"from {short(scene.names[box.senders[i]], 12)}"
+        origin = f"from {short_name(scene.names[box.senders[i]], 12)}"
         if box.weights is not None:
             how = box.arithmetic[i] and f"{box.arithmetic[i]} = "
             origin += f" × {how}<b>{numeral(box.weights[i, 0])}</b>"
@@ -88,6 +91,7 @@ def conclusion(scene: Scene, trace: Trace, nodes: list[int], title: str, reason:
 
 def formula(latex: str) -> str:
     """A layer's equation, whose lines may wrap at a wide space."""
+    latex = re.sub(r"(\w)'", r"{\1\\text{′}}", latex)  # most fonts' primes are raised already
     lines = latex.removeprefix(r"\begin{gathered}").removesuffix(r"\end{gathered}")
     parts = lines.replace(r"\quad", r"\\").replace(r"\operatorname*", r"\operatorname").split(r"\\")
     typeset = (maths.formula(part.replace(r"\Big", "").replace(r"\big", "")) for part in parts)
@@ -102,9 +106,9 @@ def features(scene: Scene, nodes: list[int], scaling: Scaling, marks: Sequence[i
     about = BUILT_IN.get(encoding.name)
     said = [f"The feature is {about or '“' + short(encoding.name, 30) + '”'}."]
     if encoding.name == DISTANCE and marks:
-        said.append(f"Marked with ★: {listed([short(scene.names[v]) for v in marks[:6]])}.")
+        said.append(f"Marked with ★: {listed([short_name(scene.names[v]) for v in marks[:6]])}.")
     values = [
-        f"{short(scene.names[v])} has <b>{short(encoding.label(v), 40) or 'none'}</b>"
+        f"{short_name(scene.names[v])} has <b>{short(encoding.label(v), 40) or 'none'}</b>"
         for v in nodes
     ]
     said.append(f"{listed(values)}.")

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { curves, hit, pathOf, pointAt } from "../../gnnviz/ui/static/geometry.js";
+import { curves, hit, pathOf, pointAt, uncovered } from "../../gnnviz/ui/static/geometry.js";
 
 const RADIUS = 10;
 const distance = (p, q) => Math.hypot(p[0] - q[0], p[1] - q[1]);
@@ -45,4 +45,11 @@ Deno.test("a finger on a short edge hits the edge, and on a node the node", () =
   assert.deepEqual(hit([47, 0], pixels, RADIUS, 10, lines), { node: 1, edge: null });
   assert.deepEqual(hit([16, 40], pixels, RADIUS, 10, lines), { node: null, edge: null });
   assert.deepEqual(hit([15, 2], pixels, RADIUS, 10), { node: 0, edge: null });
+});
+
+Deno.test("a name is left out where it would cover a node or another name", () => {
+  const pixels = [[0, 0], [30, 20], [200, 0], [240, 0]];
+  const labels = pixels.map(([x, y]) => [x, y + RADIUS + 9, 30]);
+  assert.deepEqual(uncovered(labels, pixels, RADIUS), [1, 2]);
+  assert.deepEqual(uncovered(labels, pixels, RADIUS, 1), [0, 1, 2]);
 });

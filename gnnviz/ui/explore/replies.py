@@ -85,7 +85,9 @@ def results(explore: Explore, asked: Asked) -> dict[str, Any]:
 
 def _board(explore: Explore, workspace: Workspace) -> dict[str, Any]:
     shown, example = contents(explore, workspace), _shown_example(workspace)
-    hint = EXAMPLES[example].look_for if example else _HINT
+    # An example's words are about its own models.
+    apt = example and EXAMPLES[example].models == workspace.models
+    hint = EXAMPLES[example].look_for if example and apt else _HINT
     edge_choices = dict.fromkeys([NO_EDGE_LABELS, *workspace.edge_attributes])
     device = device_of(workspace)
     return {

@@ -139,7 +139,7 @@ export class Column {
     const merged = new Set(now?.merged);
     this.numbers = places.map((own) => own.map((place) => now?.numbers[place]));
     this.shownViews.forEach((view, g) => view.colour(this.numbers[g], merged));
-    const pictured = !excerpt && now?.numbers.length > 0 && this.shownViews.length > 0;
+    const pictured = !excerpt && now?.numbers.length > 0;
     this.inset.root.classList.toggle("empty", !pictured);
     if (pictured && !this.views[0].enlarged) {
       this.inset.show(now, answered.graphs[0].names.length, data.palette, hidden);

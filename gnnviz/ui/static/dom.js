@@ -69,6 +69,12 @@ export function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
 }
 
+/** It keeps the end, where the names of one graph often differ. */
+export function shortName(name, length) {
+  const kept = Math.floor(length / 3);
+  return name.length > length ? `${name.slice(0, length - 1 - kept)}…${name.slice(-kept)}` : name;
+}
+
 /** An attribute's value as text, cut to a length. */
 export function spell(value, length = Infinity) {
   const number = (x) => (Number.isInteger(x) ? x : Number(x.toPrecision(3)));

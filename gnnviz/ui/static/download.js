@@ -7,7 +7,9 @@ const SAVING_MS = 60_000;
 const collected = new Set();
 
 function addNote(note) {
-  const notes = document.querySelector(".gnnviz-notes") ?? el("div", { class: "gnnviz-notes" });
+  // An open dialog makes everything else inert, but for what is marked as lying above it.
+  const above = { class: "gnnviz-notes", "data-react-aria-top-layer": "true" };
+  const notes = document.querySelector(".gnnviz-notes") ?? el("div", above);
   const { color, backgroundColor } = getComputedStyle(document.querySelector(".stApp"));
   Object.assign(note.style, { color, backgroundColor });
   if (!notes.isConnected) document.body.append(notes);

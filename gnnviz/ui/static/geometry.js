@@ -2,6 +2,7 @@
 
 const MOST_CHECKS = 30_000; // edges times nodes; past it a drawing is too dense for bends to help
 const SAMPLES = 8;
+const LINE = 12; // the height of a label
 
 function toSegment([x, y], [px, py], [qx, qy]) {
   const [dx, dy] = [qx - px, qy - py];
@@ -71,4 +72,19 @@ export function hit(point, pixels, radius, slack, lines = []) {
   const [node, edge] = [nearest(toNodes, slack), nearest(toEdges, 5 + slack)];
   const onNode = node !== null && (edge === null || toNodes[node] <= Math.max(toEdges[edge], 0));
   return onNode ? { node, edge: null } : { node: null, edge };
+}
+
+/**
+ * The indices of those labels, each [x, y, half its width], that cover neither a node nor an earlier
+ * label. The first `sure` are kept whatever they cover.
+ */
+export function uncovered(labels, pixels, radius, sure = 0) {
+  const kept = [];
+  labels.forEach(([x, y, half], i) => {
+    const onNode = ([u, v]) => Math.abs(u - x) < half + radius - 2 && Math.abs(v - y) < radius + 3;
+    const onLabel = (j) =>
+      Math.abs(labels[j][0] - x) < half + labels[j][2] && Math.abs(labels[j][1] - y) < LINE;
+    if (i < sure || !(pixels.some(onNode) || kept.some(onLabel))) kept.push(i);
+  });
+  return kept;
 }

@@ -20,8 +20,8 @@ export class Histograms {
     });
     const classes = [...counts].sort(([a], [b]) => a - b).slice(0, MOST_BARS);
     const [most, two] = [Math.max(...classes.flatMap(([, own]) => own)), inA < now.numbers.length];
-    const first = classes.length < counts.size ? `the first ${MOST_BARS} classes` : "each class";
-    setText(this.#caption, `Nodes in ${first}${two ? ": A above, B below" : ""}`);
+    const which = classes.length < counts.size ? `First ${MOST_BARS} classes` : "Class sizes";
+    setText(this.#caption, `${which}${two ? ": A up, B down" : ""}`);
     this.#bars.classList.toggle("numbered", classes.length <= MOST_NUMBERED);
     const make = () => el("span", {}, el("i"), el("b"), el("i"));
     resize(this.#bars, classes.length, make).forEach((bar, i) => {

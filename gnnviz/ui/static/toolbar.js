@@ -1,6 +1,6 @@
 // The top of the board: the question, its answer, and the ways to put another question.
 
-import { button, el, iconButton, setOptions, setText, spell } from "./dom.js";
+import { button, el, iconButton, setOptions, setText, shortName } from "./dom.js";
 import { More } from "./more.js";
 import { setExplained } from "./terms.js";
 
@@ -97,7 +97,9 @@ export class Toolbar {
     const { past, future, selection, graphs, excerpt, workspace } = this.store;
     this.undo.disabled = !past.length;
     this.redo.disabled = !future.length;
-    const names = selection.map(([g, node]) => `${"AB"[g]}:${spell(graphs[g].names[node], 12)}`);
+    const names = selection.map(([g, node]) =>
+      `${"AB"[g]}:${shortName(graphs[g].names[node], 12)}`
+    );
     const subjects = [
       "",
       `${names[0]} selected; click another`,

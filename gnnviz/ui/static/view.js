@@ -1,9 +1,9 @@
 // One graph in one column, as SVG.
 
 import { Camera } from "./camera.js";
-import { el, resize, setAttribute, setText, spell, svg } from "./dom.js";
+import { el, resize, setAttribute, setText, shortName, spell, svg } from "./dom.js";
 import { columnOf } from "./edits.js";
-import { curves, hit, pathOf, pointAt } from "./geometry.js";
+import { curves, hit, pathOf, pointAt, uncovered } from "./geometry.js";
 import { DottedNodes, NumberedNodes } from "./nodes.js";
 import { TRAVEL_MS } from "./stepper.js";
 
@@ -116,13 +116,22 @@ export class View {
       const mark = results.marked.includes(places[i]) ? "★" : "";
       return [mark + (roomy ? spell(labels?.[i], enlarged ? 10 : 4) : ""), x + offset, y - offset];
     });
-    const names = this.pixels.map(([x, y], i) => {
-      const named = (labelled || excerpt) && this.#inspected.includes(i);
-      const name = named ? `${"AB"[g]}:${graph.names[i]}` : enlarged && roomy ? graph.names[i] : "";
-      return [spell(name, enlarged ? 18 : 14), x, y + this.#radius + 9];
-    });
     write(this.#tags, tags);
-    write(this.#names, names);
+    write(this.#names, this.#nameLabels(enlarged && roomy));
+  }
+
+  /** The inspected nodes' names, and with `all`, each other name that finds room. */
+  #nameLabels(all) {
+    const { graph, pixels, g } = this;
+    const first = this.labelled || this.store.excerpt ? this.#inspected : [];
+    const nodes = [...first, ...(all ? [...pixels.keys()].filter((i) => !first.includes(i)) : [])];
+    const labels = nodes.map((i, at) => [
+      shortName(at < first.length ? `${"AB"[g]}:${graph.names[i]}` : graph.names[i], 13),
+      pixels[i][0],
+      pixels[i][1] + this.#radius + 9,
+    ]);
+    const boxes = labels.map(([text, x, y]) => [x, y, (text.length * LETTER) / 2]);
+    return uncovered(boxes, pixels, this.#radius, first.length).map((i) => labels[i]);
   }
 
   #isSelected(node) {
