@@ -1,4 +1,4 @@
-"""A visitor without a browser: it speaks Streamlit's websocket protocol, and uses the board's route."""
+"""A visitor without a browser, over Streamlit's websocket and the board's route."""
 
 import asyncio
 import gzip

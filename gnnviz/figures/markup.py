@@ -14,9 +14,8 @@ def short(text: str, length: int = 18) -> str:
 def short_name(name: str, length: int = 14) -> str:
     """Like `short`, but it keeps the end, where the names of one graph often differ."""
     kept = length // 3
-    return short(
-        name if len(name) <= length else f"{name[: length - 1 - kept]}…{name[-kept:]}", length
-    )
+    cut = f"{name[: length - 1 - kept]}…{name[-kept:]}"
+    return short(name if len(name) <= length else cut, length)
 
 
 def chip(number: int) -> str:

@@ -83,7 +83,7 @@ export class View {
   }
 
   #placeLabels(ends) {
-    const { graph, enlarged, labelled, g, store: { results, hidden, excerpt } } = this;
+    const { graph, enlarged, labelled, g, store: { results, hidden } } = this;
     const used = (owner) => columnOf(graph, owner, results.attributes[owner].used[g]);
     const write = (parent, entries) => {
       const shown = entries.filter(([text]) => text);
