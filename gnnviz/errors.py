@@ -25,3 +25,9 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 def listed(names: Sequence[str]) -> str:
     """Write 'GIN', 'GIN and PNA' or 'GIN, PNA and GAT'."""
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def on_lines(lines: Sequence[int], most: int = 20) -> str:
+    """Write 'on line 9' or 'on lines 61, 63 and 393'."""
+    more = [f"{len(lines) - most:,} more"] * (len(lines) > most)
+    return f"on line{'s' * (len(lines) > 1)} {listed([*map(str, lines[:most]), *more])}"

@@ -10,6 +10,7 @@ EDGES = 1_000_000
 GRAPHS = 200_000  # in one file or data set
 COLLECTION_NODES = 5_000_000  # in all its graphs
 LINES = 10_000_000  # in a file, or tags in XML
+SHEET_CELLS = 5_000_000  # in one sheet of a workbook, which is slow to read
 MEMBERS = 10_000  # of an archive
 SMILES = 2_000  # characters; finding rings and laying them out takes more than linear time
 NESTING = 64  # levels of brackets or elements in a file
@@ -26,7 +27,9 @@ HELD_BYTES = 2_000_000_000  # of all visitors' graphs and data sets, in the serv
 
 ROUNDS = 5_000  # of refinement
 ROUND_CELLS = 100_000_000  # rounds times nodes, since every round is kept
-FEATURES = 1_000  # columns of a model's input: distinct labels, or the length of a vector
+FEATURES = 10_000  # columns of a table, or entries of a vector
+LABELS = 1_000  # different ones in a model's input, which has a column for each
+CELLS = 50_000_000  # of a table, or numbers in the features of one graph
 FEATURE_STEPS = 50_000_000  # arithmetic steps for a structural feature of one graph
 FWL_NODES = 256  # in one graph, for 2-FWL
 

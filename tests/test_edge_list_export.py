@@ -40,7 +40,7 @@ def rows(data):
 @pytest.mark.parametrize("padding", [0, 300], ids=["short", "long"])
 @pytest.mark.parametrize("name", ORDINARY)
 def test_ordinary_names_are_only_quoted(name, padding):
-    names = [name, *(f"n{i}" for i in range(padding + 1)), f"{name}z"]
+    names = [name, *(f"n{i}" for i in range(padding + 1)), f"{name}0"]
     data = written(names, list(pairwise(range(len(names)))))
     assert rows(data) == [["source", "target"], *map(list, pairwise(names))]
 

@@ -40,7 +40,7 @@ def test_a_node_table_adds_nodes_vectors_and_positions():
     graph = read(EDGES, nodes=b'id,h,x,y\na,"[1, 0.5]",0,0\nb,,1,0\nc,,2,0\nd,"[0, 2]",3,1\n')
     assert graph.node_attributes["h"] == ((1, 0.5), None, None, (0, 2))
     assert graph.positions[:, 0].argsort().tolist() == [0, 1, 2, 3]
-    assert graph.notes == ("The node table added 1 node without edges.",)
+    assert graph.notes == ("The node table added 1 node without edges, on line 5.",)
     assert "lacks 2 nodes, such as 'b'" in read(EDGES, nodes=b"id,k\na,1").notes[0]
 
 
@@ -103,8 +103,9 @@ def test_the_target_can_be_chosen():
     assert read_all(table, target="A").targets == (1, 3)
     with pytest.raises(InputError, match="The columns are: 'a', 'b'"):
         read_all(table, target="c")
-    with pytest.raises(InputError, match="Line 4: 'high' under 'y' is not a number"):
-        read_all("smiles,y\nCCO,0.5\nCCN,1.5\nCCC,high\n")
+    stray = read_all("smiles,y\nCCO,0.5\nCCN,1.5\nCCC,high\n")
+    assert stray.targets == (0.5, 1.5, None)
+    assert any("'high'" in note and "line 4" in note for note in stray.notes)
 
 
 def test_a_data_set_leaves_out_its_few_bad_molecules_and_says_so():

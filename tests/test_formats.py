@@ -63,7 +63,10 @@ def test_names_are_kept(content, names):
 
 
 def test_changes_are_noted():
-    assert read("1 1\n1 2\n2 1\n").notes == ("Removed 1 self-loop.", "Merged 1 duplicate edge.")
+    assert read("1 1\n1 2\n\n2 1\n").notes == (
+        "Removed 1 self-loop, on line 1.",
+        "Merged 1 duplicate edge, on line 4.",
+    )
     assert "directions" in read(json.dumps(nx.node_link_data(nx.DiGraph([(0, 1)])))).notes[0]
     assert "one is named '#N/A'" in read("1,2\n2,3\n#N/A,4").notes[0]
     assert "'Ann' and 'ANN' are spelled alike" in read("Ann,Bob\nBob,ANN").notes[0]

@@ -37,13 +37,16 @@ class Census:
         wl: How many WL leaves together: at a preset's depth, and otherwise at `layers` or when
             stable.
         ideal: The same for a preset's ideal, or None.
-        isomorphic: How many are known to be duplicates, which nothing should separate.
+        isomorphic: How many are known to be the same under the chosen features and edge labels.
         undecided: How many more might be: the exact check ran out of time.
         order_dependent: Whether the output of a module of your own changes when nodes are
             renumbered. If so, it is credited with no pair that WL leaves together.
         message: The outcome as a sentence.
         notes: What loading changed, and any rounding noise that was discounted.
         device: Where a network ran, or None for an exact method.
+        duplicates: How many are the same in everything that the file says of them, whether it is
+            used as a feature or not. Names and targets aside.
+        conflicts: How many of those have different targets.
         classes: One number a graph. Two share it if they were compared and left together.
     """
 
@@ -60,6 +63,8 @@ class Census:
     message: str
     notes: tuple[str, ...]
     device: str | None
+    duplicates: int
+    conflicts: int
     classes: Ints = field(repr=False)
     _tally: Tally = field(repr=False)
     _collection: Collection = field(repr=False)
@@ -104,7 +109,7 @@ class Census:
         shown = list(islice(self._tally.confused(self._tally.rows[-1]), _DRAWN_PAIRS))
         cards = [
             notebook.card(
-                f"Graphs {a} and {b}",
+                f"Graphs {self._collection.label(a)} and {self._collection.label(b)}",
                 notebook.laid_out(map(self._collection.pick, (a, b))),
                 self._labels((a, b)),
                 CAUSES[cause],
@@ -125,13 +130,14 @@ def census(
     layers: int | None = None,
     seed: int = 0,
     device: str = "auto",
+    **reading: Any,
 ) -> Census:
     """Count the pairs of graphs that a method cannot tell apart, beside WL.
 
     `graphs` is a list of graphs, a PyG data set, a path, or a built-in collection's name. All
     pairs are compared, or with `pairs` graphs 2i and 2i + 1. `method` is "wl", "2-fwl", a model as
     for `compare`, or "ideal:" and a preset's name. Exact methods run until stable unless `layers`
-    is given.
+    is given. A path is read as by `load`, with its keywords.
 
     >>> census("atlas").unseparated, census("atlas", "2-fwl").unseparated
     (26, 0)
@@ -140,7 +146,7 @@ def census(
     beside = [WL, IdealOf(chosen.spec)] if isinstance(chosen, Network) else [WL]
     options = Options(bool(pairs), features, edge_labels, layers, seed, str(device))
     check([chosen], options)
-    collection = collection_of(graphs)
+    collection = collection_of(graphs, **reading)
     done = tally(collection, [*beside, chosen] if chosen != WL else beside, options)
     row = done.rows[-1]
     wl, *ideal = (
@@ -171,6 +177,8 @@ def census(
         message=f"{message} {done.about_duplicates()}",
         notes=(*done.notes, *done.about_leads()),
         device=done.device,
+        duplicates=done.duplicates,
+        conflicts=done.conflicts,
         classes=row.classes,
         _tally=done,
         _collection=collection,

@@ -3,12 +3,13 @@
 import os
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from gnnviz.censuses import catalogue
 from gnnviz.errors import InputError
 from gnnviz.formats.sources import open_source
-from gnnviz.graphs.convert import from_networkx, from_pyg
+from gnnviz.graphs.convert import from_networkx, from_pyg, target_of
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.training.catalogue import TASKS
 from gnnviz.training.catalogue import built_in as built_in_task
@@ -17,14 +18,39 @@ Path = str | os.PathLike[str]
 
 
 def load(
-    source: Path, *, format: str | None = None, nodes: Path | None = None, target: str | None = None
+    source: Path,
+    *,
+    format: str | None = None,
+    nodes: Path | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    separator: str | None = None,
+    header: int | None = None,
+    decimal: str | None = None,
+    ends: str | tuple[str, str] | None = None,
+    molecules: str | None = None,
+    names: str | None = None,
+    target: str | None = None,
 ) -> Graph:
-    """Read a graph from a file, a TU folder or zip, or the gallery. `SOURCE@N` picks graph N.
+    """Read a graph from a file, a folder or the gallery. `SOURCE@N` picks graph N.
 
-    `format` overrides what the content suggests, `nodes` is the path of a table of node
-    attributes, and `target` names the column of a table that holds each graph's target.
+    Whatever is not given is guessed. A column goes by its heading, or by its number from 1.
+
+    Args:
+        format: A format's key, such as "edge-list".
+        nodes: The path of a table of node attributes.
+        encoding: The text's, such as "cp1252".
+        sheet: Of a workbook.
+        separator: One character. A space stands for any run of them.
+        header: The line of the headings, or 0 if there are none.
+        decimal: "." or ",".
+        ends: The two columns that hold an edge's nodes.
+        molecules: The column of SMILES or graph6.
+        names: The column that names the molecules, or that holds the node table's ids.
+        target: The column that holds each graph's target.
     """
-    return open_source(os.fspath(source), format=format, nodes=nodes, target=target)[1]
+    how = {name: given for name, given in locals().items() if name != "source"}
+    return open_source(os.fspath(source), **how)[1]
 
 
 def collection_of(given: Any, **reading: Any) -> Collection:
@@ -39,12 +65,17 @@ def collection_of(given: Any, **reading: Any) -> Collection:
             if name in TASKS and TASKS[name].make:
                 return Collection.of(TASKS[name].title, *built_in_task(name).graphs)
         return open_source(name, **reading)[0]
+    if reading:
+        raise InputError(f"{next(iter(reading))} says how to read a file, and this is no path.")
     if _is_graph(given) or not (isinstance(given, Iterable) or hasattr(given, "__getitem__")):
         raise InputError(
             "A collection is a list of graphs, a PyG data set, a path or a built-in name, "
             f"not a {type(given).__name__}."
         )
-    return Collection.of("The collection", *map(graph_of, given))
+    items = list(given)
+    return replace(
+        Collection.of("The collection", *map(graph_of, items)), targets=tuple(map(target_of, items))
+    )
 
 
 def is_module(given: object) -> bool:

@@ -1,31 +1,33 @@
 """Which of the graphs that WL leaves together are simply the same graph.
 
-Invariants first split those that differ, all at once. Each graph that still has company is then
-checked exactly against the first of its class, so k copies of a graph take k − 1 checks.
+Most copies are proven all at once, by pinning nodes until WL tells every node apart. Among the
+rest, invariants split those that differ, and each graph that still has company is checked exactly
+against the first of its class.
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gnnviz import limits
-from gnnviz.censuses.pairs import shared_classes
+from gnnviz.censuses.pairs import Pair, between, shared_classes, together
 from gnnviz.errors import InputError
-from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import structural
-from gnnviz.graphs.graph import Graph, Ints
+from gnnviz.graphs.graph import Columns, Graph, Ints, Value
 from gnnviz.jobs.cancelling import Cancelled, stop_if
 from gnnviz.refinement import fwl
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.isomorphism import isomorphic
 from gnnviz.refinement.kernel import graph_classes
-from gnnviz.refinement.ranks import common_refinement
+from gnnviz.refinement.ranks import class_count, common_refinement, first_members
 
 _FWL_NODES = 40  # up to here, 2-FWL costs less than one exact check
 _CHECK_SECONDS = 1.0
+_PINS = 40  # a graph with more independent symmetries goes to the exact check
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,9 @@ def find(
     progress: Callable[[float], object],
 ) -> Duplicates:
     """Within `classes`. Checks that find no isomorphism share ISOMORPHISM_SECONDS between them."""
-    sizes = np.diff(batch.offsets)
+    sizes, copies = np.diff(batch.offsets), _pinned(batch, classes, cancelled)
+    spare = np.where(copies == np.arange(len(copies)), 0, 1 + np.arange(len(copies)))
+    classes = common_refinement([classes, spare])  # each proven copy stands aside, on its own
     if len(small := _with_company(classes, sizes <= _FWL_NODES)):
         rounds = fwl.graph_rounds(batch.take(small), classes[small], None, cancelled)
         classes = _split(classes, small, rounds[-1])
@@ -78,7 +82,93 @@ def find(
                     waiting.append(other)
                     doubt |= same is None
         possible[members] = members[0] if doubt or len(waiting) > 1 else proven[members]
-    return Duplicates(common_refinement([proven]), common_refinement([possible]))
+    return Duplicates(common_refinement([proven[copies]]), common_refinement([possible[copies]]))
+
+
+def _pinned(batch: Batch, classes: Ints, cancelled: Cancelled) -> Ints:
+    """For each graph, the first that it is proven to be a copy of, which may be itself.
+
+    One node of each graph's first shared colour gets a colour of its own, and WL runs again. Once
+    no two nodes of a graph share a colour, equal histograms are an isomorphism.
+    """
+    copies, tied = np.arange(len(classes)), _with_company(classes, np.diff(batch.offsets) > 0)
+    part, deadline = batch.take(tied), time.monotonic() + limits.ISOMORPHISM_SECONDS
+    colours = common_refinement([part.features.codes, classes[tied][part.graph_of]])
+    with suppress(InputError):  # too many rounds, so the exact check has more to do
+        for _ in range(_PINS):
+            stop_if(cancelled)
+            if not len(tied) or time.monotonic() > deadline:
+                break
+            colours = refine(part, start=colours).rounds[-1]
+            cells = part.graph_of * class_count(colours) + colours
+            _, firsts, counts = np.unique(cells, return_index=True, return_counts=True)
+            shared = firsts[counts > 1]
+            unsettled, pins = np.unique(part.graph_of[shared], return_index=True)
+            alike, is_open = graph_classes(part, colours), np.isin(np.arange(len(tied)), unsettled)
+            copies[tied[~is_open]] = tied[first_members(alike)[alike[~is_open]]]
+            colours = common_refinement([colours, np.isin(np.arange(len(part)), shared[pins])])
+            left = _with_company(alike, is_open)
+            colours = common_refinement([colours[part.nodes_in(left)]])
+            part, tied = part.take(left), tied[left]
+    return copies
+
+
+def identical(graphs: Sequence[Graph], alike: Duplicates, cancelled: Cancelled) -> Ints:
+    """One class a graph, shared by those that are the same in every attribute, used or not."""
+    tied = _with_company(alike.possible, np.ones(len(graphs), bool))
+    some = [graphs[g] for g in tied]
+    if not any(graph.node_attributes or graph.edge_attributes for graph in some):
+        return alike.proven
+    batch = join(_wholly_labelled(some), "label", "label")
+    histograms = graph_classes(batch, refine(batch).rounds[-1])
+    classes = common_refinement([alike.possible[tied], histograms])
+    same = find(some, batch, classes, cancelled, lambda _: None).proven
+    return _split(alike.proven, tied, same)
+
+
+def _wholly_labelled(graphs: Sequence[Graph]) -> list[Graph]:
+    """With one label for all that is said of a node or an edge, but a node's name."""
+    codes: dict[object, int] = {}
+
+    def labels(columns: Columns, count: int, names: tuple[str, ...] = ()) -> Columns:
+        keys = tuple(sorted(key for key, column in columns.items() if column != names))
+        rows = zip(*map(columns.__getitem__, keys), strict=True) if keys else [()] * count
+        return {"label": tuple(codes.setdefault((keys, row), len(codes)) for row in rows)}
+
+    return [
+        replace(
+            graph,
+            node_attributes=labels(graph.node_attributes, len(graph), _spelled(graph)),
+            edge_attributes=labels(graph.edge_attributes, len(graph.edges)),
+        )
+        for graph in graphs
+    ]
+
+
+def _spelled(graph: Graph) -> tuple[str, ...]:
+    """Its names, unless they are only numbers."""
+    return () if all(map(str.isdecimal, graph.names)) else graph.names
+
+
+def conflicts(same: Ints, targets: Sequence[Value]) -> Iterator[Pair]:
+    """The pairs of identical graphs that have different targets."""
+    return between(*_by_target(same, targets), np.zeros_like(same))
+
+
+def count_conflicts(same: Ints, targets: Sequence[Value]) -> int:
+    coarse, fine = _by_target(same, targets)
+    return together(coarse) - together(fine)
+
+
+def _by_target(same: Ints, targets: Sequence[Value]) -> tuple[Ints, Ints]:
+    """A graph with no target is in conflict with none."""
+    codes: dict[Value, int] = {}
+    given = targets or [None] * len(same)
+    alone = np.array([(target is None) * place for place, target in enumerate(given, 1)])
+    coarse = common_refinement([same, alone])
+    return coarse, common_refinement(
+        [coarse, np.array([codes.setdefault(t, len(codes)) for t in given])]
+    )
 
 
 def _with_company(classes: Ints, wanted: np.typing.NDArray[np.bool_]) -> Ints:

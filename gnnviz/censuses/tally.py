@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -14,22 +15,24 @@ from gnnviz.censuses.pairs import Pair, between, groups_of, together
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method, Progress, Result, read_out
 from gnnviz.comparison.pipeline import evaluate
-from gnnviz.errors import counted
+from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.batch import join
+from gnnviz.graphs.features import CHEMISTRY
 from gnnviz.graphs.graph import Collection, Graph, Ints
 from gnnviz.jobs.cancelling import Cancelled, never, stop_if
 from gnnviz.jobs.progress import report
 from gnnviz.refinement.ranks import capped, common_refinement, refines
 
-Cause = Literal["weaker", "shallow", "wl-limit", "undecided", "isomorphic"]
+Cause = Literal["weaker", "shallow", "wl-limit", "undecided", "look-alike", "isomorphic"]
 CAUSES: dict[Cause, str] = {
     "weaker": "WL can tell them apart.",
     "shallow": "WL can tell them apart, with more rounds.",
     "wl-limit": "They differ, but WL cannot tell.",
     "undecided": "WL cannot tell; whether they differ is undecided.",
+    "look-alike": "They look alike under these features, but the file tells them apart.",
     "isomorphic": "Isomorphic duplicates.",
 }
-_MOST_NOTES = 4
+_MOST_NOTES, _MOST_CONFLICTS = 4, 3
 _READ_AT_ONCE = 100  # graphs between reports
 
 
@@ -66,7 +69,10 @@ class Tally:
     depth: int  # of the networks
     rows: tuple[Row, ...]
     stable: Ints  # WL's last classes
-    duplicates: Duplicates
+    alike: Duplicates  # under the chosen features
+    identical: Ints  # one class a graph, by everything that the file says of it
+    conflicts: int  # pairs of those whose targets differ
+    molecules: bool
     sizes: Ints  # orders the graphs by nodes, then edges
     notes: tuple[str, ...]
     device: str | None  # where the networks ran, if there were any
@@ -77,18 +83,23 @@ class Tally:
 
     @property
     def isomorphic(self) -> int:
-        return together(self.duplicates.proven)
+        return together(self.alike.proven)
+
+    @property
+    def duplicates(self) -> int:
+        return together(self.identical)
 
     @property
     def undecided(self) -> int:
-        return together(self.duplicates.possible) - self.isomorphic
+        return together(self.alike.possible) - self.isomorphic
 
     def confused(self, row: Row) -> Iterator[tuple[Pair, Cause]]:
         """The pairs that it leaves together: by cause, duplicates last, and the smallest first."""
         finer: dict[Cause, Ints] = {
             "weaker": self.stable,
-            "wl-limit": self.duplicates.possible,
-            "undecided": self.duplicates.proven,
+            "wl-limit": self.alike.possible,
+            "undecided": self.alike.proven,
+            "look-alike": self.identical,
             "isomorphic": np.arange(len(self.sizes)),
         }
         classes = row.classes
@@ -111,15 +122,19 @@ class Tally:
 
     def about_duplicates(self) -> str:
         """Of all the pairs."""
-        if self.isomorphic:
+        if self.duplicates:
             verb = (
-                "is an isomorphic duplicate"
-                if self.isomorphic == 1
-                else "are isomorphic duplicates"
+                "are isomorphic duplicates" if self.duplicates > 1 else "is an isomorphic duplicate"
             )
-            text = f"{counted(self.isomorphic, 'pair')} {verb}, which nothing should separate."
+            text = f"{counted(self.duplicates, 'pair')} {verb}, which nothing should separate."
         else:
             text = f"No pair is {'known to be ' * bool(self.undecided)}an isomorphic duplicate."
+        if self.conflicts:
+            text += f" The targets differ in {self.conflicts:,} of them."
+        if others := self.isomorphic - self.duplicates:
+            text += f" {counted(others, 'other pair')} only look{'s' * (others == 1)} alike"
+            remedy = "; the features 'chemistry' tell them apart" * self.molecules
+            text += f" under these features{remedy}."
         if self.undecided:
             text += f" The exact check ran out of time on {counted(self.undecided, 'pair')}."
         return text
@@ -143,6 +158,9 @@ def tally(
 ) -> Tally:
     """Reports its progress as a job does. Raises `CancelledError` if it is cancelled."""
     groups = groups_of(collection.count, options.pairs)
+    odd = [name for name, count in collection.files if count % 2]
+    if options.pairs and odd and len(collection.files) < collection.count:
+        raise InputError(f"Listed pairs need an even number of graphs in {quoted(odd[0])}.")
     check(methods, options)
     efforts = [3, *(method.effort for method in methods), 2]
 
@@ -171,9 +189,11 @@ def tally(
     )
     checking = stage(len(methods) + 1, "Looking for duplicates")
     copies = duplicates.find(graphs, batch, experiment.stable_graph_classes, cancelled, checking)
+    identical, targets = duplicates.identical(graphs, copies, cancelled), collection.targets or ()
     notes = [
         *collection.notes,
-        *_loading_notes(graphs),
+        *_loading_notes(graphs, collection),
+        *_about_conflicts(duplicates.conflicts(identical, targets), collection),
         *batch.features.notes,
         *(batch.edge_labels.notes if batch.edge_labels else ()),
         *(note for result in results for note in result.notes),
@@ -186,7 +206,10 @@ def tally(
         depth=experiment.depth,
         rows=tuple(_row(*both, copies, experiment) for both in zip(methods, results, strict=True)),
         stable=experiment.stable_graph_classes,
-        duplicates=copies,
+        alike=copies,
+        identical=identical,
+        conflicts=duplicates.count_conflicts(identical, targets),
+        molecules=CHEMISTRY in graphs[0].node_attributes,
         sizes=np.diff(batch.offsets) * (limits.EDGES + 1) + edges,
         notes=tuple(dict.fromkeys(notes)),
         device=next((result.device for result in results if result.device), None),
@@ -207,7 +230,15 @@ def _row(method: Method, result: Result, copies: Duplicates, experiment: Experim
     return Row(method, counts, classes, wl[-1], bounded and ahead, unordered)
 
 
-def _loading_notes(graphs: Sequence[Graph]) -> list[str]:
+def _about_conflicts(pairs: Iterator[Pair], collection: Collection) -> list[str]:
+    shown = [" and ".join(map(collection.label, p)) for p in islice(pairs, _MOST_CONFLICTS + 1)]
+    more = "; …" * (len(shown) > _MOST_CONFLICTS)
+    return [f"The targets differ in graphs {'; '.join(shown[:_MOST_CONFLICTS])}{more}."] * bool(
+        shown
+    )
+
+
+def _loading_notes(graphs: Sequence[Graph], collection: Collection) -> list[str]:
     """What loading changed, with the first graph that each note is about."""
     first: dict[str, int] = {}
     for index, graph in enumerate(graphs):
@@ -216,5 +247,5 @@ def _loading_notes(graphs: Sequence[Graph]) -> list[str]:
     if len(first) > _MOST_NOTES:
         note, index = next(iter(first.items()))
         changed = counted(sum(bool(graph.notes) for graph in graphs), "graph")
-        return [f"Loading changed {changed}. In graph {index}: {note}"]
-    return [f"First in graph {index}: {note}" for note, index in first.items()]
+        return [f"Loading changed {changed}. In graph {collection.label(index)}: {note}"]
+    return [f"First in graph {collection.label(index)}: {note}" for note, index in first.items()]

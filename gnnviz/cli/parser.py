@@ -2,7 +2,7 @@
 
 import re
 import sys
-from argparse import Action, ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any, NoReturn
 
 from gnnviz import __version__
@@ -11,6 +11,7 @@ from gnnviz.censuses.catalogue import COLLECTIONS
 from gnnviz.cli import aggregate, census, doctor, reports, serve, train
 from gnnviz.comparison.methods import EXACT
 from gnnviz.formats import FORMATS
+from gnnviz.formats.reading import SEPARATORS
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.named import NAMED
@@ -137,19 +138,11 @@ def make_parser() -> ArgumentParser:
             "--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps"
         )
     for command in (wl, compare, training, counting):
-        command.add_argument("--features", help=f"{', '.join(BUILT_IN)} or a node attribute")
+        about = f"{', '.join(BUILT_IN)}; chemistry, for molecules; or attributes: A, A,B,C or 'w*'"
+        command.add_argument("--features", help=about)
         command.add_argument("--edge-labels", metavar="ATTRIBUTE", help="an edge attribute")
     for command in (info, wl, compare, training, counting):
-        command.add_argument(
-            "--format",
-            choices=list(FORMATS),
-            metavar="FORMAT",
-            help=f"{', '.join(FORMATS)} (default: recognised from the content)",
-        )
-        command.add_argument("--nodes", metavar="FILE", help="a table of node attributes")
-        command.add_argument(
-            "--target", metavar="COLUMN", help="the column of a table that holds the targets"
-        )
+        _reading(command)
 
     summary = "apply every aggregator to multisets of numbers, and find the ties"
     multisets = commands.add_parser(
@@ -169,6 +162,32 @@ def make_parser() -> ArgumentParser:
     checks.add_argument("--json", action="store_true", help="print one JSON object")
     checks.set_defaults(run=doctor.run)
     return parser
+
+
+def _reading(command: ArgumentParser) -> None:
+    group = command.add_argument_group(
+        "reading a file", "All are guessed by default. A COLUMN is a heading, or a number from 1."
+    )
+    group.add_argument("--format", choices=list(FORMATS), metavar="FORMAT", help=", ".join(FORMATS))
+    group.add_argument("--header", type=_line, metavar="LINE", help="the headings' line, or none")
+    for flag, value, about in (
+        ("--nodes", "FILE", "a table of node attributes"),
+        ("--encoding", "NAME", "the text's, such as cp1252, gbk or cp932"),
+        ("--sheet", "NAME", "of a workbook"),
+        ("--separator", "S", f"{', '.join(SEPARATORS)}, or one character"),
+        ("--decimal", "MARK", "point or comma"),
+        ("--ends", "FROM,TO", "the columns that hold an edge's ends"),
+        ("--molecules", "COLUMN", "the one that holds SMILES or graph6"),
+        ("--names", "COLUMN", "the one that names the molecules, or holds a node table's ids"),
+        ("--target", "COLUMN", "the one that holds the targets"),
+    ):
+        group.add_argument(flag, metavar=value, help=about)
+
+
+def _line(text: str) -> int:
+    if not (text.isdecimal() or text.lower() == "none"):
+        raise ArgumentTypeError(f"expected a line's number or none, not {text!r}")
+    return int(text) if text.isdecimal() else 0
 
 
 def _census(commands: Any) -> ArgumentParser:

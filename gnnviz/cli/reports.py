@@ -13,6 +13,7 @@ from gnnviz import api, limits
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.cli.user_module import is_reference, module_at
 from gnnviz.errors import counted
+from gnnviz.formats import Reading
 from gnnviz.formats.sources import Opened, open_source
 from gnnviz.graphs.graph import Graph
 from gnnviz.training.task import about_target, kind_of
@@ -112,7 +113,7 @@ def _graphs(arguments: Namespace) -> list[Graph]:
 
 
 def reading(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("format", "nodes", "target")}
+    return {name: getattr(arguments, name) for name in ("nodes", *vars(Reading()))}
 
 
 def shared(arguments: Namespace) -> dict[str, Any]:

@@ -112,7 +112,9 @@ def plot(tally: Tally) -> go.Figure:
         figure.add_hline(
             height(tally.isomorphic),
             line={"color": palette.CONTEXT, "width": 1, "dash": "dash"},
-            annotation_text="isomorphic duplicates",
+            annotation_text="isomorphic duplicates"
+            if tally.duplicates == tally.isomorphic
+            else "duplicates and look-alikes",
             annotation_position="bottom left",
         )
     return figure

@@ -7,10 +7,11 @@ import re
 from functools import cache
 
 from gnnviz.errors import InputError
-from gnnviz.formats.base import AmbiguousError, Format, Source
+from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import node_name, number
 from gnnviz.formats.headers import ARROWS, named_ends
 from gnnviz.formats.parts import Parts, check_listed
-from gnnviz.formats.table import node_name, number, table_of
+from gnnviz.formats.reading import AmbiguousError
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.graph import Collection
 
@@ -35,9 +36,11 @@ def _is_marked(source: Source) -> bool:
 
 
 def _recognise(source: Source) -> bool:
+    if source.asked.header is not None:
+        return False
     if _is_marked(source):
         return True
-    table = source.parsed(table_of)
+    table = source.table
     rows = [cells for _, cells in table.sample]
     heads = {cells[0] for cells in rows}
     widths = {len(cells) for cells in rows}
@@ -100,7 +103,7 @@ def _read(source: Source) -> Collection:
         max(map(text.count, " ,;\t")) - text.count("  ") - 2 * text.count("\n"), twice=True
     )
     marked = _is_marked(source)
-    rows = _marked_rows(text) if marked else [c for _, c in source.parsed(table_of).rows()]
+    rows = _marked_rows(text) if marked else [c for _, c in source.table.rows()]
     if not rows:
         raise InputError("There is no graph here: every line is blank or a comment.")
     parts = Parts(listed_twice=True)
@@ -112,4 +115,4 @@ def _read(source: Source) -> Collection:
     return Collection.of(source.title, parts.graph(source.title))
 
 
-FORMATS = (Format("adjacency-list", "Adjacency list", _recognise, _read),)
+FORMATS = (Format("adjacency-list", "Adjacency list", _recognise, _read, tabular=True),)

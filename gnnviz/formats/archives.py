@@ -1,25 +1,27 @@
-"""Compressed files, zips and tars. Nothing is written to disk, or unpacked past the limit."""
+"""Folders, compressed files, zips and tars. Nothing goes to disk, or unpacks past the limit."""
 
 import bz2
 import gzip
 import io
 import lzma
+import os
 import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable
-from pathlib import PurePosixPath
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 
 from gnnviz import limits
-from gnnviz.errors import InputError, quoted
-from gnnviz.formats import tu
-from gnnviz.graphs.graph import Collection
+from gnnviz.errors import InputError
 
-SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
+_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
+_HIDDEN = re.compile(r"(^|/)(\.[^./]|__macosx|~\$)", re.I)
 _EXTRA = re.compile(
-    r"(^|/)(\.[^./]|__macosx|readme|licen[cs]e|meta\.|ent\.)|\.(html?|md|pdf|png|jpe?g)$", re.I
+    r"(^|/)(readme|licen[cs]e|meta\.|ent\.|thumbs\.db|desktop\.ini)|\.(html?|md|pdf|png|jpe?g)$",
+    re.I,
 )
 _FAULTS = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
@@ -27,27 +29,99 @@ _FAULTS = (
 )
 
 
-class Files(NamedTuple):
-    graph: bytes
-    nodes: bytes | None = None
+@dataclass
+class Folder:
+    """Files by name, on disk or in an archive. All that is read from it shares one limit."""
+
+    sizes: dict[str, int]
+    fetch: Callable[[str], bytes]
+    unpacked: int = 0
+
+    def __post_init__(self) -> None:
+        self.sizes = {name: size for name, size in self.sizes.items() if not _HIDDEN.search(name)}
+
+    def check(self, names: Iterable[str]) -> None:
+        total = self.unpacked + sum(self.sizes[name] for name in names)
+        limits.check(total, limits.FILE_BYTES, "bytes", "The unpacked data")
+
+    def read(self, name: str) -> bytes:
+        self.check([name])
+        with reading("file in the archive"):
+            data = _decompressed(self.fetch(name))
+        self.unpacked += len(data)
+        self.check([])
+        return data
+
+    def choose(self) -> tuple[list[str], str | None]:
+        """The files of graphs, in the order of their names, and any node table beside them."""
+        names = [name for name in self.sizes if not _EXTRA.search(name)]
+        if tables := edges_and_nodes({name: title_of(name) for name in names}):
+            return [tables[0]], tables[1]
+        # Notes come as .txt beside a graph that has a suffix of its own.
+        names = [name for name in names if not name.lower().endswith(".txt")] or names
+        # SuiteSparse puts NAME_coord.mtx and the like beside NAME.mtx.
+        main = min(names, key=len, default="")
+        beside = (title_of(name).startswith(f"{title_of(main)}_") for name in names if name != main)
+        if main.endswith(".mtx") and all(beside):
+            return [main], None
+        return sorted(names, key=lambda n: re.sub(r"\d+", lambda m: m[0].zfill(20), n)), None
 
 
-def unpack(data: bytes) -> Files | Collection:
-    """The graph file inside, with its node table if one lies beside it, or else a TU data set."""
-    kind = "compressed file"
+def edges_and_nodes(titles: dict[str, str]) -> tuple[str, str] | None:
+    """Of files or sheets, the one that is called a table of edges and the one of nodes."""
+    edges = [name for name, title in titles.items() if re.search("(?i)edge|link", title)]
+    nodes = [n for n in titles if re.search("(?i)node|vertices", titles[n]) and n not in edges]
+    return (edges[0], nodes[0]) if len(edges) == len(nodes) == 1 else None
+
+
+def title_of(name: str) -> str:
+    """A file's name, without its folder or its suffixes."""
+    path = PurePosixPath(name)
+    return PurePosixPath(path.stem).stem if path.suffix.lower() in _SUFFIXES else path.stem
+
+
+@contextmanager
+def reading(kind: str, *faults: type[Exception]) -> Iterator[None]:
+    """A library's many errors, as one message."""
     try:
-        data = _decompressed(data)
-        if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            kind = "zip"
-            return _zip(data)
-        if data[257:263] in (b"ustar\0", b"ustar ") and 0 in data[:257]:
-            kind = "tar"
-            return _tar(data)
+        yield
     except InputError:
         raise
-    except _FAULTS as error:
-        raise InputError(f"The {kind} cannot be read: {error}.") from None
-    return Files(data)
+    except (*_FAULTS, *faults) as error:
+        cause = getattr(error, "strerror", None) or str(error)[:200].rstrip(".")
+        raise InputError(f"The {kind} cannot be read: {cause}.") from None
+
+
+def contents(path: Path) -> bytes:
+    with reading("file"):
+        limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes", "The file")
+        with path.open("rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+
+
+def on_disk(home: Path) -> Folder:
+    """Down to the raw/ of a data set's own folder."""
+    sizes = {}
+    with reading("folder"):
+        for top, folders, files in os.walk(home):
+            inside = Path(top).relative_to(home)
+            folders[:] = [f for f in folders if not f.startswith(".") and len(inside.parts) < 2]
+            paths = filter(Path.is_file, (Path(top, name) for name in files))
+            sizes |= {(inside / path.name).as_posix(): path.stat().st_size for path in paths}
+            limits.check(len(sizes), limits.MEMBERS, "files or more", "The folder")
+    return Folder(sizes, lambda name: contents(home / name))
+
+
+def unpack(data: bytes) -> bytes | Folder:
+    with reading("compressed file"):
+        data = _decompressed(data)
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        with reading("zip"):
+            return _zip(data)
+    if data[257:263] in (b"ustar\0", b"ustar ") and 0 in data[:257]:
+        with reading("tar"):
+            return _tar(data)
+    return data
 
 
 def _decompressed(data: bytes) -> bytes:
@@ -69,57 +143,23 @@ def _decompressed(data: bytes) -> bytes:
     return unpacked
 
 
-def _zip(data: bytes) -> Files | Collection:
+def _zip(data: bytes) -> Folder:
     limits.check(data.count(b"PK\x01\x02"), limits.MEMBERS, "files", "The zip")
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        sizes = {m.filename: m.file_size for m in archive.infolist() if not m.is_dir()}
-        if "[Content_Types].xml" in sizes or "content.xml" in sizes:
-            raise InputError("This is a spreadsheet or a document. Save its table as CSV.")
-
-        def fetch(name: str) -> bytes:
-            # A member can lie about its size, and zipfile bounds only what deflate gives out.
-            if archive.getinfo(name).compress_type not in (
-                zipfile.ZIP_STORED,
-                zipfile.ZIP_DEFLATED,
-            ):
-                raise InputError("The zip uses an unusual compression. Zip it again, or unzip it.")
-            with archive.open(name) as member:
-                return member.read(sizes[name] + 1)
-
-        return _choose(sizes, fetch)
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    # Old versions of Windows wrote backslashes.
+    members = {m.filename.replace("\\", "/"): m for m in archive.infolist() if not m.is_dir()}
+    # A member can lie about its size, and zipfile bounds only what deflate gives out.
+    if {m.compress_type for m in members.values()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise InputError("The zip uses an unusual compression. Zip it again, or unzip it.")
+    sizes = {name: member.file_size for name, member in members.items()}
+    return Folder(sizes, lambda name: archive.open(members[name]).read(sizes[name] + 1))
 
 
-def _tar(data: bytes) -> Files | Collection:
+def _tar(data: bytes) -> Folder:
     limits.check(data.count(b"ustar"), limits.MEMBERS, "files", "The tar")
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
         files = {m.name: m for m in archive if m.isreg() and not m.issparse()}
-    return _choose(
+    return Folder(
         {name: member.size for name, member in files.items()},
-        lambda name: data[files[name].offset_data :][: files[name].size],
+        lambda name: data[files[name].offset_data : files[name].offset_data + files[name].size],
     )
-
-
-def _choose(sizes: dict[str, int], fetch: Callable[[str], bytes]) -> Files | Collection:
-    if tu.recognise(sizes):
-        return tu.read(sizes, fetch)
-    names = [name for name in sizes if not _EXTRA.search(name)]
-    stems = {name: PurePosixPath(name).stem.lower() for name in names}
-    edges = [name for name in names if re.search("edge|link", stems[name])]
-    nodes = [n for n in names if re.search("node|vertices", stems[n]) and n not in edges]
-    if len(names) > 1 and len(edges) == len(nodes) == 1:
-        names = edges + nodes
-    else:
-        # Notes come as .txt beside a graph that has a suffix of its own.
-        names = [name for name in names if not name.lower().endswith(".txt")] or names
-        # SuiteSparse puts NAME_coord.mtx and the like beside NAME.mtx.
-        main = min(names, key=len, default="")
-        if all(stems[name].startswith(stems[main] + "_") for name in names if name != main):
-            names = names and [main]
-        if len(names) != 1:
-            listed = f": {', '.join(map(quoted, names[:5]))}" if names else ""
-            raise InputError(
-                "An archive must hold one graph file, an edge table with a node table, or a TU "
-                f"data set. This one holds {len(names):,}{listed}."
-            )
-    limits.check(sum(sizes[n] for n in names), limits.FILE_BYTES, "bytes", "The unpacked file")
-    return Files(_decompressed(fetch(names[0])), *map(fetch, names[1:]))

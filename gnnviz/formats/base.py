@@ -1,42 +1,55 @@
 """What every format is given, and what it provides."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from gnnviz.errors import InputError
+from gnnviz.formats.reading import Reading
+from gnnviz.formats.table import Table, table_of
 from gnnviz.graphs.graph import Collection, Graph
 
 T = TypeVar("T")
 
 
-class AmbiguousError(InputError):
-    """Input that can be read in several ways. `choices` says what each format key would give."""
-
-    def __init__(self, reason: str, choices: dict[str, str]) -> None:
-        super().__init__(reason, choices)
-        self.reason, self.choices = reason, choices
-
-    def __str__(self) -> str:
-        ways = ", or ".join(f"{key} for {meaning}" for key, meaning in self.choices.items())
-        return f"{self.reason} It is ambiguous, so choose the format: {ways}."
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Source:
-    """A decoded file, and what the user said about it."""
+    """A decoded file, what the user said about it, and what its reader settles on.
+
+    Attributes:
+        found: `asked`, with the guesses filled in as they are made.
+        headings: The names of its columns, once it is read as a table.
+        sheets: Those of its workbook.
+        notes: About the whole file.
+        most: For a preview, how many molecules are enough.
+    """
 
     text: str
     title: str
-    target: str | None = None
-    chosen: bool = False  # the user named the format, so its reader does not ask again
+    asked: Reading
+    found: Reading
+    headings: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    most: int | None = None
     _parsed: dict[object, Any] = field(default_factory=dict)
+
+    @property
+    def chosen(self) -> bool:
+        """Whether the user has said what this is, so that its reader does not ask again."""
+        return bool(self.asked.format or self.asked.ends or self.asked.header is not None)
 
     @cached_property
     def head(self) -> str:
         """Enough of the start to recognise a format by."""
         return self.text[:100_000]
+
+    @cached_property
+    def table(self) -> Table:
+        return table_of(self.text, self.asked)
+
+    def settle(self, **guesses: Any) -> None:
+        self.found = replace(self.found, **guesses)
 
     def parsed(self, parse: Callable[[str], T]) -> T:
         """`parse(text)`, worked out once however many formats ask for it."""
@@ -52,6 +65,7 @@ class Format:
     title: str
     recognise: Callable[[Source], bool]  # may raise AmbiguousError
     read: Callable[[Source], Collection]
+    tabular: bool = False  # it reads `Source.table`
 
 
 @dataclass(frozen=True)
@@ -62,8 +76,3 @@ class Writer:
     loses: str  # a sentence on what the format cannot hold
     write: Callable[[Graph], bytes]
     fits: Callable[[Graph], bool] = lambda _: True  # within the limit on a file's size
-
-
-def only_by_choice(_source: Source) -> bool:
-    """The recogniser of a format that is a second reading of what another one recognises."""
-    return False

@@ -1,6 +1,7 @@
 """What people paste from code: a list of pairs, an edge_index or an adjacency dict."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
@@ -9,8 +10,9 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats import literals
-from gnnviz.formats.base import AmbiguousError, Format, Source
+from gnnviz.formats.base import Format, Source
 from gnnviz.formats.parts import Parts, check_listed, collect
+from gnnviz.formats.reading import AmbiguousError
 from gnnviz.graphs.build import build, check_pairs, value
 from gnnviz.graphs.graph import Collection, Floats, Graph
 
@@ -134,10 +136,10 @@ def _read_pairs(source: Source) -> Collection:
         and _starts_with_pair(source)
     ):
         data = [data]  # one pair alone
-    return Collection.of(source.title, _from_pairs(data, source.title))
+    return Collection.of(source.title, _from_pairs(data, source.title, literals.value(source)))
 
 
-def _from_pairs(data: Any, title: str) -> Graph:
+def _from_pairs(data: Any, title: str, document: Any = None) -> Graph:
     if not isinstance(data, list):
         raise InputError(f"This is not a list of pairs. {_SHAPES}")
     parts = Parts(listed_twice=True)
@@ -149,7 +151,19 @@ def _from_pairs(data: Any, title: str) -> Graph:
         if not isinstance(item, list) or len(item) not in (2, 3):
             raise InputError(f"Item {place:,}, {quoted(item)}, is not a pair of nodes. {_SHAPES}")
         parts.edge(node_of(item[0]), node_of(item[1]), *map(_values, item[2:]))
-    return parts.graph(title)
+    if not isinstance(document, dict):
+        return parts.graph(title)
+    # graph2vec and Karate Club keep "features" beside the edges, by node.
+    others = {str(key): own for key, own in document.items() if own is not data}
+    for key in ("features", "labels"):
+        if isinstance(column := others.get(key), dict | list):
+            for node, entry in column.items() if isinstance(column, dict) else enumerate(column):
+                parts.nodes[parts.touch(node_of(node))][key] = entry
+            del others[key]
+    if others:
+        parts.notes.append(f"Left out {', '.join(map(quoted, list(others)[:5]))}.")
+    graph = parts.graph(title)
+    return replace(graph, features=next(iter(graph.node_attributes), None))
 
 
 def _read_edge_index(source: Source) -> Collection:

@@ -13,18 +13,23 @@ from urllib.request import build_opener
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
-from gnnviz.formats import read_bytes, read_path, tu
+from gnnviz.formats import read_bytes, read_path
 from gnnviz.graphs.graph import Collection
 from gnnviz.jobs.progress import report
 
 _TU_URL = "https://www.chrsmrrs.com/graphkerneldatasets"
+_MARKS = ("*_A.txt", "raw/*_A.txt", "raw/num-node-list.csv*")  # of TU and OGB folders
 _SILENT_SECONDS = 20  # less than it takes for a worker to be thought frozen
 
 
 def in_folder(folder: Path) -> dict[str, Path]:
     """The data sets in a folder, down to two levels, by name. Only these names can be opened."""
     paths = [folder, *sorted(folder.glob("*")), *sorted(folder.glob("*/*"))]
-    found = [p for p in paths if p.suffix == ".zip" or (p.name != "raw" and tu.edge_files(p))]
+    found = [
+        path
+        for path in paths
+        if path.suffix == ".zip" or (path.name != "raw" and any(any(path.glob(m)) for m in _MARKS))
+    ]
     return {p.relative_to(folder).as_posix() if p != folder else p.name: p for p in found}
 
 

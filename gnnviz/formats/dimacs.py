@@ -10,9 +10,9 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import entry
 from gnnviz.formats.entries import node_numbers, number_rows
 from gnnviz.formats.parts import check_listed
-from gnnviz.formats.table import entry
 from gnnviz.formats.text import line_of
 from gnnviz.graphs.build import build, check_pairs
 from gnnviz.graphs.graph import Collection

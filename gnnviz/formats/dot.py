@@ -11,8 +11,8 @@ from itertools import pairwise, product
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import entry
 from gnnviz.formats.parts import Parts, Record, check_depth, check_listed, collect, numbered
-from gnnviz.formats.table import entry
 from gnnviz.formats.text import line_of
 from gnnviz.graphs.graph import Collection
 

@@ -6,20 +6,21 @@ NetworkX's reader takes a header for an edge, and pandas guesses each column's t
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gnnviz import limits
-from gnnviz.errors import InputError, counted, quoted
+from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats import headers, literals, lookalikes
-from gnnviz.formats.base import Format, Source, only_by_choice
+from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import Numbers, node_name, number
 from gnnviz.formats.edgelist_writer import ESCAPES, NO_TARGET, unescape
+from gnnviz.formats.frame import headings_of, without_repeats
 from gnnviz.formats.headers import ARROWS, DIRECTIONS, Layout
 from gnnviz.formats.parts import check_listed
-from gnnviz.formats.table import Row, Table, distinct_headings, node_name, number, table_of, typed
+from gnnviz.formats.table import Row, Table
 from gnnviz.graphs.build import build, check_pairs, columns_of
 from gnnviz.graphs.graph import Collection, Ints
 
@@ -31,34 +32,41 @@ _LINKED = re.compile(r"(\w++) *+(?:<->|->|--|[-–→]) *+(\w++)")
 class _Edges:
     names: list[str]
     pairs: Ints
-    columns: dict[int, Sequence[object]]
+    lines: Sequence[int]
+    columns: dict[int, Sequence[Any]]  # of cells, or of whole numbers already
 
 
-def _read(source: Source, headed: bool = False) -> Collection:
-    table = source.parsed(table_of)
+def _read(source: Source) -> Collection:
+    table, asked = source.table, source.asked
     if not table.sample:
         raise InputError("There is no graph here: every line is blank or a comment.")
-    comments = table.comments()
-    escaped = ESCAPES in comments
-    edges = None
+    comments = [comment for _, comment in table.comments()]
+    table.numbers.mixed = escaped = ESCAPES in comments
+    edges, headed = None, asked.header or asked.ends or asked.format == "edge-list-header"
     if (inline := None if headed else _inline(table)) is not None:
         layout = Layout(1, notes=[f"Read each value, such as {quoted(inline[0])}, as one edge."])
         rows = inline[1]
     else:
+        source.headings = headings_of([], max(len(cells) for _, cells in table.sample))
         if not source.chosen and not headers.named_ends(table.sample[0][1]):
             lookalikes.check_broken_matrix(table)
-        layout = headers.find(table, not source.chosen, headed)
-        lookalikes.check_headings(layout.headings)
-        # A file may list each edge in both directions.
-        check_listed(table.text.count("\n") - table.text.count("\n\n") - layout.start, twice=True)
+        layout = headers.find(table, asked)
         rows = [row for row in table.sample if row[0] >= layout.start]
+        width = max(max(layout.ends) + 1, *(len(cells) for _, cells in rows[:1] + rows), 0)
+        source.headings = headings_of(layout.headings, width)
+        ends = tuple(source.headings[end] for end in layout.ends)
+        source.settle(header=layout.header[0] if layout.header else 0, ends=ends)
+        if not source.chosen:
+            lookalikes.check_headings(layout.headings)
+        check_listed(table.lines - layout.start, twice=True)  # it may list both directions
         lookalikes.check_widths(_without_arrows(rows), layout.headings, source.chosen)
         edges = None if table.complete else _from_grid(table, layout, rows)
         if edges is None and not table.complete:
-            check_listed(table.text.count("\n") - table.text.count("\n\n") - limits.NODES)
+            check_listed(table.lines - limits.NODES)
             rows = list(table.rows(layout.start))
     if edges is None:
-        rows = _without_arrows([row for row in rows if row[1] != layout.header])
+        rows = without_repeats(rows, layout.header and layout.header[1], layout.notes)
+        rows = _without_arrows(rows)
         if not escaped:
             lookalikes.check_widths(rows, layout.headings, source.chosen)
             if not _lone_by_intent(table, rows):
@@ -73,7 +81,7 @@ def _read(source: Source, headed: bool = False) -> Collection:
     if words and len(words) <= len(names) // 4:
         layout.notes.append(f"Most nodes are numbers, but one is named {quoted(words[0])}.")
     layout.notes += lookalikes.alike(words)
-    columns = _named_columns(edges.columns, layout)
+    columns = _named_columns(edges, layout, table.numbers)
     directed = bool(re.match(r"% *asym\b|# *directed graph", said))
     for name in [name for name in columns if name.lower() == "type"]:  # Gephi's
         kinds = {str(kind).lower() for kind in set(columns[name]) if kind is not None}
@@ -90,6 +98,7 @@ def _read(source: Source, headed: bool = False) -> Collection:
         directed=directed,
         title=source.title,
         notes=layout.notes,
+        lines=edges.lines,
     )
     return Collection.of(source.title, graph)
 
@@ -129,17 +138,17 @@ def _without_arrows(rows: list[Row]) -> list[Row]:
 
 def _from_grid(table: Table, layout: Layout, sample: list[Row]) -> _Edges | None:
     """The quick way, for regular tables."""
-    grid = table.grid(layout.start)
-    if grid is None or grid.shape[1] <= max(layout.ends) or _without_arrows(sample) != sample:
+    found = table.grid(layout.start)
+    if not found or found[0].shape[1] <= max(layout.ends) or _without_arrows(sample) != sample:
         return None
+    grid, lines = found
     ends = grid[:, layout.ends].ravel()
     names, pairs = _number_words(ends.tolist()) if grid.dtype == object else _number_integers(ends)
     if "" in names or (layout.header and layout.headings[layout.ends[0]] in names):
         return None
     check_pairs(pairs, len(names))
     others = [i for i in range(grid.shape[1]) if i not in layout.ends]
-    convert = typed if grid.dtype == object else list
-    return _Edges(names, pairs, {i: convert(grid[:, i].tolist()) for i in others})
+    return _Edges(names, pairs, lines.tolist(), {i: grid[:, i].tolist() for i in others})
 
 
 def _number_integers(ends: NDArray[Any]) -> tuple[list[str], Ints]:
@@ -176,32 +185,37 @@ def _from_rows(rows: list[Row], layout: Layout) -> _Edges:
         if len(cells) <= max(a, b) or not cells[a] or not cells[b]:
             raise InputError(f"Line {line} lacks one of an edge's two nodes.")
     if alone:
-        layout.notes.append(
-            f"Read {counted(len(alone), 'line')} with one name as a node, from line {alone[0][0]}."
-        )
+        where = on_lines([line for line, _ in alone])
+        layout.notes.append(f"Read {counted(len(alone), 'name')} alone as a node, {where}.")
     ends = [cells[end] for _, cells in full for end in (a, b)]
     names, pairs = _number_words(ends, [cells[0] for _, cells in alone])
     check_pairs(pairs, len(names))
     width = max((len(cells) for _, cells in full), default=0)
     limits.check(width, limits.FEATURES, "columns", "The table")
-    limits.check(width * len(full), limits.FILE_BYTES // 2, "cells", "The table")
+    limits.check(width * len(full), limits.CELLS, "cells", "The table")
     others = [i for i in range(width) if i not in layout.ends]
-    columns = {i: typed([c[i] if i < len(c) else "" for _, c in full]) for i in others}
-    return _Edges(names, pairs, columns)
+    columns = {i: [c[i] if i < len(c) else "" for _, c in full] for i in others}
+    return _Edges(names, pairs, [line for line, _ in full], columns)
 
 
-def _named_columns(raw: dict[int, Sequence[object]], layout: Layout) -> dict[str, Sequence[object]]:
-    headings = distinct_headings(layout.headings)
+def _named_columns(edges: _Edges, layout: Layout, numbers: Numbers) -> dict[str, Sequence[object]]:
+    headings = headings_of(layout.headings, max(edges.columns, default=0) + 1)
     columns: dict[str, Sequence[object]] = {}
-    for place, (i, values) in enumerate(raw.items()):
+    for place, (i, values) in enumerate(edges.columns.items()):
+        if layout.header and i < len(layout.headings) and not layout.headings[i]:
+            continue  # row names
+        if isinstance(values[0], str):
+            values = numbers.column(values, edges.lines, headings[i])
         first = next((value for value in values if value is not None), None)
-        if not headings and isinstance(first, str) and first.startswith("{"):
+        if layout.header:
+            columns[headings[i]] = values
+        elif isinstance(first, str) and first.startswith("{"):
             records = {cell: _record(cell) for cell in set(values)}
             columns.update(columns_of([records[cell] for cell in values]))
-        elif not headings and not place:
-            columns["label" if isinstance(first, str) else "weight"] = values
-        elif name := headings[i] if i < len(headings) else f"column {i + 1}":
-            columns[name] = values
+        else:
+            columns[headings[i] if place else "label" if isinstance(first, str) else "weight"] = (
+                values
+            )
     return columns
 
 
@@ -231,8 +245,6 @@ def _with_declared(names: list[str], count: int) -> list[str]:
 
 
 FORMATS = (
-    Format(
-        "edge-list-header", "Edge list with a header", only_by_choice, partial(_read, headed=True)
-    ),
-    Format("edge-list", "Edge list", lambda _: True, _read),
+    Format("edge-list-header", "Edge list with a header", lambda _: False, _read, tabular=True),
+    Format("edge-list", "Edge list", lambda _: True, _read, tabular=True),
 )

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from gnnviz.errors import InputError
 from gnnviz.formats.base import Writer
+from gnnviz.formats.cells import Numbers, node_name
 from gnnviz.formats.headers import ARROWS, DIRECTIONS
-from gnnviz.formats.table import node_name, typed
 from gnnviz.graphs.graph import Graph, Value
 
 ESCAPES = r"# A backslash starts an escape: \u002c is a comma and \e is empty."
@@ -73,8 +74,22 @@ def _in_column(column: Sequence[Value]) -> dict[str, str | None]:
     """Text must not come back as a number, nor NA among numbers as no value."""
     distinct = set(column)
     beside = ["0"] * any(isinstance(value, int | float) for value in distinct)
-    texts = (value for value in distinct if isinstance(value, str))
-    return {t: _escaped(t, typed([t, *beside])[0] != t.strip()) for t in texts}
+
+    def changes(text: str) -> bool:
+        cells = [text, *beside]
+        return Numbers(mixed=True).column(cells, [0] * len(cells), "")[0] != text.strip()
+
+    return {t: _escaped(t, changes(t)) for t in distinct if isinstance(t, str)}
+
+
+def _misread(column: Sequence[Value]) -> bool:
+    """Whether words would be taken for missing numbers, or for numbers with a unit or groups."""
+    texts = [value.strip() for value in set(column) if isinstance(value, str)]
+    cells = [*texts, *(_number(value) for value in set(column) if not isinstance(value, str))]
+    try:
+        return bool(texts) and Numbers().column(cells, [0] * len(cells), "")[: len(texts)] != texts
+    except InputError:
+        return True
 
 
 def _quoted(cell: str) -> str:
@@ -90,7 +105,7 @@ def _number(value: Value) -> str:
 def _write(graph: Graph) -> bytes:
     values = list(graph.edge_attributes.values())
     escapes = [_in_names(graph.names), _in_headings(graph), *map(_in_column, values)]
-    escaping = any(any(own.values()) for own in escapes)
+    escaping = any(any(own.values()) for own in escapes) or any(map(_misread, values))
     names, headings, *texts = (
         [
             (text, _quoted(new or (_literal(text) if escaping else text)))

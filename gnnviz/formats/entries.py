@@ -8,7 +8,7 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.formats.table import number
+from gnnviz.formats.cells import number
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import RawColumns, build, check_pairs
 from gnnviz.graphs.graph import Floats, Graph, Ints

@@ -10,8 +10,8 @@ from typing import Any
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import number
 from gnnviz.formats.parts import Parts, Record, check_depth, check_listed, collect, numbered
-from gnnviz.formats.table import number
 from gnnviz.formats.text import line_of
 from gnnviz.graphs.graph import Collection, Graph
 

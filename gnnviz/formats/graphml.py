@@ -11,9 +11,9 @@ from xml.etree.ElementTree import Element
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats import literals, xmltree
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import number
 from gnnviz.formats.graphml_writer import JSON_KEY, OWN_GRAPH, POSITION_KEYS
 from gnnviz.formats.parts import Parts, Record, collect, numbered
-from gnnviz.formats.table import number
 from gnnviz.formats.xmltree import children, required
 from gnnviz.graphs.graph import Collection, Graph
 

@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import combinations, islice, zip_longest
 
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.formats.base import AmbiguousError
-from gnnviz.formats.table import Row, Table, node_name, number, split, word
+from gnnviz.formats.cells import node_name, number, word
+from gnnviz.formats.frame import column_of, headings_of, place_of
+from gnnviz.formats.reading import AmbiguousError, Reading
+from gnnviz.formats.table import Row, Table
 
 _SOURCES = (
     r"source|src|from|start|head|origin|parent|sender|citing|follower|subject|quelle|von|origen"
@@ -38,11 +41,16 @@ ARROWS = {"-", "--", "->", "<->", "–", "→", "<-", "=>", "-->"}
 @dataclass
 class Layout:
     start: int  # the line of the first edge
-    headings: list[str] = field(default_factory=list)
+    header: Row | None = None
     ends: tuple[int, int] = (0, 1)
+    row_names: bool = False  # a first column, which has no heading
     notes: list[str] = field(default_factory=list)
-    header: list[str] | None = None  # as written, since files that were joined repeat it
     declared: int = 0  # nodes, where the first line counts them
+    guessed: bool = False  # nothing but their place or their contents speaks for the ends
+
+    @property
+    def headings(self) -> list[str]:
+        return [""] * self.row_names + self.header[1] if self.header else []
 
 
 def named_ends(cells: list[str]) -> tuple[int, int] | None:
@@ -72,30 +80,57 @@ def _is_node_table(cells: list[str]) -> bool:
     return words[0] == "id" and "label" in words and not named_ends(cells)
 
 
-def find(table: Table, ask: bool, headed: bool) -> Layout:
-    """`headed` says that the first line is no edge. With `ask`, doubt about that is an error."""
-    rows = table.sample
+def find(table: Table, asked: Reading) -> Layout:
+    """Doubt about the first line is an error, unless the format or the header was chosen."""
+    layout = _layout(table, asked)
+    top = layout.header[0] if layout.header else layout.start
+    table.begins(table.sample[0][0] if layout.declared else top)
+    width = max(len(cells) for line, cells in table.sample if line >= min(top, table.sample[-1][0]))
+    headings = headings_of(layout.headings, width)
+    if asked.ends:
+        # "1,2" are headings if both are, and otherwise numbers.
+        numbers = all(map(str.isdecimal, asked.ends)) and not set(asked.ends) <= set(headings)
+        names = headings_of([], len(headings)) if numbers else headings
+        a, b = (column_of(end, names, "for an edge's end") for end in asked.ends)
+        if a == b:
+            raise InputError(f"An edge's ends are two columns, not {quoted(headings[a])} twice.")
+        layout.ends = a, b
+    elif layout.guessed and len(headings) > 2:
+        a, b = (quoted(headings[end]) for end in layout.ends)
+        layout.notes.append(f"Edges join {a} to {b}.")
+    return layout
+
+
+def _layout(table: Table, asked: Reading) -> Layout:
+    rows, ask = table.sample, not asked.format
+    headed = asked.format == "edge-list-header"
+    if asked.header is not None:
+        return _header(rows, 0, named_ends(rows[0][1])) if asked.header else Layout(rows[0][0])
+    if (ends := asked.ends) and not any(
+        word(end).removeprefix("column").isdecimal() for end in ends
+    ):
+        for place, (_, cells) in enumerate(rows[:_TITLE_LINES]):
+            if all(place_of(end, cells) is not None for end in ends):
+                return _header(rows, place, (0, 1))
+        above = table.commented()
+        return Layout(rows[0][0], above) if above else _header(rows, 0, (0, 1))
     if layout := _named(table):
         return layout
-    if ask and _is_node_table(rows[0][1]):
+    if ask and not ends and _is_node_table(rows[0][1]):
         raise InputError("This is a node table. Load its edges, and give this as the node table.")
     if layout := _counted(table, ask, headed) or _above_numbers(table):
         return layout
     if headed:
         return _header(rows, 0)
-    if layout := _commented(table):
-        return layout
+    if (above := table.commented()) and named_ends(above[1]) in ((0, 1), (1, 0)):
+        return Layout(rows[0][0], above)
     place = _titles(table, ask)
-    notes = [f"Read the text above line {rows[place][0]} as a title."] if place else []
     if _is_header(table, rows[place:], ask):
-        layout = _header(rows, place)
-        layout.notes[:0] = notes
-        return layout
-    layout = Layout(rows[place][0], notes=notes)
+        return _header(rows, place)
     if _is_triples(rows[place:]):
-        layout.ends = (0, 2)
-        layout.notes.append("Read each line as a node, a relation and a node.")
-    return layout
+        note = "Read each line as a node, a relation and a node."
+        return Layout(rows[place][0], ends=(0, 2), notes=[note])
+    return Layout(rows[place][0])
 
 
 def _recurs(table: Table, row: Row, columns: tuple[int, ...] = (0, 1)) -> bool:
@@ -113,20 +148,27 @@ def _recurs(table: Table, row: Row, columns: tuple[int, ...] = (0, 1)) -> bool:
 
 
 def _header(rows: list[Row], place: int, ends: tuple[int, int] | None = None) -> Layout:
-    line, cells = rows[place]
+    line, cells = header = rows[place]
     below = [row for row in rows[place + 1 :] if row[1] != cells]
     if not below:
-        return Layout(rows[-1][0] + 1, cells, ends or (0, 1))
+        return Layout(rows[-1][0] + 1, header, ends or (0, 1))
     notes = [] if ends else [f"Read line {line} as a header."]
     shift = _has_row_names([c for _, c in below], len(cells))
     notes += ["Read the first column, which has no heading, as row names."] * shift
-    headings = [""] * shift + cells
-    if ends is None:
-        serial = len(cells) > 2 and (not cells[0] or _SERIAL.fullmatch(word(cells[0])))
-        ends = _likely_ends(cells) or ((1, 2) if serial else (0, 1))
-        if len(cells) > 2:
-            notes.append(f"Edges join {quoted(cells[ends[0]])} to {quoted(cells[ends[1]])}.")
-    return Layout(below[0][0], headings, (ends[0] + shift, ends[1] + shift), notes, cells)
+    serial = len(cells) > 2 and (not cells[0] or _SERIAL.fullmatch(word(cells[0])))
+    usual = (1, 2) if serial else (0, 1)
+    a, b = ends or _likely_ends(cells) or _shared([c[shift:] for _, c in below], usual)
+    return Layout(line + 1, header, (a + shift, b + shift), shift, notes, guessed=not ends)
+
+
+def _shared(rows: list[list[str]], usual: tuple[int, int]) -> tuple[int, int]:
+    """The usual ends, unless they have no name in common and two other columns of words have."""
+    columns = [set(column) - {""} for column in islice(zip_longest(*rows, fillvalue=""), 20)]
+    wordy = [i for i, own in enumerate(columns) if len(own) > 2 and not any(map(number, own))]
+    common = {(a, b): len(columns[a] & columns[b]) for a, b in combinations(wordy, 2)}
+    best = max(common, key=common.__getitem__, default=usual)
+    apart = usual[1] < len(columns) and not columns[usual[0]] & columns[usual[1]]
+    return best if apart and common.get(best, 0) > 1 else usual
 
 
 def _has_row_names(rows: list[list[str]], headings: int) -> bool:
@@ -148,21 +190,7 @@ def _named(table: Table) -> Layout | None:
         if ends and (certain or not _recurs(table, row, ends)):
             if any(len(r[1]) == len(row[1]) and _recurs(table, r) for r in table.sample[:place]):
                 return None
-            layout = _header(table.sample, place, ends)
-            if place:
-                layout.notes.append(f"Skipped the text above the header on line {row[0]}.")
-            return layout
-    return None
-
-
-def _commented(table: Table) -> Layout | None:
-    """A header in the last comment, as SNAP writes it."""
-    for comment in table.comments()[-1:]:
-        bare = comment.lstrip("#%/ ")
-        cells = split(bare, table.separator, 1) if '"' not in bare else []
-        ends = named_ends(cells)
-        if ends in ((0, 1), (1, 0)) and len(cells) == len(table.sample[0][1]):
-            return Layout(table.sample[0][0], cells)
+            return _header(table.sample, place, ends)
     return None
 
 
@@ -209,10 +237,7 @@ def _above_numbers(table: Table) -> Layout | None:
     if any(_recurs(table, row) for row in rows[:start] if len(row[1]) == len(rows[start][1])):
         return None
     fits = len(header) == len(rows[start][1]) or len(header) == len(rows[start][1]) - 1 > 1
-    layout = _header(rows, start - 1) if fits else Layout(rows[start][0])
-    if start > 1 or not fits:
-        layout.notes.insert(0, f"Skipped the text above line {rows[start - fits][0]}.")
-    return layout
+    return _header(rows, start - 1) if fits else Layout(rows[start][0])
 
 
 def _titles(table: Table, ask: bool) -> int:
@@ -254,7 +279,7 @@ def _is_header(table: Table, rows: list[Row], ask: bool) -> bool:
         return True
     if not below or len(cells) < 2 or any(number(cell) is not None for cell in cells):
         return False
-    for column in range(2, min(len(cells), 100)):
+    for column in range(2 * (len(cells) < 4), min(len(cells), 100)):
         values = [c[column] for c in below if len(c) > column and c[column]]
         if (
             values

@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 from gnnviz.errors import InputError, quoted
+from gnnviz.formats.cells import number, word
 from gnnviz.formats.headers import named_ends
-from gnnviz.formats.table import Row, Table, number, word
+from gnnviz.formats.table import Row, Table
 
 
 def check_broken_matrix(table: Table) -> None:

@@ -13,13 +13,15 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats import literals
-from gnnviz.formats.base import AmbiguousError, Format, Source
+from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import Numbers, node_name, number, word
 from gnnviz.formats.code import data_of, numbers_of
 from gnnviz.formats.entries import from_dense, from_entries, two_mode
 from gnnviz.formats.headers import named_ends
 from gnnviz.formats.lookalikes import check_broken_matrix
 from gnnviz.formats.matrixcolumns import rearranged
-from gnnviz.formats.table import Row, Table, node_name, number, table_of, word
+from gnnviz.formats.reading import AmbiguousError
+from gnnviz.formats.table import Row, Table
 from gnnviz.graphs.graph import Collection, Floats
 
 _WORDS = {"true": 1.0, "x": 1.0, "yes": 1.0} | dict.fromkeys(
@@ -109,7 +111,7 @@ def _shape(table: Table, square: bool = True) -> _Shape | None:
 def _recognise(source: Source) -> bool:
     if literals.recognise(source):  # the other shapes of literal were tried before this
         return True
-    table = source.parsed(table_of)
+    table = source.table
     if any(
         named_ends(cells) and len(cells) < 10 and not _lists_nodes(cells)
         for _, cells in table.sample[:_TITLE_LINES]
@@ -148,7 +150,7 @@ def _recognise(source: Source) -> bool:
         ):
             return True
         doubtful = bool(hollow or shape.width == 4 or (symmetric and not values.all()))
-    if doubtful:
+    if doubtful and source.asked.header is None:
         size = shape.width
         raise AmbiguousError(
             "This is as much a matrix as a list of edges.",
@@ -163,7 +165,7 @@ def _lists_nodes(cells: list[str]) -> bool:
 
 
 def _recognise_two_mode(source: Source) -> bool:
-    table = source.parsed(table_of)
+    table = source.table
     shape = None if any(named_ends(c) for _, c in table.sample[:3]) else _shape(table, square=False)
     if shape is None or not shape.named_rows or shape.width < 3:
         return False
@@ -173,9 +175,12 @@ def _recognise_two_mode(source: Source) -> bool:
     return entries <= {0, 1}
 
 
-def _values(row: Row, shape: _Shape) -> Floats:
+def _values(row: Row, shape: _Shape, numbers: Numbers | None = None) -> Floats:
     line, cells = row[0], row[1][shape.named_rows :]
     entries = {cell: _entry(cell) for cell in set(cells)}
+    if numbers and (marked := [cell for cell in entries if "," in cell or "." in cell]):
+        read = numbers.values(marked, marked, [line] * len(marked), "the matrix")
+        entries |= {cell: x for cell, x in read.items() if isinstance(x, int | float)}
     if len(cells) > shape.width or (len(cells) < shape.width and not shape.named_rows):
         raise InputError(f"Line {line} has {len(cells):,} entries, not {shape.width:,}.")
     if bad := [cell for cell in cells if entries[cell] is None] if None in entries.values() else []:
@@ -201,7 +206,7 @@ def _read(source: Source, sides: bool = False) -> Collection:
         if values is None or values.shape[0] != values.shape[1]:
             raise InputError("An adjacency matrix has as many rows as columns, and only numbers.")
         return Collection.of(source.title, from_dense(range(len(values)), values, source.title))
-    table, notes = rearranged(source.parsed(table_of))
+    table, notes = rearranged(source.table)
     shape = _shape(table, square=not sides) or (_shape(table) if sides else None)
     if shape is None:
         check_broken_matrix(table)
@@ -209,10 +214,13 @@ def _read(source: Source, sides: bool = False) -> Collection:
             "This is not a matrix of numbers" + ("." if sides else " with as many rows as columns.")
         )
     names, lists, count = [], [], 0
+    top = table.sample[shape.start - bool(shape.columns)][0]
+    source.settle(header=top if shape.columns else 0)
+    source.table.begins(top)
     rows = table.rows(table.sample[shape.start][0])
     for row in _unpacked(rows) if _is_packed(table) else rows:
         names.append(node_name(row[1][0]))
-        values = _values(row, shape)
+        values = _values(row, shape, source.table.numbers)
         used = np.flatnonzero(values)
         lists.append((used, values[used]))
         if (count := count + len(used)) > 2 * limits.EDGES + shape.width:
@@ -244,6 +252,12 @@ def _read(source: Source, sides: bool = False) -> Collection:
 
 
 FORMATS = (
-    Format("matrix", "Adjacency matrix", _recognise, _read),
-    Format("two-mode-matrix", "Two-mode matrix", _recognise_two_mode, partial(_read, sides=True)),
+    Format("matrix", "Adjacency matrix", _recognise, _read, tabular=True),
+    Format(
+        "two-mode-matrix",
+        "Two-mode matrix",
+        _recognise_two_mode,
+        partial(_read, sides=True),
+        tabular=True,
+    ),
 )

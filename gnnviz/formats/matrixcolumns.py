@@ -4,7 +4,9 @@ import csv
 import io
 
 from gnnviz.errors import quoted
-from gnnviz.formats.table import Table, number, table_of
+from gnnviz.formats.cells import number
+from gnnviz.formats.reading import Reading
+from gnnviz.formats.table import Table, table_of
 
 
 def rearranged(table: Table) -> tuple[Table, list[str]]:
@@ -40,4 +42,6 @@ def rearranged(table: Table) -> tuple[Table, list[str]]:
         file.write("\n" * (line - above - 1))  # messages keep their line numbers
         writer.writerow(["".join(cells[i : i + 1]) for i in (key, *kept)])
         above = line
-    return table_of(file.getvalue()), [f"Left out the column {quoted(header[i])}." for i in extra]
+    return table_of(file.getvalue(), Reading(decimal=table.decimal)), [
+        f"Left out the column {quoted(header[i])}." for i in extra
+    ]

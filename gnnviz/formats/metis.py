@@ -1,20 +1,29 @@
 """METIS, as in the tenth DIMACS challenge: "NODES EDGES", then line v lists v's neighbours.
 
-A third number on the first line announces weights: 1 on edges, 10 on nodes, 11 on both.
-NetworkX has no reader for it.
+A third number on the first line announces weights: 1 on edges, 10 on nodes, and 100 for nodes'
+sizes. A fourth says how many weights each node has. NetworkX has no reader for it.
 """
 
 import re
+from itertools import zip_longest
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import entry
 from gnnviz.formats.parts import Parts
 from gnnviz.graphs.graph import Collection
 
 _HEADER = re.compile(
-    r"(?:\s++|%.*+)*+(\d{1,9})[ \t]++(\d{1,12})(?:[ \t]++0?([01]??)([01]))?[ \t]*+\n"
+    r"(?:\s++|%.*+)*+(\d{1,9})[ \t]++(\d{1,12})"
+    r"(?:[ \t]++([01]{1,3})(?:[ \t]++(\d{1,4}))?)?[ \t]*+\n"
 )
+
+
+def _layout(header: re.Match[str]) -> tuple[int, int, int]:
+    """The number of nodes, where a line's neighbours start, and how far apart they are."""
+    sized, weighted, on_edges = map(int, (header[3] or "").zfill(3))
+    return int(header[1]), sized + weighted * max(int(header[4] or 1), 1), 1 + on_edges
 
 
 def _rows(text: str, start: int) -> list[list[str]]:
@@ -29,7 +38,7 @@ def _recognise(source: Source) -> bool:
         return False
     rows = _rows(source.head, header.end())
     whole = len(source.head) == len(source.text)
-    n, first, step = int(header[1]), int(header[3] == "1"), 1 + (header[4] == "1")
+    n, first, step = _layout(header)
     lists = {
         str(v): set(row[first::step]) for v, row in enumerate(rows[: None if whole else -1], 1)
     }
@@ -45,7 +54,7 @@ def _recognise(source: Source) -> bool:
 def _read(source: Source) -> Collection:
     if not (header := _HEADER.match(source.text)):
         raise InputError('METIS starts with its numbers of nodes and edges, such as "5 4".')
-    n, first, step = int(header[1]), int(header[3] == "1"), 1 + (header[4] == "1")
+    n, first, step = _layout(header)
     limits.check(n, limits.NODES, "nodes")
     limits.check(int(header[2]), limits.EDGES, "edges")
     rows, parts = _rows(source.text, header.end()), Parts(listed_twice=True)
@@ -56,9 +65,13 @@ def _read(source: Source) -> Collection:
     for node, row in enumerate(rows, 1):
         if unknown := [other for other in row[first::step] if other not in parts.index]:
             raise InputError(f"Node {node:,} lists {quoted(unknown[0])}, which is no node.")
-        parts.star(str(node), row[first::step])
-    if first or step > 1:
-        parts.notes.append("The weights were left out.")
+        if first:
+            weights = list(map(entry, row[:first]))
+            parts.nodes[node - 1]["weight"] = weights if first > 1 else next(iter(weights), None)
+        if step == 1:
+            parts.star(str(node), row[first:])
+        for other, weight in zip_longest(row[first::2], row[first + 1 :: 2]) if step > 1 else ():
+            parts.edge(str(node), other, {"weight": entry(weight or "")})
     return Collection.of(source.title, parts.graph(source.title))
 
 

@@ -5,60 +5,63 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gnnviz import limits
-from gnnviz.errors import InputError, counted, quoted
-from gnnviz.formats import archives
+from gnnviz.errors import InputError, counted, on_lines, quoted
+from gnnviz.formats.base import Source
+from gnnviz.formats.cells import node_name, number, word
+from gnnviz.formats.frame import Frame, column_of, frame_of
 from gnnviz.formats.headers import named_ends
 from gnnviz.formats.parts import points_in, positions_of
-from gnnviz.formats.table import Row, distinct_headings, node_name, split, table_of, typed, word
-from gnnviz.formats.text import decode
 from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Graph
 
 _IDS = (r"(node|vertex)?id", r"node|vertex|index|key", r"(node|vertex)?name", r"label")
 
 
-def attach(graph: Graph, data: bytes) -> Graph:
+def attach(graph: Graph, source: Source) -> Graph:
     """The graph with the table's columns, and with the nodes that only the table has."""
-    try:
-        return _attach(graph, data)
-    except InputError as error:
-        raise InputError(f"In the node table: {error}") from None
-
-
-def _attach(graph: Graph, data: bytes) -> Graph:
     index = {node_name(name): i for i, name in enumerate(graph.names)}
-    headings, rows = _table(data, index)
-    cells = [[c[i] if i < len(c) else "" for _, c in rows] for i in range(len(headings))]
-    key = _id_column(headings, cells, index)
-    names, row_of = list(graph.names), dict[int, int]()
-    for place, ((line, _), cell) in enumerate(zip(rows, cells[key], strict=True)):
-        if not cell:
+    frame, table = _frame(source, index), source.table
+    source.headings, asked = frame.headings, source.asked.names
+    key = column_of(asked, frame.headings, "of ids") if asked else _id_column(frame, index)
+    source.settle(names=frame.headings[key])
+    ids = list(map(node_name, frame.columns[key]))
+    if index and index.keys().isdisjoint(ids):
+        raise InputError(
+            f"No id matches a node of the graph, such as {quoted(next(iter(index)))}. "
+            'Head the column of ids "id", or choose it as the names.'
+        )
+    names, row_of, added, repeated = list(graph.names), dict[int, int](), [], []
+    for place, (line, name) in enumerate(zip(frame.lines, ids, strict=True)):
+        if not name:
             raise InputError(f"Line {line} has no id.")
-        node = index.setdefault(node_name(cell), len(names))
-        names += [node_name(cell)] * (node == len(names))
-        if rows[row_of.setdefault(node, place)][1] != rows[place][1]:
-            raise InputError(f"Line {line} repeats the id {quoted(cell)}, with other values.")
-    added = len(names) - len(graph)
+        if (node := index.setdefault(name, len(names))) == len(names):
+            names.append(name)
+            added.append(line)
+        if (first := row_of.setdefault(node, place)) != place:
+            if any(column[first] != column[place] for column in frame.columns):
+                raise InputError(f"Line {line} repeats the id {quoted(name)}, with other values.")
+            repeated.append(line)
+    rows = [row_of.get(node, -1) for node in range(len(names))]
     columns: dict[str, Sequence[object]] = {}
-    for i, heading in enumerate(headings):
-        if i != key and heading:
-            values = [_vector(entry) for entry in typed(cells[i])]
-            columns[heading] = [
-                values[row_of[v]] if v in row_of else None for v in range(len(names))
-            ]
-    notes = [f"The node table added {counted(added, 'node')} without edges."] * bool(added)
-    if missing := [name for node, name in enumerate(names) if node not in row_of]:
+    for i, (heading, cells) in enumerate(zip(frame.headings, frame.columns, strict=True)):
+        if i != key and (i or heading != "column 1" or not source.found.header):  # or row names
+            values = _vectors(cells) or table.numbers.column(cells, frame.lines, heading)
+            columns[heading] = list(map([*values, None].__getitem__, rows))
+    if repeated:
+        table.notes.append(
+            f"Merged {counted(len(repeated), 'repeated row')}, {on_lines(repeated)}."
+        )
+    notes = [f"In the node table: {note}" for note in (*source.notes, *table.all_notes())]
+    if added:
+        count = counted(len(added), "node")
+        notes.append(f"The node table added {count} without edges, {on_lines(added)}.")
+    if missing := [name for name, row in zip(names, rows, strict=True) if row < 0]:
         notes.append(
             f"The node table lacks {counted(len(missing), 'node')}, such as {quoted(missing[0])}."
         )
     positions = positions_of(points_in(columns))
-    nodes = build(
-        names,
-        [],
-        node_attributes={k: v + (None,) * added for k, v in graph.node_attributes.items()}
-        | columns,
-        notes=(*graph.notes, *notes),
-    )
+    own = {name: column + (None,) * len(added) for name, column in graph.node_attributes.items()}
+    nodes = build(names, [], node_attributes=own | columns, notes=(*graph.notes, *notes))
     return replace(
         graph,
         names=nodes.names,
@@ -66,62 +69,58 @@ def _attach(graph: Graph, data: bytes) -> Graph:
         features=graph.features if graph.features in nodes.node_attributes else None,
         positions=graph.positions if positions is None and not added else positions,
         notes=nodes.notes,
+        molecule="" if added else graph.molecule,
     )
 
 
-def _table(data: bytes, known: dict[str, int]) -> tuple[list[str], list[Row]]:
-    limits.check(len(data), limits.FILE_BYTES, "bytes", "The file")
-    found = archives.unpack(data)
-    table = table_of(decode(found.graph) if isinstance(found, archives.Files) else "")
+def _frame(source: Source, known: dict[str, int]) -> Frame:
+    table = source.table
     if not table.sample:
         raise InputError("There are no rows.")
-    if (lines := table.text.count("\n") - table.text.count("\n\n")) > limits.NODES + 100:
-        limits.check(lines, limits.NODES, "nodes")
+    if table.lines > limits.NODES + 100:
+        limits.check(table.lines, limits.NODES, "nodes")
     width = max(len(cells) for _, cells in table.sample)
-    titles = next(i for i, (_, c) in enumerate(table.sample) if len(c) > 1 or width == 1 or i > 4)
-    line, header = table.sample[titles]
-    if named_ends(header) in ((0, 1), (1, 2)):
+    first = next(
+        row
+        for i, row in enumerate(table.sample)
+        if (len(row[1]) > 1 and (2 * len(row[1]) > width or _has_ids(row[1])))
+        or width == 1
+        or i > 4
+        or node_name(row[1][0]) in known
+    )
+    if source.asked.header is not None:
+        header, first = table.sample[0] if source.asked.header else None, table.sample[0]
+    elif named_ends(first[1]) in ((0, 1), (1, 2)):
         raise InputError("This is a table of edges. Load it as the graph.")
-    comment = split("".join(table.comments()[-1:]).lstrip("#% "), table.separator, 1)
-    if len(comment) == width and _heads_ids(comment[0]) and not any(map(_heads_ids, header)):
-        header, line = comment, line - 1
-    elif node_name(header[0]) in known:  # the first row is a node already
-        others = ["label"] if width == 2 else [f"column {i}" for i in range(2, width + 1)]
-        header, line = ["id", *others], line - 1
-    rows = [row for row in table.rows(line + 1) if row[1] != header]
-    if rows and all(len(cells) == len(header) + 1 for _, cells in rows):  # R's row names
-        header = ["", *header]
-    for line, cells in rows:
-        if len(cells) > len(header):
-            raise InputError(f"Line {line} has {len(cells):,} values, for {len(header):,} columns.")
-    limits.check(len(header), limits.FEATURES + 1, "columns", "It")
-    limits.check(len(header) * len(rows), limits.FILE_BYTES // 2, "cells", "It")
-    return distinct_headings(header), rows
+    elif (above := table.commented()) and _has_ids(above[1][:1]) and not _has_ids(first[1]):
+        header = above
+    else:
+        header = None if node_name(first[1][0]) in known else first
+    table.begins(min(first, header or first)[0])
+    source.settle(header=header[0] if header else 0)
+    frame = frame_of(table, header, first[0])
+    return replace(frame, headings=["id", "label"]) if not header and width == 2 else frame
 
 
-def _heads_ids(heading: str) -> bool:
-    return bool(re.fullmatch("|".join(_IDS), word(heading)))
+def _has_ids(headings: list[str]) -> bool:
+    return any(re.fullmatch("|".join(_IDS), word(heading)) for heading in headings)
 
 
-def _id_column(headings: list[str], cells: list[list[str]], known: dict[str, int]) -> int:
+def _id_column(frame: Frame, known: dict[str, int]) -> int:
     """Of the columns that could hold ids, the one that names the most of the graph's nodes."""
-    named = [
-        i for p in _IDS for i, heading in enumerate(headings) if re.fullmatch(p, word(heading))
-    ]
-    matches = {i: len(known.keys() & set(map(node_name, cells[i]))) for i in [*named, 0]}
-    best = max(matches, key=matches.__getitem__)
-    if known and not matches[best]:
-        raise InputError(
-            f"No id matches a node of the graph, such as {quoted(next(iter(known)))}. "
-            'Head the column of ids "id".'
-        )
-    return best
+    words = list(map(word, frame.headings))
+    likely = [i for pattern in _IDS for i, w in enumerate(words) if re.fullmatch(pattern, w)]
+    return max([*likely, 0], key=lambda i: len(known.keys() & map(node_name, frame.columns[i])))
 
 
-def _vector(entry: object) -> object:
-    """A cell such as [0.5, 1] is a vector."""
-    if isinstance(entry, str) and entry.startswith(("[", "(", "array([")):
-        numbers = typed(entry.removeprefix("array").strip("[]()").replace(",", " ").split())
-        if numbers and all(isinstance(x, int | float) for x in numbers):
-            return numbers
-    return entry
+def _vectors(cells: Sequence[str]) -> list[object] | None:
+    """Cells such as [0.5, 1] or 0,1,0 are vectors. None if there is no such cell."""
+    vectors: dict[str, object] = {}
+    for cell in set(cells):
+        listed = cell.count(",") > 1 and not re.fullmatch(r"\d{1,3}(,\d{3})++(\.\d++)?", cell)
+        if listed or cell.startswith(("[", "(", "array([")):
+            entries = cell.removeprefix("array").strip("[]()").replace(",", " ").split()
+            numbers = {entry: number(entry) for entry in set(entries)}
+            if entries and None not in numbers.values():
+                vectors[cell] = list(map(numbers.__getitem__, entries))
+    return [vectors.get(cell, cell or None) for cell in cells] if vectors else None

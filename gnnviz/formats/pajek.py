@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import entry, number
 from gnnviz.formats.parts import Parts, check_listed, collect, numbered
-from gnnviz.formats.table import entry, number
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.graph import Collection
 
-_VERTICES = re.compile(r"^[ \t]*+\*[ \t]*+vertices\b", re.I | re.M)
+_VERTICES = re.compile(r"^[ \t]*+\*[ \t]*+vertices\b(?!,)", re.I | re.M)
 _WORD = re.compile(r'"([^"]*+)"|(\[[^\]]*+\]?)|([^\s,]++(?:,\d++(?=\s|$))?)')
 Line = tuple[int, list[str]]
 

@@ -1,7 +1,7 @@
 """Collect the nodes and edges that a reader finds, and make them a graph."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -169,29 +169,6 @@ def collect(title: str, graphs: Sequence[Graph]) -> Collection:
     limits.check(len(graphs), limits.GRAPHS, "graphs", "The file")
     limits.check(sum(map(len, graphs)), limits.COLLECTION_NODES, "nodes", "The file")
     return Collection.of(title, *graphs)
-
-
-def usable(
-    codes: Sequence[str], lines: Sequence[int], check: Callable[[str, int], int]
-) -> tuple[list[int], list[str]]:
-    """The places of the codes that `check` gives a size, and a note on those that it refuses.
-
-    Up to one in ten may be bad: most of MoleculeNet's sets hold a few that RDKit cannot read.
-    """
-    kept, faults, total = [], [], 0
-    for place, (code, line) in enumerate(zip(codes, lines, strict=True)):
-        try:
-            if not code:
-                raise InputError(f"Line {line} has no graph.")
-            total += check(code, line)
-            kept.append(place)
-        except InputError as error:
-            faults.append(str(error))
-            if 10 * len(faults) > len(codes):
-                raise InputError(faults[0]) from None
-        limits.check(total, limits.COLLECTION_NODES, "nodes or more", "The file")
-    left_out = f"Left out {counted(len(faults), 'row')} that could not be read."
-    return kept, [f"{left_out} {fault}" for fault in faults[:1]]
 
 
 def numbered(title: str, index: int, count: int) -> str:

@@ -5,13 +5,17 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
-from gnnviz.formats import AmbiguousError, contents, read_bytes, read_path
+from gnnviz.formats.archives import contents
+from gnnviz.formats.files import Opening, within
+from gnnviz.formats.reading import Reading
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs import named
 from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.graphs.positions import placed
 
 Opened = dict[str, Collection]
 
@@ -20,13 +24,12 @@ def open_source(
     source: str,
     opened: Opened | None = None,
     *,
-    format: str | None = None,
     nodes: str | os.PathLike[str] | None = None,
-    target: str | None = None,
+    **how: Any,
 ) -> tuple[Collection, Graph]:
     """The collection, and the graph picked from it. `opened` saves reading a source twice.
 
-    The options are those of `read_bytes`, but `nodes` is a path. A gallery name ignores them.
+    `nodes` is a node table's path, and `how` the fields of `Reading`. A gallery name ignores them.
     """
     name, index = source, 0
     if not os.path.exists(source) and (match := re.fullmatch(r"(.+)@(-?\d{1,18})", source)):
@@ -34,27 +37,19 @@ def open_source(
     opened = {} if opened is None else opened
     if name not in opened:
         is_file = name == "-" or os.path.exists(name)
-        opened[name] = _file(name, format, nodes, target) if is_file else _from_gallery(name)
-    return opened[name], opened[name].pick(index)
+        opened[name] = _file(name, nodes, Reading(**how)) if is_file else _from_gallery(name)
+    graph = opened[name].pick(index)
+    return opened[name], placed(graph) if graph.molecule and len(
+        graph
+    ) <= limits.PAGE_NODES else graph
 
 
-def _file(
-    name: str, format: str | None, nodes: str | os.PathLike[str] | None, target: str | None
-) -> Collection:
-    try:
-        table = None if nodes is None else contents(Path(nodes))
-    except InputError as error:
-        raise InputError(f"{nodes}: {error}") from None
-    shown = "standard input" if name == "-" else name
-    try:
-        if name == "-":
-            data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-            return read_bytes(data, shown, format=format, nodes=table, target=target)
-        return read_path(Path(name), format=format, nodes=table, target=target)
-    except AmbiguousError as error:
-        raise AmbiguousError(f"{shown}: {error.reason}", error.choices) from None
-    except InputError as error:
-        raise InputError(f"{shown}: {error}") from None
+def _file(name: str, nodes: str | os.PathLike[str] | None, reading: Reading) -> Collection:
+    with within(str(nodes)):
+        opening = Opening(reading, None if nodes is None else contents(Path(nodes)))
+    with within(shown := "standard input" if name == "-" else name):
+        given = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if name == "-" else Path(name)
+        return opening.read(given, shown)
 
 
 def _from_gallery(name: str) -> Collection:

@@ -6,11 +6,11 @@ most files take to read, and it needs to be told the separator, the header and t
 
 import csv
 import re
-import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import dropwhile, islice
 from typing import Any
 
@@ -18,22 +18,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gnnviz import limits
-from gnnviz.errors import InputError
+from gnnviz.errors import InputError, counted, on_lines
+from gnnviz.formats.cells import SPREADSHEET_ERROR, Numbers, marks_in
+from gnnviz.formats.reading import Reading
 from gnnviz.formats.text import numbered_lines
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
-_SPREADSHEET_ERROR = r"#(N/A|[A-Z/0]++[!?])"
 _HASHTAG = r'"[#%](?!\s)(?:[^"\n]|"")*+",[^\s,]'  # in quotes, and with a second cell: a name
 _COMMENT = re.compile(
-    rf"""\s*+(?!{_SPREADSHEET_ERROR}|{_HASHTAG})("?[#%]|//|(sep=.|[|+: ]*+---[-|+: ]*+)\s*+$)"""
+    rf"""\s*+(?!{SPREADSHEET_ERROR}|{_HASHTAG})("?[#%]|//|(sep=.|[|+: ]*+---[-|+: ]*+)\s*+$)"""
 )
 _TRAILING_COMMENT = re.compile(r"\s(#(\s|$|[^\W\d]\w*+ )|//\s)")
 _QUOTED = re.compile(r'"[^"]*+"')
 _WORD = re.compile(r'"([^"]*+)"|(\{.*+)|(\S++)')
-_NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*+|[.,]\d++)([eE][+-]?\d++)?", re.ASCII)
-_GROUPED = re.compile(r"[+-]?\d{1,3}([., '])\d{3}(\1\d{3})*+(?!\1)[.,]\d++", re.ASCII)
-_MISSING = {"", "NA", "N/A", "#N/A", "NaN", "nan", "null", "NULL", "None"}
+_MARKS = "\t;|,；，"  # the last two are typed with Chinese and Japanese keyboards
 _SAMPLE = 200  # rows that the layout is judged by
 _CELL_LINES = 50  # that one quoted cell may run over
 
@@ -47,6 +46,45 @@ class Table:
     margin: int  # empty columns on the left
     sample: list[Row]
     complete: bool  # the sample is all of it
+    decimal: str | None = None  # the user's choice
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def lines(self) -> int:
+        """About how many are not blank."""
+        return self.text.count("\n") - self.text.count("\n\n")
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        """Where a column leaves its decimal mark in doubt, the others speak, or the separator."""
+        marks = marks_in({cell for _, cells in self.sample for cell in cells}) - {self.separator}
+        marks = marks or ({","} if self.separator == ";" else set())
+        pointed = self.separator == ";" and not any("," in c for _, r in self.sample for c in r)
+        usual = marks.pop() if len(marks) == 1 else None
+        return Numbers(self.decimal, "." if pointed else usual, self.notes)
+
+    def begins(self, line: int) -> None:
+        """Note any rows above this line, which are taken for a title."""
+        if above := [number for number, _ in self.sample if number < line]:
+            self.notes.append(f"Skipped the text above the table, {on_lines(above)}.")
+
+    def all_notes(self) -> list[str]:
+        """With one on the comments among the rows, any of which may have been meant as a row."""
+        first, lines, line, place = self.sample[0][0] if self.sample else 0, [], 1, 0
+        if any(mark in self.text for mark in ("#", "%", "//")):
+            for match in re.finditer(r'(?m)^[ \t]*+"?([#%]|//).*+', self.text):
+                line, place = line + self.text.count("\n", place, match.start()), match.start()
+                lines += [line] * (line > first and bool(_COMMENT.match(match[0])))
+        skipped = f"Skipped {counted(len(lines), 'comment')} among the rows, {on_lines(lines)}."
+        return [*self.notes, *[skipped] * bool(lines)]
+
+    def commented(self) -> Row | None:
+        """The last comment above the rows, if it has as many cells: a header, as SNAP writes it."""
+        for line, comment in self.comments()[-1:]:
+            if '"' not in comment:
+                cells = split(_uncommented(comment), self.separator, line)
+                return (line, cells) if len(cells) == len(self.sample[0][1]) else None
+        return None
 
     def count(self) -> int:
         """The rows, counted without splitting them."""
@@ -61,24 +99,27 @@ class Table:
                 raise InputError(f"Line {line} has a value to the left of the table.")
             yield line, cells[self.margin :] if self.margin else cells
 
-    def comments(self) -> list[str]:
+    def comments(self) -> list[tuple[int, str]]:
         """Those above the first row."""
         above = self.text.split("\n", self.sample[0][0] - 1)[:-1] if self.sample else []
-        return [line.strip()[:10_000] for line in above[-_SAMPLE:] if line.strip()]
+        return [
+            (n, x.strip()[:10_000]) for n, x in list(enumerate(above, 1))[-_SAMPLE:] if x.strip()
+        ]
 
-    def grid(self, start: int) -> NDArray[Any] | None:
-        """From this line on, parsed in C: whole numbers if all are, or else text, not stripped.
+    def grid(self, start: int) -> tuple[NDArray[Any], NDArray[Any]] | None:
+        """The rows from this line on, parsed in C, and their lines.
 
-        None unless the rows are regular, when `rows` would give the same.
+        They hold whole numbers if all are, or else text, not stripped. None unless they are
+        regular, when `rows` would give the same.
         """
         body = self.text.split("\n", start - 1)[-1]
         spaced = self.separator is None and "{" in body and body.count("{") != body.count("{}")
         odd = ' "' in body and self.separator is not None
         if self.margin or spaced or odd or body.count('"') % 2:
             return None
-        lines = body.split("\n")
+        lines = body.rstrip("\n").split("\n")
         if "#" in body or "%" in body or "//" in body:
-            lines = [line for line in lines if not _COMMENT.match(line)]
+            lines = ["" if _COMMENT.match(line) else line for line in lines]
             body = "\n".join(lines)
             if _TRAILING_COMMENT.search(body):
                 return None
@@ -87,19 +128,35 @@ class Table:
         for dtype in (np.int64, object) if plain and not padded else (object,):
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    return np.loadtxt(
+                    grid = np.loadtxt(
                         lines, dtype, None, self.separator, ndmin=2, quotechar='"', encoding=None
                     )
             except ValueError:
                 continue
+            filled = (
+                [True] * len(lines)
+                if len(grid) == len(lines)
+                else list(map(bool, map(str.strip, lines)))
+            )
+            return (grid, start + np.flatnonzero(filled)) if sum(filled) == len(grid) else None
         return None
 
 
-def table_of(text: str) -> Table:
+def table_of(text: str, asked: Reading) -> Table:
+    """With a header's line given, that is the first row."""
+    notes = []
+    if asked.header:
+        *above, rest = text.split("\n", asked.header - 1)
+        if len(above) < asked.header - 1 or not rest.partition("\n")[0].strip():
+            raise InputError(f"Line {asked.header} is empty, so it cannot be the header.")
+        if skipped := [line for line, _ in _lines("\n".join(above))]:
+            notes.append(f"Skipped the text above the table, {on_lines(skipped)}.")
+        text = "\n" * len(above) + _uncommented(rest)
     head = text[:1000]
     if ("[,1]" in head or "\n[1,] " in head) and "source,target" not in head:
         text = _from_r_console(text)
-    separator = _separator([line[:2000] for _, line in islice(_lines(text), _SAMPLE)])
+    guess = _separator([line[:2000] for _, line in islice(_lines(text), _SAMPLE)])
+    separator = None if asked.separator == " " else asked.separator or guess
     sample: list[Row] = []
     size, complete = 0, True
     for line, cells in _rows(text, separator):
@@ -110,7 +167,12 @@ def table_of(text: str) -> Table:
         size += len(cells)
         limits.check(size, limits.FILE_BYTES // 50, "values on its first lines", "The file")
     margin = min((next(i for i, cell in enumerate(c) if cell) for _, c in sample), default=0)
-    return Table(text, separator, margin, [(n, c[margin:]) for n, c in sample], complete)
+    sample = [(line, cells[margin:]) for line, cells in sample]
+    return Table(text, separator, margin, sample, complete, asked.decimal, notes)
+
+
+def _uncommented(line: str) -> str:
+    return re.sub(r"\A *+(?:[#%]++|//) *+", "", line)
 
 
 def _from_r_console(text: str) -> str:
@@ -118,61 +180,6 @@ def _from_r_console(text: str) -> str:
     if text.count("[1,]") > 1:
         raise InputError("R printed this matrix in several blocks. Save it with write.csv.")
     return text.replace("[,", "V").replace(",]", "").replace("[", "").replace("]", "")
-
-
-def number(cell: str) -> float | None:
-    """The cell as a number, with a decimal point or comma, if it is one."""
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
-    if not _NUMBER.fullmatch(cell):
-        grouped = _GROUPED.fullmatch(cell)  # 1.250,5 or 1,250.5
-        return number(cell.replace(grouped[1], "")) if grouped else None
-    whole = len(cell) < 100 and cell.lstrip("+-").isdigit()
-    return int(cell) if whole else float(cell.replace(",", "."))
-
-
-def entry(cell: str) -> object:
-    parsed = number(cell)
-    return cell or None if parsed is None else parsed
-
-
-def typed(cells: Sequence[str]) -> Sequence[object]:
-    """A column's numbers as numbers. Among numbers, NA and its like are no value."""
-    distinct = dict.fromkeys(cells)
-    if len(distinct) > _SAMPLE and not "".join(distinct).encode().translate(None, b"0123456789.-e"):
-        try:
-            numbers = np.array(cells, float)
-            if np.abs(numbers).max() < 2**53:
-                return list(numbers.tolist())
-        except ValueError:
-            pass
-    values = {cell: entry(cell.strip()) for cell in distinct}
-    words = {value for value in values.values() if isinstance(value, str)}
-    if words <= _MISSING and any(isinstance(value, int | float) for value in values.values()):
-        values = {cell: None if value in words else value for cell, value in values.items()}
-    return list(map(values.__getitem__, cells))
-
-
-def node_name(cell: str) -> str:
-    """NumPy and spreadsheets write node 3 as 3.0 or 3.000e+00, and macOS writes é as e and ´."""
-    cell = cell.strip()
-    if cell.isascii() and (cell.isalnum() or not cell[:1].isdigit()):
-        return cell
-    plain = unicodedata.normalize("NFKC", cell)
-    if not re.fullmatch(r"\d{1,15}([.,]0{1,2}|\.0+)?|\d([.,]\d+)?[eE]\+\d\d", plain, re.ASCII):
-        return unicodedata.normalize("NFC", cell)
-    value = float(plain.replace(",", "."))
-    return str(int(value)) if value.is_integer() else cell
-
-
-def word(cell: str) -> str:
-    """A heading in lower case, without spaces or punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell[:100]).lower())
-
-
-def distinct_headings(cells: Sequence[str]) -> list[str]:
-    counts = Counter(cells)
-    return [f"{c} ({i + 1})" if c and counts[c] > 1 else c for i, c in enumerate(cells)]
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -210,9 +217,9 @@ def _opens(line: str, separator: str) -> bool:
 def _separator(lines: list[str]) -> str | None:
     """The separator that most lines have, or None for runs of spaces."""
     bare = [re.sub(r"\{.*+", "", _QUOTED.sub("q", line)).strip() for line in lines]
-    shares = Counter(mark for line in bare for mark in "\t;|," if mark in line)
+    shares = Counter(mark for line in bare for mark in _MARKS if mark in line)
     spaced = [line for line in bare if re.match(r"[^\s,;|]++ ++[^\s,;|]", line)]
-    for mark in "\t;|,":
+    for mark in _MARKS:
         if not shares[mark] or shares[mark] < max(len(spaced) / 2, max(shares.values()) / 2):
             continue
         marked = [line for line in bare if mark in line]

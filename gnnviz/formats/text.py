@@ -4,44 +4,53 @@ import codecs
 import re
 from collections.abc import Iterator
 
+import chardet
+
 from gnnviz import limits
 from gnnviz.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DECLARED = re.compile(
-    rb"""<\?xml[^>]{0,60}encoding=["']((?:iso|win|shift|euc|gb|big|koi)[\w-]*)""", re.I
-)
+UNICODE = ("ascii", "utf")  # the starts of the encodings that leave no doubt
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # round what was copied from Markdown
 _CONTROLS = [chr(code) for code in (*range(9), *range(14, 26), *range(27, 32))]
+_BINARY = {  # what users of this field bring, by its first bytes
+    rb"\x80[\x02-\x05]": "a pickle, which is never opened. In Python, pass the graphs themselves",
+    rb"\x93NUMPY": "a NumPy array. Save it with numpy.savetxt",
+    rb"\xd0\xcf\x11\xe0": "an old or encrypted workbook. Save it as .xlsx or CSV",
+}
 
 
-def decode(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
+    found = chardet.detect(
+        data.removesuffix(b"\x1a"),  # with which DOS ends a file
+        max_bytes=max(len(data), 1),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+    )
+    return codecs.lookup(found["encoding"] or "utf-8").name
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
     """Text whose lines end in a newline alone, without a byte-order mark."""
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and data[:200].count(0) > len(data[:200]) // 8:  # UTF-16 without a mark
-        encodings = ["utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"]
-    declared = [match[1].decode()] if (match := _DECLARED.match(data)) else []
-    for encoding in encodings or ["utf-8", *declared, "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except (UnicodeDecodeError, LookupError):
-            continue
-        if found := [text.index(control) for control in _CONTROLS if control in text]:
-            raise InputError(
-                f"This is not a text file: line {line_of(text, min(found))} holds the control "
-                f"character {text[min(found)]!r}."
-            )
-        text = text.replace("\ufeff", "").rstrip("\x1a")
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        limits.check(text.count("\n"), limits.LINES, "lines", "The file")
-        return _FENCE.sub("", text) if "```" in text else text
-    raise InputError("This is not a text file, or its encoding is unknown. Save it as UTF-8.")
+    for start, kind in _BINARY.items():
+        if re.match(start, data):
+            raise InputError(f"This is {kind}.")
+    try:
+        text = data.decode(encoding := encoding or encoding_of(data))
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"This is not a text file, or its encoding is not {encoding}: line {line} does not "
+            "decode. Choose the encoding, or save it as UTF-8."
+        ) from None
+    text = text.replace("\ufeff", "").rstrip("\x1a")
+    if "\r" in text:  # Python's csv module on Windows writes two before a newline
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if found := [text.index(control) for control in _CONTROLS if control in text]:
+        raise InputError(
+            f"This is not a text file: line {line_of(text, min(found))} holds the control "
+            f"character {text[min(found)]!r}."
+        )
+    limits.check(text.count("\n"), limits.LINES, "lines", "The file")
+    return _FENCE.sub("", text) if "```" in text else text
 
 
 def numbered_lines(text: str, comments: tuple[str, ...] = ()) -> Iterator[tuple[int, str]]:

@@ -5,8 +5,8 @@ NetworkX has no reader for it.
 
 from gnnviz.errors import InputError
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import entry
 from gnnviz.formats.parts import Parts, check_listed
-from gnnviz.formats.table import entry
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.graph import Collection
 

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, ParseError, XMLParser
 
 from gnnviz import limits
 from gnnviz.errors import InputError
+from gnnviz.formats.cells import number
 from gnnviz.formats.parts import check_depth, check_listed
-from gnnviz.formats.table import number
 
 _PROLOG = r"(?:\s++|<\?[^>]*+>|<!--(?:[^-]++|-(?!->))*+-->|<!DOCTYPE[^>\[]*+>)*+"
 _ROOT = re.compile(rf"{_PROLOG}<(?:(!DOCTYPE)|(?:[\w.-]++:)?([\w.-]++)[\s>/])", re.I)

@@ -9,7 +9,7 @@ import numpy as np
 
 from gnnviz.errors import quoted
 from gnnviz.graphs import features as encodings
-from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, STRUCTURAL, UNIFORM, Encoding
+from gnnviz.graphs.features import CHEMISTRY, DEGREE, NO_EDGE_LABELS, STRUCTURAL, UNIFORM, Encoding
 from gnnviz.graphs.graph import Graph, Ints
 
 
@@ -55,7 +55,8 @@ class Batch:
     def fingerprint(self) -> str:
         """Equal for batches that give equal results, whatever their names and positions."""
         own = self.features.own
-        values = (self.features.values, own and (own.values, own.codes.tolist()))
+        amounts = self.edge_labels and self.edge_labels.numeric and self.edge_labels.values
+        values = (self.features.values, own and (own.values, own.codes.tolist()), amounts or None)
         digest = hashlib.sha256(repr(values).encode())
         for array in (self.offsets, self.features.codes, *vars(self.arcs).values()):
             digest.update(b"-" if array is None else b"%d:" % len(array) + array.tobytes())
@@ -107,22 +108,42 @@ def join(
 
     nodes = _node_features(graphs, features, np.bincount(target, minlength=sum(sizes)))
 
-    edge_names = [edge_labels or graph.edge_labels for graph in graphs]
-    if edge_labels == NO_EDGE_LABELS or not any(edge_names):
+    if not any(edge_names := edge_attributes(graphs, features, edge_labels)):
         return Batch(offsets, Arcs(source, target), nodes, None)
     tables, counts = [g.edge_attributes for g in graphs], [len(g.edges) for g in graphs]
     once = encodings.attribute(edge_names, tables, counts, "edge")
-    twice = Encoding(once.name, once.values, np.tile(once.codes, 2), notes=once.notes)
+    twice = replace(once, codes=np.tile(once.codes, 2))
     return Batch(offsets, Arcs(source, target, twice.codes), nodes, twice)
+
+
+def node_attributes(graphs: Sequence[Graph], features: str | None) -> list[str | None]:
+    """For each graph, what gives its nodes their labels, if anything does."""
+    if features in (UNIFORM, DEGREE):
+        return [None] * len(graphs)
+    asked = encodings.attribute_of(features) if features else None
+    return [asked or graph.features for graph in graphs]
+
+
+def edge_attributes(
+    graphs: Sequence[Graph], features: str | None, edge_labels: str | None
+) -> list[str | None]:
+    """The same for edges. Chemistry takes in the bonds, unless other labels or none are chosen."""
+    if edge_labels:
+        return [None if edge_labels == NO_EDGE_LABELS else edge_labels] * len(graphs)
+    bonded = any(CHEMISTRY in graph.edge_attributes for graph in graphs)
+    return [
+        graph.edge_labels or (CHEMISTRY if bonded and own == CHEMISTRY else None)
+        for graph, own in zip(graphs, node_attributes(graphs, features), strict=True)
+    ]
 
 
 def _node_features(graphs: Sequence[Graph], features: str | None, degree: Ints) -> Encoding:
     tables = [graph.node_attributes for graph in graphs]
     asked = encodings.attribute_of(features) if features else None
-    names = [asked or graph.features for graph in graphs]
+    names = node_attributes(graphs, features)
     if features == DEGREE:
         nodes = encodings.degrees(degree)
-    elif features == UNIFORM or not any(names):
+    elif not any(names):
         nodes = encodings.uniform(len(degree))
     else:
         nodes = encodings.attribute(names, tables, [len(graph) for graph in graphs], "node")
@@ -142,7 +163,9 @@ def notes_on(graphs: Sequence[Graph], batch: Batch) -> tuple[str, ...]:
     for letter, graph in zip("AB", graphs, strict=False):
         own = list(graph.notes)
         used = batch.edge_labels.name if batch.edge_labels else None
-        if unused := [quoted(name) for name in graph.edge_attributes if name != used]:
+        # A bond's chemistry is its label and more, so the two count as one.
+        covered = {used, CHEMISTRY, "label" if used == CHEMISTRY else None}
+        if unused := [quoted(name) for name in graph.edge_attributes if name not in covered]:
             own.append(f"Edge values not used: {', '.join(unused[:5])}.")
         for note in dict.fromkeys(own):
             owners.setdefault(note, []).append(letter)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gnnviz import limits
-from gnnviz.errors import InputError, counted, quoted
+from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.graphs.graph import Graph, Ints, Value
 
 RawColumns = Mapping[str, Sequence[object]]
@@ -30,11 +30,13 @@ def build(
     both_ways: bool = False,
     title: str = "",
     notes: Iterable[str] = (),
+    lines: ArrayLike | None = None,
 ) -> Graph:
     """Build a graph from node names and pairs of node indices.
 
     `directed` says that the source declares direction. `both_ways` says that it lists each
     undirected edge once in each direction, as an `edge_index` does, which is then no change.
+    `lines` gives each pair's line in the user's file, for the notes.
     """
     node_names = _distinct_names(list(names))
     n = len(node_names)
@@ -50,10 +52,17 @@ def build(
     ends = _lower_first(listed[proper])
     _, first, copy_of = np.unique(_keys(ends, n), return_index=True, return_inverse=True)
 
-    said = list(notes)
-    if loops := _distinct(listed[listed[:, 0] == listed[:, 1], 0]):
-        said.append(f"Removed {counted(loops, 'self-loop')}.")
-    said += _merge_notes(listed[proper], len(first), n, directed, both_ways)
+    def where(pairs: Ints) -> str:
+        return "" if lines is None else f", {on_lines(np.unique(np.take(lines, pairs)).tolist())}"
+
+    said, looped = list(notes), np.flatnonzero(listed[:, 0] == listed[:, 1])
+    if len(looped):
+        loops = counted(_distinct(listed[looped, 0]), "self-loop")
+        said.append(f"Removed {loops}{where(looped)}.")
+    dropped, merged, repeats = _merges(listed[proper], first, n, directed, both_ways)
+    said += ["Edge directions were dropped."] * dropped
+    if merged:
+        said.append(f"Merged {counted(merged, 'duplicate edge')}{where(proper[repeats])}.")
     nodes = _columns(node_attributes or {}, n, "node", features, said)
     edges = _columns(edge_attributes or {}, len(listed), "edge", edge_labels, said)
     for name, column in edges.items():
@@ -89,7 +98,7 @@ def columns_of(records: Sequence[Mapping[str, object]], skip: Iterable[str] = ()
     for key in skip:
         keys.pop(key, None)
     limits.check(len(keys), limits.FEATURES, "attributes")
-    limits.check(len(keys) * len(records), limits.FILE_BYTES // 2, "attribute values")
+    limits.check(len(keys) * len(records), limits.CELLS, "attribute values")
     return {str(key): [record.get(key) for record in records] for key in keys}
 
 
@@ -116,9 +125,13 @@ def value(raw: object) -> Value:
         if math.isnan(number):
             return None
         return int(number) if number.is_integer() and abs(number) <= _EXACT_IN_FLOAT else number
-    if isinstance(raw, list | tuple) and raw and all(isinstance(x, Real) for x in raw):
+    if isinstance(raw, list | tuple) and raw and all(map(_is_real, set(map(type, raw)))):
         return tuple(float(x) + 0.0 if abs(x) < 1e308 else math.inf for x in raw)
     return text(raw)
+
+
+def _is_real(kind: type) -> bool:
+    return issubclass(kind, Real)
 
 
 def _columns(
@@ -143,7 +156,7 @@ def _values(entries: Sequence[object]) -> tuple[tuple[Value, ...], bool]:
     """`value` of each entry, and whether all are finite. Long plain columns take a quicker way."""
     kinds = set(map(type, entries))
     plain: Any = entries
-    if kinds <= {int, float} and all(abs(x) <= _EXACT_IN_FLOAT for x in plain):
+    if kinds <= {int, float} and all(abs(x) <= _EXACT_IN_FLOAT for x in set(plain)):
         return tuple(plain if kinds == {int} else [x if x % 1 else int(x) for x in plain]), True
     if kinds <= {str, type(None)} and "".join(filter(None, plain)).isascii():
         return tuple(plain), True
@@ -178,16 +191,13 @@ def _keys(pairs: Ints, n: int) -> Ints:
     return pairs[:, 0] * n + pairs[:, 1]
 
 
-def _merge_notes(arcs: Ints, kept: int, n: int, directed: bool, both_ways: bool) -> list[str]:
-    notes = []
-    merged = len(arcs) - kept
+def _merges(
+    arcs: Ints, first: Ints, n: int, directed: bool, both_ways: bool
+) -> tuple[bool, int, Ints]:
+    """Whether directions were dropped, how many edges were merged, and the arcs that repeat."""
+    kept = len(first)
     if directed or both_ways:
-        distinct = _distinct(_keys(arcs, n))
-        merged = len(arcs) - distinct
-        if kept and (directed or distinct != 2 * kept):
-            notes.append("Edge directions were dropped.")
-        if both_ways and distinct == 2 * kept:
-            merged = (merged + 1) // 2
-    if merged:
-        notes.append(f"Merged {counted(merged, 'duplicate edge')}.")
-    return notes
+        first = np.unique(_keys(arcs, n), return_index=True)[1]
+    repeats, mutual = np.delete(np.arange(len(arcs)), first), len(first) == 2 * kept
+    merged = (len(repeats) + 1) // 2 if both_ways and mutual else len(repeats)
+    return bool(kept) and (directed or (both_ways and not mutual)), merged, repeats

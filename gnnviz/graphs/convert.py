@@ -1,11 +1,12 @@
 """Graphs from NetworkX and PyG, and back to NetworkX."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 from gnnviz import limits
 from gnnviz.errors import InputError
-from gnnviz.graphs.build import build, columns_of
-from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.build import build, columns_of, value
+from gnnviz.graphs.graph import Graph, Value
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -38,6 +39,8 @@ def from_pyg(data: Any) -> Graph:
     limits.check(n, limits.NODES, "nodes")
     edge_keys = [key for key in data.edge_attrs() if key != "edge_index"]
     node_keys = {*data.node_attrs(), *["x"] * (data.x is not None)} - {"batch", *edge_keys}
+    if target_of(data) is not None:  # which passes for a node's or an edge's, if there is just one
+        node_keys, edge_keys = node_keys - {"y"}, [key for key in edge_keys if key != "y"]
     nodes = {key: _rows(data[key]) for key in sorted(node_keys)}
     if data.x is not None and data.x.dim() == 1 and data.x.is_floating_point():
         nodes["x"] = [[entry] for entry in nodes["x"]]
@@ -51,8 +54,18 @@ def from_pyg(data: Any) -> Graph:
     )
 
 
+def target_of(data: Any) -> Value:
+    """The `y` of a PyG `Data`, if that is about the whole graph."""
+    y = getattr(data, "y", None)
+    if not hasattr(y, "shape"):
+        return value(y)
+    assert y is not None
+    return value(y.squeeze()) if tuple(y.shape[:1]) in ((), (1,)) else None
+
+
 def _rows(values: Any) -> list[object]:
-    if getattr(values, "is_sparse", False):
+    if hasattr(values, "to_dense"):  # sparse in any layout, or dense already
+        limits.check(math.prod(values.size()), limits.CELLS, "numbers", "A tensor")
         values = values.to_dense()
     return list(values.tolist() if hasattr(values, "tolist") else values)
 

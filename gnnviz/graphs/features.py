@@ -1,7 +1,12 @@
 """Starting features: one encoding, shared by all the graphs under comparison."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import csv
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +18,7 @@ UNIFORM = "uniform"
 DEGREE = "degree"
 DISTANCE = "distance"
 NO_EDGE_LABELS = "none"
+CHEMISTRY = "chemistry"  # an attribute of a molecule's atoms, and one of its bonds
 MARK = "marked"  # the node attribute that `marked` sets
 
 # These are added to a graph's own labels. Uniform and degree take their place.
@@ -29,6 +35,8 @@ BUILT_IN: Mapping[str, str] = {
     **STRUCTURAL,
 }
 _ATTRIBUTE = "attribute:"
+# On edges, whole numbers under such a name are codes. Under any other they are amounts.
+_CODES = re.compile(r"label|type|bond|class|kind|categor|relation|colou?r|group|layer|(\b|_)id\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +56,8 @@ class Encoding:
         """Refuse what would make too wide an input for a model."""
         first = self.values[0] if self.numeric else None
         width = len(first) if isinstance(first, tuple) else len(self.values)
-        what = "columns" if self.numeric else "different labels"
-        limits.check(width, limits.FEATURES, what, f"The attribute {quoted(self.name)}")
+        most = (limits.FEATURES, "columns") if self.numeric else (limits.LABELS, "different labels")
+        limits.check(width, *most, f"The attribute {quoted(self.name)}")
         if self.own:
             self.own.check_width()
 
@@ -89,9 +97,38 @@ class Encoding:
         return f"{own}; " * bool(own) + show(self.values[code])
 
 
-def choices(attributes: Iterable[str]) -> list[str]:
-    """Every value that `features` can take for graphs with these node attributes."""
-    return [*BUILT_IN, *map(choice_of, attributes)]
+def choices(attributes: Collection[str], chosen: str | None = None) -> list[str]:
+    """The single features of graphs with these node attributes, and `chosen` if it fits them."""
+    single = [*BUILT_IN, *map(choice_of, attributes)]
+    if not chosen or chosen in single:
+        return single
+    try:
+        return [*single, chosen] if columns_in(chosen, attributes) else single
+    except InputError:
+        return single
+
+
+def columns_in(choice: str, attributes: Collection[str]) -> list[str]:
+    """The attributes that "a,b" or "w*" asks for together. Empty, if it is one attribute's name."""
+    if choice in attributes or not re.search("[,*]", choice):
+        return []
+    found = []
+    for part in next(csv.reader([" ".join(choice.splitlines())], skipinitialspace=True)):
+        pattern = re.sub(r"[\[?]", r"[\g<0>]", name := part.strip())
+        matches = (
+            [name] if name in attributes else [a for a in attributes if fnmatchcase(a, pattern)]
+        )
+        if not matches:
+            raise _no_attribute(name, attributes, "node")
+        found += matches
+    return list(dict.fromkeys(found))
+
+
+def together(names: Sequence[str]) -> str:
+    """The choice of features that asks for these attributes."""
+    if len(names) == 1:
+        return choice_of(names[0])
+    return ",".join('"' + n.replace('"', '""') + '"' if re.search('[,"]', n) else n for n in names)
 
 
 def choice_of(name: str) -> str:
@@ -158,12 +195,19 @@ def structural(name: str, graphs: Sequence[Graph], own: Encoding) -> Encoding:
         notes += _about_marks(graphs, len(marks), (structure.UNREACHED,) in keys)
     else:
         keys = structure.keys(name, graphs)
+    return _beside(name, own, keys, partial(structure.numbers, name), notes)
+
+
+def _beside(
+    name: str, own: Encoding, keys: Sequence[Any], numbers: Callable[[Any], Value], notes: list[str]
+) -> Encoding:
+    """Numbers that follow the labels `own`. Nodes are alike if their label and their key are."""
     column = list(zip(own.codes.tolist(), keys, strict=True))
     distinct = sorted(set(column))
     code = {entry: i for i, entry in enumerate(distinct)}
     return Encoding(
         name,
-        tuple(structure.numbers(name, key) for _, key in distinct),
+        tuple(numbers(key) for _, key in distinct),
         np.array([code[entry] for entry in column], np.int64),
         numeric=True,
         notes=tuple(notes),
@@ -189,29 +233,76 @@ def attribute(
 ) -> Encoding:
     """Encode the attribute `names[i]` of each graph i.
 
-    Text and whole numbers are labels. Vectors, and numbers of which any has a fraction, are used
-    as they are on nodes. On edges every value is a label.
+    Text is labels, and vectors and numbers of which any has a fraction stay numbers. Whole numbers
+    are labels on nodes, and on edges only under a name such as "type".
     """
     name = next(name for name in names if name is not None)
+    known = dict.fromkeys(key for table in tables for key in table)
+    if owner == "node" and (several := columns_in(name, known)):
+        return _joined(name, {k: _column([k] * len(tables), tables, counts) for k in several})
     if not any(own in table for own, table in zip(names, tables, strict=True)):
-        known = ", ".join(sorted({quoted(key) for table in tables for key in table})[:12])
-        options = f"Attributes found: {known}." if known else f"The {owner}s have no attributes."
-        raise InputError(f"No {owner} has an attribute {quoted(name)}. {options}")
+        raise _no_attribute(name, known, owner)
+    column = _column(names, tables, counts)
+    kinds = set(map(type, column))
+    amounts = owner == "edge" and int in kinds and not _CODES.search(name.lower())
+    numeric = str not in kinds and (amounts or bool(kinds & {float, tuple}))
+    notes = _about_missing({name: column}, owner, numeric)
+    if numeric and owner == "edge":
+        notes.append(f"{quoted(name)} is numbers, which networks get scaled to at most 1 in size.")
+    return _encoded(name, _vectors(column, name) if numeric else column, numeric, notes)
+
+
+def _no_attribute(name: str, known: Collection[str], owner: str) -> InputError:
+    if name == CHEMISTRY:
+        return InputError("The features 'chemistry' are for molecules from SMILES, SDF or MOL.")
+    listed = ", ".join(map(quoted, sorted(known)[:12])) + ", …" * (len(known) > 12)
+    options = f"Attributes found: {listed}." if known else f"The {owner}s have no attributes."
+    return InputError(f"No {owner} has an attribute {quoted(name)}. {options}")
+
+
+def _column(
+    names: Sequence[str | None], tables: Sequence[Columns], counts: Sequence[int]
+) -> list[Value]:
     column: list[Value] = []
     for own, table, count in zip(names, tables, counts, strict=True):
         column += table[own] if own is not None and own in table else [None] * count
+    return column
 
-    kinds = set(map(type, column))
-    numeric = owner == "node" and str not in kinds and bool(kinds & {float, tuple})
-    notes = []
-    if missing := column.count(None):
-        effect = "zeros are used" if numeric else "that counts as one more label"
-        notes.append(f"No {quoted(name)} on {counted(missing, owner)}: {effect}.")
-    if numeric:
-        column = _vectors(column, name)
+
+def _joined(name: str, columns: dict[str, list[Value]]) -> Encoding:
+    """Several attributes: those of numbers as one vector, after one label for those of text."""
+    kinds = {key: set(map(type, column)) for key, column in columns.items()}
+    words = {key: columns.pop(key) for key, own in kinds.items() if str in own}
+    notes = _about_missing(words, "node", False) + _about_missing(columns, "node", True)
+    labels = _encoded(
+        name, [", ".join(map(show, row)) for row in zip(*words.values(), strict=True)], False, notes
+    )
+    if not columns:
+        return labels
+    table = np.column_stack(
+        [
+            np.array(_vectors(column, key) if tuple in kinds[key] else column, float)
+            for key, column in columns.items()
+        ]
+    )
+    rows = list(map(tuple, np.nan_to_num(table).tolist()))
+    if not words:
+        return _encoded(name, list(rows), True, notes)
+    notes.append(f"{quoted(next(iter(words)))} is text, so it joins the numbers as one-hot labels.")
+    return _beside(name, labels, rows, lambda row: row, notes)
+
+
+def _about_missing(columns: Mapping[str, list[Value]], owner: str, numeric: bool) -> list[str]:
+    effect = "zeros are used" if numeric else "that counts as one more label"
+    missing = {name: count for name, column in columns.items() if (count := column.count(None))}
+    notes = [f"No {quoted(k)} on {counted(n, owner)}: {effect}." for k, n in missing.items()]
+    return [*notes[:3], f"So too for {len(notes) - 3:,} more columns."] if notes[4:] else notes
+
+
+def _encoded(name: str, column: list[Value], numeric: bool, notes: list[str]) -> Encoding:
     values = tuple(sorted(set(column), key=_order))
     code = {entry: i for i, entry in enumerate(values)}
-    codes = np.array([code[entry] for entry in column], np.int64)
+    codes = np.fromiter(map(code.__getitem__, column), np.int64, len(column))
     return Encoding(name, values, codes, numeric, tuple(notes))
 
 

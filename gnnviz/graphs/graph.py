@@ -30,6 +30,7 @@ class Graph:
         positions: Where to draw the nodes, shape (n, 2), with y running downwards.
         title: What to call the graph.
         notes: What loading changed.
+        molecule: The SMILES or MOL block that it was read from, which RDKit lays out.
     """
 
     names: tuple[str, ...]
@@ -41,6 +42,7 @@ class Graph:
     positions: Floats | None = None
     title: str = ""
     notes: tuple[str, ...] = ()
+    molecule: str = ""
 
     def __post_init__(self) -> None:
         self.edges.setflags(write=False)
@@ -72,8 +74,10 @@ class Collection:
         targets: What to learn, one value a graph; None where a graph has none.
         format: The title of the format that it was read as.
         target: The table's column that gave the targets.
-        target_choices: The columns that could.
         notes: What there is to say about the whole file. Each graph has its own notes too.
+        names: What the file calls each graph, if it names any.
+        lines: The line of the file on which each graph starts, if it has one.
+        files: For a folder of several, each file's name and its number of graphs.
     """
 
     title: str
@@ -82,14 +86,18 @@ class Collection:
     targets: tuple[Value, ...] | None = None
     format: str = ""
     target: str | None = None
-    target_choices: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    lines: tuple[int, ...] = ()
+    files: tuple[tuple[str, int], ...] = ()
 
     @cached_property
     def weight(self) -> int:
         """Roughly the bytes that it holds. A Python object is about five times its pickle."""
         arrays: list[pickle.PickleBuffer] = []
-        objects = pickle.dumps((self.make, self.targets), 5, buffer_callback=arrays.append)
+        objects = pickle.dumps(
+            (self.make, self.targets, self.names), 5, buffer_callback=arrays.append
+        )
         return 5 * len(objects) + sum(memoryview(array).nbytes for array in arrays)
 
     @classmethod
@@ -103,6 +111,14 @@ class Collection:
                 f"{counted(self.count, 'graph')}, numbered from 0."
             )
         return self.make(index)
+
+    def label(self, index: int) -> str:
+        """A graph's number, and whatever finds it in the user's file: '3 (ethanol, line 5)'."""
+        found = [
+            *self.names[index : index + 1],
+            *(f"line {n}" for n in self.lines[index : index + 1]),
+        ]
+        return f"{index} ({', '.join(filter(None, found))})" if any(found) else str(index)
 
     def graphs(self) -> list[Graph]:
         return [self.make(index) for index in range(self.count)]

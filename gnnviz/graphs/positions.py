@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gnnviz.graphs import molecules
 from gnnviz.graphs.convert import to_networkx
 from gnnviz.graphs.graph import Floats, Graph
 
@@ -13,8 +14,11 @@ _STRESS_NODES = 300  # above this, Kamada-Kawai takes more than a second
 
 
 def placed(graph: Graph) -> Graph:
-    """The graph with positions: its own if it has any."""
-    return graph if graph.positions is not None else replace(graph, positions=tidy(graph))
+    """The graph with positions: its own if it has any, and RDKit's for a molecule."""
+    if graph.positions is not None:
+        return graph
+    drawn = fit(molecules.coordinates(graph.molecule)) if graph.molecule else tidy(graph)
+    return replace(graph, positions=drawn)
 
 
 def fit(points: ArrayLike) -> Floats:

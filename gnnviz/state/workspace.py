@@ -12,14 +12,12 @@ from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.comparison.methods import BESIDE_WL
 from gnnviz.errors import InputError
 from gnnviz.gallery import EXAMPLES
-from gnnviz.graphs.batch import Batch, join
+from gnnviz.graphs.batch import Batch, edge_attributes, join, node_attributes
 from gnnviz.graphs.build import build
 from gnnviz.graphs.features import (
-    DEGREE,
     NO_EDGE_LABELS,
     STRUCTURAL,
     UNIFORM,
-    attribute_of,
     choice_of,
     choices,
 )
@@ -100,7 +98,7 @@ class Workspace(Choices):
 
     @property
     def feature_choices(self) -> list[str]:
-        return choices(self.node_attributes)
+        return choices(self.node_attributes, self.features)
 
     @property
     def feature_choice(self) -> str:
@@ -110,12 +108,8 @@ class Workspace(Choices):
     def in_use(self, owner: str) -> list[str | None]:
         """For each graph, the "node" or "edge" attribute that gives it labels, if any does."""
         if owner == "edge":
-            own = [self.edge_labels or graph.edge_labels for graph in self.graphs]
-            return [None if name == NO_EDGE_LABELS else name for name in own]
-        if self.features in (UNIFORM, DEGREE):
-            return [None, None]
-        chosen = attribute_of(self.features) if self.features else None
-        return [chosen or graph.features for graph in self.graphs]
+            return edge_attributes(self.graphs, self.features, self.edge_labels)
+        return node_attributes(self.graphs, self.features)
 
     def checked(self, slowly: Runner = here) -> "Workspace":
         """Ready to show: within the limits, laid out, and with no choice left dangling.

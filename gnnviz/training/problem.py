@@ -67,10 +67,9 @@ class Problem:
         self.features = FeatureMap.fit(batch.features, nodes)
         self.edge_labels = edge_rows = None
         if batch.edge_labels:
-            self.edge_labels = FeatureMap(
-                name=batch.edge_labels.name, labels=batch.edge_labels.values
-            )
-            edge_rows = batch.edge_labels.rows()
+            arcs = np.flatnonzero(np.isin(batch.arcs.target, nodes))
+            self.edge_labels = FeatureMap.fit(batch.edge_labels, arcs)
+            edge_rows = self.edge_labels.rows(batch.edge_labels)
         self.collator = Collator(
             batch, self.features.rows(batch.features), edge_rows, self.delta, device
         )

@@ -1,7 +1,7 @@
 """A network together with what it needs to run on other graphs: δ and its feature encoding."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -35,7 +35,7 @@ class FeatureMap(_Record):
     """
 
     name: str
-    labels: tuple[Value, ...] = Field(default=(), max_length=limits.FEATURES)
+    labels: tuple[Value, ...] = Field(default=(), max_length=limits.LABELS)
     scale: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
     shift: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
     own: "FeatureMap | None" = None
@@ -184,7 +184,14 @@ class Trained:
             return None
         if not batch.edge_labels:
             raise InputError("It was trained with edge labels, and they are off here.")
-        return self.card.edge_labels.rows(batch.edge_labels)
+        known, given = self.card.edge_labels, batch.edge_labels
+        if known.labels and given.numeric:  # the first release one-hot encoded numbers on edges
+            labels: dict[Value, Value] = {
+                (x or 0,) if not isinstance(x, str | tuple) else x: x for x in known.labels
+            }
+            values = tuple(labels.get(value, value) for value in given.values)
+            given = replace(given, values=values, numeric=False)
+        return known.rows(given)
 
     def layer(self, number: int, _inputs: int, _edge_inputs: int, device: torch.device) -> Layer:
         """Another device gets a fresh copy each time, since training changes these weights."""

@@ -50,13 +50,7 @@ def open_collection() -> Collection | None:
         with _choosing(None):
             if asked:
                 _open(datasets.download, typed.strip())
-    visitor = visitors.current()
-    if (collection := visitor.collection) and visitor.table:
-        options, used = collection.target_choices, collection.target
-        target = st.selectbox("Target column", options, options.index(used) if used else None)
-        if target != used:
-            _open_upload(visitor.table, collection.title, target)
-    return visitor.collection
+    return visitors.current().collection
 
 
 def pick_graph(collection: Collection, label: str, default: int | None) -> Graph | None:
@@ -132,9 +126,7 @@ def _size(path: Path) -> int:
 
 
 def _open_upload(data: bytes, title: str, target: str | None = None) -> None:
-    opened = _open(partial(read_bytes, target=target), data, title, size=len(data))
-    if opened and len(opened.target_choices) > 1:
-        visitors.current().table = data
+    _open(partial(read_bytes, target=target), data, title, size=len(data))
 
 
 def _open(

@@ -83,7 +83,8 @@ def confused(page: Page, done: Done | None) -> None:
     cards, openers = [], {}
     for (a, b), cause in shown:
         pair = (graphs[a], graphs[b])
-        cards.append(figures.card(pair, f"Graphs {a} and {b}", CAUSES[cause], f"{a}-{b}"))
+        title = f"Graphs {done.collection.label(a)} and {done.collection.label(b)}"
+        cards.append(figures.card(pair, title, CAUSES[cause], f"{a}-{b}"))
         openers[f"{a}-{b}"] = partial(_open, page, pair, methods, tally.depth, **settings)
     _cards(figures.cards(cards), "census-pairs", openers)
 

@@ -1,0 +1,168 @@
+"""What a cell's text stands for: a number in any locale, a missing value, or a node's name."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gnnviz.errors import counted, on_lines, quoted
+from gnnviz.formats.reading import AmbiguousError
+
+SPREADSHEET_ERROR = r"#(N/A|N/D|NV|¡?[A-Z/0]++[!?])"
+_NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*+|[.,]\d++)([eE][+-]?\d++)?", re.ASCII)
+_GROUPED = re.compile(r"[+-]?\d{1,3}([., '’])\d{2,3}(\1\d{3})*+(?!\1)[.,]\d++", re.ASCII)
+_WHOLE = re.compile(r"[+-]?[1-9]\d{0,2}([., '’])\d{3}(\1\d{3}){0,1}", re.ASCII)  # 1 250 000
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)  # 1,250
+_MISSING = re.compile(
+    rf"{SPREADSHEET_ERROR}|#++|Err:\d++|[-–—?.]++|(?i:n[./]?[ad]\.?|nan|<na>|null|none|missing)"
+)
+_CENSORED = re.compile(r"[<>≤≥~≈]=? *+[+-]?[\d.,]++([eE][+-]?\d++)?")
+_UNIT = re.compile(r"[$€£¥%]")
+_NAMES = {".": "point", ",": "comma"}
+
+
+def _plain(cell: str) -> str:
+    return cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-")
+
+
+def number(cell: str) -> float | None:
+    """The cell as a number, if it is one. A lone comma is a decimal one."""
+    if not _NUMBER.fullmatch(cell := _plain(cell)):
+        grouped = _GROUPED.fullmatch(cell)  # 1.250,5 or 1,250.5
+        return number(cell.replace(grouped[1], "")) if grouped else None
+    whole = len(cell) < 100 and cell.lstrip("+-").isdigit()
+    return int(cell) if whole else float(cell.replace(",", "."))
+
+
+def entry(cell: str) -> object:
+    parsed = number(cell)
+    return cell or None if parsed is None else parsed
+
+
+def marks_in(cells: Iterable[str]) -> set[str]:
+    """The decimal marks that these cells leave no doubt of, as 0,5 does and 1,250 does not."""
+    marks = set()
+    for cell in (_plain(cell) for cell in cells if "." in cell or "," in cell):
+        if whole := _WHOLE.fullmatch(cell):
+            marks |= {".", ","} - {whole[1]} if whole[2] and whole[1] in ".," else set()
+        elif number(cell) is not None:
+            marks.add(max(".,", key=cell.rfind))
+    return marks
+
+
+@dataclass
+class Numbers:
+    """Reads a table's columns. `decimal` is the user's choice, and `usual` what the table suggests.
+
+    Notes on what was missing or read with thousands are added to `notes`.
+    """
+
+    decimal: str | None = None
+    usual: str | None = None
+    notes: list[str] = field(default_factory=list)
+    mixed: bool = False  # words among numbers are meant
+    _noted: int = 0
+
+    def column(self, cells: Sequence[str], lines: Sequence[int], name: str) -> Sequence[object]:
+        """Numbers as numbers. Among them, n/a, #DIV/0! and stray words are missing values."""
+        distinct = dict.fromkeys(cells)
+        if len(distinct) > 200 and (quick := self._points(cells, distinct)) is not None:
+            return quick
+        values = self.values(distinct, cells, lines, name)
+        kinds = Counter(type(value) for value in values.values())
+        words = {cell for cell, value in values.items() if isinstance(value, str)}
+        if words and (numbers := kinds[int] + kinds[float]):
+            stray = {cell for cell in words if not _MISSING.fullmatch(cell.strip())}
+            # Whole numbers beside a few words may be labels all the same, as 1, 2 and X are.
+            measured = kinds[float] or all(_CENSORED.fullmatch(cell.strip()) for cell in stray)
+            if not stray or (measured and len(stray) < numbers and not self.mixed):
+                values |= dict.fromkeys(words)
+                found = [(n, cell) for n, cell in zip(lines, cells, strict=True) if cell in words]
+                self._note(
+                    f"{counted(len(found), 'value')} under {quoted(name)}, such as "
+                    f"{quoted(found[0][1])}, {'is' if len(found) == 1 else 'are'} no number and "
+                    f"so missing, {on_lines([line for line, _ in found])}."
+                )
+        return list(map(values.__getitem__, cells))
+
+    def values(
+        self, distinct: Iterable[str], cells: Sequence[str], lines: Sequence[int], name: str
+    ) -> dict[str, object]:
+        """For each distinct cell, its number or else its text."""
+        bare = {cell: _plain(cell.strip()) for cell in distinct}
+        units = {unit for text in bare.values() for unit in _UNIT.findall(text)}
+        if len(units) == 1 and not self.mixed:
+            short = {cell: _UNIT.sub("", text).strip() for cell, text in bare.items()}
+            if all(_is_number(short[cell]) for cell, text in bare.items() if _UNIT.search(text)):
+                self._note(f"Read {quoted(name)} as numbers, without the {units.pop()} sign.")
+                bare = short
+        marks = {self.decimal} if self.decimal else marks_in(bare.values()) or {self.usual}
+        values: dict[str, object] = {}
+        said = False
+        for cell, text in bare.items():
+            values[cell] = number(text)
+            if (whole := _WHOLE.fullmatch(text)) and not self.mixed:
+                thousands = int(text.replace(whole[1], ""))
+                if not _EITHER.fullmatch(text):
+                    values[cell] = thousands
+                elif len(marks) > 1 or (marks == {None} and whole[1] == ","):
+                    other = "," if whole[1] == "." else "."
+                    raise AmbiguousError(
+                        f"Line {lines[cells.index(cell)]} has {quoted(cell)} under {quoted(name)}.",
+                        {_NAMES[other]: str(thousands), _NAMES[whole[1]]: str(values[cell])},
+                        "decimal",
+                    )
+                elif marks - {None, whole[1]}:
+                    values[cell] = thousands
+                    if not said:
+                        said = True
+                        self._note(
+                            f"A {_NAMES[str(*marks)]} is the decimal mark under {quoted(name)}, so "
+                            f"{quoted(cell)} on line {lines[cells.index(cell)]} is {thousands}."
+                        )
+            elif self.decimal and marks_in([text]) - marks:
+                values[cell] = None
+            if values[cell] is None:
+                values[cell] = cell.strip() or None
+        return values
+
+    def _points(self, cells: Sequence[str], distinct: Iterable[str]) -> list[object] | None:
+        """The quick way, for plain numbers where a point cannot mark thousands."""
+        if "," in (self.decimal, self.usual):
+            return None
+        if "".join(distinct).encode().translate(None, b"0123456789.-e"):
+            return None
+        try:
+            numbers = np.array(cells, float)
+        except ValueError:
+            return None
+        return list(numbers.tolist()) if np.abs(numbers).max() < 2**53 else None
+
+    def _note(self, note: str) -> None:
+        self._noted += 1
+        if self._noted <= 6:
+            self.notes.append(note if self._noted < 6 else "Further columns have such cells too.")
+
+
+def _is_number(text: str) -> bool:
+    return number(text) is not None or bool(_WHOLE.fullmatch(text))
+
+
+def node_name(cell: str) -> str:
+    """NumPy and spreadsheets write node 3 as 3.0 or 3.000e+00, and macOS writes é as e and ´."""
+    cell = cell.strip()
+    if cell.isascii() and (cell.isalnum() or not cell[:1].isdigit()):
+        return cell
+    plain = unicodedata.normalize("NFKC", cell)
+    if not re.fullmatch(r"\d{1,15}([.,]0{1,2}|\.0+)?|\d([.,]\d+)?[eE]\+\d\d", plain, re.ASCII):
+        return unicodedata.normalize("NFC", cell)
+    value = float(plain.replace(",", "."))
+    return str(int(value)) if value.is_integer() else cell
+
+
+def word(cell: str) -> str:
+    """A heading in lower case, without spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell[:100]).lower())

@@ -1,0 +1,234 @@
+"""From a file, an archive, a workbook or a folder to its graphs."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from importlib import import_module
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from gnnviz import limits
+from gnnviz.errors import InputError, counted, listed, quoted
+from gnnviz.formats import archives, nodetable, ogb, tu, workbook
+from gnnviz.formats.archives import Folder
+from gnnviz.formats.base import Format, Source, Writer
+from gnnviz.formats.reading import AmbiguousError, Reading
+from gnnviz.formats.text import UNICODE, decode, encoding_of
+from gnnviz.graphs.graph import Collection, Graph
+
+# The modules that read or write a format. Readers are tried in this order, from the most marked
+# to the least, since nearly any text passes for an edge list.
+_NAMES = """
+    graphml graphml_writer gexf matrixmarket pajek gml dot dimacs metis tgf gintext
+    molecules sixbit
+    cytoscape nodelink code
+    labelled matrix adjacency edgelist edgelist_writer
+"""
+_MODULES = [vars(import_module(f"{__package__}.{name}")) for name in _NAMES.split()]
+FORMATS: dict[str, Format] = {f.key: f for own in _MODULES for f in own.get("FORMATS", ())}
+WRITERS: dict[str, Writer] = {w.key: w for own in _MODULES if (w := own.get("WRITER"))}
+
+
+def read_bytes(data: bytes, title: str, *, nodes: bytes | None = None, **how: Any) -> Collection:
+    """The graphs in a file's bytes. `nodes` is a node table, and `how` the fields of `Reading`."""
+    return Opening(Reading(**how), nodes).read(data, title)
+
+
+def read_path(path: Path, *, nodes: bytes | None = None, **how: Any) -> Collection:
+    """The same for a file or a folder."""
+    return Opening(Reading(**how), nodes).read(path, path.name)
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Say which file a fault is in."""
+    try:
+        yield
+    except AmbiguousError as error:
+        raise error.within(place) from None
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+@dataclass
+class Opening:
+    """One reading of a file. What it saw stays here, even if it fails, so that it can be shown.
+
+    Attributes:
+        nodes: A node table, in place of any that lies beside the edges.
+        node_reading: How to read that. It has the encoding, decimal mark and names of `reading`
+            unless it is given.
+        most: For a preview, how many molecules are enough.
+    """
+
+    reading: Reading
+    nodes: bytes | None = None
+    node_reading: Reading | None = None
+    most: int | None = None
+    source: Source | None = None
+    node_source: Source | None = None
+
+    def read(self, given: bytes | Path, title: str) -> Collection:
+        asked = self.reading
+        if asked.format is not None and asked.format not in FORMATS:
+            known = ", ".join(FORMATS)
+            raise InputError(f"There is no format {quoted(asked.format)}. Use one of: {known}.")
+        if isinstance(given, Path) and given.is_dir():
+            found = self._folder(archives.on_disk(given), given.resolve().name)
+        elif isinstance(given, Path):
+            found = self._file(archives.contents(given), archives.title_of(given.name))
+        else:
+            found = self._file(given, title)
+        if asked.target is not None and found.target is None:
+            raise InputError(
+                f"There is no column {quoted(asked.target)} to learn: this was read as "
+                f"{found.format}, not as a table with a SMILES or graph6 column."
+            )
+        if self.nodes is None and self.node_source is None:
+            return found
+        if found.count != 1:
+            raise InputError(f"A node table goes with one graph; this has {found.count:,}.")
+        with within("In the node table"):
+            if self.nodes is not None:
+                self.node_source = _source(self.nodes, title, self._for_nodes())
+            assert self.node_source
+            graph = nodetable.attach(found.pick(0), self.node_source)
+        return replace(found, make=(graph,).__getitem__)
+
+    def _for_nodes(self) -> Reading:
+        asked = self.reading
+        shared = Reading(encoding=asked.encoding, decimal=asked.decimal, names=asked.names)
+        return self.node_reading or shared
+
+    def _file(self, data: bytes, title: str) -> Collection:
+        limits.check(len(data), limits.FILE_BYTES, "bytes", "The file")
+        inside = archives.unpack(data)
+        if isinstance(inside, bytes):
+            return self._text(_decoded(inside, title, self.reading))
+        if not workbook.recognise(inside):
+            return self._folder(inside, title)
+        book = workbook.Workbook(inside, data)
+        edges, nodes = archives.edges_and_nodes({n: n for n in book.names}) or (None, None)
+        if self.reading.sheet not in (None, edges):
+            edges, nodes = self.reading.sheet, None
+        if nodes:
+            self.node_source = _sheet(book, nodes, title, self._for_nodes(), edges)
+        return self._text(_sheet(book, edges, title, self.reading, nodes))
+
+    def _text(self, source: Source) -> Collection:
+        self.source, source.most = source, self.most
+        if not source.text or source.text.isspace():
+            raise InputError("There is no graph here: the input is empty.")
+        reader = _reader(source)
+        source.settle(format=reader.key)
+        found = reader.read(source)
+        notes = (*source.notes, *(source.table.all_notes() if reader.tabular else ()), *found.notes)
+        found = replace(found, format=reader.title, notes=notes)
+        if found.count > 1:
+            return found
+        # With one graph, whoever is handed that must hear of them too.
+        graph = replace(graph := found.pick(0), notes=(*notes, *graph.notes))
+        return replace(found, make=(graph,).__getitem__, notes=())
+
+    def _folder(self, folder: Folder, title: str) -> Collection:
+        if tu.recognise(folder):
+            return tu.read(folder)
+        if ogb.recognise(folder):
+            return ogb.read(folder, title, self.reading.target)
+        names, nodes = folder.choose()
+        if not names:
+            raise InputError("There is no graph here: the folder or archive holds no such file.")
+        folder.check(names)
+        if nodes and self.nodes is None:
+            self.nodes = folder.read(nodes)
+        parts, total = [], 0
+        for name in names:
+            with within(name):
+                source = _source(folder.read(name), archives.title_of(name), self.reading)
+                if not names[1:]:
+                    source.title = title
+                    return self._text(source)
+                parts.append(self._text(source))
+            if FORMATS[str(source.found.format)].tabular and not self.reading.format:
+                raise InputError(
+                    "A folder or archive holds files of graphs, or an edge table and a node table "
+                    f"so named. This one holds {len(names):,}: {', '.join(map(quoted, names[:5]))}"
+                    ". If each is a graph, choose their format."
+                )
+            limits.check(total := total + parts[-1].count, limits.GRAPHS, "graphs", "The folder")
+        return _joined(title, dict(zip(names, parts, strict=True)))
+
+
+def _reader(source: Source) -> Format:
+    asked = source.asked
+    if key := asked.format or ("edge-list" if asked.ends else asked.molecules and "data-set"):
+        return FORMATS[key]
+    table = asked.separator or asked.header is not None
+    return next(f for f in FORMATS.values() if (f.tabular or not table) and f.recognise(source))
+
+
+def _decoded(data: bytes, title: str, asked: Reading) -> Source:
+    encoding = asked.encoding or encoding_of(data)
+    source = Source(decode(data, encoding), title, asked, replace(asked, encoding=encoding))
+    if not asked.encoding and not encoding.startswith(UNICODE):
+        source.notes.append(f"Read the text as {encoding}. If it is garbled, choose the encoding.")
+    return source
+
+
+def _sheet(
+    book: workbook.Workbook, name: str | None, title: str, asked: Reading, beside: str | None = None
+) -> Source:
+    name = name or book.names[0]
+    source = Source(book.text(name), title, asked, replace(asked, sheet=name), sheets=book.names)
+    if not asked.sheet and (others := [quoted(n) for n in book.names if n not in (name, beside)]):
+        source.notes.append(f"Read the sheet {quoted(name)}, and not {listed(others[:12])}.")
+    return source
+
+
+def _source(data: bytes, title: str, asked: Reading) -> Source:
+    """A file that cannot be an archive of several."""
+    limits.check(len(data), limits.FILE_BYTES, "bytes", "The file")
+    inside = archives.unpack(data)
+    if isinstance(inside, bytes):
+        return _decoded(inside, title, asked)
+    if workbook.recognise(inside):
+        return _sheet(workbook.Workbook(inside, data), asked.sheet, title, asked)
+    if len(names := inside.choose()[0]) != 1:
+        raise InputError(f"This archive must hold one file, and it holds {len(names):,}.")
+    return _decoded(inside.read(names[0]), title, asked)
+
+
+def _joined(title: str, parts: dict[str, Collection]) -> Collection:
+    """The files' graphs, one file after another."""
+    each = list(parts.values())
+    starts = [0, *accumulate(part.count for part in each)]
+    order = [f"{name} from {start:,}" for name, start in zip(parts, starts[:10], strict=False)]
+    more = ", …" * (len(parts) > 10)
+    notes = [f"Read {counted(len(parts), 'file')}, with the graphs of {', '.join(order)}{more}."]
+    notes += [f"{name}: {note}" for name, part in parts.items() for note in part.notes][:10]
+    targets = tuple(t for part in each for t in part.targets or [None] * part.count)
+    if len(columns := {part.target for part in each if part.targets}) > 1:
+        notes.append("The files have different targets, so none is kept.")
+    return Collection(
+        title,
+        starts[-1],
+        partial(_from_part, each, starts),
+        targets if len(columns) == 1 else None,
+        " and ".join(dict.fromkeys(part.format for part in each)),
+        next(iter(columns)) if len(columns) == 1 else None,
+        tuple(notes),
+        names=tuple(
+            "".join(part.names[i : i + 1]) or name + f" #{i}" * (part.count > 1)
+            for name, part in parts.items()
+            for i in range(part.count)
+        ),
+        files=tuple((name, part.count) for name, part in parts.items()),
+    )
+
+
+def _from_part(parts: list[Collection], starts: list[int], index: int) -> Graph:
+    place = bisect_right(starts, index) - 1
+    return parts[place].make(index - starts[place])

@@ -1,0 +1,143 @@
+"""A record a graph: its SMILES, MOL block or graph6, and then its name, its target and the rest."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from gnnviz import limits
+from gnnviz.errors import InputError, counted, on_lines, quoted
+from gnnviz.formats.base import Source
+from gnnviz.formats.cells import Numbers, word
+from gnnviz.formats.frame import Frame, column_of
+from gnnviz.formats.parts import numbered
+from gnnviz.formats.reading import AmbiguousError
+from gnnviz.graphs.build import text, value
+from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.jobs.progress import report
+
+_TARGET = re.compile(r"target|label|y|class|activity|active|outcome|exp|expt|measured.*")
+_NAMES = (
+    r"(mol|molecule|compound|cmpd|graph|chemical|drug|common|iupac)?name|iupac|title",
+    r"(mol|molecule|compound|cmpd|graph|c)?id|.*chemblid|compound|molecule|drug|chemical",
+)
+_ASIDE = re.compile(  # columns that say something of a record, but are not what is learnt
+    r"num|no|nr|number|index|row|unnamed0|split|set|fold|.*smiles.*|inchi(key)?|cas(no|rn)?"
+    r"|formula|(remark|note|comment|source|ref|reference|unit)s?|date|year|url|doi|status"
+)
+_YES_OR_NO = re.compile(r"yes|no|y|n|true|false|(in|non)?(active|toxic)|pos(itive)?|neg(ative)?")
+
+
+class Store:
+    """Takes each record's code, and later makes its graph. It travels between processes."""
+
+    def add(self, code: str, line: int) -> int:
+        """Refuse a bad code, or keep it and give its number of nodes."""
+        raise NotImplementedError
+
+    def graph(self, index: int, title: str) -> Graph:
+        raise NotImplementedError
+
+
+def collection(
+    source: Source, frame: Frame, column: int, store: Store, numbers: Numbers | None
+) -> Collection:
+    """The graphs of that column. Without `numbers` to read one by, there is no target."""
+    limits.check(len(frame.lines), limits.GRAPHS, "graphs", "The file")
+    headings, asked = frame.headings, source.asked
+    named = _name_column(frame, column, asked.names)
+    if asked.target is not None:
+        aimed: int | None = column_of(asked.target, headings, "to learn", but=column)
+    else:
+        aimed = _target_column(frame, {column, named}, source.notes) if numbers else None
+    name, target = (None if at is None else headings[at] for at in (named, aimed))
+    source.headings = headings
+    source.settle(molecules=headings[column], names=name, target=target)
+
+    kept = _usable(frame.columns[column][: source.most], frame.lines, store.add, source.notes)
+    lines = [frame.lines[i] for i in kept]
+    names = () if named is None else tuple(text(frame.columns[named][i]) for i in kept)
+    make = partial(_make, store, names, source.title, len(kept))
+    found = Collection(source.title, len(kept), make, names=names, lines=tuple(lines))
+    if aimed is None or target is None or numbers is None:
+        return found
+    whole = numbers.column(frame.columns[aimed], frame.lines, target)
+    targets = tuple(value(whole[i]) for i in kept)
+    if missing := [line for line, own in zip(lines, targets, strict=True) if own is None]:
+        source.notes.append(
+            f"No {quoted(target)} for {counted(len(missing), 'graph')}, {on_lines(missing)}; "
+            f"training leaves {'them' if missing[1:] else 'it'} out."
+        )
+    return replace(found, targets=targets, target=target)
+
+
+def _make(store: Store, names: Sequence[str], title: str, count: int, index: int) -> Graph:
+    return store.graph(index, (names and names[index]) or text(numbered(title, index, count)))
+
+
+def _usable(
+    codes: Sequence[str], lines: Sequence[int], add: Callable[[str, int], int], notes: list[str]
+) -> list[int]:
+    """The places of the codes that `add` takes.
+
+    Up to one in ten may be bad: most of MoleculeNet's sets hold a few that RDKit cannot read.
+    """
+    kept, total, faults, unread = [], 0, list[str](), []
+    for place, (code, line) in enumerate(zip(codes, lines, strict=False)):
+        if not place % 250:
+            report(place / len(codes), f"Reading graph {place + 1:,} of {len(codes):,}")
+        try:
+            if code:
+                total += add(code, line)
+            (kept if code else unread).append(place)
+        except InputError as error:
+            faults.append(str(error))
+            unread.append(place)
+            if 10 * len(faults) > len(lines):
+                raise InputError(faults[0]) from None
+        limits.check(total, limits.COLLECTION_NODES, "nodes or more", "The file")
+    if not kept:
+        raise InputError(faults[0] if faults else f"Line {lines[0]} has no graph.")
+    if unread:
+        where = on_lines([lines[place] for place in unread])
+        note = f"Left out {counted(len(unread), 'row')} with no readable graph, {where}."
+        notes.append(" ".join([note, *faults[:1]]))
+    return kept
+
+
+def _name_column(frame: Frame, column: int, asked: str | None) -> int | None:
+    if asked is not None:
+        return column_of(asked, frame.headings, "of names") if asked else None
+    words = [(i, word(heading)) for i, heading in enumerate(frame.headings) if i != column]
+    return next((i for pattern in _NAMES for i, w in words if re.fullmatch(pattern, w)), None)
+
+
+def _target_column(frame: Frame, used: set[int | None], notes: list[str]) -> int | None:
+    """One named like a target, or else the last of numbers or of yes and no, or else of classes."""
+    words = {i: word(heading) for i, heading in enumerate(frame.headings) if i not in used}
+    if named := [i for i, w in words.items() if _TARGET.fullmatch(w)]:
+        return named[0]
+    ranks = {}
+    if frame.headings[:2] != ["column 1", "column 2"] and frame.headings[0] == "column 1":
+        words.pop(0, None)  # row names, beside columns that have headings
+    for i, w in words.items():
+        if _ASIDE.fullmatch(w) or any(re.fullmatch(pattern, w) for pattern in _NAMES):
+            continue
+        cells = [cell for cell in frame.columns[i][:1000] if cell] or list(
+            filter(None, frame.columns[i])
+        )
+        try:
+            values = set(Numbers().column(cells, frame.lines[: len(cells)], "")) - {None}
+        except AmbiguousError:
+            values = {0, 1}
+        told = [v for v in values if not isinstance(v, str) or _YES_OR_NO.fullmatch(word(v))]
+        if values:
+            ranks[i] = (len(values) > 1 or len(cells) == 1, len(told) == len(values), i)
+    if len(ranks) > 1:
+        best = max(ranks, key=ranks.__getitem__)
+        others = [quoted(frame.headings[i], 20) for i in ranks if i != best]
+        notes.append(
+            f"Took {quoted(frame.headings[best])} for the target, and not "
+            f"{', '.join(others[:4])}{', …' * (len(others) > 4)}."
+        )
+    return max(ranks, key=ranks.__getitem__, default=None)

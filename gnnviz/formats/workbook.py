@@ -1,0 +1,63 @@
+"""Excel workbooks, through openpyxl. A sheet becomes tab-separated text, a line for each row."""
+
+import csv
+import io
+import warnings
+from datetime import datetime, time
+from typing import Any
+
+from gnnviz import limits
+from gnnviz.errors import InputError, quoted
+from gnnviz.formats.archives import Folder, reading
+from gnnviz.jobs.progress import report
+
+_FAULTS = (KeyError, TypeError, IndexError, AttributeError, SyntaxError)  # of damaged parts
+
+
+def recognise(folder: Folder) -> bool:
+    if "xl/workbook.xml" in folder.sizes:
+        return True
+    if any(name.endswith("/data.pkl") for name in folder.sizes):
+        raise InputError("This is a file of torch.save, which is never unpickled. Pass its Data.")
+    if folder.sizes.keys() & {"[Content_Types].xml", "content.xml"}:
+        raise InputError("This is a document, but no .xlsx workbook. Save its table as CSV.")
+    return False
+
+
+class Workbook:
+    def __init__(self, folder: Folder, data: bytes) -> None:
+        import openpyxl
+
+        folder.check(folder.sizes)
+        for name in (name for name in folder.sizes if name.startswith("xl/worksheets/")):
+            sheet = folder.read(name)
+            limits.check(sheet.count(b"<c "), limits.SHEET_CELLS, "cells", "A sheet")
+        with reading("workbook", *_FAULTS), warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            self._sheets: dict[str, Any] = {sheet.title: sheet for sheet in book.worksheets}
+            for own in book.worksheets:
+                own.reset_dimensions()  # which some programs get wrong
+            shown = (own for own in book.worksheets if own.sheet_state == "visible")
+            self.names = [own.title for own in shown if any(map(any, own.values))]
+        if not self.names:
+            raise InputError("There is no graph here: every sheet is empty.")
+
+    def text(self, name: str) -> str:
+        if name not in self._sheets:
+            listed = ", ".join(map(quoted, self.names[:12]))
+            raise InputError(f"There is no sheet {quoted(name)}. The sheets are: {listed}.")
+        writer = csv.writer(file := io.StringIO(), "excel-tab", lineterminator="\n")
+        with reading("workbook", *_FAULTS), warnings.catch_warnings(action="ignore"):
+            for line, row in enumerate(self._sheets[name].values, 1):
+                writer.writerow(map(_cell, row))
+                if not line % 1000 or len(row) > 1000:
+                    limits.check(file.tell(), limits.FILE_BYTES, "bytes or more", "The sheet")
+                    limits.check(line, 2 * limits.EDGES, "rows or more", "The sheet")
+                    report(0.1, f"Reading row {line:,}")
+        return file.getvalue()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    return "" if value is None else " ".join(str(value).splitlines())
