@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 ON_A_DEVICE = ("epoch", "large", "census", "training")  # these need neither Streamlit nor Plotly
-NAMES = ("wl", *ON_A_DEVICE, "break_it", "explore", "race", "classroom")
+NAMES = ("wl", *ON_A_DEVICE, "molecules", "break_it", "explore", "race", "classroom")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))

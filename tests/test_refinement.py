@@ -16,6 +16,7 @@ from gnnviz.comparison.numbering import number_model, number_wl
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.ideals import Ideal
 from gnnviz.refinement.kernel import graph_classes
+from gnnviz.refinement.ranks import rank_signatures
 from gnnviz.refinement.subtrees import first_difference, subtree
 from tests.support.graphs import batch_of, pairs_together, partition, random_graph, relabelled
 
@@ -182,3 +183,13 @@ def test_nothing_within_the_limit_is_refused_early(seed, monkeypatch):
     monkeypatch.setattr(limits, "ROUNDS", needed - 1)
     with pytest.raises(InputError):
         refine(batch)
+
+
+@pytest.mark.parametrize("classes", [3, 500, 20_000])
+def test_signatures_are_numbered_in_sorted_order_whether_or_not_their_class_splits(classes):
+    rng = np.random.default_rng(classes)
+    heads = rng.integers(classes, size=10_000)
+    items = np.column_stack([heads % 7, rng.integers(3, size=len(heads)) * (heads % 5 == 0)])
+    expected = np.unique(np.column_stack([heads, items]), axis=0, return_inverse=True)[1]
+    found = rank_signatures(heads, items.ravel(), np.full(len(heads), 2))
+    assert found.tolist() == expected.ravel().tolist()

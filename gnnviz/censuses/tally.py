@@ -14,6 +14,7 @@ from gnnviz.censuses.duplicates import Duplicates
 from gnnviz.censuses.pairs import Pair, between, groups_of, together
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method, Progress, Result, read_out
+from gnnviz.comparison.methods import WL
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.batch import join
@@ -222,7 +223,11 @@ def _row(method: Method, result: Result, copies: Duplicates, experiment: Experim
     classes = capped(last, copies.proven)
     counts = tuple(map(together, (*earlier, classes)))
     depth = experiment.depth if method.kind == "network" else None
-    wl = read_out(experiment, experiment.wl, ModelSpec(), depth)
+    wl = (
+        (*earlier, last)
+        if method == WL
+        else read_out(experiment, experiment.wl, ModelSpec(), depth)
+    )
     bounded = method.kind != "exact" and refines(experiment.stable_graph_classes, classes)
     by_depth = zip(earlier, wl, strict=False)
     ahead = not all(refines(theirs, ours) for ours, theirs in (*by_depth, (classes, wl[-1])))

@@ -20,6 +20,7 @@ _MISSING = re.compile(
     rf"{SPREADSHEET_ERROR}|#++|Err:\d++|[-–—?.]++|(?i:n[./]?[ad]\.?|nan|<na>|null|none|missing)"
 )
 _CENSORED = re.compile(r"[<>≤≥~≈]=? *+[+-]?[\d.,]++([eE][+-]?\d++)?")
+_DEBIT = re.compile(r"\A(?:\((\d[\d.,]*+)\)|(\d[\d.,]*+)-)\Z")  # as accountants write −1.5
 _UNIT = re.compile(r"[$€£¥%]")
 _NAMES = {".": "point", ",": "comma"}
 
@@ -86,6 +87,8 @@ class Numbers:
                     f"{quoted(found[0][1])}, {'is' if len(found) == 1 else 'are'} no number and "
                     f"so missing, {on_lines([line for line, _ in found])}."
                 )
+        elif len(words) < 100 and (pair := spelled_alike(sorted(words))):
+            self._note(f"{pair} under {quoted(name)} are spelled alike, but are two values.")
         return list(map(values.__getitem__, cells))
 
     def values(
@@ -99,6 +102,8 @@ class Numbers:
             if all(_is_number(short[cell]) for cell, text in bare.items() if _UNIT.search(text)):
                 self._note(f"Read {quoted(name)} as numbers, without the {units.pop()} sign.")
                 bare = short
+        if not self.mixed and any(map(_is_number, bare.values())):
+            bare = {cell: _DEBIT.sub(r"-\1\2", text) for cell, text in bare.items()}
         marks = {self.decimal} if self.decimal else marks_in(bare.values()) or {self.usual}
         values: dict[str, object] = {}
         said = False
@@ -161,6 +166,16 @@ def node_name(cell: str) -> str:
         return unicodedata.normalize("NFC", cell)
     value = float(plain.replace(",", "."))
     return str(int(value)) if value.is_integer() else cell
+
+
+def spelled_alike(names: Iterable[str]) -> str | None:
+    """Two that may be one, typed in two ways."""
+    first: dict[str, str] = {}
+    for name in names:
+        plain = unicodedata.normalize("NFKC", name.strip()).casefold().rstrip(".")
+        if (other := first.setdefault(plain, name.strip())) != name.strip():
+            return f"{quoted(other)} and {quoted(name.strip())}"
+    return None
 
 
 def word(cell: str) -> str:

@@ -15,7 +15,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats import headers, literals, lookalikes
 from gnnviz.formats.base import Format, Source
-from gnnviz.formats.cells import Numbers, node_name, number
+from gnnviz.formats.cells import Numbers, node_name, number, spelled_alike
 from gnnviz.formats.edgelist_writer import ESCAPES, NO_TARGET, unescape
 from gnnviz.formats.frame import headings_of, without_repeats
 from gnnviz.formats.headers import ARROWS, DIRECTIONS, Layout
@@ -57,7 +57,7 @@ def _read(source: Source) -> Collection:
         ends = tuple(source.headings[end] for end in layout.ends)
         source.settle(header=layout.header[0] if layout.header else 0, ends=ends)
         if not source.chosen:
-            lookalikes.check_headings(layout.headings)
+            lookalikes.check_headings(ends)
         check_listed(table.lines - layout.start, twice=True)  # it may list both directions
         lookalikes.check_widths(_without_arrows(rows), layout.headings, source.chosen)
         edges = None if table.complete else _from_grid(table, layout, rows)
@@ -80,7 +80,8 @@ def _read(source: Source) -> Collection:
     words = [name for name in names if number(name) is None]
     if words and len(words) <= len(names) // 4:
         layout.notes.append(f"Most nodes are numbers, but one is named {quoted(words[0])}.")
-    layout.notes += lookalikes.alike(words)
+    if pair := spelled_alike(words):
+        layout.notes.append(f"{pair} are spelled alike, but are two nodes.")
     columns = _named_columns(edges, layout, table.numbers)
     directed = bool(re.match(r"% *asym\b|# *directed graph", said))
     for name in [name for name in columns if name.lower() == "type"]:  # Gephi's

@@ -31,6 +31,8 @@ def _find(source: Source) -> tuple[Row | None, int] | None:
                 headed = _HEADINGS.fullmatch(word(cell)) and _kind(_codes(below, i))
             else:
                 headed = place_of(asked.molecules, [cell, ""]) == 0 and not _kind([cell])
+            if not below and word(cell) == "smiles":
+                return (line, cells), i
             if headed and below and len(cells) >= len(below[0][1]) - 1:
                 return (line, cells), i
     columns = range(min(len(rows[0][1]), 20) if rows and (rows[2:] or source.chosen) else 0)

@@ -1,7 +1,6 @@
 """Refuse text that an edge list's reader would take, without a word, for a different graph."""
 
 import re
-import unicodedata
 
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.cells import number, word
@@ -53,19 +52,11 @@ def _refuse_matrix(fault: str | None) -> None:
     )
 
 
-def check_headings(headings: list[str]) -> None:
-    if len(headings) == 2 and word(headings[1]) == "weight":
-        raise InputError(f"The header has no column of nodes beside {quoted(headings[0])}.")
-
-
-def alike(names: list[str]) -> list[str]:
-    """A note on names that may be one node's, typed in two ways."""
-    first: dict[str, str] = {}
-    for name in names:
-        plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
-        if (other := first.setdefault(plain, name)) != name:
-            return [f"{quoted(other)} and {quoted(name)} are spelled alike, but are two nodes."]
-    return []
+def check_headings(ends: tuple[str, ...]) -> None:
+    if word(ends[1]) == "weight":
+        raise InputError(
+            f"The header has no column of nodes beside {quoted(ends[0])}. If it has, choose the ends."
+        )
 
 
 def check_widths(rows: list[Row], headings: list[str], chosen: bool) -> None:

@@ -14,6 +14,7 @@ from gnnviz.formats.parts import points_in, positions_of
 from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Graph
 
+_TOTALS = re.compile("(grand)?totals?|sum(me)?|mean|average|gesamt|合计|合計")
 _IDS = (r"(node|vertex)?id", r"node|vertex|index|key", r"(node|vertex)?name", r"label")
 
 
@@ -34,6 +35,10 @@ def attach(graph: Graph, source: Source) -> Graph:
     for place, (line, name) in enumerate(zip(frame.lines, ids, strict=True)):
         if not name:
             raise InputError(f"Line {line} has no id.")
+        if line == frame.lines[-1] and name not in index and _TOTALS.fullmatch(word(name)):
+            table.notes.append(f"Skipped {quoted(name)} on line {line}, as a row of totals.")
+            frame = replace(frame, lines=frame.lines[:-1], columns=[c[:-1] for c in frame.columns])
+            break
         if (node := index.setdefault(name, len(names))) == len(names):
             names.append(name)
             added.append(line)

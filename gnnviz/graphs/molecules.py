@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Floats
 
+_CIP = "_CIPCode"
 _CIP_STEPS = 1_250_000  # about a second; a cage of equal atoms would take for ever
 
 
@@ -48,9 +49,6 @@ def parts(text: str) -> tuple[list[Atom], list[tuple[int, int, Bond]]]:
     if stereo := any(mark in text for mark in "@/\\\n"):
         _assign_cip(molecule)
 
-    def cip(part: Any) -> str:
-        return f" ({part.GetProp('_CIPCode')})" if stereo and part.HasProp("_CIPCode") else ""
-
     # By index, since RDKit's own sequences of atoms and bonds are several times slower.
     atoms = [
         _atom(
@@ -59,13 +57,14 @@ def parts(text: str) -> tuple[list[Atom], list[tuple[int, int, Bond]]]:
             a.GetTotalNumHs(),
             a.GetIsAromatic(),
             a.GetIsotope(),
-            cip(a),
+            stereo and a.HasProp(_CIP) and a.GetProp(_CIP),
         )
         for a in map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
     ]
     bonds = []
     for b in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())):
-        u, v, kind = b.GetBeginAtomIdx(), b.GetEndAtomIdx(), _bond(b.GetBondType(), cip(b))
+        u, v = b.GetBeginAtomIdx(), b.GetEndAtomIdx()
+        kind = _bond(b.GetBondType(), stereo and b.HasProp(_CIP) and b.GetProp(_CIP))
         bonds.append((u, v, kind) if u < v else (v, u, kind))
     return atoms, sorted(bonds)
 
@@ -80,16 +79,22 @@ def _assign_cip(molecule: Any) -> None:
 
 
 @cache
-def _atom(element: str, charge: int, hydrogens: int, aromatic: bool, mass: int, cip: str) -> Atom:
+def _atom(
+    element: str, charge: int, hydrogens: int, aromatic: bool, mass: int, cip: object
+) -> Atom:
     attached = f"H{hydrogens}" if hydrogens > 1 else "H" * hydrogens
     sign = f"{charge:+}" if abs(charge) > 1 else ("", "+", "-")[charge]
     symbol = element.lower() if aromatic else element
-    return Atom(element, charge, f"{mass or ''}{symbol}{attached}{sign}{cip}")
+    return Atom(element, charge, f"{mass or ''}{symbol}{attached}{sign}{_bracketed(cip)}")
 
 
 @cache
-def _bond(kind: object, cip: str) -> Bond:
-    return Bond(order := str(kind).lower(), order + cip)
+def _bond(kind: object, cip: object) -> Bond:
+    return Bond(order := str(kind).lower(), order + _bracketed(cip))
+
+
+def _bracketed(cip: object) -> str:
+    return f" ({cip})" if cip else ""
 
 
 def coordinates(text: str) -> Floats:

@@ -10,7 +10,7 @@ from gnnviz.aggregation.aggregators import Capture
 from gnnviz.graphs.graph import Ints
 
 _PADDED_CELLS = 4_000  # so few signatures are padded to one length, and sorted at once
-_FEW_ROWS = 200
+_FEW_ROWS, _MANY_ROWS = 200, 2_000
 
 
 def rank_signatures(heads: Ints, items: Ints, lengths: Ints) -> Ints:
@@ -43,6 +43,24 @@ def rank_signatures(heads: Ints, items: Ints, lengths: Ints) -> Ints:
 
 
 def _rank_rows(rows: NDArray[Any]) -> Ints:
+    """Late in refinement few classes still split, so only the rows of those are sorted."""
+    heads = rows[:, 0].astype(np.int64)
+    if len(rows) < _MANY_ROWS or not len(rows) / 50 < heads.max() < 50 * len(rows):
+        return _sort_rows(rows)
+    member = np.full(class_count(heads), -1)
+    member[heads] = np.arange(len(rows))
+    splits = np.zeros(len(member), bool)
+    splits[heads[np.flatnonzero(rows != rows.take(member[heads], axis=0)) // rows.shape[1]]] = True
+    some = np.flatnonzero(splits[heads])
+    inner = _sort_rows(rows[some]) if len(some) else some
+    whole = np.cumsum((member >= 0) & ~splits)  # up to each head, the classes that stay whole
+    parts = np.cumsum(np.bincount(heads[some[first_members(inner)]], minlength=len(member)))
+    ranks: Ints = (whole + parts - 1)[heads]
+    ranks[some] = whole[heads[some]] + inner
+    return ranks
+
+
+def _sort_rows(rows: NDArray[Any]) -> Ints:
     """Numbers sort faster still, so a row is compared by its first 8 bytes where they suffice."""
     size = rows[0].nbytes
     if len(rows) > _FEW_ROWS:
