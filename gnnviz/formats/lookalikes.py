@@ -55,7 +55,7 @@ def _refuse_matrix(fault: str | None) -> None:
 def check_headings(ends: tuple[str, ...]) -> None:
     if word(ends[1]) == "weight":
         raise InputError(
-            f"The header has no column of nodes beside {quoted(ends[0])}. If it has, choose the ends."
+            f"The header has no column of nodes beside {quoted(ends[0])}. Choose the ends."
         )
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats.base import Source
-from gnnviz.formats.cells import node_name, number, word
+from gnnviz.formats.cells import Numbers, node_name, number, word
 from gnnviz.formats.frame import Frame, column_of, frame_of
 from gnnviz.formats.headers import named_ends
 from gnnviz.formats.parts import points_in, positions_of
@@ -50,7 +50,7 @@ def attach(graph: Graph, source: Source) -> Graph:
     columns: dict[str, Sequence[object]] = {}
     for i, (heading, cells) in enumerate(zip(frame.headings, frame.columns, strict=True)):
         if i != key and (i or heading != "column 1" or not source.found.header):  # or row names
-            values = _vectors(cells) or table.numbers.column(cells, frame.lines, heading)
+            values = _values(cells, frame.lines, heading, table.numbers)
             columns[heading] = list(map([*values, None].__getitem__, rows))
     if repeated:
         table.notes.append(
@@ -118,14 +118,17 @@ def _id_column(frame: Frame, known: dict[str, int]) -> int:
     return max([*likely, 0], key=lambda i: len(known.keys() & map(node_name, frame.columns[i])))
 
 
-def _vectors(cells: Sequence[str]) -> list[object] | None:
-    """Cells such as [0.5, 1] or 0,1,0 are vectors. None if there is no such cell."""
+def _values(cells: Sequence[str], lines: list[int], name: str, reader: Numbers) -> Sequence[object]:
+    """Cells such as [0.5, 1] or 0,1,0 are vectors. Among those, words are missing values."""
     vectors: dict[str, object] = {}
     for cell in set(cells):
         listed = cell.count(",") > 1 and not re.fullmatch(r"\d{1,3}(,\d{3})++(\.\d++)?", cell)
-        if listed or cell.startswith(("[", "(", "array([")):
+        if listed or re.match(r"\[|array\(\[|\(.*[, ]", cell):
             entries = cell.removeprefix("array").strip("[]()").replace(",", " ").split()
             numbers = {entry: number(entry) for entry in set(entries)}
             if entries and None not in numbers.values():
                 vectors[cell] = list(map(numbers.__getitem__, entries))
-    return [vectors.get(cell, cell or None) for cell in cells] if vectors else None
+    if not vectors:
+        return reader.column(cells, lines, name)
+    others = reader.column(["0" if cell in vectors else cell for cell in cells], lines, name)
+    return [vectors.get(cell, other) for cell, other in zip(cells, others, strict=True)]
