@@ -9,7 +9,7 @@ def dialog():
 
     import gnnviz
     from gnnviz.graphs.graph import Collection
-    from gnnviz.ui.datasets import pick_graph
+    from gnnviz.ui.load.datasets import pick_graph
 
     collection = Collection.of("Paths", *map(gnnviz.load, ["p2", "p3", "p4"]))
     try:

@@ -106,7 +106,7 @@ def _pinned(batch: Batch, classes: Ints, cancelled: Cancelled) -> Ints:
             unsettled, pins = np.unique(part.graph_of[shared], return_index=True)
             alike, is_open = graph_classes(part, colours), np.isin(np.arange(len(tied)), unsettled)
             copies[tied[~is_open]] = tied[first_members(alike)[alike[~is_open]]]
-            colours = common_refinement([colours, np.isin(np.arange(len(part)), shared[pins])])
+            colours = common_refinement([colours, np.bincount(shared[pins], minlength=len(part))])
             left = _with_company(alike, is_open)
             colours = common_refinement([colours[part.nodes_in(left)]])
             part, tied = part.take(left), tied[left]

@@ -16,6 +16,7 @@ from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method, Progress, Result, read_out
 from gnnviz.comparison.methods import WL
 from gnnviz.comparison.pipeline import evaluate
+from gnnviz.comparison.sentences import about_blind
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.features import CHEMISTRY
@@ -197,6 +198,7 @@ def tally(
         *_about_conflicts(duplicates.conflicts(identical, targets), collection),
         *batch.features.notes,
         *(batch.edge_labels.notes if batch.edge_labels else ()),
+        *about_blind((method.spec for method in methods if method.spec), batch),
         *(note for result in results for note in result.notes),
     ]
     edges = np.array([len(graph.edges) for graph in graphs])

@@ -1,15 +1,19 @@
 """Verdicts as plain sentences, the same on the page and on the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from gnnviz.architectures import ModelSpec, listed_titles
 from gnnviz.comparison.finding import SEEDS, Finding
 from gnnviz.errors import counted
+from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.features import CHEMISTRY
 from gnnviz.jobs.placement import PENDING, Waiting
 from gnnviz.refinement.colours import Refinement
 
 ORDER_DEPENDENT = (
     "Its output changes when the nodes are renumbered, so it gets no credit for beating WL."
 )
+_BONDS = {"single", "double", "triple", "aromatic"}
 _ENCODE = " Encoding them first, as labels or through an MLP, would help."
 
 
@@ -98,6 +102,22 @@ def about_model(
             text = f"Never, whatever its weights or depth: {finding.reason}."
             text += _ENCODE * (finding.tie and finding.numeric)
     return text + about_noise(finding.noise_from)
+
+
+def ignored_labels(batch: Batch) -> str:
+    """What a model that does not read edge labels leaves out here, if there are any."""
+    if not (labels := batch.edge_labels):
+        return ""
+    bonds = labels.name == CHEMISTRY or set(labels.values) <= _BONDS
+    return "bond labels" if bonds else "edge values" if labels.numeric else "edge labels"
+
+
+def about_blind(specs: Iterable[ModelSpec], batch: Batch) -> list[str]:
+    """A note on those of these models that leave the edge labels out."""
+    blind = list(dict.fromkeys(spec.title for spec in specs if not spec.edge_features))
+    if not blind or not (labels := ignored_labels(batch)):
+        return []
+    return [f"{listed_titles(blind)} {'ignore' if blind[1:] else 'ignores'} the {labels}."]
 
 
 def about_noise(layer: int | None) -> str:

@@ -13,6 +13,7 @@ from gnnviz.exports import bends
 from gnnviz.exports.marks import Curves, Lines, Mark, Shape, Text
 from gnnviz.exports.picture import Picture
 from gnnviz.figures import palette
+from gnnviz.graphs import skeletons
 from gnnviz.graphs.graph import Floats, Graph, Ints
 from gnnviz.graphs.positions import placed
 
@@ -67,6 +68,8 @@ class Panel:
         edges, bent = self.graph.edges, self.bulges.any(axis=1)
         pen = palette.CONTEXT, min(1.4, radius / 5)
         marks: list[Mark] = [Lines(points[edges[~bent]].reshape(-1, 4), *pen)]
+        if len(bonds := skeletons.further_lines(self.graph, points, 0.45 * radius)):
+            marks.append(Lines(bonds, *pen))
         if bent.any():
             marks.append(Curves(bends.curves_of(points, edges[bent], self.bulges[bent]), *pen))
         tags = (self.picture.edge_tags or ())[self.first_edge :]

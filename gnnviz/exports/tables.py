@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 from gnnviz import limits
 from gnnviz.architectures import distinct_titles
 from gnnviz.exports.picture import Column
+from gnnviz.graphs.features import show
 from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.skeletons import is_molecule
 from gnnviz.training.records import History
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ def colours_csv(graphs: Sequence[Graph], columns: Sequence[Column]) -> bytes:
     _check(4 * len(headings) * sum(map(len, graphs)))
     classes = [(numbers + 1).tolist() for column in columns for numbers in column.numbers]
     rows = ([*node, *own] for node, *own in zip(_nodes(graphs), *classes, strict=True))
-    return _csv(["graph", "node", *headings], rows)
+    return _csv([*_headings(graphs), *headings], rows)
 
 
 def embeddings_csv(graphs: Sequence[Graph], done: "ForwardPass") -> bytes:
@@ -48,7 +50,7 @@ def embeddings_csv(graphs: Sequence[Graph], done: "ForwardPass") -> bytes:
             for node, own in zip(nodes, level.classes.tolist(), strict=True):
                 yield [*node, layer, *vectors[own]]
 
-    headings = ["graph", "node", "layer", *(f"h{i}" for i in range(width))]
+    headings = [*_headings(graphs), "layer", *(f"h{i}" for i in range(width))]
     return _csv(headings + ["scaling"] * bool(note), rows())
 
 
@@ -74,9 +76,16 @@ def _check(size: int) -> None:
     limits.check(size, limits.TABLE_BYTES, "bytes or so", "The table")
 
 
-def _nodes(graphs: Sequence[Graph]) -> Iterator[tuple[str, str]]:
+def _headings(graphs: Sequence[Graph]) -> list[str]:
+    return ["graph", "node", *["molecule", "atom"] * any(map(is_molecule, graphs))]
+
+
+def _nodes(graphs: Sequence[Graph]) -> Iterator[list[str]]:
+    width = len(_headings(graphs))
     for letter, graph in zip("AB", graphs, strict=False):
-        yield from ((letter, _text(name)) for name in graph.names)
+        atoms = graph.node_attributes.get("label", [None] * len(graph))
+        for name, atom in zip(graph.names, atoms, strict=True):
+            yield [letter, *map(_text, [name, graph.title, show(atom)][: width - 1])]
 
 
 def _text(name: str) -> str:

@@ -14,6 +14,7 @@ def gallery(samples: Sequence[Sample]) -> str:
         texts = list(sample.texts) or None
         drawing = thumbnail(sample.graph, sample.classes, texts, plain=not texts, letters=3)
         value = "" if sample.value is None else f" = {rounded(sample.value, 3)}"
-        caption = f"<figcaption>{short(sample.caption, 44)}{value}</figcaption>"
+        name = f"{short(sample.graph.title, 24)}<br>" * bool(sample.graph.molecule)
+        caption = f"<figcaption>{name}{short(sample.caption, 44)}{value}</figcaption>"
         shown.append(f"<figure>{drawing}{caption}</figure>")
     return f'<div class="samples {"few" * (len(shown) < 3)}">{"".join(shown)}</div>'

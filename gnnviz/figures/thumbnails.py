@@ -4,6 +4,8 @@ import numpy as np
 
 from gnnviz.figures import palette
 from gnnviz.figures.markup import short
+from gnnviz.graphs import skeletons
+from gnnviz.graphs.features import CHEMISTRY
 from gnnviz.graphs.graph import Graph, Ints
 
 _WIDTH, _HEIGHT = 160, 124
@@ -32,7 +34,11 @@ def thumbnail(
         body = _text(0, -8, f"{len(graph):,} nodes", "currentColor", 13)
         body += _text(0, 10, "too many to draw" * bool(len(graph)), "currentColor", 11)
     else:
-        body = _drawing(graph, classes, texts, plain, letters)
+        body = (
+            _formula(graph)
+            if skeletons.is_molecule(graph) and (plain or classes is None or texts)
+            else _drawing(graph, classes, texts, plain, letters)
+        )
     return (
         f'<svg viewBox="{frame}" role="img" aria-label="{name}"><title>{name}</title>{body}</svg>'
     )
@@ -53,7 +59,8 @@ def _drawing(
     extent = np.maximum(np.ptp(graph.positions, axis=0), 1e-9)
     scale = ((np.array([_WIDTH, _HEIGHT]) - 2 * sizes.max() - 8) / extent).min()
     points = (graph.positions - graph.positions.min(axis=0) - extent / 2) * scale
-    lines = "".join("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*e.ravel()) for e in points[graph.edges])
+    segments = [*points[graph.edges], *skeletons.further_lines(graph, points, 0.6 * radius)]
+    lines = "".join("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*e.ravel()) for e in segments)
     weight = float(np.clip(6 / max(len(graph.edges), 1) ** 0.5, 0.3, 1.6))
     parts = [f'<path d="{lines}" stroke="{palette.CONTEXT}" stroke-width="{weight:.2f}"/>']
     for node, (x, y) in enumerate(points.tolist()):
@@ -63,6 +70,28 @@ def _drawing(
         if written and classes is not None:
             text = short(texts[node], letters) if texts else str(classes[node] + 1)
             parts.append(_text(x, y, text, ink, (0.95 if longest > 2 else 1.25) * radius))
+    return "".join(parts)
+
+
+def _formula(graph: Graph) -> str:
+    """A molecule's skeletal formula, with its bonds stopping short of the atoms that are named."""
+    assert graph.positions is not None
+    extent = np.maximum(np.ptp(graph.positions, axis=0), 1e-9)
+    lengths = np.linalg.norm(np.diff(graph.positions[graph.edges], axis=1), axis=2)
+    bond = float(np.median(lengths)) if len(lengths) else float(extent.max())
+    scale = min(((np.array([_WIDTH, _HEIGHT]) - 24) / extent).min(), 30 / max(bond, 1e-9))
+    points = (graph.positions - graph.positions.min(axis=0) - extent / 2) * scale
+    size, tags = float(np.clip(0.6 * bond * scale, 5, 11)), skeletons.tags(graph, "node", CHEMISTRY)
+    ends = points[graph.edges]
+    named = np.array([bool(tag) and tag[0] != "(" for tag in tags])[graph.edges, None]
+    ends = ends + named * (ends[:, ::-1] - ends) * min(0.65 * size / (bond * scale), 0.4)
+    segments = [*ends, *skeletons.further_lines(graph, points, 0.16 * bond * scale)]
+    lines = "".join("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*e.ravel()) for e in segments)
+    parts = [f'<path d="{lines}" stroke="{palette.CONTEXT}" stroke-width="{size / 8:.2f}"/>']
+    for (x, y), tag in zip(points.tolist(), tags, strict=True):
+        if tag:
+            aside = size * 0.7 * (tag[0] == "(")
+            parts.append(_text(x, y + aside, short(tag, 8), "currentColor", size - aside / 2))
     return "".join(parts)
 
 

@@ -83,11 +83,12 @@ def title_of(name: str) -> str:
 @contextmanager
 def reading(kind: str, *faults: type[Exception]) -> Iterator[None]:
     """A library's many errors, as one message."""
+    caught: tuple[type[Exception], ...] = (*_FAULTS, *faults)
     try:
         yield
     except InputError:
         raise
-    except (*_FAULTS, *faults) as error:
+    except caught as error:
         cause = getattr(error, "strerror", None) or str(error)[:200].rstrip(".")
         raise InputError(f"The {kind} cannot be read: {cause}.") from None
 
@@ -101,7 +102,7 @@ def contents(path: Path) -> bytes:
 
 def on_disk(home: Path) -> Folder:
     """Down to the raw/ of a data set's own folder."""
-    sizes = {}
+    sizes: dict[str, int] = {}
     with reading("folder"):
         for top, folders, files in os.walk(home):
             inside = Path(top).relative_to(home)

@@ -22,6 +22,7 @@ class Source:
         sheets: Those of its workbook.
         notes: About the whole file.
         most: For a preview, how many molecules are enough.
+        cut: Whether there were more.
     """
 
     text: str
@@ -32,6 +33,7 @@ class Source:
     sheets: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     most: int | None = None
+    cut: bool = False
     _parsed: dict[object, Any] = field(default_factory=dict)
 
     @property

@@ -104,7 +104,9 @@ class Numbers:
                 bare = short
         if not self.mixed and any(map(_is_number, bare.values())):
             bare = {cell: _DEBIT.sub(r"-\1\2", text) for cell, text in bare.items()}
-        marks = {self.decimal} if self.decimal else marks_in(bare.values()) or {self.usual}
+        marks: set[str | None] = (
+            {self.decimal} if self.decimal else {*marks_in(bare.values())} or {self.usual}
+        )
         values: dict[str, object] = {}
         said = False
         for cell, text in bare.items():

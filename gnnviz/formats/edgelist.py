@@ -4,7 +4,7 @@ NetworkX's reader takes a header for an edge, and pandas guesses each column's t
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -33,7 +33,7 @@ class _Edges:
     names: list[str]
     pairs: Ints
     lines: Sequence[int]
-    columns: dict[int, Sequence[Any]]  # of cells, or of whole numbers already
+    columns: Mapping[int, Sequence[Any]]  # of cells, or of whole numbers already
 
 
 def _read(source: Source) -> Collection:

@@ -62,6 +62,7 @@ class Opening:
         node_reading: How to read that. It has the encoding, decimal mark and names of `reading`
             unless it is given.
         most: For a preview, how many molecules are enough.
+        cut: Whether there were more.
     """
 
     reading: Reading
@@ -70,6 +71,7 @@ class Opening:
     most: int | None = None
     source: Source | None = None
     node_source: Source | None = None
+    cut: bool = False
 
     def read(self, given: bytes | Path, title: str) -> Collection:
         asked = self.reading
@@ -125,6 +127,7 @@ class Opening:
         reader = _reader(source)
         source.settle(format=reader.key)
         found = reader.read(source)
+        self.cut |= source.cut
         notes = (*source.notes, *(source.table.all_notes() if reader.tabular else ()), *found.notes)
         found = replace(found, format=reader.title, notes=notes)
         if found.count > 1:

@@ -7,6 +7,7 @@ neighbours, and then perhaps numbers.
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -66,7 +67,7 @@ def _read(source: Source) -> Collection:
         raise InputError("This format starts with the number of graphs, then a size and a label.")
     limits.check(count := int(start[1]), limits.GRAPHS, "graphs", "The file")
     limits.check(source.text.count("\n") - count, limits.COLLECTION_NODES + 2, "nodes", "The file")
-    lines, labels, sizes, tags, degrees, ends, vectors = ([] for _ in range(7))
+    lines, labels, sizes, tags, degrees, ends, vectors = (list[Any]() for _ in range(7))
     for line, label, nodes in _graphs(source.text):
         ends += [len(tags) + v for _, others, _ in nodes for v in others]
         degrees += [len(others) for _, others, _ in nodes]

@@ -96,8 +96,7 @@ def find(table: Table, asked: Reading) -> Layout:
             raise InputError(f"An edge's ends are two columns, not {quoted(headings[a])} twice.")
         layout.ends = a, b
     elif layout.guessed and len(headings) > 2:
-        a, b = (quoted(headings[end]) for end in layout.ends)
-        layout.notes.append(f"Edges join {a} to {b}.")
+        layout.notes.append(f"Edges join {' to '.join(quoted(headings[e]) for e in layout.ends)}.")
     return layout
 
 

@@ -28,7 +28,7 @@ def _find(source: Source) -> tuple[Row | None, int] | None:
             return None
         for i, cell in enumerate(cells[:2000]):
             if asked.molecules is None:
-                headed = _HEADINGS.fullmatch(word(cell)) and _kind(_codes(below, i))
+                headed = bool(_HEADINGS.fullmatch(word(cell)) and _kind(_codes(below, i)))
             else:
                 headed = place_of(asked.molecules, [cell, ""]) == 0 and not _kind([cell])
             if not below and word(cell) == "smiles":
@@ -48,7 +48,7 @@ def _find(source: Source) -> tuple[Row | None, int] | None:
         if asked.molecules or (
             alone and (organic or (signs and all(map(sixbit.is_valid, codes[1:]))))
         ):
-            headed = not _kind(codes[:1]) if asked.header is None else asked.header
+            headed = not _kind(codes[:1]) if asked.header is None else bool(asked.header)
             return rows[0] if headed else None, i
     return None
 

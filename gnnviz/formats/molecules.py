@@ -33,8 +33,8 @@ class Molecules(records.Store):
 
     def __init__(self) -> None:
         self.texts: list[str] = []
-        self.numbers: dict[molecules.Atom | molecules.Bond, int] = {}
-        self.kinds: list[molecules.Atom | molecules.Bond] = []
+        self.numbers: dict[tuple[Value, ...], int] = {}
+        self.kinds: list[tuple[Value, ...]] = []
         self.atoms, self.bonds, self.ends = array("i"), array("i"), array("i")
         self.first_atom, self.first_bond = array("q", [0]), array("q", [0])
 

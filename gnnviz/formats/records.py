@@ -55,6 +55,7 @@ def collection(
     source.settle(molecules=headings[column], names=name, target=target)
 
     kept = _usable(frame.columns[column][: source.most], frame.lines, store.add, source.notes)
+    source.cut = len(frame.lines) > (source.most or len(frame.lines))
     lines = [frame.lines[i] for i in kept]
     names = () if named is None else tuple(text(frame.columns[named][i]) for i in kept)
     make = partial(_make, store, names, source.title, len(kept))
@@ -72,7 +73,9 @@ def collection(
 
 
 def _make(store: Store, names: Sequence[str], title: str, count: int, index: int) -> Graph:
-    return store.graph(index, (names and names[index]) or text(numbered(title, index, count)))
+    return store.graph(
+        index, "".join(names[index : index + 1]) or text(numbered(title, index, count))
+    )
 
 
 def _usable(
@@ -82,7 +85,7 @@ def _usable(
 
     Up to one in ten may be bad: most of MoleculeNet's sets hold a few that RDKit cannot read.
     """
-    kept, total, faults, unread = [], 0, list[str](), []
+    kept, total, faults, unread = list[int](), 0, list[str](), list[int]()
     for place, (code, line) in enumerate(zip(codes, lines, strict=False)):
         if not place % 250:
             report(place / len(codes), f"Reading graph {place + 1:,} of {len(codes):,}")

@@ -71,7 +71,7 @@ def read(folder: Folder) -> Collection:
     aims = (
         classes if numbers is None or (classes is not None and classes.shape[1] == 1) else numbers
     )
-    notes = ()
+    notes: tuple[str, ...] = ()
     if classes is not None and numbers is not None:
         notes = (f"Left out {title}_graph_{'attributes' if aims is classes else 'labels'}.txt.",)
     targets = None if aims is None else packed.targets(aims)

@@ -1,59 +1,75 @@
 """What a worker makes of a visitor's file."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import partial
 
-from gnnviz.errors import counted, quoted
-from gnnviz.formats import AmbiguousError, read_bytes
+from gnnviz.errors import InputError, counted, quoted
+from gnnviz.formats import Opening
+from gnnviz.formats.preview import Preview, preview_of
+from gnnviz.graphs.features import CHEMISTRY
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.positions import placed
 from gnnviz.jobs.progress import report
-from gnnviz.state import stored
-from gnnviz.state.workspace import Workspace, too_large_to_draw
+from gnnviz.state.workspace import too_large_to_draw
 
 
 @dataclass(frozen=True)
 class Opened:
-    first: Graph
-    others: Collection | None  # if there is more than one
-    account: str  # of what was read
+    """`whole` is false for a preview that stopped before the end of the file."""
+
+    collection: Collection
+    first: Graph  # laid out, unless it is too large to draw
+    whole: bool
+    placed_by_file: bool
+
+    @property
+    def account(self) -> str:
+        """Of what was read, for Explore."""
+        graph, count = self.first, self.collection.count
+        own = ", with its own positions" * self.placed_by_file
+        said = [f"Read as {self.collection.format}: {graph.size}{own}."]
+        if count > 1:
+            said.append(f"Pick among the {counted(count - 1, 'other')} in Load, Data set.")
+        if unused := [quoted(name, 20) for name in graph.node_attributes if name != graph.features]:
+            listed = ", ".join(unused[:4]) + ", …" * (len(unused) > 4)
+            said.append(f"Features, under More, now offers {listed}.")
+        return " ".join([*said, *self.collection.notes])
 
 
-Restored = tuple[Workspace, dict[str, bytes]]
+@dataclass(frozen=True)
+class Attempt:
+    """The graphs or the fault, and either way what was seen of the file and of its node table."""
+
+    outcome: Opened | InputError
+    table: Preview | None
+    nodes: Preview | None
+
+
+def attempt(opening: Opening, data: bytes, title: str) -> Attempt:
+    outcome: Opened | InputError
+    try:
+        collection = weighed(opening.read, data, title)
+        graph = collection.pick(0)
+        first = graph if too_large_to_draw(graph) else placed(graph)
+        outcome = Opened(collection, first, not opening.cut, graph.positions is not None)
+    except InputError as error:
+        outcome = error
+    return Attempt(outcome, preview_of(opening.source), preview_of(opening.node_source, True))
 
 
 def weighed(read: Callable[..., Collection], *arguments: object) -> Collection:
-    """A collection that knows its weight, which the server would be slow to find."""
-    report(0.1, "Reading")
+    """A collection as the app takes it: molecules start from their chemistry.
+
+    It knows its weight, which the server would be slow to find.
+    """
+    report(0, "Reading")
     collection = read(*arguments)
+    collection = replace(collection, make=partial(_with_chemistry, collection.make))
     _ = collection.weight
     return collection
 
 
-def open_file(
-    data: bytes, title: str, options: dict[str, Any]
-) -> Opened | Restored | AmbiguousError:
-    if stored.is_file(data):
-        return stored.from_file(data)
-    try:
-        collection = weighed(lambda: read_bytes(data, title, **options))
-    except AmbiguousError as error:
-        return error
-    graph = collection.pick(0)
-    account = _account(collection, graph)
-    first = graph if too_large_to_draw(graph) else placed(graph)
-    return Opened(first, collection if collection.count > 1 else None, account)
-
-
-def _account(collection: Collection, graph: Graph) -> str:
-    parts = [f"Read as {collection.format}: {graph.size}"]
-    parts += ["with its own positions"] * (graph.positions is not None)
-    said = [", ".join(parts) + "."]
-    if collection.count > 1:
-        others = counted(collection.count - 1, "other")
-        said.append(f"Pick among the {others} in Load, Data set.")
-    if unused := [quoted(name, 20) for name in graph.node_attributes if name != graph.features]:
-        listed = ", ".join(unused[:4]) + ", …" * (len(unused) > 4)
-        said.append(f"Features, under More, now offers {listed}.")
-    return " ".join([*said, *collection.notes])
+def _with_chemistry(make: Callable[[int], Graph], index: int) -> Graph:
+    graph = make(index)
+    return replace(graph, features=CHEMISTRY) if graph.molecule and len(graph) else graph

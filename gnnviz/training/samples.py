@@ -1,6 +1,7 @@
 """A few of a task's graphs with their right answers, to show what is being learnt."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -36,6 +37,8 @@ def _small_first(task: Task) -> list[int]:
 def _laid_out(graph: Graph) -> Graph:
     """Only what is drawn is kept. A large graph gets no positions, and is shown as its size."""
     positions = placed(graph).positions if 0 < len(graph) <= _LAID_OUT else None
+    if graph.molecule:
+        return replace(graph, positions=positions)
     return Graph(graph.names, graph.edges, positions=positions, title=graph.title)
 
 

@@ -61,6 +61,9 @@ class Background:
             raise InputError(error)
         return cast("T | Waiting", found)
 
+    def done(self, key: Hashable) -> bool:
+        return key in self._jobs and not self._jobs[key].cancelled and self._jobs[key].wait()
+
     def error(self, key: Hashable) -> str | None:
         """Why a job failed, in words for the user."""
         return self._jobs[key].error if key in self._jobs else None

@@ -41,7 +41,7 @@ class Seat:
 class Visitor(Seat):
     lesson: Seat = field(default_factory=Seat)  # so that a lesson never replaces their own race
     collection: Collection | None = None  # the data set that is open in the picker
-    table: bytes = b""  # its file, if another column could be the target
+    table: bytes = b""  # its file, so that it can be read in another way
     last: Workspace | None = None
     pages: dict[str, object] = field(default_factory=dict)  # the other pages' last states
     kept: OrderedDict[str, Workspace] = field(default_factory=OrderedDict)  # too large for a link

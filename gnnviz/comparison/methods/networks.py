@@ -55,11 +55,15 @@ class Network(Method):
             )
             return replace(result, apart=finding.apart, sentence=stopped)
         seeds = self._other_seeds(experiment, finding) if verdict == "weights" else None
+        sentence = sentences.about_model(finding, same, seeds)
+        ignored = "" if ideal.edge_labels else sentences.ignored_labels(experiment.batch)
+        if ignored and ignored not in sentence:
+            sentence += f" It ignores the {ignored}."
         return replace(
             result,
             apart=finding.apart,
             verdict=verdict,
-            sentence=sentences.about_model(finding, same, seeds),
+            sentence=sentence,
             separated_at=finding.model,
             ideal_at=finding.ideal,
             gap=finding.gaps[0].size if finding.gaps else None,

@@ -9,12 +9,13 @@ from gnnviz.censuses.catalogue import COLLECTIONS
 from gnnviz.censuses.tally import Options
 from gnnviz.comparison.methods import BESIDE_WL, IDEAL, NAMED
 from gnnviz.errors import InputError
-from gnnviz.graphs.features import BUILT_IN, UNIFORM, choice_of, choices
+from gnnviz.graphs.features import BUILT_IN, NO_EDGE_LABELS, UNIFORM, choice_of, choices
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.state.pages import CENSUS_METHODS, CensusState
 from gnnviz.training.catalogue import DATA_SET
-from gnnviz.ui import datasets, devices, session, visitors, widgets
+from gnnviz.ui import devices, session, visitors, widgets
 from gnnviz.ui.linked import Linked
+from gnnviz.ui.load import dialog
 
 Page = Linked[CensusState]
 _PAIRS = {False: "Compare: all pairs", True: "Compare: 0–1, 2–3, …"}
@@ -33,16 +34,16 @@ def choice(state: CensusState) -> Choice:
     """Raises if there is no data set to run on."""
     source = _data_set(state) if state.collection == DATA_SET else state.collection
     if not source:
-        raise InputError("Open a collection of your own with the Data set button above.")
+        raise InputError("Open a collection of your own with Load a data set, above.")
     methods = ["wl", *(name for name in BESIDE_WL if name in state.methods)]
     for name in state.methods:
         methods += [IDEAL + name, name] * (name not in BESIDE_WL)
     first = _first_graph(state)
     options = Options(
         pairs=state.pairs,
-        features=state.features if state.features in _feature_choices(first) else None,
+        features=state.features if state.features in _feature_choices(state, first) else None,
         edge_labels=state.edge_labels
-        if first and state.edge_labels in first.edge_attributes
+        if first and state.edge_labels in (NO_EDGE_LABELS, *first.edge_attributes)
         else None,
         layers=state.layers,
         seed=state.seed,
@@ -59,9 +60,13 @@ def _first_graph(state: CensusState) -> Graph | None:
     return collection.pick(0) if (collection := _data_set(state)) else None
 
 
-def _feature_choices(first: Graph | None) -> list[str]:
+def _feature_choices(state: CensusState, first: Graph | None) -> list[str]:
     """No built-in collection has marks to measure a distance to."""
-    return choices(first.node_attributes) if first else [n for n in BUILT_IN if n != "distance"]
+    return (
+        choices(first.node_attributes, state.features)
+        if first
+        else [n for n in BUILT_IN if n != "distance"]
+    )
 
 
 def toolbar(page: Page) -> None:
@@ -82,11 +87,9 @@ def toolbar(page: Page) -> None:
             **widgets.bound("census-collection", state.collection, open_collection),
         )
         if state.collection == DATA_SET:
-            with (popover := widgets.lazy_popover("Data set")), st.container(width=480):
-                if popover.open and (collection := datasets.open_collection()):
-                    datasets.describe(collection)
+            dialog.button()
         first = _first_graph(state)
-        options = _feature_choices(first)
+        options = _feature_choices(state, first)
         own = choice_of(first.features) if first and first.features else UNIFORM
         features = state.features if state.features and state.features in options else own
         widgets.menu(
@@ -108,6 +111,7 @@ def toolbar(page: Page) -> None:
                 _settings(page, first)
         page.share()
     _methods(page)
+    dialog.show(lambda _, features: page.change(features=features, edge_labels=None))
 
 
 def _methods(page: Page) -> None:
@@ -146,10 +150,11 @@ def _settings(page: Page, first: Graph | None) -> None:
             st.number_input("Seed", 0, limits.SEED, **page.bind("seed"))
         devices.menu(session.current().workspace, session.current().change)
         if first and first.edge_attributes:
-            used = page.state.edge_labels if page.state.edge_labels in first.edge_attributes else ""
+            options = ["", NO_EDGE_LABELS, *first.edge_attributes]
+            used = page.state.edge_labels if page.state.edge_labels in options else ""
             widgets.select(
                 "Edge labels",
-                ["", *first.edge_attributes],
-                format_func=lambda name: name or first.edge_labels or "none",
+                options,
+                format_func=lambda name: name or "as the features imply",
                 **widgets.bound("census-edges", used, lambda v: page.change(edge_labels=v or None)),
             )

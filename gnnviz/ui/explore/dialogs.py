@@ -9,6 +9,7 @@ from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.state import to_link
 from gnnviz.ui import downloads, model_editor, share, widgets
 from gnnviz.ui.explore import export, loading
+from gnnviz.ui.load import reader
 from gnnviz.ui.session import Explore
 
 _OPEN = "open-dialog"
@@ -16,6 +17,7 @@ _OPEN = "open-dialog"
 
 def choose(name: str | None = None) -> None:
     st.session_state[_OPEN] = name
+    reader.stop()
 
 
 def show(explore: Explore) -> None:
@@ -30,7 +32,7 @@ def show(explore: Explore) -> None:
         return
     (title, content), offer = contents[name], explore.offer
 
-    @st.dialog(title, width="medium", on_dismiss=choose)
+    @st.dialog(title, width="large" if name == "load" else "medium", on_dismiss=choose)
     def dialog() -> None:
         if explore.offer != offer:  # only a whole run reaches the board
             st.rerun()

@@ -11,8 +11,8 @@ from gnnviz.exports import PICTURES, tables
 from gnnviz.exports.picture import Column, Picture
 from gnnviz.exports.script import script
 from gnnviz.formats import WRITERS
+from gnnviz.graphs import skeletons
 from gnnviz.graphs.batch import join
-from gnnviz.graphs.features import show as spell
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.placement import SHORT, reading
 from gnnviz.state import Workspace
@@ -76,8 +76,7 @@ def _columns(shown: Contents) -> list[Column]:
 def _tags(workspace: Workspace, shown: Contents, owner: str) -> list[str] | None:
     tags = []
     for graph, name in zip(shown.graphs, workspace.in_use(owner), strict=True):
-        count = len(graph) if owner == "node" else len(graph.edges)
-        tags += list(map(spell, getattr(graph, f"{owner}_attributes").get(name, [None] * count)))
+        tags += skeletons.tags(graph, owner, name)
     return tags if any(tags) else None
 
 

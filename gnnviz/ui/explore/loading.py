@@ -1,126 +1,70 @@
-"""The dialog that loads graphs: pasted, uploaded, generated, or from a data set."""
+"""What Explore adds to the Load dialog: graphs A and B, workspace files and generators."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import PurePath
+from functools import partial
 from typing import Literal
 
 import streamlit as st
 
-from gnnviz import limits
 from gnnviz.architectures import TrainedSpec
-from gnnviz.errors import InputError
-from gnnviz.formats import FORMATS, AmbiguousError
 from gnnviz.graphs.generators import FAMILIES, generate
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.placement import reading
-from gnnviz.state import EMPTY
-from gnnviz.state.opening import Opened, Restored, open_file
-from gnnviz.state.stored import is_file
+from gnnviz.state import EMPTY, Workspace
+from gnnviz.state.stored import from_file, is_file
 from gnnviz.training import saved
-from gnnviz.ui import background, datasets, visitors, widgets
+from gnnviz.ui import background, visitors
+from gnnviz.ui.load import datasets, dialog, reader
 from gnnviz.ui.session import Explore
 
-_DOUBT = "load-doubt"
 _PLACES = ("Load as A", "Load as B", "Load on its own")
 
 
 def show(explore: Explore, close: Callable[[], None]) -> None:
-    offer = explore.offer
-    names = ["Paste", "Upload", "Generate", "Data set"]
-    last = st.session_state.setdefault("load-tab-last", names[0])
-    tabs = st.tabs(names, default=last, key="load-tab", on_change="rerun")
-    for name, tab, content in zip(
-        names, tabs, (_paste, _upload, _generate, _data_set), strict=True
-    ):
-        if tab.open:
-            st.session_state["load-tab-last"] = name
-            with tab:
-                try:
-                    content(explore)
-                except InputError as error:
-                    widgets.problem(str(error))
+    offer, take = explore.offer, partial(_take, explore)
+    contents = {
+        "Paste": lambda: dialog.paste(take, "0 1\n1 2\n2 0"),
+        "Upload": lambda: dialog.upload(take, "A file of graphs or molecules, or a workspace file"),
+        "Generate": lambda: _generate(explore),
+        "Data set": lambda: _data_set(explore),
+    }
+    dialog.tabs("load", contents)
     if explore.offer != offer:
         close()
         st.rerun()
 
 
-def _put(explore: Explore, graph: Graph, place: str, account: str | None = None) -> None:
+def _put(
+    explore: Explore,
+    graph: Graph,
+    place: str,
+    account: str | None = None,
+    features: str | None = None,
+) -> None:
     visitors.make_room(visitors.weight_of(graph))
     pairs = ((graph, None), (None, graph), (graph, EMPTY))
-    explore.open(explore.workspace.with_graphs(*pairs[_PLACES.index(place)]), account)
+    workspace = explore.workspace.with_graphs(*pairs[_PLACES.index(place)])
+    explore.open(replace(workspace, features=features or workspace.features), account)
 
 
-def _paste(explore: Explore) -> None:
-    text = st.text_area(
-        "An edge list, a matrix, SMILES, a list of pairs or an edge_index from your code, or the "
-        "text of any graph file",
-        placeholder="0 1\n1 2\n2 0",
-        height=180,
-        key="pasted",
-        persist_state="session",
-    )
-    _read(explore, text.encode(errors="replace"), "Pasted")
-
-
-def _upload(explore: Explore) -> None:
-    file = st.file_uploader(
-        f"A graph of up to {limits.NODES:,} nodes and {limits.EDGES:,} edges, or a workspace file",
-        help=f"{', '.join(own.title for own in FORMATS.values())}; also gzipped or zipped.",
-    )
-    if file and _read(explore, file.getvalue(), PurePath(file.name).stem):
-        widgets.release(file)
-
-
-def _read(explore: Explore, data: bytes, title: str) -> bool:
-    """The options and buttons under a file or pasted text. Returns whether it was loaded."""
+def _take(explore: Explore, data: bytes, title: str) -> bool:
+    """The buttons and the preview under a file or pasted text. Returns whether it was loaded."""
     if is_file(data):
-        if st.button("Open this workspace", type="primary"):
-            restored = background.run(reading(len(data)), open_file, data, title, {})
-            assert isinstance(restored, tuple)
-            _restore(explore, restored)
-            return True
+        if pressed := st.button("Open this workspace", type="primary"):
+            _restore(explore, *background.run(reading(len(data)), from_file, data))
+        return pressed
+    if not (loaded := reader.read(data, title, _buttons)):
         return False
-    with st.expander("Node table and format"):
-        table = st.file_uploader("A CSV with a row a node: its id, then labels or features")
-        chosen = st.selectbox(
-            "Format",
-            list(FORMATS),
-            None,
-            lambda key: FORMATS[key].title,
-            placeholder="Recognised from the content",
-        )
-    place, doubt = _buttons(), st.session_state.get(_DOUBT)
-    if not place and doubt and doubt[0] == hash(data):
-        _, place, error = doubt
-        if not (chosen := _choice(error)):
-            return False
-    if not place:
-        return False
-    options = {"format": chosen, "nodes": table and table.getvalue()}
-    opened = background.run(reading(len(data)), open_file, data, title, options)
-    if isinstance(opened, AmbiguousError):
-        st.session_state[_DOUBT] = hash(data), place, opened
-        _choice(opened)
-        return False
-    assert isinstance(opened, Opened)
-    st.session_state.pop(_DOUBT, None)
-    if opened.others:
-        datasets.keep(opened.others)
-    _put(explore, opened.first, place, opened.account)
+    opened = loaded.opened
+    if opened.collection.count > 1:
+        datasets.keep(opened.collection, data)
+    _put(explore, opened.first, loaded.pressed, opened.account, loaded.features)
     return True
 
 
-def _choice(error: AmbiguousError) -> str | None:
-    st.write("This can be read in more than one way. Which did you mean?")
-    with st.container(horizontal=True):
-        pressed = [key for key, text in error.choices.items() if st.button(f"Read as {text}")]
-    return next(iter(pressed), None)
-
-
-def _restore(explore: Explore, restored: Restored) -> None:
+def _restore(explore: Explore, workspace: Workspace, files: dict[str, bytes]) -> None:
     """Weights get keys from their content, so a file cannot replace the visitor's own."""
-    workspace, files = restored
     visitors.make_room(sum(map(visitors.weight_of, workspace.graphs)))
     keys = {key: visitors.current().keep_model(saved.load(file)) for key, file in files.items()}
     models = tuple(
@@ -149,7 +93,6 @@ def _data_set(explore: Explore) -> None:
     collection = datasets.open_collection()
     if not collection:
         return
-    datasets.describe(collection)
     left, right = st.columns(2)
     with left:
         a = datasets.pick_graph(collection, "Graph A", 0)

@@ -9,15 +9,15 @@ import streamlit as st
 from gnnviz.aggregation import ties
 from gnnviz.aggregation.scalers import scaler_name
 from gnnviz.architectures import ModelSpec, preset
-from gnnviz.errors import InputError
 from gnnviz.figures import scaler_curves
 from gnnviz.figures import scalers as figures
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.named import NAMED
 from gnnviz.jobs.placement import reading
 from gnnviz.state.pages import Degrees, ScalersState
-from gnnviz.ui import background, datasets, handover, widgets
+from gnnviz.ui import background, handover, widgets
 from gnnviz.ui.linked import Linked
+from gnnviz.ui.load import dialog
 
 Page = Linked[ScalersState]
 
@@ -70,6 +70,7 @@ def toolbar(page: Page) -> None:
             own = page.state.delta or page.state.degrees
             handover.open_model(model(page), delta=delta(page) if own else None)
         page.share()
+    dialog.show(lambda collection, _: _use(page, collection))
 
 
 def model(page: Page) -> ModelSpec:
@@ -77,27 +78,17 @@ def model(page: Page) -> ModelSpec:
 
 
 def _sources(page: Page) -> None:
-    with st.container(width=480):
-        with st.container(horizontal=True):
-            st.button("Use Explore's graphs", on_click=lambda: page.change(degrees=None))
-            st.button(
-                "Use the karate club",
-                on_click=lambda: page.change(
-                    degrees=_count("the karate club", [NAMED["karate"]()])
-                ),
-            )
-        if collection := datasets.open_collection():
-            datasets.describe(collection)
-            if st.button("Use this data set", type="primary"):
-                try:
-                    page.change(
-                        degrees=background.run(
-                            reading(collection.weight), _of_collection, collection
-                        )
-                    )
-                except InputError as error:
-                    page.problem = str(error)
-                st.rerun()
+    with st.container(width=520), st.container(horizontal=True):
+        st.button("Use Explore's graphs", on_click=lambda: page.change(degrees=None))
+        st.button(
+            "Use the karate club",
+            on_click=lambda: page.change(degrees=_count("the karate club", [NAMED["karate"]()])),
+        )
+        dialog.button(closes="popover-degrees")
+
+
+def _use(page: Page, collection: Collection) -> None:
+    page.change(degrees=background.run(reading(collection.weight), _of_collection, collection))
 
 
 def show(page: Page, with_slider: bool = False) -> None:

@@ -5,6 +5,7 @@ import { el, resize, setAttribute, setText, spell, svg } from "./dom.js";
 import { columnOf } from "./edits.js";
 import { curves, hit, pathOf, pointAt } from "./geometry.js";
 import { DottedNodes, NumberedNodes } from "./nodes.js";
+import { furtherLines, skeletalTags } from "./skeleton.js";
 import { TRAVEL_MS } from "./stepper.js";
 
 const MOST_EDGE_LABELS = 400;
@@ -75,7 +76,8 @@ export class View {
       this.pixels = graph.positions.map((position) => camera.toPixel(position));
       this.#nodes.place(this.pixels, this.#radius, this.size);
       this.#ends = curves(graph.edges, this.pixels, this.#radius);
-      setAttribute(this.#edges, "d", pathOf(this.#ends));
+      const bonds = furtherLines(graph, this.pixels, Math.max(0.45 * this.#radius, 2.5));
+      setAttribute(this.#edges, "d", pathOf([...this.#ends, ...bonds]));
     }
     this.#drawn = drawn;
     if (swapped) this.colour(this.#numbers, this.#merged);
@@ -84,7 +86,10 @@ export class View {
 
   #placeLabels(ends) {
     const { graph, enlarged, labelled, g, store: { results, hidden, excerpt } } = this;
-    const used = (owner) => columnOf(graph, owner, results.attributes[owner].used[g]);
+    const skeletal = (owner) => skeletalTags(graph, owner, results.attributes[owner].used[g]);
+    const used = (owner) =>
+      skeletal(owner) ?? columnOf(graph, owner, results.attributes[owner].used[g]);
+    const molecule = skeletal("node") !== null;
     const write = (parent, entries) => {
       const shown = entries.filter(([text]) => text);
       resize(parent, shown.length, () => svg("text", { class: "halo" })).forEach((node, i) => {
@@ -102,7 +107,7 @@ export class View {
       (this.#radius > 8 || graph.names.length <= 60);
     const onEdges = roomy && ends.length <= MOST_EDGE_LABELS ? used("edge") ?? [] : [];
     const onEdge = (value, i) => [
-      enlarged ? spell(value, 10) : spell(value).slice(0, 2),
+      enlarged || molecule ? spell(value, 10) : spell(value).slice(0, 2),
       ...pointAt(ends[i], 0.5),
     ];
     write(this.#edgeLabels, enlarged || this.#radius > 8 ? onEdges.map(onEdge) : []);
@@ -114,7 +119,8 @@ export class View {
     const offset = 0.75 * this.#radius + 4;
     const tags = this.pixels.map(([x, y], i) => {
       const mark = results.marked.includes(places[i]) ? "★" : "";
-      return [mark + (roomy ? spell(labels?.[i], enlarged ? 10 : 4) : ""), x + offset, y - offset];
+      const tag = roomy || molecule ? spell(labels?.[i], enlarged ? 10 : 4 + molecule) : "";
+      return [mark + tag, x + offset, y - offset];
     });
     const names = this.pixels.map(([x, y], i) => {
       const named = (labelled || excerpt) && this.#inspected.includes(i);

@@ -10,14 +10,16 @@ import streamlit as st
 from gnnviz import limits
 from gnnviz.architectures import PRESETS, ModelSpec
 from gnnviz.errors import InputError, counted
-from gnnviz.graphs.features import BUILT_IN, NO_EDGE_LABELS, choices
+from gnnviz.graphs.batch import node_attributes
+from gnnviz.graphs.features import BUILT_IN, CHEMISTRY, NO_EDGE_LABELS, choices
 from gnnviz.graphs.graph import Collection
 from gnnviz.state.pages import TrainState
 from gnnviz.training.catalogue import DATA_SET, LINE_UPS, PAIR, TASKS, pair_task
 from gnnviz.training.plan import Plan
 from gnnviz.training.task import Kind, Task, about_target, check_targets, could_be_either, kind_of
-from gnnviz.ui import datasets, devices, model_editor, session, visitors, widgets
+from gnnviz.ui import devices, model_editor, session, visitors, widgets
 from gnnviz.ui.linked import Linked
+from gnnviz.ui.load import dialog
 
 Page = Linked[TrainState]
 _FROM_EXPLORE = "Explore's models"
@@ -46,11 +48,12 @@ def choice(page: Page) -> Choice:
         features, edge_labels = features or workspace.features, workspace.edge_labels
     elif state.task == DATA_SET:
         if not (collection := visitors.current().collection):
-            raise InputError("Open a data set first, with the Data set button.")
+            raise InputError("Open a data set first, with Load a data set.")
         check_targets(collection)
         task = data = collection
         kind = _kind(state, collection)
         edge_labels = _edge_attribute(collection) if state.edge_labels else NO_EDGE_LABELS
+        edge_labels = None if _has_bonds(state, collection) else edge_labels
     plan = Plan(task, state.models, state.settings, features, edge_labels, device, kind)
     key = (state.task, data, state.models, state.settings, features, edge_labels, device, kind)
     return Choice(plan, key)
@@ -67,9 +70,14 @@ def _edge_attribute(collection: Collection) -> str | None:
     return next((g.edge_labels or name for g in some for name in g.edge_attributes), None)
 
 
+def _has_bonds(state: TrainState, collection: Collection) -> bool:
+    """Whether the features are a molecule's chemistry, which takes in its bonds."""
+    return node_attributes([collection.pick(0)], _features(state)) == [CHEMISTRY]
+
+
 def _feature_choices(state: TrainState) -> list[str]:
     collection = visitors.current().collection if state.task == DATA_SET else None
-    return choices(collection.pick(0).node_attributes if collection else ())
+    return choices(collection.pick(0).node_attributes if collection else (), state.features)
 
 
 def _features(state: TrainState) -> str | None:
@@ -110,13 +118,20 @@ def toolbar(page: Page) -> None:
             ),
         )
         if state.task == DATA_SET:
-            with (popover := widgets.lazy_popover("Data set")), st.container(width=480):
-                if popover.open:
-                    _data_set(page)
+            dialog.button()
         own_features = "as in Explore" if state.task == PAIR else "the task's own"
+        if state.task == DATA_SET and (opened := visitors.current().collection):
+            own_features = opened.pick(0).features or own_features
         widgets.menu(
             "Features",
-            ["", *_feature_choices(state)],
+            [
+                "",
+                *(
+                    name
+                    for name in _feature_choices(state)
+                    if name != own_features or name == state.features
+                ),
+            ],
             format_func=lambda name: f"Features: {name or own_features}",
             width=215,
             **widgets.bound(
@@ -147,6 +162,9 @@ def toolbar(page: Page) -> None:
         st.text(said + (f" Features: {about}." if about else ""), width="content")
         if collection and could_be_either(collection):
             _switch_kind(page, collection)
+        if collection and _edge_attribute(collection) and not _has_bonds(state, collection):
+            st.checkbox("Use edge labels", **page.bind("edge_labels"))
+    dialog.show(lambda _, features: page.change(kind=None, features=features))
 
 
 def _about(page: Page, collection: Collection) -> str:
@@ -162,17 +180,6 @@ def _switch_kind(page: Page, collection: Collection) -> None:
     st.button(
         f"Take it as {other}", key=f"take-as-{other}", on_click=lambda: page.change(kind=other)
     )
-
-
-def _data_set(page: Page) -> None:
-    before = visitors.current().collection
-    if not (collection := datasets.open_collection()):
-        return
-    if before and collection is not before:  # the choice was about another target
-        page.change(kind=None)
-    datasets.describe(collection)
-    if _edge_attribute(collection):
-        st.checkbox("Use edge labels", **page.bind("edge_labels"))
 
 
 def _models(page: Page) -> None:

@@ -3,20 +3,19 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import streamlit as st
 
 from gnnviz.errors import InputError, counted
-from gnnviz.formats import datasets, read_bytes, read_path
+from gnnviz.formats import datasets, read_path
 from gnnviz.graphs.features import show
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.jobs.placement import reading
 from gnnviz.state.opening import weighed
 from gnnviz.ui import background, server, visitors, widgets
 
-_FOLDER, _UPLOAD, _DOWNLOAD = "On this server", "Upload a file", "Download by name"
+_FOLDER, _DOWNLOAD = "On this server", "Download by name"
 _PAIR = ("Graph A", "Graph B")  # the labels of two fields that are shown together
 
 
@@ -24,21 +23,16 @@ def open_collection() -> Collection | None:
     """The visitor's open data set, under the controls that open another."""
     folder = server.data_folder()
     offered = datasets.in_folder(folder) if folder else {}
-    sources = [*[_FOLDER] * bool(offered), _UPLOAD, _DOWNLOAD]
-    source = st.radio("Source", sources, horizontal=True, label_visibility="collapsed")
-    if source == _FOLDER:
+    sources = [_FOLDER, _DOWNLOAD]
+    if (
+        offered
+        and st.radio("Source", sources, horizontal=True, label_visibility="collapsed") == _FOLDER
+    ):
         # The browser picks among names that the server listed, and never sends a path.
         name = st.selectbox("Data set", list(offered), None, placeholder="Choose a data set")
         with _choosing(name) as new:
             if new and name:
                 _open(read_path, offered[name], size=_size(offered[name]))
-    elif source == _UPLOAD:
-        file = st.file_uploader(
-            "A TU data set's zip, a graph6 file, or a CSV with a SMILES or graph6 column"
-        )
-        with _choosing(file and file.file_id) as new:
-            if new and file:
-                _open_upload(file.getvalue(), PurePath(file.name).stem)
     else:
         with (
             st.form("download", border=False),
@@ -50,7 +44,10 @@ def open_collection() -> Collection | None:
         with _choosing(None):
             if asked:
                 _open(datasets.download, typed.strip())
-    return visitors.current().collection
+    if collection := visitors.current().collection:
+        size = f"{collection.title} is open: {counted(collection.count, 'graph')}."
+        st.text(" ".join([size, *collection.notes]))
+    return collection
 
 
 def pick_graph(collection: Collection, label: str, default: int | None) -> Graph | None:
@@ -81,7 +78,8 @@ def pick_graph(collection: Collection, label: str, default: int | None) -> Graph
         if collection.targets
         else ""
     )
-    st.text(graph.size + target)
+    named = collection.label(index).removeprefix(str(index)).strip(" ")[1:-1]
+    st.text(f"{named}: " * bool(named) + graph.size + target)
     return graph
 
 
@@ -99,11 +97,6 @@ def _check_numbers(collection: Collection, labels: Sequence[str]) -> None:
             )
 
 
-def describe(collection: Collection) -> None:
-    size = f"{collection.title} is open: {counted(collection.count, 'graph')}."
-    st.text(" ".join([size, *collection.notes]))
-
-
 @contextmanager
 def _choosing(choice: object) -> Iterator[bool]:
     """Whether the choice is new. Having none counts as one.
@@ -114,28 +107,20 @@ def _choosing(choice: object) -> Iterator[bool]:
     st.session_state["opened-choice"] = choice
 
 
-def keep(collection: Collection) -> None:
-    """As the visitor's open data set."""
-    visitors.make_room(collection.weight)
+def keep(collection: Collection, file: bytes = b"") -> None:
+    """As the visitor's open data set, with the file that it was read from."""
+    visitors.make_room(collection.weight + len(file))
     visitor = visitors.current()
-    visitor.collection, visitor.table = collection, b""
+    visitor.collection, visitor.table = collection, file
 
 
 def _size(path: Path) -> int:
-    return sum(file.stat().st_size for file in (path, *path.rglob("*.txt")))
+    return sum(file.stat().st_size for file in (path, *path.rglob("*.*")))
 
 
-def _open_upload(data: bytes, title: str, target: str | None = None) -> None:
-    _open(partial(read_bytes, target=target), data, title, size=len(data))
-
-
-def _open(
-    read: Callable[..., Collection], *arguments: object, size: float = math.inf
-) -> Collection | None:
+def _open(read: Callable[..., Collection], *arguments: object, size: float = math.inf) -> None:
     """A small file is a short job, so that it never waits for races or a census."""
     try:
-        keep(opened := background.run(reading(size), weighed, read, *arguments))
+        keep(background.run(reading(size), weighed, read, *arguments))
     except InputError as error:
         widgets.problem(str(error))
-        return None
-    return opened

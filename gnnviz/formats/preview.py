@@ -1,0 +1,40 @@
+"""What a reader made of a file's first rows, small enough to show."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from gnnviz.errors import InputError
+from gnnviz.formats.base import Source
+from gnnviz.formats.files import FORMATS
+from gnnviz.formats.frame import headings_of
+from gnnviz.formats.reading import Reading
+from gnnviz.formats.table import Row
+
+_ROWS = 6
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`found` has the guesses filled in. There are `rows` if the file is, or may be, a table."""
+
+    found: Reading
+    sheets: list[str]
+    headings: list[str]
+    rows: list[Row]
+
+
+def preview_of(source: Source | None, of_nodes: bool = False) -> Preview | None:
+    if source is None:
+        return None
+    found, rows, headings = source.found, [], source.headings
+    if FORMATS[found.format].tabular if found.format else of_nodes or "table" in vars(source):
+        with suppress(InputError):  # which reading has met too, and reports
+            rows = source.table.sample
+            found = replace(found, separator=source.table.separator or " ")
+    above = [row for row in rows if row[0] <= (found.header or 0)][-3:]
+    rows = above + [row for row in rows if row[0] > (found.header or 0)][:_ROWS]
+    if rows and not headings:
+        header = dict(rows).get(found.header or 0, rows[0][1] if found.header is None else [])
+        headings = headings_of(header, max(len(cells) for _, cells in rows))
+    rows = [(line, [cell[:80] for cell in cells]) for line, cells in rows]
+    return Preview(found, source.sheets, headings, rows)

@@ -1,0 +1,1 @@
+"""The Load dialog, which every page that takes a user's graphs shares."""
