@@ -3,11 +3,11 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from gnnviz.ui import assets, cookie, downloads, frame, long_links, server
-from gnnviz.ui.explore import route
+from gnnviz.ui import assets, cookie, downloads, frame, long_links, startup
 
 
 def main() -> None:
+    startup.wait()
     frame.open_page(
         [
             st.Page("pages/explore.py", title="Explore", default=True),
@@ -22,8 +22,8 @@ def main() -> None:
 
 app = st.App(
     main,
-    lifespan=server.lifespan,
-    routes=[assets.plotly_route(), downloads.route(), route.route()],
+    lifespan=startup.lifespan,
+    routes=[assets.plotly_route(), downloads.route(), startup.board_route()],
     middleware=[Middleware(long_links.LongLinks), Middleware(cookie.TokenCookie)],
     on_script_error=frame.apologise,
 )

@@ -20,8 +20,10 @@ TIMER = """(board) => {
   for (const type of ["pointerup", "keydown"]) {
     addEventListener(type, (event) => (start = event.timeStamp), { capture: true });
   }
+  let round = board.dataset.round;
   new MutationObserver(() => {
-    if (start === null || board.dataset.state !== "current") return;
+    const stepped = round !== (round = board.dataset.round);
+    if (start === null || (board.dataset.state !== "current" && !stepped)) return;
     const from = start;
     start = null;
     requestAnimationFrame(() => setTimeout(() => timings.push(performance.now() - from)));

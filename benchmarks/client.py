@@ -89,11 +89,11 @@ class Client:
         assert reply.status == 200, data
         return json.loads(gzip.decompress(data) if reply.getheader("content-encoding") else data)
 
-    async def results(self):
-        """Every column and the Why? panel, as the board asks for them."""
+    async def results(self, panel=None):
+        """Every column. As on the board, no panel is asked for while drawing."""
         body = {name: self.board[name] for name in ("board", "offer", "workspace")}
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(_THREADS, self._post, "results", body | {"panel": "why"})
+        return await loop.run_in_executor(_THREADS, self._post, "results", body | {"panel": panel})
 
     async def edit(self, rng: random.Random):
         """Add or remove a random edge of A. Returns the seconds to its results."""
@@ -128,7 +128,7 @@ async def visit(port, page="", query=""):
             await client.rerun()
             await client.until(lambda: client.buttons if page else client.board)
             if not page:
-                await client.results()
+                await client.results("why")
             yield client
             assert client.problems == []
         finally:

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import fields
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, create_model
@@ -21,8 +21,12 @@ def _spec(stored: object) -> ModelSpec:
         return stored
     if not isinstance(stored, dict):
         raise ValueError("a model is an object with its fields")
-    schema = _schema(str(stored.get("family", "gin")))
-    return ModelSpec(**dict(schema.model_validate_json(json.dumps(stored))))
+    return _parsed(str(stored.get("family", "gin")), json.dumps(stored))
+
+
+@lru_cache(maxsize=128)  # every edit of a board sends its models again
+def _parsed(family: str, text: str) -> ModelSpec:
+    return ModelSpec(**dict(_schema(family).model_validate_json(text)))
 
 
 def _model(stored: object) -> ModelSpec | TrainedSpec:

@@ -30,9 +30,9 @@ def number_wl(wl: Refinement, depth: int) -> list[Ints]:
     return shown
 
 
-def number_rounds(classes: Refinement, wl: Refinement, depth: int, lead: int) -> list[Numbers]:
-    """Another method's classes in rounds 0 to `depth`, by the numbers of WL's."""
-    numbers = number_wl(wl, depth + lead)
+def number_rounds(classes: Refinement, numbers: Sequence[Ints], lead: int) -> list[Numbers]:
+    """Another method's classes by WL's `numbers`, which go on for `lead` more rounds."""
+    depth = len(numbers) - 1 - lead
     return [number_ahead(classes.at(k), numbers[k : k + lead + 1]) for k in range(depth + 1)]
 
 
@@ -50,8 +50,10 @@ def number_model(classes: Ints, wl_numbers: Ints) -> Numbers:
     lowest, highest = np.full(count, len(classes)), np.zeros(count, np.int64)
     np.minimum.at(lowest, classes, wl_numbers)
     np.maximum.at(highest, classes, wl_numbers)
+    numbers = lowest
     # Two classes want the same number only if noise split a WL class. That must stay visible.
-    numbers = _claim(lowest, np.bincount(classes), class_count(wl_numbers))
+    if len(set(lowest.tolist())) < count:
+        numbers = _claim(lowest, np.bincount(classes), class_count(wl_numbers))
     return Numbers(numbers[classes], (lowest != highest)[classes], wl_numbers)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import orthogonal_procrustes
 
 from gnnviz.graphs.graph import Floats
 
@@ -23,12 +22,14 @@ def project(
         points, share = np.zeros((len(embeddings), 2)), 1.0
         if centred.any():
             centred = centred / np.abs(centred).max()
+            centred = centred[:, centred.any(axis=0)]  # ReLU leaves many columns at 0
             left, sizes, _ = np.linalg.svd(centred - centred.mean(axis=0), full_matrices=False)
             points[:, : min(2, len(sizes))] = (left * sizes)[:, :2]
             points /= np.linalg.norm(points, axis=1).max()
             share = float(np.square(sizes[:2]).sum() / np.square(sizes).sum())
             if reference is not None:
-                points = points @ orthogonal_procrustes(points, reference)[0]
+                u, _, vt = np.linalg.svd(points.T @ reference)
+                points = points @ u @ vt
             reference = points
         pictures.append((points, share))
     return pictures

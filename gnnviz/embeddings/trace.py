@@ -9,7 +9,7 @@ import torch
 from gnnviz.architectures.nn.layer import Layer, Messages, Stage, Step
 from gnnviz.architectures.nn.weights import Norm
 from gnnviz.devices import CPU
-from gnnviz.embeddings.equality import group_rows
+from gnnviz.embeddings.equality import row_scales, two_differ
 from gnnviz.embeddings.forward import ForwardPass, layer_inputs
 from gnnviz.graphs.graph import Floats, Ints
 
@@ -25,7 +25,7 @@ class Stop:
 
     @property
     def tied(self) -> bool:
-        return not group_rows(self.vectors).any()
+        return len(self.vectors) < 2 or not two_differ(self.vectors, row_scales(self.vectors))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """One layer's embeddings as strips: a row a class, the distances between them, and the readout."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from gnnviz.figures.markup import chip, row, short
 from gnnviz.figures.scene import Scene
@@ -23,7 +22,9 @@ def classes(scene: Scene, vectors: Floats, numbers: Ints) -> str:
     markup += _strips(labels, shown, f"One row a class.{part}")
     if len(shown) > 1:
         caption = "Euclidean. The columns are in the order of the rows."
-        between = _strips(labels, cdist(shown, shown), caption, signed=False)
+        between = _strips(
+            labels, np.linalg.norm(shown[:, None] - shown, axis=2), caption, signed=False
+        )
         markup += f"<details><summary>Distances between classes</summary>{between}</details>"
     return markup
 

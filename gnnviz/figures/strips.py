@@ -1,5 +1,7 @@
 """Vectors as strips of colour, and the bar that says what the colours mean."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from gnnviz.figures import palette
@@ -8,6 +10,10 @@ from gnnviz.graphs.graph import Floats
 
 _SPELT = 4  # entries; a vector this short shows its numbers
 _TITLED = 8
+_COLOURS = np.array(
+    [f"{palette.POSITIVE if a > 0 else palette.NEGATIVE}{abs(a):02x}" for a in range(-255, 256)],
+    object,
+)
 
 
 def reach_of(*tables: Floats) -> float:
@@ -17,22 +23,23 @@ def reach_of(*tables: Floats) -> float:
 
 def strip(vector: Floats, reach: float) -> str:
     """Colour grows with the root of the size, so that a message shows beside a sum of many."""
-    values = vector.tolist()
-    alphas = np.rint(255 * np.sqrt(np.abs(vector) / reach)).astype(int).tolist()
-    colours = [
-        f"{palette.POSITIVE if x > 0 else palette.NEGATIVE}{alpha:02x}"
-        for x, alpha in zip(values, alphas, strict=True)
-    ]
+    values, shades = vector.tolist(), np.copysign(255 * np.sqrt(np.abs(vector) / reach), vector)
+    colours = _COLOURS[np.rint(shades).astype(int) + 255].tolist()
     if len(values) <= _SPELT:
         cells = (
             f'<i style="--tone:{colour}">{numeral(x)}</i>'
             for x, colour in zip(values, colours, strict=True)
         )
         return f'<span class="strip spelt">{"".join(cells)}</span>'
-    stops = ",".join(f"{c} 0 {100 * i / len(values):.3g}%" for i, c in enumerate(colours, 1))
+    stops = ",".join(map(str.__add__, colours, _stops(len(values))))
     title = ", ".join(map(numeral, values[:_TITLED])) + ", …" * (len(values) > _TITLED)
     style = f"background:linear-gradient(90deg,{stops})"
     return f'<span class="strip" style="{style}" title="{title}"></span>'
+
+
+@lru_cache(maxsize=16)
+def _stops(count: int) -> list[str]:
+    return [f" 0 {100 * i / count:.3g}%" for i in range(1, count + 1)]
 
 
 def colour_bar(reach: float, caption: str, signed: bool = True) -> str:

@@ -90,8 +90,9 @@ class Analysis:
         if not result.classes:
             return []
         if result not in self._numbers:
-            rounds = number_rounds(result.classes, self.experiment.wl, self.depth, result.lead)
-            self._numbers[result] = rounds
+            wl, lead = self.experiment.wl, result.lead
+            numbers = number_wl(wl, self.depth + lead) if lead else self.wl_numbers
+            self._numbers[result] = number_rounds(result.classes, numbers, lead)
         return self._numbers[result]
 
     @property

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method
-from gnnviz.comparison.numbering import number_rounds
+from gnnviz.comparison.numbering import number_rounds, number_wl
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.devices import describe
 from gnnviz.graphs.batch import join, notes_on
@@ -77,7 +77,8 @@ def summarise(
     method = column if isinstance(column, Method) else network_of(column, depth, trained)
     (result,) = evaluate([method], experiment)
     assert result.classes
-    numbered = number_rounds(result.classes, experiment.wl, depth, result.lead)
+    by_wl = number_wl(experiment.wl, depth + result.lead)
+    numbered = number_rounds(result.classes, by_wl, result.lead)
     notes = notes_on([graph for graph in subject.graphs if len(graph)], batch) + result.notes
     if result.forward and not result.notes:
         notes += (f"The networks ran on the {describe(result.forward.device)}.",)

@@ -1,20 +1,14 @@
 """What the whole server shares: its settings, its worker pool and the queue of races."""
 
 import asyncio
-import gc
-import importlib
 import os
-import pkgutil
-import threading
 import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import torch
-from streamlit import net_util, runtime
-from uvicorn.protocols.http import h11_impl
+from streamlit import runtime
 
 from gnnviz.architectures import PRESETS
 from gnnviz.embeddings import forward
@@ -27,8 +21,6 @@ from gnnviz.ui import visitors
 _RACES = 2  # at once
 _WORKERS = _RACES + 2  # one more for other long work, and one that only takes short jobs
 _SWEEP_SECONDS = 5
-_LONGEST_REQUEST = 2**21 + 2**16  # bytes of its head: the longest address that a browser sends
-_turn, _TURN_SECONDS = threading.Lock(), 0.25
 
 
 def data_folder() -> Path | None:
@@ -58,49 +50,24 @@ def scheduler() -> Scheduler:
     return Scheduler(pool(), _RACES)
 
 
-@contextmanager
-def turn() -> Iterator[None]:
-    """Wait a moment for other visitors' small array work to end.
-
-    NumPy and torch let go of the interpreter's lock at every call, so threads that run them
-    together spend much of their time handing it back and forth.
-    """
-    held = _turn.acquire(timeout=_TURN_SECONDS)
-    try:
-        yield
-    finally:
-        if held:
-            _turn.release()
-
-
-async def _look_after_visitors() -> None:
-    while True:
-        await asyncio.sleep(_SWEEP_SECONDS)
-        is_open = runtime.get_instance().is_active_session
-        for token in visitors.sweep(scheduler(), is_open, time.monotonic()):
-            pool().cancel(token)
-
-
-@asynccontextmanager
-async def lifespan(_app: object) -> AsyncIterator[None]:
+def warm_up() -> None:
+    """The work that torch puts off until its first use, done now and not on a visitor's time."""
     torch.set_num_threads(1)  # the graphs are small, and visitors would fight over more
-    # On meeting a foreign Origin, Streamlit would ask an outside service for this machine's
-    # address.
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
-    # Streamlit has no setting for this. It lets a link that is too long get as far as its refusal.
-    vars(h11_impl).update(DEFAULT_MAX_INCOMPLETE_EVENT_SIZE=_LONGEST_REQUEST)
-    scheduler()
-    for module in pkgutil.walk_packages([str(Path(__file__).parent)], "gnnviz.ui."):
-        importlib.import_module(module.name)  # now, and not on the first visitor's time
-    # Likewise the work that torch puts off until their first use.
     batch = from_example(DEFAULT).batch
     for spec in PRESETS.values():
         forward.run(batch, spec, 1, device="cpu")
-    gc.freeze()  # or each full collection would walk through all of torch again
-    sweeping = asyncio.create_task(_look_after_visitors())
+
+
+async def run(ready: Callable[[], None]) -> None:
+    """Start the workers, and look after the visitors until cancelled."""
+    scheduler()
     try:
-        yield
+        ready()
+        while True:
+            await asyncio.sleep(_SWEEP_SECONDS)
+            is_open = runtime.get_instance().is_active_session
+            for token in visitors.sweep(scheduler(), is_open, time.monotonic()):
+                pool().cancel(token)
     finally:
-        sweeping.cancel()
         scheduler().close()
         pool().close()

@@ -16,8 +16,7 @@ from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs import positions
 from gnnviz.graphs.features import STRUCTURAL
 from gnnviz.lessons.glossary import TERMS
-from gnnviz.ui import widgets
-from gnnviz.ui.explore import route
+from gnnviz.ui import startup, widgets
 from gnnviz.ui.explore.sent import for_browser
 from gnnviz.ui.session import Explore
 
@@ -46,7 +45,7 @@ def show(
 @cache
 def _constants() -> dict[str, Any]:
     return {
-        "address": route.ADDRESS,
+        "address": startup.BOARD_ADDRESS,
         "examples": [[name, example.title] for name, example in EXAMPLES.items()],
         "presets": [[name, spec.title, briefly(spec)] for name, spec in PRESETS.items()],
         "tests": [[name, f"{test.title}, exact"] for name, test in BESIDE_WL.items()],

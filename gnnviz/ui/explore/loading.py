@@ -8,7 +8,6 @@ from typing import Literal
 import streamlit as st
 
 from gnnviz.architectures import TrainedSpec
-from gnnviz.graphs.generators import FAMILIES, generate
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.placement import reading
 from gnnviz.state import EMPTY, Workspace
@@ -77,6 +76,8 @@ def _restore(explore: Explore, workspace: Workspace, files: dict[str, bytes]) ->
 
 
 def _generate(explore: Explore) -> None:
+    from gnnviz.graphs.generators import FAMILIES, generate  # NetworkX is slow to import
+
     family = st.selectbox("Family", list(FAMILIES), key="family", persist_state="session")
     with st.container(horizontal=True):
         values = [

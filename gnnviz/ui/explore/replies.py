@@ -13,7 +13,6 @@ from gnnviz.graphs.document import document
 from gnnviz.graphs.features import NO_EDGE_LABELS
 from gnnviz.state import Workspace, from_example
 from gnnviz.state.workspace import Tab
-from gnnviz.ui import server
 from gnnviz.ui.background import wait_for
 from gnnviz.ui.devices import device_of
 from gnnviz.ui.explore import actions, columns, large, panels
@@ -73,9 +72,8 @@ def results(explore: Explore, asked: Asked) -> dict[str, Any]:
         explore.workspace = workspace
     if asked.retry:
         background.forget(*background.lost)
-    with server.turn():
-        reply = _board(explore, workspace) if asked.columns else {}
-        reply["panel"] = panels.markup(explore, workspace, asked.panel) if asked.panel else ""
+    reply = _board(explore, workspace) if asked.columns else {}
+    reply["panel"] = panels.markup(explore, workspace, asked.panel) if asked.panel else ""
     return reply | {
         "query": None if explore.step else explore.query(),
         "pending": background.sweep(cancel=asked.columns),
@@ -143,6 +141,5 @@ def vector(explore: Explore, asked: Asked) -> list[float]:
     analysis = explore.analysis(workspace)
     if column not in range(len(analysis.methods)) or node not in range(len(analysis.batch)):
         raise InputError("There is no such column or node.")
-    with server.turn():
-        embeddings = analysis.results[column].embeddings
+    embeddings = analysis.results[column].embeddings
     return embeddings(analysis.round)[node].tolist() if embeddings else []

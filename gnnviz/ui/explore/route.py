@@ -10,7 +10,6 @@ from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
 
 from gnnviz import limits, links
 from gnnviz.errors import InputError
@@ -19,21 +18,17 @@ from gnnviz.ui.cookie import COOKIE
 from gnnviz.ui.explore import replies
 from gnnviz.ui.explore.replies import Asked
 
-ADDRESS = "_board"  # relative, so that it works under any base path
 _REPLIES: dict[str, Callable[[session.Explore, Asked], Any]] = {
     "results": replies.results,
     "change": replies.change,
     "vector": replies.vector,
 }
+_turn, _TURN_SECONDS = asyncio.Lock(), 0.25
 _WAIT_SECONDS = 20  # less than a proxy's patience
 _FAULT = "That failed, through a fault in gnnviz. The server's log has more."
 
 
-def route() -> Route:
-    return Route(f"/{{base:path}}{ADDRESS}/{{verb}}", _serve, methods=["POST"])
-
-
-async def _serve(request: Request) -> Response:
+async def serve(request: Request) -> Response:
     verb = request.path_params["verb"]
     if not _from_our_page(request):
         return PlainTextResponse("Only gnnviz's own pages may ask this.", 403)
@@ -48,7 +43,7 @@ async def _serve(request: Request) -> Response:
             if len(body) > limits.REQUEST_BYTES:
                 size = f"{limits.REQUEST_BYTES:,} bytes"
                 return PlainTextResponse(f"The board's graphs are over the limit of {size}.", 413)
-        reply = await run_in_threadpool(_reply, verb, bytes(body), request.cookies.get(COOKIE))
+        reply = await _in_turn(verb, bytes(body), request.cookies.get(COOKIE))
     except ClientDisconnect:
         return Response(status_code=400)
     except InputError as error:
@@ -66,6 +61,18 @@ def _from_our_page(request: Request) -> bool:
     return request.headers.get("content-type") == "application/json" and (
         origin is None or origin.partition("://")[2] in ours
     )
+
+
+async def _in_turn(verb: str, body: bytes, cookie: str | None) -> bytes:
+    """One at a time, in order of arrival, except that nobody waits behind a slow one.
+
+    NumPy and torch let go of the interpreter's lock at every call, so threads that run them
+    together spend much of their time handing it back and forth.
+    """
+    async with _turn:
+        work = asyncio.ensure_future(run_in_threadpool(_reply, verb, body, cookie))
+        await asyncio.wait([work], timeout=_TURN_SECONDS)
+    return await work
 
 
 def _reply(verb: str, body: bytes, cookie: str | None) -> bytes:

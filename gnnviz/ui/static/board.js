@@ -165,6 +165,7 @@ class Board {
   #updatePanel() {
     const { lesson } = this.store.data;
     this.panel.root.hidden = lesson ? !lesson.panel : this.#enlarged !== null;
+    this.store.showPanel(!this.panel.root.hidden);
     if (!this.panel.root.hidden) this.panel.update();
   }
 

@@ -36,6 +36,7 @@ export class Store {
   #wanted = null; // what the next request is to add, if there is to be one
   #waiting = null; // aborts the wait for a worker
   #acting = 0;
+  #panelShown = true;
 
   /** `ask(verb, body, signal)` gives the route's reply. */
   constructor(ask) {
@@ -227,6 +228,12 @@ export class Store {
     return this.#ask("vector", { ...this.#request(workspace), at: [column, place] });
   }
 
+  /** The panel is not asked for while it is out of sight. */
+  showPanel(shown) {
+    if (shown && !this.#panelShown) this.#send();
+    this.#panelShown = shown;
+  }
+
   /** Start again the jobs whose workers failed. */
   retry() {
     this.#send({ columns: true, retry: true });
@@ -248,7 +255,7 @@ export class Store {
     while (this.#wanted) {
       const [workspace, wanted, { lesson }] = [this.workspace, this.#wanted, this.data];
       const columns = wanted.columns || !sameResults(workspace, this.answered);
-      const panel = lesson ? lesson.panel : workspace.tab;
+      const panel = lesson ? lesson.panel : this.#panelShown ? workspace.tab : null;
       let what = "waiting";
       this.#wanted = null;
       this.#waiting?.abort();

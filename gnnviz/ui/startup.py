@@ -1,0 +1,68 @@
+"""The server listens before torch is loaded, so that a browser can start up in the meantime."""
+
+import asyncio
+import gc
+import importlib
+import pkgutil
+from collections.abc import AsyncIterator
+from concurrent.futures import Future
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from streamlit import net_util
+from uvicorn.protocols.http import h11_impl
+
+BOARD_ADDRESS = "_board"  # relative, so that it works under any base path
+_LONGEST_REQUEST = 2**21 + 2**16  # bytes of its head: the longest address that a browser sends
+_loaded: Future[None] = Future()
+
+
+def wait() -> None:
+    """Until pages can run."""
+    _loaded.result()
+
+
+def board_route() -> Route:
+    async def serve(request: Request) -> Response:
+        await asyncio.shield(asyncio.wrap_future(_loaded))
+        reply: Response = await importlib.import_module("gnnviz.ui.explore.route").serve(request)
+        return reply
+
+    return Route(f"/{{base:path}}{BOARD_ADDRESS}/{{verb}}", serve, methods=["POST"])
+
+
+def _load() -> None:
+    for module in pkgutil.walk_packages([str(Path(__file__).parent)], "gnnviz.ui."):
+        importlib.import_module(module.name)
+    importlib.import_module("gnnviz.ui.server").warm_up()
+    gc.freeze()  # or each full collection would walk through all of torch again
+
+
+async def _run() -> None:
+    gc.disable()  # loading makes little garbage, and many objects to search for it
+    try:
+        await asyncio.to_thread(_load)
+    except Exception as error:  # which each page then reports
+        _loaded.set_exception(error)
+        return
+    finally:
+        gc.enable()
+    await importlib.import_module("gnnviz.ui.server").run(lambda: _loaded.set_result(None))
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    # On meeting a foreign Origin, Streamlit would ask an outside service for this machine's
+    # address.
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    # Streamlit has no setting for this. It lets a link that is too long get as far as its refusal.
+    vars(h11_impl).update(DEFAULT_MAX_INCOMPLETE_EVENT_SIZE=_LONGEST_REQUEST)
+    running = asyncio.create_task(_run())
+    try:
+        yield
+    finally:
+        running.cancel()
+        await asyncio.wait([running])
