@@ -17,7 +17,9 @@ from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
 from tests.support.graphs import random_graph, tu_zip
 from tests.support.reading import edges, encoded, named, read, read_all
+from tests.test_format_collections import GIN, ogb
 from tests.test_format_dialects import NAMED, NUMBERED
+from tests.test_molecules import sdf
 
 AWKWARD = [
     *("", " ", "0", "1", "01", "1.0", "-1", "1e3", "1,5", "NA", "nan", "source", "target", "id"),
@@ -123,11 +125,30 @@ SAMPLES = [
     b">>graph6<<DQc\n:Fa@x^\n",
     gzip.compress(b"1 2\n2 3", mtime=0),
     tu_zip(),
+    ogb(),
+    GIN.encode(),
+    b"&DI?AO?\n",
+    b"3 2 011 2\n3 1 2 5\n1 1 1 5 3 7\n1 1 2 7\n",
+    b'{"edges": [[0, 1], [1, 2]], "features": {"0": "a", "1": "b"}}',
+    b"name;smiles;y\na;CCO;1,250\nb;C/C=C/[C@H](N)O;>3\n",
+    sdf([("C/C=C/O", {"_Name": "a", "y": "1.5"})]).encode(),
 ]
 PIECES = [
     *(bytes([code]) for code in b" \t\n,;:\"'#%*{}[]()<>/=-.01a~\\\xff"),
     *(b"-1", b"1e999", b"nan", b"null", b"[]", b"{}", b"99999", b"9" * 30, b"9" * 400, b"9" * 5000),
     *(piece.encode() for piece in ("²", "٣", "\u2028", "\xa0", "\\ud800")),
+]
+
+
+CHOICES = [
+    ("header", [0, 1, 2, 5]),
+    ("separator", [" ", ",", ";", "1"]),
+    ("decimal", ".,"),
+    ("ends", ["1,2", "3,1", "source,target"]),
+    ("molecules", ["1", "2", "smiles"]),
+    ("names", ["1", "name", ""]),
+    ("target", ["2", "y"]),
+    ("encoding", ["utf-16", "gbk"]),
 ]
 
 
@@ -146,6 +167,7 @@ def test_damaged_files(seed):
     for sample in SAMPLES * 4:
         check(mutated(sample, rng))
         check(mutated(sample, rng), format=rng.choice(list(FORMATS)))
+        check(mutated(sample, rng), **{k: rng.choice(v) for k, v in rng.sample(CHOICES, 2)})
     for _ in range(50):
         check("a b\nb c", nodes=mutated(b'id,h,x,y\na,"[1, 2]",0,1\nb,,1,0\nc,,2,2', rng))
 

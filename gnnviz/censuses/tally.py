@@ -239,7 +239,7 @@ def _row(method: Method, result: Result, copies: Duplicates, experiment: Experim
 
 def _about_conflicts(pairs: Iterator[Pair], collection: Collection) -> list[str]:
     shown = [" and ".join(map(collection.label, p)) for p in islice(pairs, _MOST_CONFLICTS + 1)]
-    more = "; …" * (len(shown) > _MOST_CONFLICTS)
+    more = "; and others" * (len(shown) > _MOST_CONFLICTS)
     return [f"The targets differ in graphs {'; '.join(shown[:_MOST_CONFLICTS])}{more}."] * bool(
         shown
     )

@@ -52,7 +52,8 @@ class Panel:
                 points, height = _fit(graph, width, 30 if labelled else 18)
                 fits.append((graph, letter, node, edge, points, height))
             node, edge = node + len(graph), edge + len(graph.edges)
-        radius = min((_radius(fit[4]) for fit in fits), default=_LARGEST)
+        shares = (0.28 if skeletons.is_molecule(fit[0]) else 0.4 for fit in fits)  # for bonds
+        radius = min(map(_radius, (fit[4] for fit in fits), shares), default=_LARGEST)
         panels = []
         for graph, letter, node, edge, points, height in fits:
             bulges = bends.bulges(points, graph.edges, radius, width)
@@ -68,7 +69,7 @@ class Panel:
         edges, bent = self.graph.edges, self.bulges.any(axis=1)
         pen = palette.CONTEXT, min(1.4, radius / 5)
         marks: list[Mark] = [Lines(points[edges[~bent]].reshape(-1, 4), *pen)]
-        if len(bonds := skeletons.further_lines(self.graph, points, 0.45 * radius)):
+        if len(bonds := skeletons.further_lines(self.graph, points, 0.5 * radius)):
             marks.append(Lines(bonds, *pen))
         if bent.any():
             marks.append(Curves(bends.curves_of(points, edges[bent], self.bulges[bent]), *pen))
@@ -141,11 +142,11 @@ def _overhang(curves: Floats, height: float) -> tuple[float, float]:
     return max(float(above), 0), max(float(below), 0)
 
 
-def _radius(points: Floats) -> float:
+def _radius(points: Floats, share: float) -> float:
     """As large as leaves most nodes clear of their nearest neighbour."""
     from scipy.spatial import KDTree
 
     if len(points) < 2:
         return _LARGEST
     nearest = np.asarray(KDTree(points).query(points, k=2)[0])[:, 1]
-    return float(np.clip(0.4 * np.quantile(nearest, 0.2), _SMALLEST, _LARGEST))
+    return float(np.clip(share * np.quantile(nearest, 0.2), _SMALLEST, _LARGEST))

@@ -120,7 +120,9 @@ def plot(tally: Tally) -> go.Figure:
     return figure
 
 
-def card(graphs: Sequence[Graph], title: str, text: str, action: str) -> str:
+def card(
+    graphs: Sequence[Graph], title: str, text: str, action: str, names: Sequence[str] = ()
+) -> str:
     """Two graphs, coloured by their own labels if they have any, and a button that opens them."""
     batch = join(graphs)
     drawings = []
@@ -131,10 +133,12 @@ def card(graphs: Sequence[Graph], title: str, text: str, action: str) -> str:
             drawings.append(thumbnail(graph, batch.features.codes[batch.nodes_of(g)], texts))
         else:
             drawings.append(thumbnail(graph))
+    named = "".join(f'<span title="{escape(name)}">{escape(name)}</span>' for name in names)
     return (
         f'<div class="card"><header><b>{escape(title)}</b><button data-action="{action}" '
         f'aria-label="Open in Explore: {escape(title)}">Open in Explore</button></header>'
-        f'<div class="two">{"".join(drawings)}</div><span class="faint">{escape(text)}</span></div>'
+        f'<div class="two">{"".join(drawings)}</div><div class="named">{named}</div>'
+        f'<span class="faint">{escape(text)}</span></div>'
     )
 
 

@@ -10,7 +10,7 @@ from gnnviz.figures.thumbnails import thumbnail
 from gnnviz.formats.preview import Preview
 from gnnviz.graphs.graph import Graph
 
-_COLUMNS = 8
+_COLUMNS = 12
 
 
 def table(preview: Preview, features: Collection[str] = ()) -> str:
@@ -28,7 +28,8 @@ def table(preview: Preview, features: Collection[str] = ()) -> str:
     }
     single = {heading for heading, role in roles.items() if role != "feature"}
     order = sorted(range(len(headings)), key=lambda i: headings[i] not in single)
-    shown, more = sorted(order[:_COLUMNS]), max(len(headings) - _COLUMNS, 0)
+    shown = order[:_COLUMNS] if len(headings) > 5 else sorted(order)  # where they can be seen
+    more = len(headings) - len(shown)
 
     def heading(name: str) -> str:
         return f"<b>{roles.get(name, '&nbsp;')}</b>{short(name, 22)}"

@@ -126,9 +126,8 @@ def _values(raw: Any) -> dict[str, Any]:
 def _read_pairs(source: Source) -> Collection:
     data = data_of(source)
     if isinstance(data, dict) and _is_many(data):
-        limits.check(len(data), limits.GRAPHS, "graphs", "The file")
-        graphs = [_from_pairs(own, f"{source.title} #{key}") for key, own in data.items()]
-        return collect(source.title, graphs)
+        title = source.title
+        return collect(title, lambda key, _: _from_pairs(data[key], f"{title} #{key}"), list(data))
     if (
         isinstance(data, list)
         and len(data) == 2

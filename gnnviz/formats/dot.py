@@ -12,7 +12,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import entry
-from gnnviz.formats.parts import Parts, Record, check_depth, check_listed, collect, numbered
+from gnnviz.formats.parts import Parts, Record, check_depth, check_listed, collect
 from gnnviz.formats.text import line_of
 from gnnviz.graphs.graph import Collection
 
@@ -187,8 +187,7 @@ def _read(source: Source) -> Collection:
         _drop_styles(parts.edges)
     if not found:
         raise InputError('DOT needs "graph { ... }".')
-    titles = (numbered(source.title, i, len(found)) for i in range(len(found)))
-    return collect(source.title, [p.graph(title) for p, title in zip(found, titles, strict=True)])
+    return collect(source.title, Parts.graph, found)
 
 
 FORMATS = (Format("dot", "DOT", lambda s: bool(_START.match(s.head)), _read),)

@@ -89,7 +89,13 @@ class Opening:
                 f"There is no column {quoted(asked.target)} to learn: this was read as "
                 f"{found.format}, not as a table with a SMILES or graph6 column."
             )
+        if asked.sheet and not (self.source and self.source.sheets):
+            raise InputError(f"There is no sheet {quoted(asked.sheet)}: this is no workbook.")
         if self.nodes is None and self.node_source is None:
+            if asked.names and not found.names:
+                raise InputError(
+                    "Names are chosen, but there are neither molecules nor a node table."
+                )
             return found
         if found.count != 1:
             raise InputError(f"A node table goes with one graph; this has {found.count:,}.")

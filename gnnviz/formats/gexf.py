@@ -1,4 +1,7 @@
-"""GEXF, of any version. NetworkX knows only some namespaces, and keeps how nodes are drawn."""
+"""GEXF, of any version.
+
+NetworkX refuses what Gephi writes today, and takes a group for a node.
+"""
 
 from xml.etree.ElementTree import Element
 
@@ -44,13 +47,19 @@ def _read(source: Source) -> Collection:
     if graph.get("mode") == "dynamic":
         parts.notes.append("The graph changes over time; all its nodes and edges were kept.")
     declared = _declared(graph, "node")
+    # A group holds its nodes, or they name it as their parent.
+    groups = {node.get("pid", "") for node in graph.iter("node")}
+    groups |= {parent.get("for", "") for parent in graph.iter("parent")}
     for node in graph.iter("node"):
         point = next((position.attrib for position in children(node, "position")), None)
         parts.node(required(node, "id"), _record(node, *declared), point)
+        if next(children(node, "nodes", "node"), None) is not None:
+            groups.add(required(node, "id"))
     declared, default = _declared(graph, "edge"), graph.get("defaultedgetype", "undirected")
     for edge in graph.iter("edge"):
         parts.directed |= edge.get("type", default) == "directed"
         parts.edge(required(edge, "source"), required(edge, "target"), _record(edge, *declared))
+    parts.drop_groups(groups & parts.index.keys())
     return Collection.of(source.title, parts.graph(source.title, ["label"]))
 
 

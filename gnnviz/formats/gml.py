@@ -1,90 +1,69 @@
-"""GML: nested lists of keys and values.
+"""GML, parsed by NetworkX.
 
-NetworkX refuses files without labels, with a label or an edge twice, or with letters past ASCII.
+It is given the file as one attribute of an empty graph, since it would refuse the graphs of
+igraph, yEd and Newman that repeat an edge or lack a label, and any file of several.
 """
 
-import html
 import re
 from typing import Any
 
 from gnnviz import limits
-from gnnviz.errors import InputError, quoted
+from gnnviz.errors import InputError
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import number
-from gnnviz.formats.parts import Parts, Record, check_depth, check_listed, collect, numbered
-from gnnviz.formats.text import line_of
+from gnnviz.formats.parts import Parts, Record, check_listed, check_nesting, collect
 from gnnviz.graphs.graph import Collection, Graph
 
 _START = re.compile(
     r'(?:\s++|#.*+|(?!graph\b)\w++[ \t]++(?:"[^"]*+"|[^\s\[]++))*+graph\s*+\[', re.I
 )
-_TOKEN = re.compile(r'"[^"]*+"?|#.*+|[\[\]]|[^\s\[\]"]++')
-_ENTITY = re.compile(r"&(#\d{1,7}|#x[0-9a-f]{1,6}|\w{2,10});", re.I)
+_ENTRY = re.compile(r'#.*+|([^\W\d][^\s\[\]"]*+)(\s*+)("[^"]*+"|[^\s\[\]"]++|\[)')
+_OWN = {"graph", "node", "edge", "id", "label", "source", "target", "directed", "x", "y"}
 _DRAWING = {"graphics", "labelgraphics", "isgroup", "gid", "edgeanchor", "key"}
-Block = list[tuple[str, Any]]
 
 
-def _parse(text: str) -> Block:
-    stack: list[Block] = [[]]
-    key = None
-    for match in _TOKEN.finditer(text):
-        token = match[0]
-        if token[0] == "#":
-            continue
-        if key is None and token == "]" and len(stack) > 1:
-            stack.pop()
-        elif key is None and (token[0].isalpha() or token[0] == "_"):
-            key = token
-        elif key is None or token == "]":
-            expected = "a key" if key is None else f"a value for {quoted(key)}"
-            line = line_of(text, match.start())
-            raise InputError(f"Line {line}: expected {expected}, not {quoted(token)}.")
-        else:
-            stack[-1].append((key, [] if token == "[" else _value(token)))
-            if token == "[":
-                stack.append(stack[-1][-1][1])
-                check_depth(len(stack) - 1)
-            key = None
-    if len(stack) > 1 or key:
-        raise InputError("The file ends early: a bracket or a quotation mark is not closed.")
-    return stack[0]
+def _strict(entry: re.Match[str]) -> str:
+    """An entry as NetworkX takes it: a number or a one-line string, under a key in hexadecimal.
+
+    Programs write keys such as _pos and x.y, which it would refuse.
+    """
+    key, gap, value = entry.groups("")
+    key = key.lower() if key.lower() in _OWN | _DRAWING else key
+    if (parsed := number(value)) is not None:
+        value = str(parsed) if isinstance(parsed, int) else f"{parsed:.17e}".upper()
+    elif value.upper().lstrip("+-") in ("NAN", "INF"):
+        value = "NAN"
+    elif value != "[":
+        gap, value = gap + "\n" * value.count("\n"), value.strip('"').replace("\n", "&#10;")
+        value = f'"{value}"'
+    return f"k{key.encode().hex()} {gap}{value}" if key else ""
 
 
-def _value(token: str) -> object:
-    if token[0] == '"':
-        return _ENTITY.sub(lambda match: html.unescape(match[0]), token[1:-1])
-    if token.upper().lstrip("+-") in ("NAN", "INF") and token[1:2] not in "+-":
-        return float(token)
-    parsed = number(token)
-    return token if parsed is None else parsed
+def _entries(block: object) -> Record:
+    pairs = block.items() if isinstance(block, dict) else ()
+    return {bytes.fromhex(key[1:]).decode(): entry for key, entry in pairs}
 
 
-def _record(block: object, own: tuple[str, ...]) -> Record:
-    """A key that comes several times is a list, as NetworkX writes one."""
-    lists: dict[str, list[object]] = {}
-    for key, entry in block if isinstance(block, list) else []:
-        name = key.lower() if key.lower() in own else key
-        if key.lower() not in _DRAWING and not isinstance(entry, list):
-            lists.setdefault(name, []).append(entry)
-    return {key: x[0] if len(x) == 1 or key in own else x for key, x in lists.items()}
+def _all(entry: Any) -> list[Any]:
+    """A key that comes several times is a list."""
+    return entry if isinstance(entry, list) else [] if entry is None else [entry]
 
 
-def _graph(block: Block, title: str) -> Graph:
-    parts = Parts(directed=_record(block, ("directed",)).get("directed") in (1, "1"))
-    nodes, edges = ([x for key, x in block if key.lower() == kind] for kind in ("node", "edge"))
-    groups = set()
-    for place, node in enumerate(nodes, 1):
-        record = _record(node, ("id", "label"))
-        key = record.pop("id", record.get("label"))
-        if key is None:
+def _kept(entries: Record) -> Record:
+    plain = {k: v for k, v in entries.items() if k not in _DRAWING and not isinstance(v, dict)}
+    return {k: next(iter(_all(v)), None) if k in _OWN else v for k, v in plain.items()}
+
+
+def _graph(block: object, title: str) -> Graph:
+    graph, groups = _entries(block), set()
+    parts = Parts(directed=graph.get("directed") in (1, "1"))
+    for place, node in enumerate(map(_entries, _all(graph.get("node"))), 1):
+        record, point = _kept(node), _entries(node.get("graphics"))
+        if (key := record.pop("id", record.get("label"))) is None:
             raise InputError(f"Node {place:,} has no id.")
-        inner = {name.lower(): entry for name, entry in node}
-        if inner.get("isgroup") == 1:
-            groups.add(str(key))
-        point = _record(inner.get("graphics"), ("x", "y"))
+        groups |= {str(key)} if node.get("isgroup") == 1 else set()
         parts.node(str(key), record, point if "x" in point else None)
-    for place, edge in enumerate(edges, 1):
-        record = _record(edge, ("source", "target", "id"))
+    for place, record in enumerate(map(_kept, map(_entries, _all(graph.get("edge")))), 1):
         record.pop("id", None)
         if "source" not in record or "target" not in record:
             raise InputError(f"Edge {place:,} needs a source and a target.")
@@ -94,14 +73,25 @@ def _graph(block: Block, title: str) -> Graph:
 
 
 def _read(source: Source) -> Collection:
+    import networkx as nx
+
     check_listed(max(source.text.count("source "), source.text.count("target ")))
     if len(re.findall(r"graph\s*+\[", source.text)) == 1:
         limits.check(len(re.findall(r"node\s*+\[", source.text)), limits.NODES, "nodes")
-    blocks = [x for key, x in _parse(source.text) if key.lower() == "graph" and isinstance(x, list)]
+    check_nesting(source.text)
+    try:
+        lines = f"graph [ file [ {_ENTRY.sub(_strict, source.text)}\n] ]".split("\n")
+        blocks = _all(_entries(nx.parse_gml(lines, None).graph["file"]).get("graph"))
+    except (nx.NetworkXError, ValueError, IndexError, RecursionError) as error:
+        at = re.search(r"at \((\d+),", str(error))
+        line = min(int(at[1]) if at else limits.LINES, source.text.count("\n") + 1)
+        raise InputError(
+            f"The GML is broken by line {line}: each key needs a value, "
+            "and each bracket and quotation mark must be closed."
+        ) from None
     if not blocks:
         raise InputError('GML needs "graph [ ... ]".')
-    titled = [(block, numbered(source.title, i, len(blocks))) for i, block in enumerate(blocks)]
-    return collect(source.title, [_graph(block, title) for block, title in titled])
+    return collect(source.title, _graph, blocks)
 
 
 FORMATS = (Format("gml", "GML", lambda s: bool(_START.match(s.head)), _read),)

@@ -13,7 +13,7 @@ from gnnviz.formats import literals, xmltree
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import number
 from gnnviz.formats.graphml_writer import JSON_KEY, OWN_GRAPH, POSITION_KEYS
-from gnnviz.formats.parts import Parts, Record, collect, numbered
+from gnnviz.formats.parts import Parts, Record, collect
 from gnnviz.formats.xmltree import children, required
 from gnnviz.graphs.graph import Collection, Graph
 
@@ -108,8 +108,7 @@ def _read(source: Source) -> Collection:
     if not tops:
         raise InputError("The GraphML has no <graph>.")
     keys = _Keys.of(root)
-    titled = [(top, numbered(source.title, i, len(tops))) for i, top in enumerate(tops)]
-    return collect(source.title, [_graph(top, keys, title) for top, title in titled])
+    return collect(source.title, lambda top, title: _graph(top, keys, title), tops)
 
 
 def _recognise(source: Source) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.base import Source
-from gnnviz.formats.parts import check_depth, check_listed
+from gnnviz.formats.parts import check_depth, check_listed, check_nesting
 from gnnviz.formats.text import line_of
 
 _SKIP = r"(?:\s++|\#.*+|//.*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+"
@@ -64,7 +64,8 @@ def value(source: Source) -> Any:
 def parse(text: str) -> Any:
     """Tuples and sets become lists. Several values in a row, as in JSON Lines, are one list."""
     if len(text) > limits.NESTING:
-        _check_size(text)
+        check_listed(max(map(text.count, ('"source"', "'source'", '"from"'))))
+        check_nesting(text)
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError:
@@ -78,20 +79,6 @@ def parse(text: str) -> Any:
 def _start(text: str) -> int:
     match = _PREAMBLE.match(text)
     return match.end() if match else 0
-
-
-def _check_size(text: str) -> None:
-    """Count the brackets outside strings, which is far quicker than parsing."""
-    check_listed(max(map(text.count, ('"source"', "'source'", '"from"'))))
-    bare = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = np.frombuffer(bare.translate(None, bytes(set(range(256)) - set(b'"[]{}()'))), np.uint8)
-    marks = marks[~np.logical_xor.accumulate(marks == ord('"')) & (marks != ord('"'))]
-    opens = (marks == ord("[")) | (marks == ord("{")) | (marks == ord("("))
-    limits.check(
-        int(opens.sum()), 4 * (limits.EDGES + limits.NODES), "lists and objects", "The file"
-    )
-    steps = np.where(opens, np.int8(1), np.int8(-1))
-    check_depth(int(steps[: 10 * limits.EDGES].cumsum(dtype=np.int32).max(initial=0)))
 
 
 class _Parser:

@@ -1,7 +1,7 @@
 """Matrix Market, sparse or dense. A rectangular matrix is a bipartite graph.
 
-SciPy's reader refuses the Network Repository's files, whose banner has one % and whose size line
-is a comment, and it allocates whatever size a file declares.
+SciPy's reader refuses the Network Repository's files, allocates whatever size a file declares,
+reads 1-5 as 1, and crashes the process on a dense matrix whose sizes do not fit its symmetry.
 """
 
 import re

@@ -9,7 +9,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
-from gnnviz.formats.parts import Parts, Record, check_listed, collect, numbered
+from gnnviz.formats.parts import Parts, Record, check_listed, collect
 from gnnviz.graphs.build import value
 from gnnviz.graphs.graph import Collection, Graph, Value
 
@@ -148,9 +148,7 @@ def _read(source: Source) -> Collection:
     documents = _documents(literals.value(source))
     if not documents:
         raise InputError(_SHAPE)
-    limits.check(len(documents), limits.GRAPHS, "graphs", "The file")
-    titled = [(d, numbered(source.title, i, len(documents))) for i, d in enumerate(documents)]
-    return collect(source.title, [_graph(document, title) for document, title in titled])
+    return collect(source.title, _graph, documents)
 
 
 def _recognise(source: Source) -> bool:

@@ -10,7 +10,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import entry, number
-from gnnviz.formats.parts import Parts, check_listed, collect, numbered
+from gnnviz.formats.parts import Parts, check_listed, collect
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.graph import Collection
 
@@ -131,9 +131,7 @@ def _read(source: Source) -> Collection:
             raise InputError(f"Line {header[0]}: Pajek has no section {quoted('*' + keyword)}.")
     if not networks:
         raise InputError('Pajek needs a line such as "*Vertices 5".')
-    titles = (numbered(source.title, i, len(networks)) for i in range(len(networks)))
-    graphs = [n.parts.graph(title, ["label"]) for n, title in zip(networks, titles, strict=True)]
-    return collect(source.title, graphs)
+    return collect(source.title, lambda own, title: own.parts.graph(title, ["label"]), networks)
 
 
 FORMATS = (Format("pajek", "Pajek", lambda s: bool(_VERTICES.search(s.head)), _read),)

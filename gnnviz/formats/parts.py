@@ -1,7 +1,7 @@
 """Collect the nodes and edges that a reader finds, and make them a graph."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -165,8 +165,22 @@ def check_depth(depth: int) -> None:
         raise InputError(f"The file is nested too deeply; the limit is {limits.NESTING} levels.")
 
 
-def collect(title: str, graphs: Sequence[Graph]) -> Collection:
-    limits.check(len(graphs), limits.GRAPHS, "graphs", "The file")
+def check_nesting(text: str) -> None:
+    """Count the brackets outside strings, which is far quicker than parsing."""
+    bare = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = np.frombuffer(bare.translate(None, bytes(set(range(256)) - set(b'"[]{}()'))), np.uint8)
+    marks = marks[~np.logical_xor.accumulate(marks == ord('"')) & (marks != ord('"'))]
+    opens = (marks == ord("[")) | (marks == ord("{")) | (marks == ord("("))
+    most = 4 * (limits.EDGES + limits.NODES)
+    limits.check(int(opens.sum()), most, "lists and objects", "The file")
+    steps = np.where(opens, np.int8(1), np.int8(-1))
+    check_depth(int(steps[: 10 * limits.EDGES].cumsum(dtype=np.int32).max(initial=0)))
+
+
+def collect(title: str, make: Callable[[Any, str], Graph], parsed: Sequence[Any]) -> Collection:
+    """A file's graphs, each made from what was parsed of it and its title."""
+    limits.check(len(parsed), limits.GRAPHS, "graphs", "The file")
+    graphs = [make(own, numbered(title, i, len(parsed))) for i, own in enumerate(parsed)]
     limits.check(sum(map(len, graphs)), limits.COLLECTION_NODES, "nodes", "The file")
     return Collection.of(title, *graphs)
 

@@ -21,15 +21,18 @@ class Preview:
     sheets: list[str]
     headings: list[str]
     rows: list[Row]
+    usual: str  # the decimal mark of the columns that leave it in doubt
 
 
 def preview_of(source: Source | None, of_nodes: bool = False) -> Preview | None:
     if source is None:
         return None
     found, rows, headings = source.found, [], source.headings
+    usual = "."
     if FORMATS[found.format].tabular if found.format else of_nodes or "table" in vars(source):
         with suppress(InputError):  # which reading has met too, and reports
             rows = source.table.sample
+            usual = source.table.numbers.usual or usual
             found = replace(found, separator=source.table.separator or " ")
     above = [row for row in rows if row[0] <= (found.header or 0)][-3:]
     rows = above + [row for row in rows if row[0] > (found.header or 0)][:_ROWS]
@@ -37,4 +40,4 @@ def preview_of(source: Source | None, of_nodes: bool = False) -> Preview | None:
         header = dict(rows).get(found.header or 0, rows[0][1] if found.header is None else [])
         headings = headings_of(header, max(len(cells) for _, cells in rows))
     rows = [(line, [cell[:80] for cell in cells]) for line, cells in rows]
-    return Preview(found, source.sheets, headings, rows)
+    return Preview(found, source.sheets, headings, rows, usual)

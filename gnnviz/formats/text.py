@@ -20,6 +20,9 @@ _BINARY = {  # what users of this field bring, by its first bytes
 
 
 def encoding_of(data: bytes) -> str:
+    if len(data) > 5000 and 0 not in data and not data.isascii():
+        # chardet weighs the start most, and only these lines say anything.
+        data = b"\n".join(x for i, x in enumerate(data.split(b"\n")) if not (i and x.isascii()))
     found = chardet.detect(
         data.removesuffix(b"\x1a"),  # with which DOS ends a file
         max_bytes=max(len(data), 1),

@@ -112,13 +112,13 @@ class Collection:
             )
         return self.make(index)
 
+    def found_at(self, index: int) -> str:
+        """Whatever finds a graph in the user's file, such as 'ethanol, line 5'."""
+        line = f"line {self.lines[index]}" if self.lines else ""
+        return ", ".join(filter(None, [self.names[index][:60] if self.names else "", line]))
+
     def label(self, index: int) -> str:
-        """A graph's number, and whatever finds it in the user's file: '3 (ethanol, line 5)'."""
-        found = [
-            *self.names[index : index + 1],
-            *(f"line {n}" for n in self.lines[index : index + 1]),
-        ]
-        return f"{index} ({', '.join(filter(None, found))})" if any(found) else str(index)
+        return f"{index} ({found})" if (found := self.found_at(index)) else str(index)
 
     def graphs(self) -> list[Graph]:
         return [self.make(index) for index in range(self.count)]

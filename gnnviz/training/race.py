@@ -15,6 +15,7 @@ from typing import Any
 import torch
 
 from gnnviz import devices
+from gnnviz.comparison.sentences import about_blind
 from gnnviz.errors import InputError, counted
 from gnnviz.graphs.batch import join
 from gnnviz.jobs.cancelling import CancelledError
@@ -120,7 +121,14 @@ class Race:
             constant=problem.constant_baseline(),
             device=devices.describe(self.device),
             column=task.column,
-            notes=(*task.notes, *leads, *self.batch.features.notes, *filter(None, [self.note])),
+            notes=(
+                *task.notes,
+                *leads,
+                *self.batch.features.notes,
+                *(self.batch.edge_labels.notes if self.batch.edge_labels else ()),
+                *about_blind(self.plan.models, self.batch),
+                *filter(None, [self.note]),
+            ),
         )
 
     def checkpoint(self) -> bytes:

@@ -29,6 +29,11 @@ def pairs(text):
     return {frozenset(pair.split("-")) for pair in text.split()}
 
 
+def notes(collection):
+    """All that is said of a file and of its first graph."""
+    return " ".join([*collection.notes, *collection.pick(0).notes])
+
+
 def short(value):
     """A test's id."""
     return str(value)[:30]

@@ -18,8 +18,8 @@ from gnnviz.comparison.methods import BESIDE_WL, NAMED
 from gnnviz.errors import InputError, counted
 from gnnviz.figures import census as figures
 from gnnviz.figures.thumbnails import drawable
-from gnnviz.graphs.features import BUILT_IN, DEGREE, UNIFORM
-from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.features import BUILT_IN, DEGREE, UNIFORM, show
+from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.ui import session, widgets
 from gnnviz.ui.census.results import Done, awaited, figure
 from gnnviz.ui.census.setup import Page
@@ -83,10 +83,16 @@ def confused(page: Page, done: Done | None) -> None:
     cards, openers = [], {}
     for (a, b), cause in shown:
         pair = (graphs[a], graphs[b])
-        title = f"Graphs {done.collection.label(a)} and {done.collection.label(b)}"
-        cards.append(figures.card(pair, title, CAUSES[cause], f"{a}-{b}"))
+        own = [_caption(done.collection, number) for number in (a, b)]
+        title, text = f"Graphs {a} and {b}", CAUSES[cause]
+        cards.append(figures.card(pair, title, text, f"{a}-{b}", own * any(own)))
         openers[f"{a}-{b}"] = partial(_open, page, pair, methods, tally.depth, **settings)
     _cards(figures.cards(cards), "census-pairs", openers)
+
+
+def _caption(collection: Collection, index: int) -> str:
+    target = collection.targets[index] if collection.targets and collection.target else None
+    return collection.found_at(index) + f"\ntarget {show(target)}" * (target is not None)
 
 
 def counterexample(page: Page) -> None:

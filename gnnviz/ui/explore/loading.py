@@ -53,7 +53,12 @@ def _take(explore: Explore, data: bytes, title: str) -> bool:
         if pressed := st.button("Open this workspace", type="primary"):
             _restore(explore, *background.run(reading(len(data)), from_file, data))
         return pressed
-    if not (loaded := reader.read(data, title, _buttons)):
+    above = st.container()
+    with st.expander("Add a node table"):
+        table = st.file_uploader("A table with a row a node: its id, then labels or features")
+    with above:
+        loaded = reader.read(data, title, _buttons, table.getvalue() if table else None)
+    if not loaded:
         return False
     opened = loaded.opened
     if opened.collection.count > 1:

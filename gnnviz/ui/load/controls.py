@@ -76,7 +76,7 @@ def show(
             "decimal",
             marks,
             found.decimal or "",
-            width=110,
+            width=125,
             make=lambda v: v or None,
         )
     columns = {heading: heading for heading in preview.headings}

@@ -78,7 +78,7 @@ def pick_graph(collection: Collection, label: str, default: int | None) -> Graph
         if collection.targets
         else ""
     )
-    named = collection.label(index).removeprefix(str(index)).strip(" ")[1:-1]
+    named = collection.found_at(index)
     st.text(f"{named}: " * bool(named) + graph.size + target)
     return graph
 

@@ -19,7 +19,7 @@ from gnnviz.ui import widgets
 from gnnviz.ui.background import Background
 from gnnviz.ui.load import controls
 
-_PREVIEWED = 300  # molecules
+_PREVIEWED = 2_500  # molecules
 _PATIENCE = 1.5  # seconds before a progress bar is worth showing
 _SLOWER = 20  # RDKit, than a table of as many bytes
 
@@ -59,7 +59,9 @@ def stop() -> None:
         choices.change()
 
 
-def read(data: bytes, title: str, buttons: Callable[[], str | None]) -> Loaded | None:
+def read(
+    data: bytes, title: str, buttons: Callable[[], str | None], nodes: bytes | None = None
+) -> Loaded | None:
     """The graphs, once a button is pressed and the whole file is read.
 
     The buttons come first. Pasted text arrives as the pointer presses one, which must not move.
@@ -70,11 +72,8 @@ def read(data: bytes, title: str, buttons: Callable[[], str | None]) -> Loaded |
     if pressed := buttons():
         choices.change(pressed=pressed)
     progress, shown = st.container(), st.container(gap="xsmall")
-    with st.expander("Add a node table"):
-        upload = st.file_uploader("A table with a row a node: its id, then labels or features")
     if not data and not choices.pressed:
         return None
-    nodes = upload.getvalue() if upload else None
     opening = Opening(choices.reading, nodes, choices.of_nodes, _PREVIEWED)
     with progress:
         found = _attempt(choices, opening, data, title)

@@ -17,6 +17,7 @@ function spacing(points) {
 export class Camera {
   scale = 1;
   shift = [0, 0];
+  share = 0.37; // of the distance between neighbours, that a node's radius may take
   #spacing = Infinity;
   #largest = 14;
   #count = 0;
@@ -40,7 +41,7 @@ export class Camera {
   }
 
   get #room() {
-    return 0.37 * this.#spacing * this.scale;
+    return this.share * this.#spacing * this.scale;
   }
 
   /** Whether many nodes lie too close for their numbers. */

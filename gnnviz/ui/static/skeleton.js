@@ -10,7 +10,9 @@ const STROKES = new Map([
   ["aromatic", [[1, 0.2, 0.44], [1, 0.56, 0.8]]],
 ]);
 
-const isMolecule = (graph) => columnOf(graph, "node", "chemistry") !== null;
+export function isMolecule(graph) {
+  return columnOf(graph, "node", "chemistry") !== null;
+}
 
 /** The text beside each "node" or "edge" of a molecule, or null if `used` is another attribute. */
 export function skeletalTags(graph, owner, used) {

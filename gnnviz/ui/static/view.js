@@ -5,7 +5,7 @@ import { el, resize, setAttribute, setText, shortName, spell, svg } from "./dom.
 import { columnOf } from "./edits.js";
 import { curves, hit, pathOf, pointAt, uncovered } from "./geometry.js";
 import { DottedNodes, NumberedNodes } from "./nodes.js";
-import { furtherLines, skeletalTags } from "./skeleton.js";
+import { furtherLines, isMolecule, skeletalTags } from "./skeleton.js";
 import { TRAVEL_MS } from "./stepper.js";
 
 const MOST_EDGE_LABELS = 400;
@@ -54,6 +54,7 @@ export class View {
 
   fit() {
     this.fittedWidth = this.size[0];
+    this.camera.share = isMolecule(this.graph) ? 0.28 : 0.37; // bonds need room to be seen
     this.camera.fit(
       this.graph.positions,
       ...this.size,
@@ -76,7 +77,7 @@ export class View {
       this.pixels = graph.positions.map((position) => camera.toPixel(position));
       this.#nodes.place(this.pixels, this.#radius, this.size);
       this.#ends = curves(graph.edges, this.pixels, this.#radius);
-      const bonds = furtherLines(graph, this.pixels, Math.max(0.45 * this.#radius, 2.5));
+      const bonds = furtherLines(graph, this.pixels, 0.5 * this.#radius);
       setAttribute(this.#edges, "d", pathOf([...this.#ends, ...bonds]));
     }
     this.#drawn = drawn;
