@@ -78,6 +78,8 @@ def _read(source: Source) -> Collection:
     table.begins(header[0] if header else 1)
     frame = frame_of(table, header)
     column += len(frame.headings) - len(header[1]) if header else 0
+    if column >= len(frame.headings):
+        raise InputError(f"The header has no column {column + 1}. Choose another separator.")
     codes, heading = frame.columns[column], word(frame.headings[column])
     sixes = _HEADINGS.fullmatch(heading) and "smi" not in heading
     if sixes or ("smi" not in heading and _kind(list(filter(None, codes[:200]))) == "graph6"):
