@@ -55,9 +55,10 @@ def test_the_whole_file_decides_its_encoding():
     assert "北京" in read(("1,2\n" * 100_000 + "北京,上海\n上海,广州\n").encode("gbk")).names
 
 
-@pytest.mark.parametrize("mark", "，；")
+@pytest.mark.parametrize("mark", "，；、")
 def test_full_width_separators(mark):
     assert edges(read("甲_乙\n乙_丙\n丙_丁\n".replace("_", mark))) == pairs("甲-乙 乙-丙 丙-丁")
+    assert edges(read("甲，乙\n乙,丙\n丙，丁")) == pairs("甲-乙 乙-丙 丙-丁")
 
 
 @pytest.mark.parametrize("ends", [None, "payer,payee", "PAYER, Payee", "3,4", ("payee", "payer")])
@@ -143,6 +144,9 @@ def test_flags_and_arguments_set_the_same_choices(tmp_path, capsys):
         (["1", "#VALUE!", "N/A"], ",", (1, None, None)),
         (["3", ">100", "4"], ",", (3, None, 4)),
         (["0.5", "about 1", "2"], ",", (0.5, None, 2)),
+        (["3", ">100", "<1", "≥5"], ",", (3, None, None, None)),
+        (["1.5 mM", "2 mM"], ",", (1.5, 2)),
+        (["1.5 mM", "2 nM"], ",", ("1.5 mM", "2 nM")),
         (["1", "2", "X"], ",", (1, 2, "X")),
     ],
     ids=short,
@@ -220,6 +224,35 @@ def test_a_censored_value_costs_only_its_own_row_and_target():
     assert read_all(table, target="logS").targets == (1.1, 1.52, -1.09)
     assert (found := read_all(table, target="IC50")).targets == (3.5, None, 83.8)
     assert "'>100', is no number and so missing, on line 3" in notes(found)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "CCO,a,1.5\nCCN,b,2\nCCC,c,3",
+        "CCO\ta\t1.5\nCCN\tb\t2\nCCC\tc\t3",
+        "a;CCO;1,5\nb;CCN;2\nc;CCC;3",
+    ],
+    ids=short,
+)
+def test_molecules_without_a_header(table):
+    assert (found := read_all(table)).names == ("a", "b", "c")
+    assert found.targets == (1.5, 2, 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("smiles;y\nCCO;1.250\nCCN;2.500", "point is taken for the decimal mark under 'y'"),
+        ("source,target,w\na,b,1,5\nb,c,2,5", "Line 2 has more values than the header"),
+        ("source,target,w\na,b,1\nb,c,", "1 value under 'w' is missing, on line 3"),
+        ("source,target,k\na,b,Red\nb,c,red", "'Red' and 'red' under 'k' are spelled alike"),
+        ("smiles,y\nC,1\nCC,2\nCCC,3\nCCCC,4\nMean,2.5", "no readable graph, on line 6"),
+    ],
+    ids=short,
+)
+def test_no_guess_is_silent(content, said):
+    assert said in notes(read_all(content))
 
 
 def test_molecules_and_names_can_be_chosen():

@@ -133,10 +133,12 @@ def test_unusual_atoms_are_still_smiles(code, atoms):
     assert (read_all(code).format, len(read(code))) == ("SMILES", atoms)
 
 
-def test_two_codes_a_line_may_be_edges():
+@pytest.mark.parametrize("content", ["CCC COC\nCNC CCO", "CCC,COC\nCNC,CCO\nCCN,CCS"])
+def test_two_codes_a_line_may_be_edges(content):
     with pytest.raises(AmbiguousError) as raised:
-        read("CCC COC\nCNC CCO")
-    assert raised.value.choices.keys() == {"smiles", "edge-list"}
+        read(content)
+    counts = [read_all(content, format=key).count for key in raised.value.choices]
+    assert counts == [len(content.splitlines()), 1]
 
 
 @pytest.mark.parametrize("v3000", [False, True])

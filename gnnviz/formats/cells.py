@@ -21,7 +21,9 @@ _MISSING = re.compile(
 )
 _CENSORED = re.compile(r"[<>≤≥~≈]=? *+[+-]?[\d.,]++([eE][+-]?\d++)?")
 _DEBIT = re.compile(r"\A(?:\((\d[\d.,]*+)\)|(\d[\d.,]*+)-)\Z")  # as accountants write −1.5
-_UNIT = re.compile(r"[$€£¥%]")
+_UNIT = re.compile(
+    r"([$€£¥]) ?([-+]?\d[\d., ]*+)|([-+]?\d[\d., ]*?) ?([$€£¥%]|(?<= )[^\d\s]{1,10})"
+)
 _NAMES = {".": "point", ",": "comma"}
 
 
@@ -64,6 +66,7 @@ class Numbers:
     decimal: str | None = None
     usual: str | None = None
     notes: list[str] = field(default_factory=list)
+    unsure: bool = False  # nothing but the separator speaks for `usual`
     mixed: bool = False  # words among numbers are meant
     _noted: int = 0
 
@@ -75,20 +78,24 @@ class Numbers:
         values = self.values(distinct, cells, lines, name)
         kinds = Counter(type(value) for value in values.values())
         words = {cell for cell, value in values.items() if isinstance(value, str)}
-        if words and (numbers := kinds[int] + kinds[float]):
-            stray = {cell for cell in words if not _MISSING.fullmatch(cell.strip())}
-            # Whole numbers beside a few words may be labels all the same, as 1, 2 and X are.
-            measured = kinds[float] or all(_CENSORED.fullmatch(cell.strip()) for cell in stray)
-            if not stray or (measured and len(stray) < numbers and not self.mixed):
-                values |= dict.fromkeys(words)
-                found = [(n, cell) for n, cell in zip(lines, cells, strict=True) if cell in words]
-                self._note(
-                    f"{counted(len(found), 'value')} under {quoted(name)}, such as "
-                    f"{quoted(found[0][1])}, {'is' if len(found) == 1 else 'are'} no number and "
-                    f"so missing, {on_lines([line for line, _ in found])}."
-                )
-        elif len(words) < 100 and (pair := spelled_alike(sorted(words))):
-            self._note(f"{pair} under {quoted(name)} are spelled alike, but are two values.")
+        if not (numbers := kinds[int] + kinds[float]):
+            if len(words) < 100 and (pair := spelled_alike(sorted(words))):
+                self._note(f"{pair} under {quoted(name)} are spelled alike, but are two values.")
+            return list(map(values.__getitem__, cells))
+        unmarked = [cell.strip() for cell in words if not _MISSING.fullmatch(cell.strip())]
+        stray = [cell for cell in unmarked if not _CENSORED.fullmatch(cell)]
+        # Whole numbers beside a few words may be labels all the same, as 1, 2 and X are.
+        measured = not stray or (kinds[float] and len(stray) < numbers)
+        if not unmarked or (measured and not self.mixed):
+            values |= dict.fromkeys(words)
+        if None in values.values():
+            found = [(n, c) for n, c in zip(lines, cells, strict=True) if values[c] is None]
+            example = next((f", such as {quoted(cell)}," for _, cell in found if cell.strip()), "")
+            self._note(
+                f"{counted(len(found), 'value')} under {quoted(name)}{example} "
+                f"{'are' if found[1:] else 'is'} {'no number and so ' * bool(example)}missing, "
+                f"{on_lines([line for line, _ in found])}."
+            )
         return list(map(values.__getitem__, cells))
 
     def values(
@@ -96,19 +103,15 @@ class Numbers:
     ) -> dict[str, object]:
         """For each distinct cell, its number or else its text."""
         bare = {cell: _plain(cell.strip()) for cell in distinct}
-        units = {unit for text in bare.values() for unit in _UNIT.findall(text)}
-        if len(units) == 1 and not self.mixed:
-            short = {cell: _UNIT.sub("", text).strip() for cell, text in bare.items()}
-            if all(_is_number(short[cell]) for cell, text in bare.items() if _UNIT.search(text)):
-                self._note(f"Read {quoted(name)} as numbers, without the {units.pop()} sign.")
-                bare = short
+        if not self.mixed:
+            bare = self._without_unit(bare, name)
         if not self.mixed and any(map(_is_number, bare.values())):
             bare = {cell: _DEBIT.sub(r"-\1\2", text) for cell, text in bare.items()}
         marks: set[str | None] = (
             {self.decimal} if self.decimal else {*marks_in(bare.values())} or {self.usual}
         )
         values: dict[str, object] = {}
-        said = False
+        said, unsure = False, self.unsure and not (self.decimal or marks_in(bare.values()))
         for cell, text in bare.items():
             values[cell] = number(text)
             if (whole := _WHOLE.fullmatch(text)) and not self.mixed:
@@ -122,19 +125,32 @@ class Numbers:
                         {_NAMES[other]: str(thousands), _NAMES[whole[1]]: str(values[cell])},
                         "decimal",
                     )
-                elif marks - {None, whole[1]}:
-                    values[cell] = thousands
-                    if not said:
+                else:
+                    values[cell] = thousands if marks - {None, whole[1]} else values[cell]
+                    if not said and (values[cell] == thousands or unsure):
                         said = True
                         self._note(
-                            f"A {_NAMES[str(*marks)]} is the decimal mark under {quoted(name)}, so "
-                            f"{quoted(cell)} on line {lines[cells.index(cell)]} is {thousands}."
+                            f"A {_NAMES[str(*marks)]} is {'taken for ' * unsure}the decimal mark under "
+                            f"{quoted(name)}, so "
+                            f"{quoted(cell)} on line {lines[cells.index(cell)]} is {values[cell]}."
                         )
             elif self.decimal and marks_in([text]) - marks:
                 values[cell] = None
             if values[cell] is None:
                 values[cell] = cell.strip() or None
         return values
+
+    def _without_unit(self, cells: dict[str, str], name: str) -> dict[str, str]:
+        """$5, 12% and 1.5 mM are numbers, if the whole column has that one unit."""
+        found = {cell: match for cell, text in cells.items() if (match := _UNIT.fullmatch(text))}
+        units = {match[1] or match[4] for match in found.values()}
+        amounts = {cell: match[2] or match[3] for cell, match in found.items()}
+        # "2 A" and "3 D" may be names, so a word for a unit needs a fraction beside it.
+        measured = units <= set("$€£¥%") or any(re.search("[.,]", x) for x in amounts.values())
+        if len(units) != 1 or not measured or not all(map(_is_number, amounts.values())):
+            return cells
+        self._note(f"Read {quoted(name)} as numbers, without the unit {quoted(*units)}.")
+        return cells | amounts
 
     def _points(self, cells: Sequence[str], distinct: Iterable[str]) -> list[object] | None:
         """The quick way, for plain numbers where a point cannot mark thousands."""

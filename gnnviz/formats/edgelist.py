@@ -56,6 +56,8 @@ def _read(source: Source) -> Collection:
         source.headings = headings_of(layout.headings, width)
         ends = tuple(source.headings[end] for end in layout.ends)
         source.settle(header=layout.header[0] if layout.header else 0, ends=ends)
+        if layout.header and (wide := [n for n, c in rows if len(c) > len(layout.headings)]):
+            layout.notes.append(f"Line {wide[0]} has more values than the header has headings.")
         if not source.chosen:
             lookalikes.check_headings(ends)
         check_listed(table.lines - layout.start, twice=True)  # it may list both directions

@@ -6,7 +6,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.formats import literals, molecules, records, sixbit
 from gnnviz.formats.base import Format, Source
-from gnnviz.formats.cells import word
+from gnnviz.formats.cells import number, word
 from gnnviz.formats.frame import column_of, frame_of, headings_of, place_of
 from gnnviz.formats.headers import named_ends
 from gnnviz.formats.table import Row
@@ -35,7 +35,8 @@ def _find(source: Source) -> tuple[Row | None, int] | None:
                 return (line, cells), i
             if headed and below and len(cells) >= len(below[0][1]) - 1:
                 return (line, cells), i
-    columns = range(min(len(rows[0][1]), 20) if rows and (rows[2:] or source.chosen) else 0)
+    enough = rows[2:] or (rows[1:] and any(isinstance(number(c), float) for c in rows[1][1]))
+    columns = range(min(len(rows[0][1]), 20) if rows and (enough or source.chosen) else 0)
     if asked.molecules is not None and rows:
         headings = headings_of(tops[0][1] if asked.header else [], max(len(c) for _, c in rows))
         columns = range(at := column_of(asked.molecules, headings, "of molecules"), at + 1)
@@ -49,6 +50,10 @@ def _find(source: Source) -> tuple[Row | None, int] | None:
             alone and (organic or (signs and all(map(sixbit.is_valid, codes[1:]))))
         ):
             headed = not _kind(codes[:1]) if asked.header is None else bool(asked.header)
+            if not (headed or source.chosen or asked.molecules) and {len(c) for _, c in rows} == {
+                2
+            }:
+                molecules.check_pairs([cells for _, cells in rows], "data-set")
             return rows[0] if headed else None, i
     return None
 
@@ -77,7 +82,10 @@ def _read(source: Source) -> Collection:
         limits.check(table.lines, limits.GRAPHS, "rows", "The data set")
     table.begins(header[0] if header else 1)
     frame = frame_of(table, header)
-    column += len(frame.headings) - len(header[1]) if header else 0
+    if header and len(frame.headings) > len(header[1]):  # R's row names, or a stray separator
+        if _kind(list(frame.columns[column][:200])):
+            raise InputError(f"Line {frame.lines[0]} has more values than the header has headings.")
+        column += 1
     if column >= len(frame.headings):
         raise InputError(f"The header has no column {column + 1}. Choose another separator.")
     codes, heading = frame.columns[column], word(frame.headings[column])

@@ -78,14 +78,16 @@ def check_widths(rows: list[Row], headings: list[str], chosen: bool) -> None:
             raise InputError(
                 f"Line {line} has {len(cells)} values. Give one edge a line, with quotes round "
                 "names that hold spaces or commas, and a header such as source,target,weight,year "
-                "to name further columns. For a node and all its neighbours, choose the format "
-                "adjacency-list."
+                "to name further columns, or choose the ends. For a node and all its neighbours, "
+                "choose the format adjacency-list."
             )
 
 
 def check_names(rows: list[Row], ends: tuple[int, int], headed: bool) -> None:
     if not rows:
         raise InputError("There is a header, but no edge below it.")
+    if rows[0][1][0].startswith("InChI="):
+        raise InputError(f"Line {rows[0][0]} is an InChI. Give molecules as SMILES, SDF or MOL.")
     if all(len(cells) == 1 for _, cells in rows):
         raise InputError(
             f"Line {rows[0][0]} has one value, but an edge needs two node names, "

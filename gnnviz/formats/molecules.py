@@ -110,6 +110,15 @@ def organic(codes: list[str]) -> bool:
     return any(len(re.findall("[Cc]", code)) > 1 and len(code) > 2 for code in codes)
 
 
+def check_pairs(rows: list[list[str]], key: str) -> None:
+    """Two codes on every line are as much edges as molecules."""
+    if all(looks_like(cell) for cells in rows for cell in cells):
+        raise AmbiguousError(
+            f"{quoted(rows[0][0])} and {quoted(rows[0][1])} may be SMILES, or the names of nodes.",
+            {key: "one molecule a line", "edge-list": "one edge a line"},
+        )
+
+
 def _rows(text: str) -> list[tuple[int, str, str]]:
     split = ((n, line.split(None, 1)) for n, line in numbered_lines(text, ("#",)))
     return [(n, words[0], "".join(words[1:]).strip()) for n, words in split]
@@ -126,12 +135,10 @@ def _recognise_smiles(source: Source) -> bool:
         linked = {name.split()[0] for name in names} & {code for _, code, _ in rows}
         if not (closed and organic(codes) and not linked and 5 * len(codes) >= 4 * len(rows)):
             return False
-        if len(names) == len(rows) and all(map(looks_like, names)):
-            raise AmbiguousError(
-                f"{quoted(names[0])} may name the molecule {quoted(rows[0][1])}, or be a node.",
-                {"smiles": "a molecule and its name on each line", "edge-list": "one edge a line"},
-            )
-        return True
+        check_pairs([[code, name] for _, code, name in rows], "smiles")
+        # With further columns it is a table, which may have a target.
+        columns = all("\t" in name for *_, name in rows) or source.asked.target
+        return not (columns and len(set(codes)) == len(rows) > 2)
     if not all(sixbit.is_valid(code) for _, code, _ in rows):
         return len(codes) == len(rows) or not sixbit.is_valid(rows[0][1])
     if len(codes) == len(rows):

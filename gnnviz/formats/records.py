@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats.base import Source
-from gnnviz.formats.cells import Numbers, word
+from gnnviz.formats.cells import Numbers, number, word
 from gnnviz.formats.frame import Frame, column_of
 from gnnviz.formats.parts import numbered
 from gnnviz.formats.reading import AmbiguousError
@@ -19,7 +20,7 @@ from gnnviz.jobs.progress import report
 _TARGET = re.compile(r"target|label|y|class|activity|active|outcome|exp|expt|measured.*")
 _NAMES = (
     r"(mol|molecule|compound|cmpd|graph|chemical|drug|common|iupac)?name|iupac|title",
-    r"(mol|molecule|compound|cmpd|graph|c)?id|.*chemblid|compound|molecule|drug|chemical",
+    r"(mol|molecule|compound|cmpd|graph|drug|c)?id|.*chemblid|compound|molecule|drug|chemical",
 )
 _ASIDE = re.compile(  # columns that say something of a record, but are not what is learnt
     r"num|no|nr|number|index|row|unnamed0|split|set|fold|.*smiles.*|inchi(key)?|cas(no|rn)?"
@@ -62,8 +63,9 @@ def collection(
     found = Collection(source.title, len(kept), make, names=names, lines=tuple(lines))
     if aimed is None or target is None or numbers is None:
         return found
-    whole = numbers.column(frame.columns[aimed], frame.lines, target)
-    targets = tuple(value(whole[i]) for i in kept)
+    given = {frame.lines[i]: cell for i in kept if (cell := frame.columns[aimed][i])}
+    read = dict(zip(given, numbers.column([*given.values()], [*given], target), strict=True))
+    targets = tuple(value(read.get(line)) for line in lines)
     if missing := [line for line, own in zip(lines, targets, strict=True) if own is None]:
         source.notes.append(
             f"No {quoted(target)} for {counted(len(missing), 'graph')}, {on_lines(missing)}; "
@@ -83,7 +85,7 @@ def _usable(
 ) -> list[int]:
     """The places of the codes that `add` takes.
 
-    Up to one in ten may be bad: most of MoleculeNet's sets hold a few that RDKit cannot read.
+    One in ten may be bad, or one of a short list. Most of MoleculeNet's sets hold a few.
     """
     kept, total, faults, unread = list[int](), 0, list[str](), list[int]()
     for place, (code, line) in enumerate(zip(codes, lines, strict=False)):
@@ -96,7 +98,7 @@ def _usable(
         except InputError as error:
             faults.append(str(error))
             unread.append(place)
-            if 10 * len(faults) > len(lines):
+            if len(faults) > max(len(lines) / 10, len(lines) >= 5):
                 raise InputError(faults[0]) from None
         limits.check(total, limits.COLLECTION_NODES, "nodes or more", "The file")
     if not kept:
@@ -112,7 +114,14 @@ def _name_column(frame: Frame, column: int, asked: str | None) -> int | None:
     if asked is not None:
         return column_of(asked, frame.headings, "of names") if asked else None
     words = [(i, word(heading)) for i, heading in enumerate(frame.headings) if i != column]
-    return next((i for pattern in _NAMES for i, w in words if re.fullmatch(pattern, w)), None)
+    named = [i for pattern in _NAMES for i, w in words if re.fullmatch(pattern, w)]
+    unheaded = (i for i, w in words if w == f"column{i + 1}" and _all_differ(frame.columns[i]))
+    return next(chain(named, unheaded), None)
+
+
+def _all_differ(cells: Sequence[str]) -> bool:
+    """Words that never repeat are names, and no classes."""
+    return 2 < len(set(cells)) == len(cells) and all(number(cell) is None for cell in cells)
 
 
 def _target_column(frame: Frame, used: set[int | None], notes: list[str]) -> int | None:
@@ -136,11 +145,11 @@ def _target_column(frame: Frame, used: set[int | None], notes: list[str]) -> int
         told = [v for v in values if not isinstance(v, str) or _YES_OR_NO.fullmatch(word(v))]
         if values:
             ranks[i] = (len(values) > 1 or len(cells) == 1, len(told) == len(values), i)
-    if len(ranks) > 1:
-        best = max(ranks, key=ranks.__getitem__)
-        others = [quoted(frame.headings[i], 20) for i in ranks if i != best]
+    best = max(ranks, key=ranks.__getitem__, default=None)
+    others = [quoted(frame.headings[i], 20) for i in ranks if i != best and ranks[i][0]]
+    if best is not None and others:
         notes.append(
             f"Took {quoted(frame.headings[best])} for the target, and not "
             f"{', '.join(others[:4])}{', …' * (len(others) > 4)}."
         )
-    return max(ranks, key=ranks.__getitem__, default=None)
+    return best

@@ -32,7 +32,8 @@ _COMMENT = re.compile(
 _TRAILING_COMMENT = re.compile(r"\s(#(\s|$|[^\W\d]\w*+ )|//\s)")
 _QUOTED = re.compile(r'"[^"]*+"')
 _WORD = re.compile(r'"([^"]*+)"|(\{.*+)|(\S++)')
-_MARKS = "\t;|,；，"  # the last two are typed with Chinese and Japanese keyboards
+_MARKS = "\t;|,；，、"  # the last three are typed with Chinese and Japanese keyboards
+_TWINS = dict(zip(",;，；", "，；,;", strict=True))  # and mixed with the others
 _SAMPLE = 200  # rows that the layout is judged by
 _CELL_LINES = 50  # that one quoted cell may run over
 
@@ -58,10 +59,9 @@ class Table:
     def numbers(self) -> Numbers:
         """Where a column leaves its decimal mark in doubt, the others speak, or the separator."""
         marks = marks_in({cell for _, cells in self.sample for cell in cells}) - {self.separator}
-        marks = marks or ({","} if self.separator == ";" else set())
-        pointed = self.separator == ";" and not any("," in c for _, r in self.sample for c in r)
-        usual = marks.pop() if len(marks) == 1 else None
-        return Numbers(self.decimal, "." if pointed else usual, self.notes)
+        if unsure := not marks and self.separator == ";":
+            marks = {"," if any("," in c for _, cells in self.sample for c in cells) else "."}
+        return Numbers(self.decimal, marks.pop() if len(marks) == 1 else None, self.notes, unsure)
 
     def begins(self, line: int) -> None:
         """Note any rows above this line, which are taken for a title."""
@@ -239,6 +239,8 @@ def _separator(lines: list[str]) -> str | None:
 
 
 def split(line: str, separator: str | None, number: int) -> list[str]:
+    if separator and separator not in line and _TWINS.get(separator, separator) in line:
+        separator = _TWINS[separator]
     if separator is None or separator not in line:
         if separator is not None and not re.fullmatch(r"\s*+\d++(\s++[\d.]++){1,2}\s*+", line):
             return [line.strip().strip('"')]

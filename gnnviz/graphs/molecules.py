@@ -3,6 +3,7 @@
 A molecule's text is SMILES, or a MOL block if it has several lines. Hydrogens stay implicit.
 """
 
+import re
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -29,7 +30,7 @@ def parse(text: str) -> Any:
     from rdkit import Chem, rdBase
 
     block = "\n" in text
-    if not block and (not text.isascii() or len(text.split()) != 1):
+    if not block and not re.fullmatch(r"[!-~]++( \|[ -~]*\|)?", text):  # CXSMILES adds |…|
         raise InputError("")
     read = Chem.MolFromMolBlock if block else Chem.MolFromSmiles
     with rdBase.BlockLogs():
