@@ -40,7 +40,10 @@ def test_a_node_table_adds_nodes_vectors_and_positions():
     graph = read(EDGES, nodes=b'id,h,x,y\na,"[1, 0.5]",0,0\nb,,1,0\nc,,2,0\nd,"[0, 2]",3,1\n')
     assert graph.node_attributes["h"] == ((1, 0.5), None, None, (0, 2))
     assert graph.positions[:, 0].argsort().tolist() == [0, 1, 2, 3]
-    assert graph.notes == ("The node table added 1 node without edges, on line 5.",)
+    assert graph.notes == (
+        "In the node table: 2 values under 'h' are missing, on lines 3 and 4.",
+        "The node table added 1 node without edges, on line 5.",
+    )
     assert "lacks 2 nodes, such as 'b'" in read(EDGES, nodes=b"id,k\na,1").notes[0]
 
 

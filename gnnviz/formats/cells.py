@@ -129,10 +129,10 @@ class Numbers:
                     values[cell] = thousands if marks - {None, whole[1]} else values[cell]
                     if not said and (values[cell] == thousands or unsure):
                         said = True
+                        mark, line = _NAMES[str(*marks)], lines[cells.index(cell)]
                         self._note(
-                            f"A {_NAMES[str(*marks)]} is {'taken for ' * unsure}the decimal mark under "
-                            f"{quoted(name)}, so "
-                            f"{quoted(cell)} on line {lines[cells.index(cell)]} is {values[cell]}."
+                            f"A {mark} is {'taken for ' * unsure}the decimal mark under "
+                            f"{quoted(name)}, so {quoted(cell)} on line {line} is {values[cell]}."
                         )
             elif self.decimal and marks_in([text]) - marks:
                 values[cell] = None

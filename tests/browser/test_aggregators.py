@@ -6,7 +6,16 @@ from playwright.sync_api import expect
 from gnnviz import links
 from gnnviz.state.pages import VERSION, AggregatorsState
 from tests.support.explore import Explore
-from tests.support.pages import after_link_changes, card, choose, fill, go, press, row, says
+from tests.support.pages import (
+    after_link_changes,
+    card,
+    fill,
+    go,
+    press,
+    row,
+    says,
+    use_data_set,
+)
 
 
 @pytest.fixture
@@ -156,6 +165,5 @@ def test_scalers_take_a_data_sets_degrees(server, new_page, data):
     page = new_page()
     page.goto(f"{server.url}/scalers")
     page.get_by_role("button", name="Degrees").click()
-    choose(page, "Data set", "MUTAG")
-    press(page, "Use this data set")
+    use_data_set(page, "MUTAG")
     expect(page.locator(".figure").filter(has_text="δ=1.1354")).to_be_visible()

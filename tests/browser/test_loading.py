@@ -55,14 +55,13 @@ def test_upload_and_generate(app):
 @pytest.mark.parametrize("source", ["Upload a file", "Download by name"])
 def test_a_data_set_survives_a_refresh_and_belongs_to_its_visitor(visit, source):
     app = visit()
-    app.open_loader("Data set")
-    app.page.get_by_text(source).click()
     if source == "Upload a file":
-        file = {"name": "x.zip", "mimeType": "application/zip", "buffer": tu_zip()}
-        app.page.get_by_test_id("stFileUploader").filter(has_text="TU data").locator(
-            "input"
-        ).set_input_files(file)
+        app.upload({"name": "x.zip", "mimeType": "application/zip", "buffer": tu_zip()})
+        expect(app.page.get_by_role("dialog")).to_have_count(0)
+        app.open_loader("Data set")
     else:
+        app.open_loader("Data set")
+        app.page.get_by_text(source).click()
         app.page.get_by_label("Name in the TU collection").fill("TINY")
         app.press("Download")
     expect(app.page.get_by_text("TINY is open: 2 graphs.")).to_be_visible()
@@ -122,7 +121,7 @@ def test_an_ambiguous_paste_asks_and_a_node_table_gives_features(app):
     ]
 
     app.open_loader("Paste")
-    app.page.get_by_text("Node table and format").click()
+    app.page.get_by_text("Add a node table").click()
     table = {"name": "n.csv", "mimeType": "text/csv", "buffer": b"id;team\nann;red\nbo;blue\n"}
     with app.page.expect_response("**/upload_file/**"):
         app.page.locator("input[type=file]").set_input_files(table)

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.app import Server
-from tests.support.pages import SLOW, choose, fill, go, open_train, press, says
+from tests.support.pages import SLOW, choose, fill, go, open_train, press, says, use_data_set
 
 
 def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page):
@@ -55,10 +55,8 @@ def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page)
 def test_a_misclassified_molecule_opens_in_explore(server, new_page, data):
     page = open_train(server, new_page(), "data-set", epochs=2)
     expect(page.get_by_role("alert")).to_contain_text("Open a data set first")
-    page.get_by_role("button", name="Data set").click()
-    choose(page, "Data set", "MUTAG")
+    use_data_set(page, "MUTAG")
     says(page, "Ready to start")
-    page.keyboard.press("Escape")
     press(page, "Start")
     says(page, "Finished at epoch 2")
     page.get_by_role("tab", name="Method and published figures").click()
@@ -109,20 +107,22 @@ def test_a_tables_target_can_be_changed_later(server, new_page):
         "mimeType": "text/csv",
         "buffer": f"smiles,odd,<b>x</b>\n{rows}".encode(),
     }
-    (button := page.get_by_role("button", name="Data set")).click()
-    page.get_by_text("Upload a file").click()
+    press(page, "Load a data set")
     zone = page.get_by_test_id("stFileUploader").filter(has_text="SMILES")
     zone.locator("input").set_input_files(file)
+    press(page, "Use this data set")
+    expect(zone).to_have_count(0, **SLOW)
     says(page, "The target is '<b>x</b>', as numbers")
     expect(page.locator(".standings")).to_contain_text("RMSE of <b>x</b>", **SLOW)
     expect(page.locator(".samples")).to_contain_text("<b>x</b> = ")
-    button.click()
-    expect(zone).to_have_count(0)
     press(page, "Take it as classes")
     says(page, "as 20 classes")
     press(page, "Take it as numbers")
-    button.click()
-    choose(page, "Target column", "odd")
+    press(page, "Load a data set")
+    choose(page, "Target", "odd")
+    expect(page.locator(".outcome")).to_contain_text("The target is 'odd'")
+    press(page, "Use this data set")
+    expect(zone).to_have_count(0, **SLOW)
     says(page, "The target is 'odd', as 2 classes")
     expect(page.locator(".standings")).to_contain_text("Accuracy", **SLOW)
 

@@ -32,6 +32,15 @@ def choose(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def use_data_set(page, name):
+    press(page, "Load a data set")
+    page.get_by_role("tab", name="Data set").click()
+    choose(page, "Data set", name)
+    says(page, f"{name} is open")
+    press(page, "Use this data set")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def says(page, pattern):
     expect(found := page.get_by_text(re.compile(pattern))).to_be_visible(**SLOW)
     return found.text_content()
