@@ -4,7 +4,13 @@ import argparse
 import subprocess
 import sys
 
-ON_A_DEVICE = ("epoch", "large", "census", "training")  # these need neither Streamlit nor Plotly
+ON_A_DEVICE = (
+    "epoch",
+    "large",
+    "census",
+    "training",
+    "quality",
+)  # these need neither Streamlit nor Plotly
 NAMES = ("wl", *ON_A_DEVICE, "molecules", "break_it", "explore", "race", "classroom")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -8,7 +8,7 @@ import torch
 from benchmarks.common import device_option, reference
 from gnnviz.architectures import preset
 from gnnviz.formats import read_path
-from gnnviz.training import summary
+from gnnviz.training import bounds, summary
 from gnnviz.training.catalogue import DATA_SET, TASKS
 from gnnviz.training.plan import Plan
 from gnnviz.training.race import Race
@@ -26,16 +26,23 @@ def trained(task, name, model, device, **changes):
     return history, (time.perf_counter() - start) / plan.settings.repeats
 
 
+def accuracy(figure):
+    return figure.show("value", accuracy=True)
+
+
 def mutag(task, device):
     for model in ("gin", "gcn", "max-1"):
         history, seconds = trained(task, DATA_SET, model, device, repeats=10, folds=True)
         scores, limit = summary.of_model(history, 0), summary.ceiling(history, 0)
         lowest = min(outcome.last["train"].value for outcome in history.outcomes(0))
         print(
-            f"MUTAG, 10 folds, {model}: train {scores['train'].show(True)} (lowest {lowest:.1%}, "
-            f"ceiling {limit:.1%}), test {scores['test'].show(True)}, {seconds:.0f} s a fold"
+            f"MUTAG, 10 folds, {model}: train {accuracy(scores['train'])} (lowest {lowest:.1%}, "
+            f"ceiling {limit:.1%}), test {accuracy(scores['test'])}, {seconds:.0f} s a fold"
         )
-    print(f"MUTAG, 10 folds, WL kernel: test {summary.of_kernel(history)['test'].show(True)}")
+    history.kernel = bounds.kernel_baseline(history.plan)
+    print(
+        f"MUTAG, 10 folds, WL kernel: test {summary.of_kernel(history)['test'].show('value', True)}"
+    )
 
 
 def multitask(device):
@@ -44,10 +51,10 @@ def multitask(device):
         each = ", ".join(f"{outcome.best['test'].value:.2f}" for outcome in history.outcomes(0))
         scores = summary.of_model(history, 0)
         print(
-            f"multitask, {model}: log10 test MSE {each}; mean {scores['test'].show(False)}; "
-            f"larger graphs {scores['larger'].show(False)}; {seconds:.0f} s a seed"
+            f"multitask, {model}: log10 test MSE {each}; mean {scores['test'].show('value')}; "
+            f"larger graphs {scores['larger'].show('value')}; {seconds:.0f} s a seed"
         )
-    print(f"multitask, the mean: {summary.of_constant(history)['test'].show(False)}")
+    print(f"multitask, the mean: {summary.of_constant(history)['test'].show('value')}")
 
 
 if __name__ == "__main__":

@@ -7,33 +7,49 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gnnviz.api import (
+        Audit,
         Census,
         Comparison,
         InputError,
         ModelSpec,
+        Predictions,
+        Table,
+        Training,
         WLResult,
+        audit,
         census,
         compare,
         doctor,
         kernel,
         load,
+        predict,
         preset,
+        table,
+        train,
         wl,
     )
 
 __version__ = "0.1.0"
 __all__ = [
+    "Audit",
     "Census",
     "Comparison",
     "InputError",
     "ModelSpec",
+    "Predictions",
+    "Table",
+    "Training",
     "WLResult",
+    "audit",
     "census",
     "compare",
     "doctor",
     "kernel",
     "load",
+    "predict",
     "preset",
+    "table",
+    "train",
     "wl",
 ]
 

@@ -40,6 +40,7 @@ SCALERS = 6
 MODELS = 5  # side by side
 SEED = 2**31 - 1
 
+CENSUSES = 20  # kept for one table in the app
 RACERS = 4  # models that train together
 EPOCHS = 2_000
 BATCH = 4_096

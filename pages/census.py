@@ -4,7 +4,7 @@ import streamlit as st
 
 from gnnviz.state.pages import CensusState
 from gnnviz.ui import linked
-from gnnviz.ui.census import pairs, results, setup
+from gnnviz.ui.census import pairs, results, setup, table
 
 page = linked.current("Census", CensusState)
 
@@ -14,6 +14,7 @@ with st.container(gap="xsmall"):
 page.tabs(
     {
         "pairs": ("Confused pairs", lambda: pairs.confused(page, done)),
+        "table": ("One table", lambda: table.show(page, done)),
         "search": ("Find a counterexample", lambda: pairs.counterexample(page)),
     }
 )

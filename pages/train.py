@@ -4,7 +4,7 @@ import streamlit as st
 
 from gnnviz.state.pages import TrainState
 from gnnviz.ui import linked, visitors
-from gnnviz.ui.train import control, setup, tabs
+from gnnviz.ui.train import audit, control, setup, tabs
 
 page = linked.current("Train", TrainState, resume=visitors.current().training is not None)
 
@@ -16,9 +16,12 @@ with top:
     control.question(training)
 page.tabs(
     {
+        "audit": ("Audit the data", lambda: audit.show(page)),
+        "errors": ("Predictions", lambda: tabs.errors(page, training)),
         "files": ("Trained models", lambda: tabs.files(page, training)),
-        "errors": ("Errors", lambda: tabs.errors(page, training)),
+        "predict": ("Predict", lambda: tabs.predict(page, training)),
         "method": ("Method and published figures", lambda: tabs.method(page, training)),
     }
 )
 page.publish(**control.address(training))
+page.background.poll()

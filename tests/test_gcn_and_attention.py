@@ -16,9 +16,9 @@ from gnnviz.graphs.named import labelled
 from gnnviz.refinement.colours import refine
 from gnnviz.state import from_example
 from gnnviz.state.analysis import analyse
-from gnnviz.training import saved, summary
+from gnnviz.training import predictions, saved, summary
 from gnnviz.training.catalogue import LINE_UPS, TASKS, built_in
-from gnnviz.training.task import split
+from gnnviz.training.splits import split
 from tests.support.graphs import batch_of, partition, random_graph
 from tests.support.training import train
 
@@ -120,6 +120,6 @@ def test_gatv2_learns_the_look_up_and_gat_does_not():
     assert gatv2 > 0.95
     assert gat < 0.7
     assert history.overviews[0].sizes["test"] == 6 * len(split(task, 0).test)
-    mistake = history.outcomes(0)[0].mistakes[0]
-    assert mistake.graph.names[mistake.node].startswith("query")
+    units, predicted = history.predictions(0)
+    assert ": query" in units.names[predictions.worst(units, predicted)[0]]
     assert saved.load(history.outcomes(1)[0].saved).spec == gnnviz.preset("gatv2", heads=1)

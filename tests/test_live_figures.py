@@ -4,7 +4,6 @@ import plotly.graph_objects as go
 import pytest
 
 from gnnviz.figures import curves, live
-from gnnviz.graphs.positions import placed
 from gnnviz.training.race import Race
 from gnnviz.training.records import History
 from tests.support.training import plan_of
@@ -23,8 +22,7 @@ def test_plotly_accepts_the_live_figures(name):
     while not race.finished:
         history.epochs.append(race.step())
     history.views = [runner.view for runner in race.runners]
-    club = placed(race.task.graphs[0]) if race.task.on_nodes else None
-    for figure in (curves.curves(history, "test"), live.panels(history, club)):
+    for figure in (curves.curves(history, "test"), live.panels(history)):
         checked = go.Figure(figure).to_plotly_json()
         assert len(checked["data"]) == len(figure["data"]) > 0
         assert not any(

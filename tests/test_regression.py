@@ -17,7 +17,8 @@ from gnnviz.figures import results
 from gnnviz.formats import read_bytes
 from gnnviz.graphs.batch import join
 from gnnviz.training import saved, summary
-from gnnviz.training.task import from_collection, kind_of, split
+from gnnviz.training.splits import split
+from gnnviz.training.task import from_collection, kind_of
 from tests.support.training import pair, train
 
 BOILING = (-162, -89, -42, -1, 36, 69, 98, 126, 151, 174)

@@ -13,7 +13,7 @@ from gnnviz.graphs.batch import join
 from gnnviz.graphs.named import labelled
 from gnnviz.state import from_example, from_link, to_link
 from gnnviz.training import saved
-from gnnviz.training.task import split
+from gnnviz.training.splits import split
 from tests.support.training import pair, train
 
 

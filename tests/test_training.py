@@ -14,11 +14,12 @@ from gnnviz.architectures import PRESETS
 from gnnviz.exports.tables import metrics_csv
 from gnnviz.formats import read_bytes, read_path
 from gnnviz.graphs.batch import join
-from gnnviz.training import bounds, race, saved, summary
+from gnnviz.training import bounds, predictions, race, saved, summary
 from gnnviz.training.catalogue import LINE_UPS, TASKS, built_in
 from gnnviz.training.race import Race
 from gnnviz.training.runner import Runner
-from gnnviz.training.task import from_collection, split
+from gnnviz.training.splits import split
+from gnnviz.training.task import from_collection
 from tests.support.graphs import tu_zip
 from tests.support.training import pair, plan_of, train
 
@@ -160,11 +161,9 @@ def test_results_are_those_of_the_best_validation_epoch():
         scores = [epoch.scores[0] for epoch in history.epochs if epoch.repeat == repeat]
         assert outcome.best == scores[outcome.best_epoch]
         assert outcome.best["validation"].value == max(own["validation"].value for own in scores)
-        assert (
-            np.trace(outcome.confusion)
-            == 40 - len(outcome.mistakes)
-            == 40 * outcome.best["test"].value
-        )
+        found = history.overviews[0].units, outcome.predicted
+        right = np.trace(predictions.confusion(*found))
+        assert right == 40 - len(predictions.worst(*found)) == 40 * outcome.best["test"].value
     tests = [outcome.best["test"].value for outcome in outcomes]
     assert summary.of_model(history, 0)["test"].std == pytest.approx(np.std(tests, ddof=1))
     rows = list(csv.DictReader(io.StringIO(metrics_csv(history).decode())))

@@ -153,11 +153,13 @@ def test_a_census_of_a_pyg_model_and_of_one_that_pools_over_its_whole_input():
 @pytest.mark.parametrize(
     ("model", "message"),
     [
-        (Plain(lambda x, _: x.sum(0)), "one row for each of the 4 nodes"),
-        (Plain(lambda x, e: (x, e)), "not tuple"),
+        (Plain(lambda x, e: x[e[0]]), "not a row a node or a graph"),
+        (Plain(lambda x, e: "none"), "no tensor"),
         (Plain(lambda x, _: x / 0), "NaN or infinity"),
-        (nn.Linear(1, 2), r"failed as model\(x, edge_index\).*TypeError"),
-        (triangles, "not a function"),
+        (Plain(lambda x, e, pos: x), r"(?s)needs an argument 'pos'.*class Wrapped.*def forward"),
+        (Plain(lambda x, adj: adj @ x), r"(?s)failed as model\(x, edge_index\).*class Wrapped"),
+        (triangles, "needs an argument 'x'. Give a torch module"),
+        (3, "or a torch module"),
     ],
 )
 def test_a_model_that_cannot_be_used(model, message):

@@ -9,21 +9,33 @@ from gnnviz.api.checkup import doctor
 from gnnviz.api.comparing import Comparison, compare
 from gnnviz.api.counting import Census, census
 from gnnviz.api.inputs import load
+from gnnviz.api.learning import Training, train
+from gnnviz.api.predicting import Predictions, predict
 from gnnviz.api.refining import WLResult, kernel, wl
+from gnnviz.api.tabulating import Table, table
+from gnnviz.api.vetting import Audit, audit
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.errors import InputError
 
 __all__ = [
+    "Audit",
     "Census",
     "Comparison",
     "InputError",
     "ModelSpec",
+    "Predictions",
+    "Table",
+    "Training",
     "WLResult",
+    "audit",
     "census",
     "compare",
     "doctor",
     "kernel",
     "load",
+    "predict",
     "preset",
+    "table",
+    "train",
     "wl",
 ]

@@ -1,16 +1,17 @@
 """`compare`: the verdict on a preset, or on the user's own module."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gnnviz import limits
-from gnnviz.api.inputs import graph_of, is_module
+from gnnviz.api.inputs import Path, graph_of, own_model
 from gnnviz.api.shown import ADDRESS, Scene
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.comparison import sentences
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method
-from gnnviz.comparison.methods import Network, UsersModule
+from gnnviz.comparison.methods import Network
 from gnnviz.comparison.numbering import number_ahead, number_wl
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.errors import InputError, quoted
@@ -18,9 +19,6 @@ from gnnviz.graphs.batch import join, notes_on
 from gnnviz.graphs.graph import Floats, Graph, Ints
 from gnnviz.jobs.placement import Waiting
 from gnnviz.refinement.colours import refine
-
-if TYPE_CHECKING:
-    from torch.nn import Module
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +42,7 @@ class Comparison:
         device: Where the network ran.
         notes: What loading changed or left unused.
         embeddings: `embeddings[k][g]` holds one float64 row a node of graph g after layer k.
+            Where a module gives only one row a graph, each node has that.
     """
 
     verdict: str
@@ -87,7 +86,7 @@ class Comparison:
 def compare(
     a: Any,
     b: Any = None,
-    model: "str | ModelSpec | Module" = "gin",
+    model: str | ModelSpec | Callable[..., Any] = "gin",
     *,
     nodes: tuple[object, object] | None = None,
     features: str | None = None,
@@ -95,13 +94,15 @@ def compare(
     layers: int | None = None,
     seed: int = 0,
     device: str = "auto",
+    weights: Path | None = None,
 ) -> Comparison:
     """Say whether a network tells two graphs apart, and if not, why not.
 
     With `nodes`, compare those two instead: one of each graph, or both of `a` if there is no `b`.
     `model` is a preset's name or a `ModelSpec`, whose `layers` default to one past WL's stable
-    round, kept between 3 and 12. Or it is a torch module that maps `(x, edge_index)` to node
-    embeddings. That is left unchanged, and counts as one layer under a sum readout.
+    round, kept between 3 and 12. Or it is a torch module, its class or a function that makes one,
+    with perhaps its `weights` in a safetensors file. That is left unchanged and counts as one
+    layer, and `notes` say how it was called.
 
     >>> compare("p4", "claw", "gcn").verdict
     'architecture-limit'
@@ -112,7 +113,7 @@ def compare(
         raise InputError("Give two graphs, or one graph and two of its nodes.")
     batch = join(graphs, features, edge_labels)
     chosen = None if nodes is None else _nodes(graphs, nodes)
-    method = _method(model, layers)
+    method = _method(model, layers, weights)
     experiment = Experiment(batch, chosen, layers=layers, seed=seed, device=str(device))
     (found,) = evaluate([method], experiment)
     assert found.classes and found.embeddings and found.verdict and found.device  # noqa: PT018
@@ -144,17 +145,17 @@ def compare(
     )
 
 
-def _method(model: object, layers: int | None) -> Method:
-    if isinstance(model, str | ModelSpec):
-        return Network(preset(model) if isinstance(model, str) else model)
-    if not is_module(model):
+def _method(model: object, layers: int | None, weights: Path | None) -> Method:
+    if own := own_model(model, weights):
+        if layers is not None:
+            raise InputError("A module of your own has its own depth, so leave out the layers.")
+        return own
+    if not isinstance(model, str | ModelSpec):
         raise InputError(
             "A model is a preset's name, a ModelSpec or a torch module, "
             f"not a {type(model).__name__}."
         )
-    if layers is not None:
-        raise InputError("A module of your own has its own depth, so leave out the layers.")
-    return UsersModule(model)
+    return Network(preset(model) if isinstance(model, str) else model)
 
 
 def _nodes(graphs: list[Graph], names: tuple[object, object]) -> tuple[int, int]:

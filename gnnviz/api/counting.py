@@ -1,24 +1,20 @@
 """`census`: how many pairs of a collection a method confuses."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from html import escape
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from gnnviz.api.inputs import collection_of, is_module
+from gnnviz.api.inputs import Path, collection_of, own_model
 from gnnviz.api.shown import ADDRESS, Scene
 from gnnviz.architectures import ModelSpec
 from gnnviz.censuses.tally import CAUSES, Options, Tally, check, tally
 from gnnviz.comparison.method import Method
-from gnnviz.comparison.methods import BESIDE_WL, WL, IdealOf, Network, UsersModule, method_named
-from gnnviz.comparison.sentences import ORDER_DEPENDENT
+from gnnviz.comparison.methods import BESIDE_WL, WL, IdealOf, Network, method_named
 from gnnviz.errors import InputError, counted
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.graph import Collection, Ints
-
-if TYPE_CHECKING:
-    from torch.nn import Module
 
 _DRAWN_PAIRS = 3
 
@@ -83,16 +79,7 @@ class Census:
         return self._scene(pair).link(address)
 
     def _scene(self, pair: tuple[int, int]) -> Scene:
-        options, method = self._tally.options, self._tally.rows[-1].method
-        return Scene(
-            [self._collection.pick(index) for index in pair],
-            options.features,
-            options.edge_labels,
-            (method.spec,) if method.spec else (),
-            self._tally.depth if method.spec else None,
-            options.seed,
-            tests=tuple(name for name, test in BESIDE_WL.items() if test == method),
-        )
+        return scene_of(self._collection, self._tally, self._tally.rows[-1].method, pair)
 
     def _labels(self, pair: tuple[int, int]) -> list[Ints] | None:
         """Each node's starting class, unless all are alike."""
@@ -120,9 +107,21 @@ class Census:
         return notebook.whole(f"<p>{escape(self.message)}</p>{bars}", cards, self.notes, link)
 
 
+def scene_of(collection: Collection, done: Tally, method: Method, pair: tuple[int, int]) -> Scene:
+    return Scene(
+        [collection.pick(index) for index in pair],
+        done.options.features,
+        done.options.edge_labels,
+        (method.spec,) if method.spec else (),
+        done.depth if method.spec else None,
+        done.options.seed,
+        tests=tuple(name for name, test in BESIDE_WL.items() if test == method),
+    )
+
+
 def census(
     graphs: Any,
-    method: "str | ModelSpec | Module" = "wl",
+    method: str | ModelSpec | Callable[..., Any] = "wl",
     *,
     pairs: bool = False,
     features: str | None = None,
@@ -130,6 +129,7 @@ def census(
     layers: int | None = None,
     seed: int = 0,
     device: str = "auto",
+    weights: Path | None = None,
     **reading: Any,
 ) -> Census:
     """Count the pairs of graphs that a method cannot tell apart, beside WL.
@@ -142,16 +142,34 @@ def census(
     >>> census("atlas").unseparated, census("atlas", "2-fwl").unseparated
     (26, 0)
     """
-    chosen = _method(method)
-    beside = [WL, IdealOf(chosen.spec)] if isinstance(chosen, Network) else [WL]
+    chosen = method_of(method, weights)
     options = Options(bool(pairs), features, edge_labels, layers, seed, str(device))
     check([chosen], options)
-    collection = collection_of(graphs, **reading)
-    done = tally(collection, [*beside, chosen] if chosen != WL else beside, options)
+    return censuses(collection_of(graphs, **reading), [chosen], options)[1][0]
+
+
+def censuses(
+    collection: Collection, methods: Sequence[Method], options: Options
+) -> tuple[Tally, list[Census]]:
+    """They share the reading, WL and the search for duplicates."""
+    needed = [
+        [WL, IdealOf(own.spec), own] if isinstance(own, Network) else [WL, *[own] * (own != WL)]
+        for own in methods
+    ]
+    everything = list(dict.fromkeys(method for own in needed for method in own))
+    done = tally(collection, everything, options)
+    rows = dict(zip(everything, done.rows, strict=True))
+    each = (replace(done, rows=tuple(map(rows.__getitem__, own))) for own in needed)
+    return done, [_census(collection, own) for own in each]
+
+
+def _census(collection: Collection, done: Tally) -> Census:
+    """Of its last row. Before that come WL's, and a preset's ideal."""
+    chosen, layers = done.rows[-1].method, done.options.layers
     row = done.rows[-1]
     wl, *ideal = (
         own.at(done.depth) if chosen.kind == "network" else own.counts[-1]
-        for own in done.rows[: len(beside)]
+        for own in done.rows[:-1] or done.rows
     )
     depth = f" at {counted(done.depth, 'layer')}" * (chosen.kind == "network" or layers is not None)
     unbounded = chosen.kind == "module" and layers is None
@@ -161,7 +179,7 @@ def census(
         + "".join(f"; its ideal leaves {count:,}" for count in ideal)
         + f"; WL{', run until stable,' * unbounded} leaves {wl:,}" * (chosen != WL)
         + "."
-        + f" {ORDER_DEPENDENT}" * row.order_dependent
+        + f" {row.fault}" * row.order_dependent
     )
     return Census(
         method=chosen.title,
@@ -185,13 +203,13 @@ def census(
     )
 
 
-def _method(given: object) -> Method:
+def method_of(given: object, weights: Path | None = None) -> Method:
+    if own := own_model(given, weights):
+        return own
     if isinstance(given, str):
         return method_named(given)
-    if isinstance(given, ModelSpec):
-        return Network(given)
-    if not is_module(given):
+    if not isinstance(given, ModelSpec):
         raise InputError(
             f"A method is a name, a ModelSpec or a torch module, not a {type(given).__name__}."
         )
-    return UsersModule(given)
+    return Network(given)

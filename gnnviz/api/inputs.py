@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from gnnviz.censuses import catalogue
-from gnnviz.errors import InputError
+from gnnviz.comparison.methods import UsersModule
+from gnnviz.errors import InputError, quoted
 from gnnviz.formats.sources import open_source
 from gnnviz.graphs.convert import from_networkx, from_pyg, target_of
 from gnnviz.graphs.graph import Collection, Graph
@@ -65,9 +66,9 @@ def collection_of(given: Any, **reading: Any) -> Collection:
             if name in TASKS and TASKS[name].make:
                 return Collection.of(TASKS[name].title, *built_in_task(name).graphs)
         return open_source(name, **reading)[0]
-    if reading:
+    if reading := {name: value for name, value in reading.items() if value is not None}:
         raise InputError(f"{next(iter(reading))} says how to read a file, and this is no path.")
-    if _is_graph(given) or not (isinstance(given, Iterable) or hasattr(given, "__getitem__")):
+    if is_graph(given) or not (isinstance(given, Iterable) or hasattr(given, "__getitem__")):
         raise InputError(
             "A collection is a list of graphs, a PyG data set, a path or a built-in name, "
             f"not a {type(given).__name__}."
@@ -78,6 +79,17 @@ def collection_of(given: Any, **reading: Any) -> Collection:
     )
 
 
+def own_model(given: object, weights: Path | None) -> UsersModule | None:
+    """None for what is no torch module, class or function, which can then have no weights."""
+    if isinstance(given, UsersModule):
+        return given
+    if callable(given):
+        return UsersModule(given, None if weights is None else os.fspath(weights))
+    if weights is not None:
+        raise InputError("weights are for a model of your own, and not for a preset.")
+    return None
+
+
 def is_module(given: object) -> bool:
     return _is(given, "torch.nn", "Module")
 
@@ -85,7 +97,7 @@ def is_module(given: object) -> bool:
 def graph_of(given: Any) -> Graph:
     if isinstance(given, str | os.PathLike):
         return load(given)
-    if not _is_graph(given):
+    if not is_graph(given):
         raise InputError(
             "A graph is a NetworkX graph, a PyG Data, a path or a gallery name, "
             f"not a {type(given).__name__}."
@@ -95,7 +107,7 @@ def graph_of(given: Any) -> Graph:
     return from_networkx(given) if _is(given, "networkx", "Graph") else from_pyg(given)
 
 
-def _is_graph(given: object) -> bool:
+def is_graph(given: object) -> bool:
     pyg = _is(given, "torch_geometric.data.data", "BaseData")
     return isinstance(given, Graph) or _is(given, "networkx", "Graph") or pyg
 
@@ -103,3 +115,18 @@ def _is_graph(given: object) -> bool:
 def _is(given: object, library: str, kind: str) -> bool:
     """Whoever holds such an object has imported its library, so there is no need to do so here."""
     return library in sys.modules and isinstance(given, getattr(sys.modules[library], kind))
+
+
+def write(path: Path, data: bytes) -> None:
+    try:
+        with open(path, "wb") as file:
+            file.write(data)
+    except OSError as error:
+        name = quoted(os.fspath(path), 200)
+        raise InputError(f"{name} cannot be written: {error.strerror}.") from None
+
+
+def check_folder(path: Path) -> None:
+    """Refuse a file in a folder that is missing, before the work that it is to hold."""
+    if not os.path.isdir(folder := os.path.dirname(path) or "."):
+        raise InputError(f"There is no folder {quoted(folder, 200)} to write into.")

@@ -10,7 +10,7 @@ from gnnviz.errors import InputError, quoted
 from gnnviz.refinement.ideals import Ideal
 
 # Each is a folder beside this file, with the modules spec, ideal, layer and script.
-FAMILIES = ("gin", "pna", "gcn", "gat", "sage")
+FAMILIES = ("gin", "pna", "gcn", "gat", "sage", "mlp")
 
 Readout = Literal["sum", "mean", "max"]
 ReadoutLayers = Literal["all", "last"]
@@ -63,7 +63,7 @@ class ModelSpec(metaclass=_ByFamily):
     An option that a family does not take must be left at its default.
 
     Attributes:
-        family: "gin", "pna", "gcn", "gat" or "sage".
+        family: "gin", "pna", "gcn", "gat", "sage" or "mlp".
         bias: Whether linear maps have a bias.
         width: The length of every hidden vector.
         readout: How nodes are pooled: "sum", "mean" or "max".

@@ -16,7 +16,7 @@ from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method, Progress, Result, read_out
 from gnnviz.comparison.methods import WL
 from gnnviz.comparison.pipeline import evaluate
-from gnnviz.comparison.sentences import about_blind
+from gnnviz.comparison.sentences import ORDER_DEPENDENT, about_unread, ignored_labels
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.features import CHEMISTRY
@@ -58,6 +58,9 @@ class Row:
     wl_classes: Ints  # WL's, with as many rounds as this method had
     ahead: bool  # it separates pairs that WL needs more rounds for, and none beyond WL
     order_dependent: bool = False
+    fault: str = ""  # if so, why, in words
+    notes: tuple[str, ...] = ()
+    device: str | None = None  # where it ran, if it is a network
 
     def at(self, depth: int) -> int:
         return self.counts[min(depth, len(self.counts) - 1)]
@@ -76,8 +79,19 @@ class Tally:
     conflicts: int  # pairs of those whose targets differ
     molecules: bool
     sizes: Ints  # orders the graphs by nodes, then edges
-    notes: tuple[str, ...]
-    device: str | None  # where the networks ran, if there were any
+    shared_notes: tuple[str, ...]  # about the collection
+    unread: str  # what a model leaves out if it does not read edge labels
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        specs = (row.method.spec for row in self.rows if row.method.spec)
+        own = (note for row in self.rows for note in row.notes)
+        return tuple(dict.fromkeys([*self.shared_notes, *about_unread(specs, self.unread), *own]))
+
+    @property
+    def device(self) -> str | None:
+        """Where the networks ran, if there were any."""
+        return next((row.device for row in self.rows if row.device), None)
 
     @property
     def device_title(self) -> str:
@@ -198,8 +212,6 @@ def tally(
         *_about_conflicts(duplicates.conflicts(identical, targets), collection),
         *batch.features.notes,
         *(batch.edge_labels.notes if batch.edge_labels else ()),
-        *about_blind((method.spec for method in methods if method.spec), batch),
-        *(note for result in results for note in result.notes),
     ]
     edges = np.array([len(graph.edges) for graph in graphs])
     return Tally(
@@ -214,8 +226,8 @@ def tally(
         conflicts=duplicates.count_conflicts(identical, targets),
         molecules=CHEMISTRY in graphs[0].node_attributes,
         sizes=np.diff(batch.offsets) * (limits.EDGES + 1) + edges,
-        notes=tuple(dict.fromkeys(notes)),
-        device=next((result.device for result in results if result.device), None),
+        shared_notes=tuple(notes),
+        unread=ignored_labels(batch),
     )
 
 
@@ -234,7 +246,9 @@ def _row(method: Method, result: Result, copies: Duplicates, experiment: Experim
     by_depth = zip(earlier, wl, strict=False)
     ahead = not all(refines(theirs, ours) for ours, theirs in (*by_depth, (classes, wl[-1])))
     unordered = result.order_dependent or classes is not last
-    return Row(method, counts, classes, wl[-1], bounded and ahead, unordered)
+    fault = (result.sentence or ORDER_DEPENDENT) * unordered
+    found = (bounded and ahead, unordered, fault, result.notes, result.device)
+    return Row(method, counts, classes, wl[-1], *found)
 
 
 def _about_conflicts(pairs: Iterator[Pair], collection: Collection) -> list[str]:

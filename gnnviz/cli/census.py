@@ -1,48 +1,61 @@
-"""`census`: the pairs of a collection that a method leaves together, with a progress bar."""
+"""`census`: the pairs of collections that methods leave together."""
 
 from argparse import Namespace
 from itertools import islice
 
-from rich.console import Console
-from rich.markup import escape
-from rich.progress import Progress
-
 from gnnviz import api
-from gnnviz.api.inputs import collection_of
+from gnnviz.api.inputs import check_folder
+from gnnviz.api.tabulating import kind_of
+from gnnviz.censuses.table import Grid
 from gnnviz.censuses.tally import Options, check
-from gnnviz.cli.reports import aligned, emit, joined, reading, record_of, shared
-from gnnviz.cli.user_module import is_reference, module_at
+from gnnviz.cli.reports import aligned, emit, joined, progress_bar, reading, record_of, shared
+from gnnviz.cli.user_module import is_reference, models_in
 from gnnviz.comparison.methods import method_named
 from gnnviz.errors import counted
 from gnnviz.graphs.graph import Collection
-from gnnviz.jobs.progress import listening
 
 _PRINTED, _RECORDED = 5, 1_000  # confused pairs
 
 
 def run(arguments: Namespace) -> None:
-    names, console = arguments.method or ["wl"], Console(stderr=True)
+    names = arguments.method or ["wl"]
     named = [method_named(name) for name in names if not is_reference(name)]
     check(named, Options(layers=arguments.layers, seed=arguments.seed))
-    methods = [module_at(name, arguments.seed) if is_reference(name) else name for name in names]
+    for file in arguments.output or ():
+        kind_of(file)
+        check_folder(file)
+    methods = models_in(names, arguments.weights, arguments.seed)
     options = {name: getattr(arguments, name) for name in ("pairs", "seed", "device")}
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Starting", total=1)
-        with listening(
-            lambda share, doing: progress.update(bar, completed=share, description=escape(doing))
-        ):
-            collection = collection_of(arguments.collection, **reading(arguments))
-            results = [api.census(collection, m, **options, **shared(arguments)) for m in methods]
+    given = {name: value for name, value in reading(arguments).items() if value is not None}
+    with progress_bar():
+        table = api.table(arguments.collection, methods, **options, **shared(arguments), **given)
+    for file in arguments.output or ():
+        table.save(file)
+    results, collection = list(table.results), table.results[0]._collection
     confused = [list(islice(result.confused(), _RECORDED)) for result in results]
-    records = [record_of(r) | {"confused": own} for r, own in zip(results, confused, strict=True)]
-    devices = " and ".join(sorted({result.device for result in results if result.device}))
-    heading = (
-        f"{collection.title}: {counted(collection.count, 'graph')}"
-        + f", on {devices}" * bool(devices)
-    )
-    lines = _table(results) if results[1:] else _one_method(results[0], confused[0], collection)
-    notes = dict.fromkeys(note for result in results for note in result.notes)
-    emit(arguments, joined(records), [heading, *lines], notes)
+    records = [
+        record_of(r) | {"confused": own, "collection": r._collection.title}
+        for r, own in zip(results, confused, strict=True)
+    ]
+    record, notes = joined(records), list(dict.fromkeys(n for r in results for n in r.notes))
+    if len(table.separated) > 1:
+        record |= {"separated": table.separated}
+        lines, notes = _grid(table._grid), list(dict.fromkeys([*notes, *table.notes]))
+    else:
+        devices = " and ".join(sorted({result.device for result in results if result.device}))
+        heading = f"{collection.title}: {counted(collection.count, 'graph')}"
+        lines = _table(results) if results[1:] else _one_method(results[0], confused[0], collection)
+        lines = [heading + f", on {devices}" * bool(devices), *lines]
+    emit(arguments, record, lines, notes)
+
+
+def _grid(grid: Grid) -> list[str]:
+    """A line a column, since those can be many."""
+    table = [["Collection", "Pairs", *grid.methods]]
+    for column in grid.columns:
+        counts = ("" if n is None else f"{n:,}" for n in map(column.count, grid.methods))
+        table.append([column.title, column.measure, *counts])
+    return aligned(table)
 
 
 def _by_depth(result: api.Census) -> str:

@@ -98,35 +98,20 @@ def make_parser() -> ArgumentParser:
     compare.add_argument("other", metavar="GRAPH")
     compare.add_argument("--layers", type=int, help="default: one past WL's stable round, 3 to 12")
 
-    summary = "train a model, and set it against the WL ceiling and baselines"
-    training = commands.add_parser("train", help=summary, description=summary, allow_abbrev=False)
-    built_in = ", ".join(name for name, entry in TASKS.items() if entry.make)
-    training.add_argument(
-        "collection",
-        metavar="COLLECTION",
-        help=f"a TU folder or zip, a table with targets, or {built_in}",
-    )
-    for flag, kind, about in (
-        ("--epochs", int, "default: the task's own, as for the next three"),
-        ("--layers", int, "the depth"),
-        ("--learning-rate", float, "of Adam; it falls to 0 along a half cosine"),
-        ("--batch-size", int, "graphs a step"),
-    ):
-        training.add_argument(flag, type=kind, help=about)
-    repeats = training.add_mutually_exclusive_group()
-    repeats.add_argument("--folds", type=int, help="cross-validate with this many folds")
-    repeats.add_argument("--seeds", type=int, help="repeat with this many seeds")
-    training.add_argument(
-        "--save", metavar="FILE", help="write the (first) trained model, as safetensors"
-    )
-    training.add_argument("--json", action="store_true", help="print one JSON object")
-    training.set_defaults(run=train.run)
+    training, predicting, auditing = _learning(commands)
     counting = _census(commands)
     presets = ", ".join(PRESETS)
     for command, about in ((compare, f"{presets}; or {_OWN}"), (training, presets)):
         about += " (default: gin). Repeat it for several."
         command.add_argument("--model", action="append", metavar="M", help=about)
-    for command in (info, training):
+    for command in (compare, counting):
+        command.add_argument(
+            "--weights",
+            action="append",
+            metavar="FILE",
+            help="your module's state_dict, as safetensors; once for each module",
+        )
+    for command in (info, training, auditing):
         command.add_argument(
             "--task",
             choices=["classes", "numbers"],
@@ -137,11 +122,11 @@ def make_parser() -> ArgumentParser:
         command.add_argument(
             "--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps"
         )
-    for command in (wl, compare, training, counting):
+    for command in (wl, compare, training, auditing, counting):
         about = f"{', '.join(BUILT_IN)}; chemistry, for molecules; or attributes: A, A,B,C or 'w*'"
         command.add_argument("--features", help=about)
         command.add_argument("--edge-labels", metavar="ATTRIBUTE", help="an edge attribute")
-    for command in (info, wl, compare, training, counting):
+    for command in (info, wl, compare, training, predicting, auditing, counting):
         _reading(command)
 
     summary = "apply every aggregator to multisets of numbers, and find the ties"
@@ -164,6 +149,54 @@ def make_parser() -> ArgumentParser:
     return parser
 
 
+def _learning(commands: Any) -> list[ArgumentParser]:
+    made = []
+    for name, summary, run in (
+        ("train", "train a model, and set it against the WL ceiling and baselines", train.run),
+        ("predict", "apply a saved model to the graphs of a file", train.predict),
+        ("audit", "find a data set's duplicates, and what models cannot fit", train.audit),
+    ):
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+        command.set_defaults(run=run)
+        made.append(command)
+    training, predicting, auditing = made
+    built_in = ", ".join(name for name, entry in TASKS.items() if entry.make)
+    for command in (training, auditing):
+        command.add_argument(
+            "collection",
+            metavar="COLLECTION",
+            help=f"a TU set, a table with targets, one graph with --target, or {built_in}",
+        )
+        command.add_argument("--layers", type=int, help="the depth (default: the task's own)")
+        about = "random (default), scaffold, or a column that holds train, validation and test"
+        command.add_argument("--split", help=about)
+    for flag, kind, about in (
+        ("--epochs", int, "default: the task's own, as for the next four"),
+        ("--learning-rate", float, "of Adam; it falls to 0 along a half cosine"),
+        ("--batch-size", int, "graphs a step"),
+        ("--dropout", float, "the share of each layer's output that is dropped"),
+        ("--weight-decay", float, "Adam's L2 penalty"),
+    ):
+        training.add_argument(flag, type=kind, help=about)
+    repeats = training.add_mutually_exclusive_group()
+    repeats.add_argument("--folds", type=int, help="cross-validate with this many folds")
+    repeats.add_argument("--seeds", type=int, help="repeat with this many seeds")
+    training.add_argument("--no-kernel", action="store_true", help="skip the WL kernel's baseline")
+    training.add_argument(
+        "--save", metavar="FILE", help="write the (first) trained model, as safetensors"
+    )
+    predicting.add_argument("saved", metavar="SAVED", help="a model from train --save, or the app")
+    predicting.add_argument("graph", metavar="GRAPH", help="a file, a folder or a name")
+    predicting.add_argument("--device", default="auto", help="as for train")
+    for command in (training, predicting):
+        command.add_argument("--predictions", metavar="FILE", help="write them all, as CSV")
+    about = "a preset (default: gin, pna, gcn-sym and gat). Repeat it for several."
+    auditing.add_argument("--model", action="append", metavar="M", help=about)
+    auditing.add_argument("--seed", type=int, default=0, help="of the split (default: 0)")
+    return made
+
+
 def _reading(command: ArgumentParser) -> None:
     group = command.add_argument_group(
         "reading a file", "All are guessed by default. A COLUMN is a heading, or a number from 1."
@@ -179,7 +212,7 @@ def _reading(command: ArgumentParser) -> None:
         ("--ends", "FROM,TO", "the columns that hold an edge's ends"),
         ("--molecules", "COLUMN", "the one that holds SMILES or graph6"),
         ("--names", "COLUMN", "the one that names the molecules, or holds a node table's ids"),
-        ("--target", "COLUMN", "the one that holds the targets"),
+        ("--target", "COLUMN", "the one that holds the targets, of graphs or of nodes"),
     ):
         group.add_argument(flag, metavar=value, help=about)
 
@@ -199,7 +232,16 @@ def _census(commands: Any) -> ArgumentParser:
     command.add_argument(
         "collection",
         metavar="COLLECTION",
-        help=f"a file of many graphs, a TU folder or zip, or {', '.join(dict.fromkeys(names))}",
+        nargs="+",
+        help=f"a file of many graphs, a TU folder or zip, or {', '.join(dict.fromkeys(names))}. "
+        "Several make one table, and COLLECTION:pairs is --pairs for that one alone.",
+    )
+    command.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        metavar="FILE",
+        help="write the table as .csv, .md or .tex, or its figure as .svg",
     )
     command.add_argument(
         "--method",

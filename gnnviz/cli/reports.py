@@ -2,20 +2,24 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any
 
 from rich.console import Console
+from rich.markup import escape
+from rich.progress import Progress
 from rich.status import Status
 
 from gnnviz import api, limits
 from gnnviz.architectures import ModelSpec, preset
-from gnnviz.cli.user_module import is_reference, module_at
+from gnnviz.cli.user_module import models_in
 from gnnviz.errors import counted
 from gnnviz.formats import Reading
 from gnnviz.formats.sources import Opened, open_source
 from gnnviz.graphs.graph import Graph
+from gnnviz.jobs.progress import listening
 from gnnviz.training.task import about_target, kind_of
 
 _MOST_ROUNDS = 40  # that are listed for people
@@ -61,11 +65,9 @@ def wl(arguments: Namespace) -> None:
 
 def compare(arguments: Namespace) -> None:
     limits.check_network(arguments.layers, arguments.seed)  # before a model's file takes its time
-    models = [
-        module_at(name, arguments.seed) if is_reference(name) else preset(name)
-        for name in arguments.model or ["gin"]
-    ]
-    titles = [m.title if isinstance(m, ModelSpec) else type(m).__name__ for m in models]
+    named = models_in(arguments.model or ["gin"], arguments.weights, arguments.seed)
+    models = [preset(own) if isinstance(own, str) else own for own in named]
+    titles = [model.title for model in models]
     options = {"seed": arguments.seed, "device": arguments.device, **shared(arguments)}
     with spinner("Comparing"):
         a, b = graphs = _graphs(arguments)
@@ -106,6 +108,18 @@ def spinner(doing: str) -> Status:
     return Console(stderr=True).status(f"{doing}…")
 
 
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Show what the work reports, on standard error, if that is a terminal."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        bar = progress.add_task("Starting", total=1)
+        with listening(
+            lambda share, doing: progress.update(bar, completed=share, description=escape(doing))
+        ):
+            yield
+
+
 def _graphs(arguments: Namespace) -> list[Graph]:
     opened: Opened = {}
     sources = [source for source in (arguments.graph, arguments.other) if source is not None]
@@ -124,12 +138,12 @@ def _headings(graphs: list[Graph]) -> list[str]:
     return [f"{letter}: {g.title} ({g.size})" for letter, g in zip("AB", graphs, strict=False)]
 
 
-def record_of(result: api.WLResult | api.Comparison | api.Census) -> dict[str, object]:
+def record_of(result: Any) -> dict[str, object]:
     """Without the bulky fields, which a result's repr leaves out too."""
     return {field.name: getattr(result, field.name) for field in fields(result) if field.repr}
 
 
-def joined(records: list[dict[str, object]]) -> dict[str, object]:
+def joined(records: list[dict[str, Any]]) -> dict[str, Any]:
     """Several models' records as `results`. The last one's fields also stay at the top, where
     programs that repeat a flag to override it look for them."""
     return records[-1] | ({"results": records} if len(records) > 1 else {})

@@ -2,21 +2,38 @@
 
 import contextlib
 import importlib.util
+import inspect
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from gnnviz import limits
 from gnnviz.api.inputs import is_module
-from gnnviz.errors import InputError, quoted
+from gnnviz.comparison.methods import UsersModule
+from gnnviz.errors import InputError, counted, quoted
 
 
 def is_reference(text: str) -> bool:
     return text.endswith(".py") or text.rpartition(":")[0].endswith(".py")
 
 
-def module_at(reference: str, seed: int) -> Any:
-    """NAME is a module, or a class or function that makes one. The seed gives it its weights."""
+def models_in(names: Sequence[str], weights: Sequence[str] | None, seed: int) -> list[Any]:
+    """Each name as it is, or the user's own module with its weights, which come in their order."""
+    own, files = sum(map(is_reference, names)), iter(weights or ())
+    if weights and len(weights) != own:
+        raise InputError(
+            f"--weights is given {counted(len(weights), 'time')}, for {counted(own, 'model')} of "
+            "your own. Give it once for each FILE.py:NAME, in the same order."
+        )
+    return [
+        UsersModule(_module_at(name, seed), next(files, None)) if is_reference(name) else name
+        for name in names
+    ]
+
+
+def _module_at(reference: str, seed: int) -> Any:
+    """NAME is a module, or a class or function that makes one."""
     limits.check_whole(seed, 0, limits.SEED, "The seed")
     if reference.endswith(".py"):
         raise InputError(f"Name the model in the file too, as {reference}:NAME.")
@@ -32,9 +49,19 @@ def module_at(reference: str, seed: int) -> Any:
         with private_randomness(seed), contextlib.redirect_stdout(sys.stderr):
             spec.loader.exec_module(code)
             found = getattr(code, name)
-            found = found() if callable(found) and not is_module(found) else found
+            if callable(found) and not is_module(found) and _takes_nothing(found):
+                found = found()
     except Exception as error:
         raise InputError(f"{reference} could not be loaded: {describe(error)}") from error
-    if not is_module(found):
+    if not callable(found):
         raise InputError(f"{reference} gives a {type(found).__name__}, not a torch module.")
     return found
+
+
+def _takes_nothing(make: Any) -> bool:
+    """Otherwise it is built later, when the size of the features is known."""
+    try:
+        inspect.signature(make).bind()
+    except TypeError:
+        return False
+    return True

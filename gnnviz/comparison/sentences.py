@@ -114,8 +114,12 @@ def ignored_labels(batch: Batch) -> str:
 
 def about_blind(specs: Iterable[ModelSpec], batch: Batch) -> list[str]:
     """A note on those of these models that leave the edge labels out."""
+    return about_unread(specs, ignored_labels(batch))
+
+
+def about_unread(specs: Iterable[ModelSpec], labels: str) -> list[str]:
     blind = list(dict.fromkeys(spec.title for spec in specs if not spec.edge_features))
-    if not blind or not (labels := ignored_labels(batch)):
+    if not blind or not labels:
         return []
     return [f"{listed_titles(blind)} {'ignore' if blind[1:] else 'ignores'} the {labels}."]
 

@@ -7,6 +7,8 @@ from gnnviz.refinement.ranks import first_members
 
 TOLERANCE = 1e-10
 CANCELLATION = 1e-4  # a row that is smaller than this share of its inputs is judged by them
+# For a user's own module: a difference counts from MARGIN times the noise that its runs show.
+MARGIN, RENUMBERINGS = 100, 3
 
 
 def row_scales(rows: Floats) -> Floats:

@@ -6,7 +6,7 @@ network magnifies that noise from layer to layer until it seems to beat WL.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -34,6 +34,18 @@ class Level:
     rows: Floats  # one a class
 
     @property
+    def embeddings(self) -> Floats:
+        return self.rows[self.classes]
+
+    @cached_property
+    def scales(self) -> Floats:
+        return row_scales(self.rows)
+
+
+class Inputs(Level):
+    """Level 0 for many passes, since wide features take longer to lay out than a layer to run."""
+
+    @cached_property
     def embeddings(self) -> Floats:
         return self.rows[self.classes]
 
@@ -112,12 +124,13 @@ def run_with(
     device: str,
     cancelled: Cancelled = never,
     progress: Callable[[float], object] = lambda share: None,
+    inputs: Level | None = None,
 ) -> ForwardPass:
     limits.check_whole(depth, 0, limits.LAYERS, "The number of layers")
 
     def work(on: torch.device) -> tuple[Level, ...]:
         codes = batch.features.codes  # inputs carry no rounding noise, so they are compared exactly
-        levels = [Level(codes, weights.rows(batch)[codes[first_members(codes)]])]
+        levels = [inputs or Level(codes, weights.rows(batch)[codes[first_members(codes)]])]
         for number in range(1, depth + 1):
             stop_if(cancelled)
             progress((number - 1) / depth)
@@ -181,6 +194,6 @@ def _arc_order(batch: Batch, level: Level) -> Ints:
 
 def _scales(batch: Batch, previous: Level, output: Floats) -> Floats:
     """A row's own size, unless its inputs cancelled: then what is left may be all noise."""
-    inputs = row_scales(previous.rows)[previous.classes]
+    inputs = previous.scales[previous.classes]
     np.maximum.at(inputs, batch.arcs.target, inputs[batch.arcs.source])
     return np.maximum(row_scales(output), CANCELLATION * inputs)

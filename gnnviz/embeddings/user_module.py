@@ -5,16 +5,19 @@ import random
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import is_dataclass
 from types import CellType, FunctionType
 from typing import Any
 
 import numpy as np
+import safetensors.torch
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from gnnviz.devices import CPU
-from gnnviz.errors import InputError
+from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.graph import Floats, Ints
 
 JITTER = 4 * float(np.finfo(np.float64).eps)
@@ -74,58 +77,68 @@ def deterministic(device: torch.device) -> Iterator[None]:
 
 
 class UserModule:
-    """A private copy in eval mode, called with arrays."""
+    """A private copy in eval mode, with the `weights` of a safetensors file if there is one."""
 
-    def __init__(self, module: nn.Module, device: torch.device) -> None:
+    def __init__(self, module: nn.Module, device: torch.device, weights: str | None = None) -> None:
         self.name, self.device = type(module).__name__, device
         self._noise: np.random.Generator | None = None
         try:
-            self.module = _copy_of(module, device).to(device).double().eval()
+            copied = _copy_of(module, device)
         except torch.OutOfMemoryError:
             raise
         except Exception as error:
             raise InputError(f"{self.name} could not be copied: {describe(error)}") from error
+        if weights:
+            _load(copied, weights)
+        self.module = copied.to(device).double().eval()
+        self.tables = 0  # how many nn.Embedding it has
         for part in self.module.modules():
             if getattr(part, "cached", None) is True:  # PyG would reuse the first graph it saw
                 for name in [name for name in vars(part) if name.startswith("_cached_")]:
                     setattr(part, name, None)
                 vars(part)["cached"] = False
+            if isinstance(part, nn.Embedding):
+                self.tables += 1
+                part.register_forward_pre_hook(_check_index)
             if not isinstance(part, torch.jit.ScriptModule):
                 part.register_forward_hook(lambda _part, _inputs, out: self._jittered(out))
 
     @property
     def widths(self) -> list[int]:
         """The input widths that its layers declare, the likeliest first."""
-        parts = self.module.modules()
-        found = (
-            getattr(part, name, 0) for part in parts for name in ("in_channels", "in_features")
-        )
+        shapes = (p.shape for p in self.module.parameters() if not nn.parameter.is_lazy(p))
+        bare = [size for shape in shapes if len(shape) == 2 for size in shape]
+        return self._declared("in_channels", "in_features") or list(dict.fromkeys(bare))
+
+    @property
+    def edge_widths(self) -> list[int]:
+        return list(dict.fromkeys([*self._declared("edge_dim"), *self.widths]))
+
+    def _declared(self, *names: str) -> list[int]:
+        found = (getattr(part, name, 0) for part in self.module.modules() for name in names)
         return list(dict.fromkeys(width for width in found if type(width) is int and width > 0))
 
-    def __call__(self, x: Floats, arcs: Ints, noise: np.random.Generator | None = None) -> Floats:
-        """One row a node. With `noise`, the last bits of the input and of every layer change."""
+    def tensors(
+        self, arrays: Mapping[str, Floats | Ints], noise: np.random.Generator | None
+    ) -> dict[str, Tensor]:
+        """The next call's inputs. With `noise`, their last bits and every layer's change."""
         self._noise = noise
-        inputs = torch.tensor(x, device=self.device), torch.tensor(arcs, device=self.device)
+        return {
+            name: self._jittered(torch.tensor(array, device=self.device))
+            for name, array in arrays.items()
+        }
+
+    def __call__(self, *arguments: object, **named: object) -> dict[str, Tensor]:
+        """What it returns, by its place in the output, such as "[0]"."""
         try:
             with torch.no_grad(), _InFloat64():
-                out = self.module(self._jittered(inputs[0]), inputs[1])
-        except torch.OutOfMemoryError:
+                found = dict(_tensors_in(self.module(*arguments, **named)))
+        except (torch.OutOfMemoryError, InputError):
             raise
         except Exception as error:
-            raise InputError(
-                f"{self.name} failed as model(x, edge_index), with x of shape {x.shape}: "
-                f"{describe(error)}"
-            ) from error
-        if not isinstance(out, Tensor) or out.shape[:1] != (len(x),) or not out.numel():
-            got = f"shape {tuple(out.shape)}" if isinstance(out, Tensor) else type(out).__name__
-            raise InputError(
-                f"{self.name} must return a tensor with one row for each of the {len(x):,} nodes, "
-                f"not {got}."
-            )
-        rows: Floats = out.detach().reshape(len(x), -1).double().cpu().numpy()
-        if not np.isfinite(rows).all():
-            raise InputError(f"{self.name} returned NaN or infinity.")
-        return rows
+            raise InputError(describe(error)) from error
+        # Whole numbers beside vectors are indices, such as `batch` or `edge_index`.
+        return {place: out for place, out in found.items() if out.is_floating_point()} or found
 
     def _jittered(self, value: Any) -> Any:
         if self._noise is None or not isinstance(value, Tensor) or not value.is_floating_point():
@@ -133,6 +146,40 @@ class UserModule:
         # Only ever upwards in size, so that a whole number survives being cut back to one.
         factors = np.asarray(1 + JITTER * self._noise.random(tuple(value.shape)))
         return value * torch.from_numpy(factors).to(value.device)
+
+
+def _tensors_in(out: Any, place: str = "") -> Iterator[tuple[str, Tensor]]:
+    if isinstance(out, Tensor):
+        if out.numel():
+            yield place, out
+    elif isinstance(out, tuple | list | Mapping) or hasattr(out, "to_dict") or is_dataclass(out):
+        parts = vars(out) if is_dataclass(out) else getattr(out, "to_dict", lambda: out)()
+        for key, part in parts.items() if isinstance(parts, Mapping) else enumerate(parts):
+            yield from _tensors_in(part, f"{place}[{key!r}]")
+
+
+def _check_index(table: Any, inputs: tuple[Any, ...]) -> None:
+    """On CUDA, a number out of range would make the device unusable."""
+    for index in inputs[:1]:
+        if index.numel() and not 0 <= index.min() <= index.max() < table.num_embeddings:
+            raise InputError(
+                f"its embedding table has {counted(table.num_embeddings, 'row')}, and the "
+                f"features go up to {int(index.max())}."
+            )
+
+
+def _load(module: nn.Module, file: str) -> None:
+    try:
+        state = safetensors.torch.load_file(file)
+    except (OSError, SafetensorError):
+        raise InputError(
+            f"{quoted(file, 200)} is not a safetensors file. Pickles such as .pt are not read: "
+            "save the weights with safetensors.torch.save_file(model.state_dict(), FILE)."
+        ) from None
+    try:
+        module.load_state_dict(state)
+    except RuntimeError as error:
+        raise InputError(f"{quoted(file, 200)} does not fit the model: {describe(error)}") from None
 
 
 def _copy_of(module: nn.Module, device: torch.device) -> nn.Module:

@@ -8,6 +8,7 @@ from gnnviz.architectures import distinct_titles
 from gnnviz.figures import palette
 from gnnviz.figures.markup import row, short
 from gnnviz.training import summary
+from gnnviz.training.bounds import has_kernel
 from gnnviz.training.published import Published
 from gnnviz.training.records import History
 from gnnviz.training.summary import Figure
@@ -18,18 +19,15 @@ _HEADINGS = {
     "test": "Test",
     "larger": "Larger graphs",
 }
-_MOST_CLASSES = 20
 
 
 def _name(history: History, model: int) -> str:
-    chip = (
-        f'<span class="chip model" '
-        f'style="background:{palette.MODELS[model]};color:#fff">{model + 1}</span>'
-    )
+    colour = palette.MODELS[model % len(palette.MODELS)]
+    chip = f'<span class="chip model" style="background:{colour};color:#fff">{model + 1}</span>'
     return f"{chip} {short(distinct_titles(history.plan.models)[model], 60)}"
 
 
-def standings(history: History) -> str:
+def standings(history: History, kernel_status: str = "skipped") -> str:
     """The current epoch while the race is on, and then the results."""
     overview, last = history.overviews[-1], history.epochs[-1]
     accuracy, with_mae = bool(overview.classes), overview.measure == "rmse"
@@ -42,7 +40,8 @@ def standings(history: History) -> str:
         return [f"{summary.ceiling(history, model) if history.finished else now:.1%}"]
 
     headings = [
-        _HEADINGS[split] + (" MAE" if measure == "mae" else f" ({overview.sizes[split]:,})")
+        _HEADINGS[split]
+        + (f" {measure.upper()}" if measure in ("mae", "auc") else f" ({overview.sizes[split]:,})")
         for measure, split in summary.columns(overview)
     ]
     title = (
@@ -63,12 +62,10 @@ def standings(history: History) -> str:
     name = "Always the majority class" if accuracy else "Always the mean"
     rows.append(row([name, "", *[""] * accuracy, *constant, ""], kind="faint"))
     if accuracy and not overview.on_nodes:
-        kernel = summary.of_kernel(history)
-        lack = (
-            "too many graphs, or one class" if history.finished else "fitted after the last epoch"
-        )
         start = ["WL subtree kernel with an SVM", "", *ceiling(None)]
-        rows.append(row([*start, *cells(lambda _: kernel), "" if kernel else lack], kind="faint"))
+        lack = kernel_status if has_kernel(overview) else "too many graphs"
+        kernel = cells(partial(summary.of_kernel, history))
+        rows.append(row([*start, *kernel, "" if history.kernel else lack], kind="faint"))
     return f'<table class="standings">{"".join(rows)}</table>'
 
 
@@ -80,24 +77,6 @@ def _remark(history: History, model: int) -> str:
     if history.finished and not several:
         return f"best at epoch {history.outcomes(model)[0].best_epoch}"
     return ""
-
-
-def confusion(history: History, model: int) -> str:
-    """Over the test splits of all the repeats."""
-    counts = np.sum(
-        [o.confusion for o in history.outcomes(model) if o.confusion is not None], axis=0
-    )
-    names = [short(name, 12) for name in history.overviews[0].classes[:_MOST_CLASSES]]
-    rows = [row(["True ↓, predicted →", *names], "th")]
-    for name, own in zip(names, counts.tolist(), strict=False):
-        shade = f"background:color-mix(in srgb, {palette.MAGNITUDE[1][1]} {{:.0%}}, transparent)"
-        tinted = (
-            f'<td style="{shade.format(0.6 * n / counts.max())}">{n}</td>'
-            for n in own[:_MOST_CLASSES]
-        )
-        rows.append(f"<tr><th>{name}</th>{''.join(tinted)}</tr>")
-    more = f"<p>The first {_MOST_CLASSES} classes are shown.</p>" * (len(counts) > _MOST_CLASSES)
-    return f'<h3>Confusion matrix</h3><table class="numbers roomy">{"".join(rows)}</table>{more}'
 
 
 def per_target(history: History) -> str:

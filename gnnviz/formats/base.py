@@ -23,6 +23,7 @@ class Source:
         notes: About the whole file.
         most: For a preview, how many molecules are enough.
         cut: Whether there were more.
+        node_lines: Of a node table, the line of each of the graph's nodes, or 0.
     """
 
     text: str
@@ -34,6 +35,7 @@ class Source:
     notes: list[str] = field(default_factory=list)
     most: int | None = None
     cut: bool = False
+    node_lines: tuple[int, ...] = ()
     _parsed: dict[object, Any] = field(default_factory=dict)
 
     @property

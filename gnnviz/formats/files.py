@@ -15,6 +15,7 @@ from gnnviz.errors import InputError, counted, listed, quoted
 from gnnviz.formats import archives, nodetable, ogb, tu, workbook
 from gnnviz.formats.archives import Folder
 from gnnviz.formats.base import Format, Source, Writer
+from gnnviz.formats.frame import column_of
 from gnnviz.formats.reading import AmbiguousError, Reading
 from gnnviz.formats.text import UNICODE, decode, encoding_of
 from gnnviz.graphs.graph import Collection, Graph
@@ -84,19 +85,26 @@ class Opening:
             found = self._file(archives.contents(given), archives.title_of(given.name))
         else:
             found = self._file(given, title)
-        if asked.target is not None and found.target is None:
-            raise InputError(
-                f"There is no column {quoted(asked.target)} to learn: this was read as "
-                f"{found.format}, not as a table with a SMILES or graph6 column."
-            )
         if asked.sheet and not (self.source and self.source.sheets):
             raise InputError(f"There is no sheet {quoted(asked.sheet)}: this is no workbook.")
-        if self.nodes is None and self.node_source is None:
-            if asked.names and not found.names:
-                raise InputError(
-                    "Names are chosen, but there are neither molecules nor a node table."
-                )
+        if self.nodes is not None or self.node_source is not None:
+            found = self._with_nodes(found, title)
+        elif asked.names and not found.names:
+            raise InputError("Names are chosen, but there are neither molecules nor a node table.")
+        if asked.target is None or found.target is not None:
             return found
+        known = list(found.pick(0).node_attributes) if found.count == 1 else []
+        if not known:
+            raise InputError(
+                f"There is no column {quoted(asked.target)} to learn: this was read as "
+                f"{found.format}, with no column of SMILES or graph6 and no node table."
+            )
+        headings = self.node_source.headings if self.node_source else []
+        names = known if asked.target in known or not headings else headings
+        name = names[column_of(asked.target, names, "to learn")]
+        return replace(found, targets=None, target=name)
+
+    def _with_nodes(self, found: Collection, title: str) -> Collection:
         if found.count != 1:
             raise InputError(f"A node table goes with one graph; this has {found.count:,}.")
         with within("In the node table"):
@@ -104,7 +112,7 @@ class Opening:
                 self.node_source = _source(self.nodes, title, self._for_nodes())
             assert self.node_source
             graph = nodetable.attach(found.pick(0), self.node_source)
-        return replace(found, make=(graph,).__getitem__)
+        return replace(found, make=(graph,).__getitem__, node_lines=self.node_source.node_lines)
 
     def _for_nodes(self) -> Reading:
         asked = self.reading

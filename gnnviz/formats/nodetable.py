@@ -47,6 +47,7 @@ def attach(graph: Graph, source: Source) -> Graph:
                 raise InputError(f"Line {line} repeats the id {quoted(name)}, with other values.")
             repeated.append(line)
     rows = [row_of.get(node, -1) for node in range(len(names))]
+    source.node_lines = tuple(frame.lines[row] if row >= 0 else 0 for row in rows)
     columns: dict[str, Sequence[object]] = {}
     for i, (heading, cells) in enumerate(zip(frame.headings, frame.columns, strict=True)):
         if i != key and (i or heading != "column 1" or not source.found.header):  # or row names

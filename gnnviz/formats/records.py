@@ -61,6 +61,12 @@ def collection(
     names = () if named is None else tuple(text(frame.columns[named][i]) for i in kept)
     make = partial(_make, store, names, source.title, len(kept))
     found = Collection(source.title, len(kept), make, names=names, lines=tuple(lines))
+    splits = {
+        heading: tuple(cells[i] for i in kept)
+        for heading, cells in zip(headings, frame.columns, strict=True)
+        if _is_split(cells)
+    }
+    found = replace(found, splits=splits)
     if aimed is None or target is None or numbers is None:
         return found
     given = {frame.lines[i]: cell for i in kept if (cell := frame.columns[aimed][i])}
@@ -72,6 +78,10 @@ def collection(
             f"training leaves {'them' if missing[1:] else 'it'} out."
         )
     return replace(found, targets=targets, target=target)
+
+
+def _is_split(cells: Sequence[str]) -> bool:
+    return any(cell.lower() == "train" for cell in set(cells))
 
 
 def _make(store: Store, names: Sequence[str], title: str, count: int, index: int) -> Graph:
@@ -133,7 +143,8 @@ def _target_column(frame: Frame, used: set[int | None], notes: list[str]) -> int
     if frame.headings[:2] != ["column 1", "column 2"] and frame.headings[0] == "column 1":
         words.pop(0, None)  # row names, beside columns that have headings
     for i, w in words.items():
-        if _ASIDE.fullmatch(w) or any(re.fullmatch(pattern, w) for pattern in _NAMES):
+        aside = _ASIDE.fullmatch(w) or _is_split(frame.columns[i])
+        if aside or any(re.fullmatch(pattern, w) for pattern in _NAMES):
             continue
         cells = [cell for cell in frame.columns[i][:1000] if cell] or list(
             filter(None, frame.columns[i])

@@ -73,11 +73,13 @@ class Collection:
             or a bound method, never a closure.
         targets: What to learn, one value a graph; None where a graph has none.
         format: The title of the format that it was read as.
-        target: The table's column that gave the targets.
+        target: The table's column that gave the targets. Without any, it is a node attribute.
         notes: What there is to say about the whole file. Each graph has its own notes too.
         names: What the file calls each graph, if it names any.
         lines: The line of the file on which each graph starts, if it has one.
         files: For a folder of several, each file's name and its number of graphs.
+        splits: Those of the table's columns that say what is trained on and what is tested.
+        node_lines: For one graph, each node's line in its node table, or 0.
     """
 
     title: str
@@ -90,6 +92,8 @@ class Collection:
     names: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()
     files: tuple[tuple[str, int], ...] = ()
+    splits: Columns = field(default_factory=dict)
+    node_lines: tuple[int, ...] = ()
 
     @cached_property
     def weight(self) -> int:

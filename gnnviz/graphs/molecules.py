@@ -105,3 +105,13 @@ def coordinates(text: str) -> Floats:
     rdDepictor.Compute2DCoords(molecule := parse(text))
     points: Floats = molecule.GetConformer().GetPositions()[:, :2] * (1, -1)
     return points
+
+
+def scaffold(text: str) -> str:
+    """Bemis and Murcko's: the rings and what links them, as canonical SMILES without stereo."""
+    from rdkit import Chem
+    from rdkit.Chem.Scaffolds import MurckoScaffold
+
+    Chem.RemoveStereochemistry(molecule := parse(text))
+    core = MurckoScaffold.GetScaffoldForMol(molecule)  # type: ignore[no-untyped-call]
+    return str(Chem.MolToSmiles(core))

@@ -137,8 +137,10 @@ class TrainState(PageState):
     features: Text | None = None  # None for the task's own
     edge_labels: bool = False
     kind: TargetKind | None = None  # of a data set's target; None for what it looks like
+    target: Text | None = None  # of one graph's nodes
+    kernel: bool = True  # whether the WL kernel's baseline is fitted after the race
     held_out: Literal["test", "validation"] = "test"
-    tab: Literal["files", "errors", "method"] = "files"
+    tab: Literal["audit", "errors", "files", "predict", "method"] = "errors"
     inspected: int = Field(default=0, ge=0)
 
     @classmethod
@@ -170,7 +172,7 @@ class CensusState(PageState):
     edge_labels: Text | None = None
     layers: int | None = Field(None, ge=1, le=limits.LAYERS)
     seed: int = Field(0, ge=0, le=limits.SEED)
-    tab: Literal["pairs", "search"] = "pairs"
+    tab: Literal["pairs", "table", "search"] = "pairs"
     browsed: MethodName = "wl"
     strong: MethodName = "gin"
     weak: MethodName = "sage"

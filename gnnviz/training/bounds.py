@@ -1,6 +1,6 @@
 """What to measure a model against: exact ceilings, and baselines."""
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -8,13 +8,16 @@ from gnnviz.aggregation.aggregators import AGGREGATORS
 from gnnviz.architectures import ModelSpec
 from gnnviz.embeddings.readout import pooled_layers
 from gnnviz.graphs.batch import Batch
-from gnnviz.graphs.graph import Ints
+from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.jobs.cancelling import Cancelled, never, stop_if
+from gnnviz.jobs.progress import report
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.ideals import WL
 from gnnviz.refinement.kernel import graph_classes, subtree_kernel
 from gnnviz.refinement.ranks import common_refinement
-from gnnviz.training.records import Score, Scores
-from gnnviz.training.task import Split
+from gnnviz.training.plan import Plan
+from gnnviz.training.preparing import prepare
+from gnnviz.training.records import Overview, Score, Scores, auc
 
 KERNEL_GRAPHS = 5000  # the kernel is a dense matrix
 _COSTS = (0.1, 1, 10, 100, 1000)
@@ -41,29 +44,47 @@ def ceiling(
     return int(counts.max(axis=1).sum()) / len(units)
 
 
-def kernel_baseline(
-    batch: Batch, labels: Ints, split: Split, depth: int, cancelled: Callable[[], bool]
-) -> Scores | None:
-    """An SVM on the normalised WL subtree kernel. Validation picks C and the rounds."""
+def has_kernel(overview: Overview) -> bool:
+    """Whether `kernel_baseline` applies: to the classes of not too many graphs."""
+    few = sum(overview.sizes.values()) <= KERNEL_GRAPHS
+    return bool(overview.classes) and not overview.on_nodes and few
+
+
+def kernel_baseline(plan: Plan, cancelled: Cancelled = never) -> list[Scores]:
+    """An SVM on the normalised WL subtree kernel, on each of the plan's splits.
+
+    Validation picks C and the rounds. A split whose training part has one class is left out.
+    """
     from sklearn.svm import SVC
 
-    if batch.graph_count > KERNEL_GRAPHS or len(set(labels[split.train])) < 2:
-        return None
-    wl, best = refine(batch, rounds=depth), None
-    for rounds in range(1, max(min(depth, wl.last), 1) + 1):
+    (task, batch), settings = prepare(plan), plan.settings
+    assert task.labels is not None
+    known = np.flatnonzero(task.labels >= 0)
+    batch, labels = batch.take(known), task.labels[known]
+    splits = [
+        {name: np.searchsorted(known, part) for name, part in vars(own).items() if len(part)}
+        for own in (settings.split_of(task, repeat) for repeat in range(settings.repeats))
+    ]
+    splits = [own for own in splits if len(set(labels[own["train"]])) > 1]
+    wl, best = refine(batch, rounds=settings.depth), dict[int, Scores]()
+    last = max(min(settings.depth, wl.last), 1)
+    for rounds in range(1, last + 1):
         kernel = subtree_kernel(batch, wl, rounds).astype(float)
         norms = np.sqrt(kernel.diagonal().clip(1))
-        kernel = (kernel / np.outer(norms, norms))[:, split.train]
-        for cost in _COSTS:
-            if cancelled():
-                return None
-            svm = SVC(C=cost, kernel="precomputed").fit(kernel[split.train], labels[split.train])
-            right = svm.predict(kernel) == labels
-            scores = {
-                n: Score(np.nan, right[units].mean())
-                for n, units in vars(split).items()
-                if len(units)
-            }
-            if best is None or scores["validation"].value > best["validation"].value:
-                best = scores
-    return best
+        kernel /= np.outer(norms, norms)
+        for repeat, parts in enumerate(splits):
+            report((rounds - 1 + repeat / len(splits)) / last, "Fitting the WL kernel's SVM")
+            rows = {name: kernel[np.ix_(own, parts["train"])] for name, own in parts.items()}
+            truth = {name: labels[own] for name, own in parts.items()}
+            for cost in _COSTS:
+                stop_if(cancelled)
+                svm = SVC(C=cost, kernel="precomputed").fit(rows["train"], truth["train"])
+                merit = np.mean(svm.predict(rows["validation"]) == truth["validation"])
+                if repeat not in best or merit > best[repeat]["validation"].value:
+                    best[repeat] = {name: _score(svm, rows[name], truth[name]) for name in parts}
+    return list(best.values())
+
+
+def _score(svm: Any, rows: Floats, truth: Ints) -> Score:
+    ranked = auc(truth, svm.decision_function(rows)) if svm.classes_.tolist() == [0, 1] else None
+    return Score(np.nan, float(np.mean(svm.predict(rows) == truth)), auc=ranked)

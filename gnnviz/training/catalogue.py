@@ -34,6 +34,7 @@ LINE_UPS: dict[str, tuple[ModelSpec, ...]] = {
     "GCN, GAT, GATv2 and GraphSAGE": presets("gcn-sym", "gat", "gatv2", "sage-mean"),
     "GIN, PNA, Mean GCN and max": presets("gin", "pna", "gcn", "sage"),
     "GAT against GATv2": presets("gat", "gatv2"),
+    "With edges and without": presets("gcn-sym", "gat", "sage-mean", "mlp"),
 }
 
 
@@ -139,17 +140,17 @@ def _look_up() -> Task:
     return Task("Dictionary look-up", graphs, classes, np.array(labels), on_nodes=True)
 
 
-def _multitask() -> Task:
+def _multitask(as_published: bool) -> Task:
     from gnnviz.training import multitask
 
-    return multitask.make()
+    return multitask.make(as_published)
 
 
 def pair_task(a: Graph, b: Graph) -> Task:
     return Task("Graph A against graph B", [a, b], ("A", "B"), np.arange(2), held_out=False)
 
 
-PAIR, DATA_SET = "pair", "data-set"
+PAIR, DATA_SET, NODES = "pair", "data-set", "nodes"
 TASKS: dict[str, Entry] = {
     "hubs": Entry(
         "Hubs or no hubs",
@@ -171,7 +172,7 @@ TASKS: dict[str, Entry] = {
         "each took.",
         _karate,
         Settings(epochs=150, depth=2, norm=False, learning_rate=0.005),
-        "GIN, PNA, GCN and GAT",
+        "With edges and without",
     ),
     **{
         f"neighbour-{name}": Entry(
@@ -193,16 +194,19 @@ TASKS: dict[str, Entry] = {
         "GAT against GATv2",
         options={"heads": 1},  # with a head for each key, GAT could get round its fixed ranking
     ),
-    "multitask": Entry(
-        "PNA's six graph properties",
-        "Three targets a node and three a graph. Trained on 15 to 24 nodes, and also tested on "
-        "30 to 40.",
-        _multitask,
-        Settings(epochs=50, depth=6, learning_rate=0.005),
-        "PNA against its parts",
-        width=16,
-        readout="mean",  # no target grows with the number of nodes, as a sum does
-    ),
+    **{
+        name: Entry(
+            f"PNA's six graph properties{whose}",
+            "Three targets a node and three a graph. Trained on 15 to 24 nodes, and also tested on "
+            "30 to 40.",
+            partial(_multitask, bool(whose)),
+            Settings(epochs=50, depth=6, learning_rate=0.005),
+            "PNA against its parts",
+            width=16,
+            readout="mean",  # no target grows with the number of nodes, as a sum does
+        )
+        for name, whose in (("multitask", ""), ("multitask-paper", ", the authors' graphs"))
+    },
     PAIR: Entry(
         "Tell my two graphs apart",
         "Explore's two graphs, with its features, are the whole data. Can training beat the "
@@ -217,6 +221,14 @@ TASKS: dict[str, Entry] = {
         None,
         Settings(epochs=100, depth=4, learning_rate=0.003),
         "GIN's ablation, one layer",
+    ),
+    NODES: Entry(
+        "The nodes of your own graph",
+        "The MLP sees no edges, so the gap to it is what the edges are worth.",
+        None,
+        Settings(epochs=100, depth=2, norm=False, dropout=0.5, weight_decay=5e-4),
+        "With edges and without",
+        options={"readout_layers": "last"},
     ),
 }
 

@@ -2,8 +2,13 @@
 
 A node's features are a flag on one source and a random value x. The paper's generator calls
 connected bipartite graphs disconnected; here that label is the true one.
+
+There are two generators. Ours toggles about 10% of the edges. The authors' compares the same
+chances with the mean of two uniform numbers, which toggles about 2%. Its grids and caves are also
+exact, where ours may have a ragged end, and its trees are NetworkX's power-law trees.
 """
 
+import math
 import random
 from collections.abc import Callable
 from dataclasses import replace
@@ -55,26 +60,44 @@ _FAMILIES: list[tuple[int, Callable[[int, random.Random], Pairs]]] = [
 ]
 
 
-def _adjacency(n: int, rng: random.Random) -> Floats:
+def _side(n: int) -> int:
+    """The largest divisor that is at most the square root."""
+    return max(k for k in range(1, math.isqrt(n) + 1) if n % k == 0)
+
+
+_AS_PUBLISHED: dict[int, Callable[[int, random.Random], Pairs]] = {  # by their place above
+    2: lambda n, rng: list(nx.random_powerlaw_tree(n, seed=rng, tries=100_000).edges),
+    5: lambda n, _: _grid(n, _side(n)),
+    6: lambda n, _: _caves(n, n // _side(n)),
+}
+
+
+def toggled(pairs: Pairs, n: int, rng: random.Random, as_published: bool) -> Floats:
+    """A few edges go, and about as many come; in a dense graph, a few of the gaps."""
+    matrix = np.zeros((n, n))
+    for u, v in pairs:
+        matrix[u, v] = matrix[v, u] = 1
+    edges, gaps = len(pairs), n * (n - 1) // 2 - len(pairs)
+    for u, v in combinations(range(n), 2):
+        draw = (rng.random() + rng.random()) / 2 if as_published else rng.random()
+        if draw * (edges if matrix[u, v] else gaps) < _TOGGLED * min(edges, gaps):
+            matrix[u, v] = matrix[v, u] = 1 - matrix[u, v]
+    return matrix
+
+
+def _adjacency(n: int, rng: random.Random, as_published: bool) -> Floats:
     """A graph of a random family, with a few edges toggled and no isolated node."""
     weights, families = zip(*_FAMILIES, strict=True)
-    make = rng.choices(families, weights)[0]
+    place = rng.choices(range(len(families)), weights)[0]
+    make = _AS_PUBLISHED.get(place, families[place]) if as_published else families[place]
     while True:
-        pairs = make(n, rng)
-        matrix = np.zeros((n, n))
-        for u, v in pairs:
-            matrix[u, v] = matrix[v, u] = 1
-        # A tenth of the edges go, and about as many come; in a dense graph, a tenth of the gaps.
-        edges, gaps = len(pairs), n * (n - 1) // 2 - len(pairs)
-        for u, v in combinations(range(n), 2):
-            if rng.random() * (edges if matrix[u, v] else gaps) < _TOGGLED * min(edges, gaps):
-                matrix[u, v] = matrix[v, u] = 1 - matrix[u, v]
+        matrix = toggled(make(n, rng), n, rng, as_published)
         if matrix.any(axis=1).all():
             return matrix
 
 
-def _example(n: int, rng: random.Random) -> tuple[Graph, Floats, list[float]]:
-    matrix, source = _adjacency(n, rng), rng.randrange(n)
+def _example(n: int, rng: random.Random, as_published: bool) -> tuple[Graph, Floats, list[float]]:
+    matrix, source = _adjacency(n, rng, as_published), rng.randrange(n)
     x = np.array([rng.random() for _ in range(n)])
     distances = shortest_path(matrix, unweighted=True)
     finite = np.where(np.isfinite(distances), distances, 0)
@@ -91,19 +114,21 @@ def _example(n: int, rng: random.Random) -> tuple[Graph, Floats, list[float]]:
     )
 
 
-def make() -> Task:
+def make(as_published: bool = False) -> Task:
     rng = random.Random(0)
     sizes = [rng.randint(15, 24) for _ in range(_GRAPHS)] + [
         rng.randint(30, 40) for _ in range(_LARGER)
     ]
-    graphs, of_nodes, of_graphs = zip(*(_example(n, rng) for n in sizes), strict=True)
+    graphs, of_nodes, of_graphs = zip(*(_example(n, rng, as_published) for n in sizes), strict=True)
+    whose, share = ("the PNA authors'", 2) if as_published else ("gnnviz's", 10)
     return Task(
-        "Six graph properties",
+        f"Six graph properties, from {whose} generator",
         graphs,
         targets=TARGETS,
         node_targets=np.concatenate(of_nodes),
         graph_targets=np.array(of_graphs),
         scaling="largest",
         larger=_LARGER,
+        notes=(f"The graphs are from {whose} generator, which toggles about {share}% of edges.",),
         parts=4,  # 512 graphs to train on, 64 to validate and 192 to test
     )

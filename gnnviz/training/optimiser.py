@@ -19,7 +19,7 @@ class FlatAdam:
         mean, square = (torch.zeros_like(self.vector) for _ in range(2))
         self.state = mean, square, self.vector.new_zeros(())  # the last counts the steps
 
-    def step(self, loss: Tensor, rate: float) -> None:
+    def step(self, loss: Tensor, rate: float, decay: float = 0) -> None:
         gradients = torch.autograd.grad(loss, self._learned, materialize_grads=True)
         mean, square, steps = self.state
         adam(
@@ -34,7 +34,7 @@ class FlatAdam:
             beta1=0.9,
             beta2=0.999,
             lr=rate,
-            weight_decay=0,
+            weight_decay=decay,
             eps=1e-8,
             maximize=False,
         )

@@ -7,6 +7,8 @@ from gnnviz import limits
 from gnnviz.architectures import ModelSpec
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Collection
+from gnnviz.training.splits import RANDOM, Split
+from gnnviz.training.splits import split as split_task
 from gnnviz.training.task import Kind, Task
 
 
@@ -20,6 +22,9 @@ class Settings:
     seed: int = 0
     repeats: int = 1  # each with the next seed, for its split and its weights
     folds: bool = False  # the repeats are instead the folds of one split
+    dropout: float = 0
+    weight_decay: float = 0
+    split: str = RANDOM  # or "scaffold", or a column of the file
 
     def __post_init__(self) -> None:
         limits.check_whole(self.epochs, 1, limits.EPOCHS, "The number of epochs")
@@ -30,6 +35,15 @@ class Settings:
         limits.check_whole(self.repeats, 1 + self.folds, limits.REPEATS, what)
         if not 0 < self.learning_rate < float("inf"):
             raise InputError(f"The learning rate must be above 0, not {self.learning_rate}.")
+        if not 0 <= self.dropout < 1:
+            raise InputError(f"Dropout must be at least 0 and below 1, not {self.dropout}.")
+        if not 0 <= self.weight_decay < float("inf"):
+            raise InputError(f"Weight decay must be 0 or more, not {self.weight_decay}.")
+
+    def split_of(self, task: Task, repeat: int) -> Split:
+        if self.folds:
+            return split_task(task, self.seed, self.repeats, repeat)
+        return split_task(task, self.seed + repeat)
 
 
 @dataclass(frozen=True, eq=False)

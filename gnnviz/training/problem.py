@@ -1,22 +1,25 @@
 """One repeat of a plan: its split, what is fitted on the training part, and how it is scored."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from scipy.special import log_softmax
 from torch import Tensor
 
 from gnnviz.aggregation.scalers import mean_log_degree
 from gnnviz.architectures import ModelSpec
-from gnnviz.architectures.nn.predictor import Predictor
+from gnnviz.architectures.nn.predictor import Dropout, Predictor
+from gnnviz.embeddings.forward import Inputs
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.training.collate import Collator, MiniBatch, to_tensor
 from gnnviz.training.plan import Settings
-from gnnviz.training.records import Score, Scores
-from gnnviz.training.task import Task, split
+from gnnviz.training.predictions import Units
+from gnnviz.training.records import Score, Scores, auc
+from gnnviz.training.splits import PARTS
+from gnnviz.training.task import Task
 from gnnviz.training.trained import Card, FeatureMap
 
 
@@ -55,10 +58,7 @@ class Problem:
     ) -> None:
         self.task, self.batch, self.settings, self.device = task, batch, settings, device
         self.seed = settings.seed + repeat
-        folds = (
-            (settings.seed, settings.repeats, repeat) if settings.folds else (self.seed, None, 0)
-        )
-        self.split = split(task, *folds)
+        self.split = settings.split_of(task, repeat)
         parts = {name: part for name, part in vars(self.split).items() if len(part)}
         self.units = {name: self._units_in(part) for name, part in parts.items()}
 
@@ -98,7 +98,18 @@ class Problem:
 
     def rows_in(self, graphs: Ints) -> tuple[Ints, Ints]:
         """Of the node targets and of the graph targets."""
-        return self.nodes_in(graphs), graphs
+        return self.nodes_in(graphs), np.arange(1) if self.task.one_graph else graphs
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(self.batch.features.codes, self.collator.rows)
+
+    def parts(self, units: Units) -> Ints:
+        """Each unit's place in PARTS, or -1."""
+        split = np.full(len(self.batch) if self.task.one_graph else self.batch.graph_count, -1)
+        for place, name in enumerate(PARTS):
+            split[getattr(self.split, name)] = place
+        return split if self.task.one_graph else split[units.graphs]
 
     def card(self, spec: ModelSpec) -> Card:
         reads_edges = spec.edge_features and self.edge_labels is not None
@@ -111,6 +122,7 @@ class Problem:
             features=self.features,
             edge_labels=self.edge_labels if reads_edges else None,
             task=self.task.title,
+            column=self.task.column,
             classes=self.task.classes,
             on_nodes=self.task.on_nodes,
             node_targets=self.task.targets[:of_nodes],
@@ -122,10 +134,14 @@ class Problem:
     def mini_batches(self, epoch: int) -> list[Supervised]:
         """All the models share them."""
         if self.task.one_graph:
-            return [self.supervised(self.split.train)]
+            return [self._whole]
         order = np.random.default_rng([self.seed, epoch]).permutation(self.split.train)
         parts = np.array_split(order, -(-len(order) // self.settings.batch_size))
         return [self.supervised(graphs) for graphs in parts]
+
+    @cached_property
+    def _whole(self) -> Supervised:
+        return self.supervised(self.split.train)
 
     def supervised(self, units: Ints, dtype: torch.dtype = torch.float32) -> Supervised:
         """The mini-batch of these graphs or nodes, with their answers."""
@@ -141,16 +157,19 @@ class Problem:
             rows = units if task.one_graph else np.flatnonzero(labels[mini.nodes] >= 0)
             return Supervised(mini, (Answers(0, moved(rows), moved(labels[mini.nodes[rows]])),))
         answers = []
-        for head, table in enumerate((self.targets[0][mini.nodes], self.targets[1][units])):
+        graphs = self.rows_in(units)[1] if task.one_graph else units
+        for head, table in enumerate((self.targets[0][mini.nodes], self.targets[1][graphs])):
             if table.shape[1]:
-                known = np.flatnonzero(~np.isnan(table[:, 0]))
+                known = units if task.one_graph else np.flatnonzero(~np.isnan(table[:, 0]))
                 answers.append(Answers(head, moved(known), moved(table[known])))
         return Supervised(mini, tuple(answers))
 
-    def loss(self, network: Predictor, given: Supervised) -> Tensor:
+    def loss(self, network: Predictor, given: Supervised, dropout: Dropout = lambda h: h) -> Tensor:
         """Cross-entropy, or the mean of the targets' MSEs. Nothing here waits for a GPU."""
         mini, errors = given.mini, []
-        outputs = network(mini.x, mini.graph, mini.pooling)
+        # One graph's nodes tend to have many features, as words are. A molecule's atoms have one.
+        x = dropout(mini.x) if self.task.one_graph else mini.x
+        outputs = network(x, mini.graph, mini.pooling, dropout)
         for head, rows, truth in given.answers:
             output = outputs[head] if rows is None else outputs[head].index_select(0, rows)
             if self.task.classes:
@@ -161,10 +180,16 @@ class Problem:
     def score_classes(self, logits: Floats) -> Scores:
         labels = self.task.labels
         assert labels is not None
-        losses = -log_softmax(logits, axis=1)[np.arange(len(labels)), labels]
-        right = logits.argmax(axis=1) == labels
+        losses = np.logaddexp.reduce(logits - logits[np.arange(len(labels)), labels, None], axis=1)
+        right, margins = logits.argmax(axis=1) == labels, logits[:, -1] - logits[:, 0]
+        two = len(self.task.classes) == 2
         return {
-            n: Score(float(losses[u].mean()), float(right[u].mean())) for n, u in self.units.items()
+            name: Score(
+                float(losses[units].mean()),
+                float(right[units].mean()),
+                auc=auc(labels[units], margins[units]) if two else None,
+            )
+            for name, units in self.units.items()
         }
 
     def score_targets(self, predicted: list[Floats]) -> Scores:

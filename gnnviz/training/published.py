@@ -25,14 +25,14 @@ _FAIR = {"PROTEINS": "73.3 ± 4.0", "IMDB-BINARY": "71.2 ± 3.9", "NCI1": "80.0 
 _PNA = Published(
     "Corso et al. (2020): log10 MSE, read off a plot",
     "They train on 5,120 graphs for up to 10,000 epochs, with shared layers, a GRU and a Set2Set "
-    "readout. Expect their order here, not their figures.",
+    "readout, on graphs from their own generator. Expect their order here, not their figures.",
     {"PNA": "≈ −2.97", "PNA, no scalers": "≈ −2.67", "GCN": "≈ −1.90", "GIN": "≈ −1.86"},
 )
 
 
 def for_task(name: str) -> list[Published]:
     """By a built-in task's name, or a data set's."""
-    if name == "multitask":
+    if name.startswith("multitask"):
         return [_PNA]
     if name not in _SETS:
         return []

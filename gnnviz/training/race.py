@@ -17,14 +17,15 @@ import torch
 from gnnviz import devices
 from gnnviz.comparison.sentences import about_blind
 from gnnviz.errors import InputError, counted
-from gnnviz.graphs.batch import join
 from gnnviz.jobs.cancelling import CancelledError
-from gnnviz.training import bounds, catalogue, samples
+from gnnviz.training import bounds, samples
 from gnnviz.training.plan import Plan
+from gnnviz.training.predictions import Units
+from gnnviz.training.preparing import prepare
 from gnnviz.training.problem import Problem
 from gnnviz.training.records import Epoch, Overview, Scatter
 from gnnviz.training.runner import Runner
-from gnnviz.training.task import Task, from_collection
+from gnnviz.training.task import homophily
 
 _SLICE_SECONDS = 0.35
 _KEPT_RACES = 2
@@ -42,9 +43,8 @@ class _ArrayPickler(pickle.Pickler):
 class Race:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        given = catalogue.built_in(plan.task) if isinstance(plan.task, str) else plan.task
-        self.task = given if isinstance(given, Task) else from_collection(given, plan.kind)
-        self.batch = join(self.task.graphs, plan.features, plan.edge_labels)
+        self.task, self.batch = prepare(plan)
+        self.units = Units.of(self.task)
         self.device, self.note = devices.choose(plan.device, self.batch.size)
         self.position = 0  # in the list of all epochs, counting each repeat's epoch 0
         self._begin(0)
@@ -75,15 +75,9 @@ class Race:
             return Epoch(
                 repeat, number, seconds, tuple(scores), None if number else self._overview()
             )
-        outcomes = tuple(
-            r.outcome(last) if last else None for r, last in zip(self.runners, scores, strict=True)
-        )
-        kernel = None
-        if self.task.labels is not None and not self.task.on_nodes:
-            kernel = bounds.kernel_baseline(
-                self.batch, self.task.labels, self.problem.split, settings.depth, cancelled
-            )
-        return Epoch(repeat, number, seconds, tuple(scores), None, outcomes, kernel)
+        finishing = zip(self.runners, scores, strict=True)
+        outcomes = tuple(r.outcome(last, self.units) if last else None for r, last in finishing)
+        return Epoch(repeat, number, seconds, tuple(scores), None, outcomes)
 
     def _overview(self) -> Overview:
         task, problem = self.task, self.problem
@@ -108,6 +102,8 @@ class Race:
         name = self.plan.task if isinstance(self.plan.task, str) else None
         return Overview(
             samples=() if self.repeat else samples.of(task, name),
+            units=None if self.repeat else self.units,
+            homophily=homophily(task),
             title=task.title,
             classes=task.classes,
             targets=task.targets,

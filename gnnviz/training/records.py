@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Literal
 
 import numpy as np
 
 from gnnviz.graphs.graph import Floats, Graph, Ints
 from gnnviz.training.plan import Plan
+from gnnviz.training.predictions import Predicted, Units
 
 
 @dataclass(frozen=True)
@@ -19,9 +21,19 @@ class Score:
     errors: tuple[float, ...] = ()  # log10 MSE, target by target
     rmse: float | None = None  # like `mae`, the mean over the targets
     mae: float | None = None
+    auc: float | None = None  # for two classes, if the split has both
 
 
-Measure = Literal["value", "rmse", "mae"]
+def auc(labels: Ints, margins: Floats) -> float | None:
+    """The chance that one of class 1 is ranked above one of class 0, with ties counting half."""
+    low, high = np.sort(margins[labels == 0]), margins[labels == 1]
+    if not len(low) or not len(high):
+        return None
+    below = np.searchsorted(low, high, "left") + np.searchsorted(low, high, "right")
+    return float(below.mean() / 2 / len(low))
+
+
+Measure = Literal["value", "rmse", "mae", "auc"]
 Scores = dict[str, Score]  # by split: "train", "validation", "test" and perhaps "larger"
 
 
@@ -55,6 +67,8 @@ class Overview:
     column: str | None  # of the user's table, which holds the target
     notes: tuple[str, ...]
     samples: tuple[Sample, ...] = field(default=(), compare=False)  # with the first repeat
+    units: Units | None = field(default=None, compare=False)  # likewise
+    homophily: float | None = None
 
     @property
     def measure(self) -> Measure:
@@ -77,24 +91,15 @@ class Scatter:
 
 
 @dataclass(frozen=True, eq=False)
-class Mistake:
-    graph: Graph
-    node: int | None
-    truth: int
-    predicted: int
-
-
-@dataclass(frozen=True, eq=False)
 class Outcome:
     """One model at the end of a repeat, with the weights of its best validation epoch."""
 
     best_epoch: int
     best: Scores
     last: Scores
-    confusion: Ints | None  # on the test split: rows are the truth
-    mistakes: tuple[Mistake, ...]
+    predicted: Predicted
     saved: bytes
-    examples: tuple[Graph, ...]  # one or two of the test, to try it on
+    examples: tuple[Graph, ...]  # two of the test, to try it on; none if there is one graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +112,6 @@ class Epoch:
     scores: tuple[Scores | None, ...]  # None once a model has diverged
     overview: Overview | None = None  # with epoch 0
     outcomes: tuple[Outcome | None, ...] = ()  # with the last epoch
-    kernel: Scores | None = None  # likewise: the WL subtree kernel with an SVM
 
 
 @dataclass
@@ -117,6 +121,7 @@ class History:
     plan: Plan
     epochs: list[Epoch] = field(default_factory=list)
     views: Sequence[Scatter | None] = ()
+    kernel: Sequence[Scores] = ()  # of `bounds.kernel_baseline`, which is no part of the race
 
     @property
     def done(self) -> int:
@@ -133,10 +138,17 @@ class History:
 
     def snapshot(self) -> "History":
         """A copy that a running race does not change."""
-        return History(self.plan, list(self.epochs), self.views)
+        return History(self.plan, list(self.epochs), self.views, self.kernel)
 
     def outcomes(self, model: int) -> list[Outcome]:
         return [own for e in self.epochs if e.outcomes and (own := e.outcomes[model])]
+
+    def predictions(self, model: int) -> tuple[Units, Predicted]:
+        """Of its first finished run, or over folds, each from the fold that tested it."""
+        first, *others = (outcome.predicted for outcome in self.outcomes(model))
+        units = self.overviews[0].units
+        assert units
+        return units, reduce(Predicted.with_tests_of, others * self.plan.settings.folds, first)
 
     def diverged(self, model: int) -> Epoch | None:
         return next((epoch for epoch in self.epochs if epoch.scores[model] is None), None)

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from gnnviz.architectures import ModelSpec
-from gnnviz.architectures.nn.predictor import Predictor
+from gnnviz.architectures.nn.predictor import Dropout, Predictor
 from gnnviz.devices import CPU
 from gnnviz.embeddings.projection import project
 from gnnviz.errors import OverflowedError
@@ -17,11 +17,12 @@ from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.jobs.cancelling import stop_if
 from gnnviz.training import saved
 from gnnviz.training.optimiser import FlatAdam
+from gnnviz.training.predictions import Units, from_outputs
 from gnnviz.training.problem import Problem, Supervised
-from gnnviz.training.records import Mistake, Outcome, Scatter, Scores
+from gnnviz.training.records import Outcome, Scatter, Scores
 from gnnviz.training.trained import Trained
 
-_POINTS, _MISTAKES = 200, 50
+_POINTS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class _Best:
     epoch: int
     scores: Scores
     weights: dict[str, torch.Tensor]
-    predicted: Ints | None
+    outputs: Floats  # logits, or numbers in their own units: of all the graphs, or all the nodes
 
 
 class Runner:
@@ -52,10 +53,25 @@ class Runner:
         """Epoch 1 has the full learning rate, which then falls along a half cosine."""
         settings = self.problem.settings
         share = (1 + math.cos(math.pi * (epoch - 1) / settings.epochs)) / 2
+        dropout = self._dropout(epoch)
         for given in batches:
             stop_if(cancelled)
-            loss = self.problem.loss(self.network, given)
-            self.optimiser.step(loss, settings.learning_rate * share)
+            loss = self.problem.loss(self.network, given, dropout)
+            self.optimiser.step(loss, settings.learning_rate * share, settings.weight_decay)
+
+    def _dropout(self, epoch: int) -> Dropout:
+        """Its draws follow from the seed and the epoch, and from nothing else that is running."""
+        rate, device = self.problem.settings.dropout, self.problem.device
+        if not rate:
+            return lambda h: h
+        state = np.random.SeedSequence([self.problem.seed, epoch, 1]).generate_state(1)
+        generator = torch.Generator(device).manual_seed(int(state[0]))
+
+        def drop(h: torch.Tensor) -> torch.Tensor:
+            draws = torch.rand(h.shape, generator=generator, device=device)
+            return h * draws.ge_(rate).div_(1 - rate)
+
+        return drop
 
     def evaluate(self, epoch: int) -> Scores | None:
         """Score every split, and keep the weights if validation is the best so far."""
@@ -64,42 +80,38 @@ class Runner:
         try:
             if not all(w.isfinite().all() for w in weights.values()):
                 raise OverflowedError
-            scores, predicted = (
-                self._classes() if self.problem.task.classes else (self._targets(), None)
-            )
+            scores, outputs = self._classes() if self.problem.task.classes else self._targets()
         except OverflowedError:
             self.diverged = True
             return None
         if self.best is None or self._merit(scores) > self._merit(self.best.scores):
-            self.best = _Best(epoch, scores, weights, predicted)
+            self.best = _Best(epoch, scores, weights, outputs)
         return scores
 
     def _merit(self, scores: Scores) -> tuple[float, float]:
         own = scores["validation"]
         return own.value if self.problem.task.classes else -own.value, -own.loss
 
-    def _classes(self) -> tuple[Scores, Ints]:
-        problem = self.problem
-        vectors, logits = self.twin.classify(self.twin.run(problem.batch, str(self.judged_on)))
+    def _classes(self) -> tuple[Scores, Floats]:
+        problem, labels = self.problem, self.problem.task.labels
+        done = self.twin.run(problem.batch, str(self.judged_on), problem.inputs)
+        vectors, logits = self.twin.classify(done)
         if not np.isfinite(logits).all():
             raise OverflowedError
-        predicted, labels = logits.argmax(axis=1), problem.task.labels
         assert labels is not None
-        if problem.task.one_graph:  # (true class, whether it is trained on), by predicted class
-            trained = np.isin(np.arange(len(labels)), problem.split.train)
-            self.view = Scatter(np.column_stack([labels, trained]).astype(float), predicted)
-        else:
-            shown = _sample(problem.units["train"])
-            before = [self.view.points] if self.view else []
-            points = project([vectors[shown]], *before)[0][0]
-            self.view = Scatter(points, labels[shown])
-        return problem.score_classes(logits), predicted
+        # One graph has few nodes to train on, so the others are shown too.
+        one_graph = problem.task.one_graph
+        shown = _sample(np.flatnonzero(labels >= 0) if one_graph else problem.units["train"])
+        before = [self.view.points] if self.view else []
+        self.view = Scatter(project([vectors[shown]], *before)[0][0], labels[shown])
+        return problem.score_classes(logits), logits
 
-    def _targets(self) -> Scores:
+    def _targets(self) -> tuple[Scores, Floats]:
         problem = self.problem
         predicted: list[Floats] = [np.zeros_like(table) for table in problem.targets]
         everything = np.arange(problem.batch.graph_count)
-        for graphs in np.array_split(everything, 1 + len(problem.batch.arcs.source) // 8000):
+        lots = min(1 + len(problem.batch.arcs.source) // 8000, len(everything))
+        for graphs in np.array_split(everything, lots):
             mini = problem.collator.cut(graphs, torch.float64, self.judged_on)
             with torch.no_grad():
                 outputs = self.twin.network(mini.x, mini.graph, mini.pooling)
@@ -117,28 +129,20 @@ class Runner:
         ]
         known = [own[_sample(np.flatnonzero(~np.isnan(own[:, 0])))] for own in tests]
         self.view = Scatter(np.vstack(known), np.repeat([0, 1], list(map(len, known))))
-        return problem.score_targets(predicted)
+        own_units = predicted[part] * problem.scales[part] + problem.shifts[part]
+        return problem.score_targets(predicted), own_units
 
-    def outcome(self, last: Scores) -> Outcome:
-        best, task, test = self.best, self.problem.task, self.problem.units["test"]
+    def outcome(self, last: Scores, units: Units) -> Outcome:
+        best, task = self.best, self.problem.task
         assert best
-        batch, confusion, mistakes = self.problem.batch, None, []
-        if task.labels is not None and best.predicted is not None:
-            confusion = np.zeros((len(task.classes),) * 2, np.int64)
-            np.add.at(confusion, (task.labels[test], best.predicted[test]), 1)
-            for unit in test[task.labels[test] != best.predicted[test]][:_MISTAKES].tolist():
-                g = int(batch.graph_of[unit]) if task.on_nodes else unit
-                graph, node = (
-                    task.graphs[g],
-                    unit - int(batch.offsets[g]) if task.on_nodes else None,
-                )
-                mistakes.append(
-                    Mistake(graph, node, int(task.labels[unit]), int(best.predicted[unit]))
-                )
-        shown = [0] if task.one_graph else self.problem.split.test[[0, -1]].tolist()
+        rows = units.graphs
+        if units.nodes is not None:
+            rows = self.problem.batch.offsets[rows] + units.nodes
+        predicted = from_outputs(best.outputs[rows], bool(task.classes), self.problem.parts(units))
+        shown = [] if task.one_graph else self.problem.split.test[[0, -1]].tolist()
         examples = tuple(task.graphs[g] for g in shown)
         file = saved.save(self.twin.card, best.weights)
-        return Outcome(best.epoch, best.scores, last, confusion, tuple(mistakes), file, examples)
+        return Outcome(best.epoch, best.scores, last, predicted, file, examples)
 
     def state(self) -> tuple[Any, ...]:
         return self.network.state_dict(), self.optimiser.state, self.best, self.view, self.diverged

@@ -1,12 +1,14 @@
 """A few of a task's graphs with their right answers, to show what is being learnt."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from gnnviz.graphs.batch import join
+from gnnviz.graphs.features import NO_EDGE_LABELS, UNIFORM
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.positions import placed
+from gnnviz.refinement.colours import distances
 from gnnviz.training.records import Sample
 from gnnviz.training.task import Task
 
@@ -17,13 +19,13 @@ def of(task: Task, name: str | None = None) -> tuple[Sample, ...]:
     """`name` is that of a built-in task."""
     if name == "lookup":
         return tuple(_dictionary(task, i) for i in range(2))
+    if task.one_graph:
+        return (_of_one_graph(task),)
+    if task.graph_targets is not None:
+        known = [i for i in _small_first(task) if not np.isnan(task.graph_targets[i, -1])]
+        return tuple(_with_graph_target(task, i) for i in known[:_MOST])
     if task.labels is None:
-        kind: Callable[[Task, int], Sample] = _with_node_target
-        kind = kind if task.graph_targets is None else _with_graph_target
-        return tuple(kind(task, i) for i in _small_first(task)[:_MOST])
-    if task.on_nodes:
-        classes = task.labels[: len(task.graphs[0])]
-        return (Sample(_laid_out(task.graphs[0]), "Each node's colour is its class", classes),)
+        return tuple(_with_node_target(task, i) for i in _small_first(task)[:_MOST])
     order = np.array(_small_first(task))
     by_class = [order[task.labels[order] == label] for label in range(len(task.classes))[:_MOST]]
     chosen = [int(own[turn]) for turn in range(2) for own in by_class if turn < len(own)]
@@ -40,6 +42,23 @@ def _laid_out(graph: Graph) -> Graph:
     if graph.molecule:
         return replace(graph, positions=positions)
     return Graph(graph.names, graph.edges, positions=positions, title=graph.title)
+
+
+def _of_one_graph(task: Task) -> Sample:
+    """Of a large graph, the nodes nearest to one of middling degree."""
+    graph, caption = task.graphs[0], "Each node's colour is its class"
+    nodes = np.arange(len(graph))
+    if len(graph) > _LAID_OUT:
+        batch = join([graph], UNIFORM, NO_EDGE_LABELS)
+        centre = np.argsort(batch.degree, kind="stable")[int(0.9 * len(graph))]
+        away = distances(batch.arcs, nodes == centre)
+        nodes = np.sort(np.argsort(away, kind="stable")[: 2 * _SMALL])
+        edges = np.searchsorted(nodes, graph.edges[np.isin(graph.edges, nodes).all(axis=1)])
+        graph = Graph(tuple(graph.names[v] for v in nodes), edges, title=graph.title)
+        caption = f"{len(nodes)} of its nodes, coloured by class"
+    if task.labels is None:
+        return Sample(_laid_out(graph), f"Nodes have a {task.targets[-1]}", np.full(len(nodes), -1))
+    return Sample(_laid_out(graph), caption, task.labels[nodes])
 
 
 def _with_class(task: Task, index: int) -> Sample:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gnnviz.architectures import distinct_titles
-from gnnviz.errors import counted, listed, quoted
+from gnnviz.architectures import distinct_titles, listed_titles
+from gnnviz.errors import counted, quoted
 from gnnviz.training.records import History, Measure, Overview, Scores
+from gnnviz.training.splits import RANDOM
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Figure:
 
     def show(self, measure: Measure, accuracy: bool = False) -> str:
         """An error in the target's units gets three significant digits."""
+        if measure == "auc":
+            return f"{self.mean:.3f}" + ("" if self.std is None else f" ± {self.std:.3f}")
         scale, places = (100, 1) if accuracy else (1, 2)
         if measure != "value" and not 1e-4 <= self.mean < 1e7:
             return f"{self.mean:.2e}" + ("" if self.std is None else f" ± {self.std:.1e}")
@@ -34,11 +37,12 @@ class Figure:
 
 
 def figures(scores: Sequence[Scores], measure: Measure = "value") -> dict[str, Figure]:
-    """By split."""
-    return {
-        name: Figure.of([getattr(own[name], measure) for own in scores])
+    """By split. A test with only one class has no AUC, and is left out."""
+    found = {
+        name: [value for own in scores if (value := getattr(own[name], measure)) is not None]
         for name in (scores[0] if scores else ())
     }
+    return {name: Figure.of(values) for name, values in found.items() if values}
 
 
 def of_model(history: History, model: int, measure: Measure = "value") -> dict[str, Figure]:
@@ -46,8 +50,8 @@ def of_model(history: History, model: int, measure: Measure = "value") -> dict[s
     return figures([{**o.best, "train": o.last["train"]} for o in history.outcomes(model)], measure)
 
 
-def of_kernel(history: History) -> dict[str, Figure]:
-    return figures([epoch.kernel for epoch in history.epochs if epoch.kernel])
+def of_kernel(history: History, measure: Measure = "value") -> dict[str, Figure]:
+    return figures(history.kernel, measure)
 
 
 def of_constant(history: History, measure: Measure = "value") -> dict[str, Figure]:
@@ -65,8 +69,12 @@ def ceiling(history: History, model: int | None) -> float | None:
 def columns(overview: Overview) -> list[tuple[Measure, str]]:
     """The measure and the split for each column of a table of results."""
     splits = list(overview.sizes) if overview.held_out else ["train"]
-    mae: list[tuple[Measure, str]] = [("mae", "test")] if overview.measure == "rmse" else []
-    return [(overview.measure, split) for split in splits] + mae
+    found: list[tuple[Measure, str]] = [(overview.measure, split) for split in splits]
+    if overview.measure == "rmse":
+        found.append(("mae", "test"))
+    if len(overview.classes) == 2 and overview.held_out:
+        found.append(("auc", "test"))
+    return found
 
 
 def cells(overview: Overview, figures: Callable[[Measure], dict[str, Figure]]) -> list[str]:
@@ -81,6 +89,7 @@ def subject(history: History) -> str:
     kind = counted(len(overview.classes), "class", "classes") if overview.classes else "numbers"
     parts = [f"target {quoted(overview.column, 60)} as {kind}"] * bool(overview.column)
     parts += [f"features {quoted(plan.features)}"] * bool(plan.features)
+    parts += [f"split {quoted(plan.settings.split)}"] * (plan.settings.split != RANDOM)
     parts += [counted(plan.settings.depth, "layer"), counted(plan.settings.epochs, "epoch")]
     return f"{overview.title}: {', '.join(parts)}"
 
@@ -108,7 +117,7 @@ def winner(history: History) -> str:
         guess = "the majority class" if accuracy else "the mean"
         return f"No model beats always answering {guess}. The best has {result}."
     verb = "tie" if leaders[1:] else "wins" if titles[1:] else "finishes"
-    text = f"{listed(leaders)} {verb}, with {result}."
+    text = f"{listed_titles(leaders)} {verb}, with {result}."
     gaps = [abs(best.mean - own.mean) for title, own in scores.items() if title not in leaders]
     if gaps and best.std is not None and min(gaps) < best.std:
         text += " The lead is smaller than the spread between runs."
@@ -116,3 +125,9 @@ def winner(history: History) -> str:
         units = counted(overview.sizes[split], "node" if overview.on_nodes else "graph")
         text += f" That is one run, tested on {units}."
     return text
+
+
+def about_homophily(overview: Overview) -> list[str]:
+    if overview.homophily is None:
+        return []
+    return [f"Homophily is {overview.homophily:.2f}: that share of edges join nodes of one class."]

@@ -1,5 +1,6 @@
-"""What a model is trained on, and how it is split."""
+"""What a model is trained on."""
 
+import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -8,7 +9,7 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.graphs.features import show
+from gnnviz.graphs.features import show, together
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints, Value
 
 Kind = Literal["classes", "numbers"]
@@ -26,11 +27,11 @@ class Task:
     title: str
     graphs: Sequence[Graph]
     classes: tuple[str, ...] = ()
-    labels: Ints | None = None  # one a unit; -1 for a node that has none
+    labels: Ints | None = None  # one a unit; -1 for one that has none
     on_nodes: bool = False
     targets: tuple[str, ...] = ()  # the node targets, then the graph targets
     node_targets: Floats | None = None  # (nodes, targets); NaN where a node has none
-    graph_targets: Floats | None = None
+    graph_targets: Floats | None = None  # likewise
     # Fitted on the training split. Errors are in the targets' own units, except that the PNA
     # paper reports them after dividing each target by its "largest" size.
     scaling: Literal["standard", "largest", "none"] = "standard"
@@ -39,6 +40,10 @@ class Task:
     held_out: bool = True  # if not, every split is the whole
     column: str | None = None  # of the user's table, which gave the classes or targets
     notes: tuple[str, ...] = ()
+    lines: tuple[int, ...] = ()  # in the user's file: of each graph, or of one graph's nodes
+    # For what is split. Those of one group stay together; the given parts are `splits.PARTS`.
+    groups: Ints | None = None
+    given: Ints | None = None
 
     @property
     def one_graph(self) -> bool:
@@ -50,25 +55,28 @@ class Task:
         return "classes" if self.classes else "numbers"
 
 
-@dataclass(frozen=True, eq=False)
-class Split:
-    train: Ints
-    validation: Ints
-    test: Ints
-    larger: Ints
+def targets_of(collection: Collection) -> Sequence[Value]:
+    """One a graph, or where a node attribute is the target, one a node."""
+    if collection.targets is None and collection.target is not None:
+        return collection.pick(0).node_attributes.get(collection.target, ())
+    return collection.targets or ()
 
 
 def check_targets(collection: Collection) -> None:
-    if all(target is None for target in collection.targets or ()):
-        raise InputError(
-            f"{collection.title} has no graph labels to learn. Use a TU data set, or a table with "
-            "a SMILES or graph6 column and a target column."
-        )
+    if any(target is not None for target in targets_of(collection)):
+        return
+    if collection.count == 1 and (known := list(collection.pick(0).node_attributes)):
+        some = ", ".join(map(quoted, known[:6])) + ", …" * (len(known) > 6)
+        raise InputError(f"Choose the target to learn, among the nodes' attributes: {some}.")
+    raise InputError(
+        f"{collection.title} has no graph labels to learn. Use a TU data set, a table with a "
+        "SMILES or graph6 column and a target column, or one graph with a node table."
+    )
 
 
 def kind_of(collection: Collection, asked: Kind | None = None) -> Kind | None:
     """What its targets are: as asked if they can be that, else as they look. None without any."""
-    targets = [target for target in collection.targets or () if target is not None]
+    targets = [target for target in targets_of(collection) if target is not None]
     if not targets:
         return None
     distinct, subject = set(targets), f"The target {quoted(collection.target or collection.title)}"
@@ -93,61 +101,67 @@ def _are_codes(distinct: Set[Value], count: int, declared: bool) -> bool:
 
 def about_target(collection: Collection, kind: Kind) -> str:
     """A sentence that names the target and its kind."""
-    distinct = {target for target in collection.targets or () if target is not None}
+    distinct = {target for target in targets_of(collection) if target is not None}
     name = quoted(collection.target, 80) if collection.target else "each graph's label"
     taken = counted(len(distinct), "class", "classes") if kind == "classes" else "numbers"
     return f"The target is {name}, as {taken}."
 
 
 def could_be_either(collection: Collection) -> bool:
-    distinct = {target for target in collection.targets or () if target is not None}
+    distinct = {target for target in targets_of(collection) if target is not None}
     return 0 < len(distinct) <= _MOST_CLASSES and not any(isinstance(t, str) for t in distinct)
 
 
 def from_collection(collection: Collection, asked: Kind | None = None) -> Task:
-    """Graphs without a target are left out."""
+    """What has no target gets a prediction, but is neither trained on nor scored."""
     check_targets(collection)
     title, name, kind = collection.title, collection.target, kind_of(collection, asked)
-    known = {i: t for i, t in enumerate(collection.targets or ()) if t is not None}
-    targets = list(known.values())
-    task = Task(title, [collection.make(i) for i in known], column=name, notes=collection.notes)
-    if kind == "classes":
-        values = sorted(set(targets), key=lambda t: (isinstance(t, str), t))
-        if len(values) < 2:
-            raise InputError(f"Every graph of {title} has the same class.")
-        code = {entry: i for i, entry in enumerate(values)}
-        labels = np.array([code[t] for t in targets])
-        return replace(task, classes=tuple(map(show, values)), labels=labels)
-    numbers = np.array(targets, float).reshape(len(targets), -1)
-    if not (np.abs(numbers) < 1e90).all():  # their squares must fit in a float
-        raise InputError(f"A target of {title} is too large a number.")
-    names = (name,) if name else tuple(f"target {i + 1}" for i in range(numbers.shape[1]))
-    return replace(task, targets=names, graph_targets=numbers)
-
-
-def split(task: Task, seed: int, folds: int | None = None, fold: int = 0) -> Split:
-    """One part in `folds` is the test, and a ninth of the rest is for validation.
-
-    Units are dealt out class by class, so every part has the classes in proportion. Ten
-    parts give 80%, 10% and 10%. One graph's nodes are few, so there validation takes a quarter.
-    """
-    count = len(task.graphs[0]) if task.one_graph else len(task.graphs) - task.larger
-    larger = np.arange(count, count + task.larger)
-    if not task.held_out:
-        return Split(np.arange(count), np.arange(count), np.arange(count), larger)
-    parts = folds or task.parts
-    if count < max(3, folds or 0, 4 * (folds == 2)):
-        units = counted(count, "node" if task.one_graph else "graph")
-        raise InputError(
-            f"{task.title} has {units}: too few for "
-            f"{f'{folds} folds' if folds else 'three splits'}."
-        )
-    order = np.random.default_rng(seed).permutation(count)
-    if task.labels is not None and len(task.labels) == count:
-        order = order[np.argsort(task.labels[order], kind="stable")]
-    tested = np.arange(count) % parts == fold
-    rest = order[~tested]
-    validated = np.arange(len(rest)) % (4 if task.one_graph else 9) == 0
-    return Split(
-        np.sort(rest[~validated]), np.sort(rest[validated]), np.sort(order[tested]), larger
+    targets, on_nodes = targets_of(collection), collection.targets is None
+    graphs = collection.graphs()
+    task = Task(
+        title,
+        graphs,
+        on_nodes=on_nodes,
+        column=name,
+        notes=(*collection.notes, *graphs[0].notes * on_nodes),
+        lines=collection.node_lines if on_nodes else collection.lines,
     )
+    known = [target for target in targets if target is not None]
+    if kind == "classes":
+        values = sorted(set(known), key=lambda t: (isinstance(t, str), t))
+        if len(values) < 2:
+            unit = "node" if on_nodes else "graph"
+            raise InputError(f"Every {unit} of {title} has the same class.")
+        code: dict[Value, int] = {entry: i for i, entry in enumerate(values)}
+        labels = np.array([code.get(target, -1) for target in targets])
+        return replace(task, classes=tuple(map(show, values)), labels=labels)
+    given = np.array(known, float).reshape(len(known), -1)
+    if not (np.abs(given) < 1e90).all():  # their squares must fit in a float
+        raise InputError(f"A target of {title} is too large a number.")
+    numbers = np.full((len(targets), given.shape[1]), np.nan)
+    numbers[[target is not None for target in targets]] = given
+    several = tuple(f"{name or 'target'} {i + 1}" for i in range(given.shape[1]))
+    task = replace(task, targets=(name,) if name and len(several) == 1 else several)
+    return replace(task, node_targets=numbers) if on_nodes else replace(task, graph_targets=numbers)
+
+
+def own_features(graph: Graph, aside: Set[str | None]) -> str | None:
+    """For a target on the nodes: the graph's own choice, or else all its columns of numbers."""
+    if graph.features and graph.features not in aside:
+        return together([graph.features])
+    columns = graph.node_attributes
+    names = [n for n, own in columns.items() if n not in aside and str not in set(map(type, own))]
+    prefix = names[0].rstrip("0123456789") if names else ""
+    matched = [name for name in columns if name.startswith(prefix)]
+    if names[1:] and re.fullmatch(r"\w+", prefix) and matched == names:
+        return f"{prefix}*"
+    return together(names) or None
+
+
+def homophily(task: Task) -> float | None:
+    """The share of one graph's edges whose two ends are of the same class, where both have one."""
+    if not task.one_graph or task.labels is None:
+        return None
+    ends = task.labels[task.graphs[0].edges]
+    ends = ends[(ends >= 0).all(axis=1)]
+    return float(np.mean(ends[:, 0] == ends[:, 1])) if len(ends) else None

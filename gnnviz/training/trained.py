@@ -14,7 +14,7 @@ from gnnviz.architectures.nn.predictor import Predictor, Shape
 from gnnviz.architectures.stored import StoredSpec
 from gnnviz.devices import holds
 from gnnviz.embeddings import forward
-from gnnviz.embeddings.forward import ForwardPass
+from gnnviz.embeddings.forward import ForwardPass, Level
 from gnnviz.embeddings.inputs import Scaling
 from gnnviz.embeddings.readout import pool, pooled_layers
 from gnnviz.errors import InputError, quoted
@@ -81,12 +81,15 @@ class FeatureMap(_Record):
         own = self.own.scaling()
         return Scaling(np.append(own.shifts, shifts), np.append(own.divisors, divisors))
 
-    def rows(self, encoding: Encoding) -> Floats:
-        """The input for each of the encoding's values, if they are like those of training."""
-        shifts, divisors = self.scaling()
-        return (self.unscaled_rows(encoding) - shifts) / divisors
+    def rows(self, encoding: Encoding, lenient: bool = False) -> Floats:
+        """The input for each of the encoding's values, if they are like those of training.
 
-    def unscaled_rows(self, encoding: Encoding) -> Floats:
+        If `lenient`, a label that it has never seen gets zeros.
+        """
+        shifts, divisors = self.scaling()
+        return (self.unscaled_rows(encoding, lenient) - shifts) / divisors
+
+    def unscaled_rows(self, encoding: Encoding, lenient: bool = False) -> Floats:
         """The same, with the numbers as they were given."""
         special = {self.name, encoding.name} & set(BUILT_IN)
         if bool(self.scale) != encoding.numeric or (special and self.name != encoding.name):
@@ -101,14 +104,17 @@ class FeatureMap(_Record):
                     f"It was trained on vectors of length {len(self.scale)}, not {table.shape[1]}."
                 )
             if self.own and encoding.own:
-                return np.hstack([self.own.unscaled_rows(encoding.own)[encoding.own.codes], table])
+                own = self.own.unscaled_rows(encoding.own, lenient)
+                return np.hstack([own[encoding.own.codes], table])
             return table
-        if unknown := [value for value in encoding.values if value not in self.labels]:
+        place = {label: column for column, label in enumerate(self.labels)}
+        if not lenient and (unknown := [own for own in encoding.values if own not in place]):
             known = ", ".join(map(show, self.labels[:8])) + ", …" * (self.width > 8)
             raise InputError(
                 f"It has never seen {self.name} {quoted(show(unknown[0]))}; it knows {known}."
             )
-        return np.eye(self.width)[[self.labels.index(value) for value in encoding.values]]
+        rows = np.eye(self.width + 1, self.width)
+        return rows[[place.get(value, -1) for value in encoding.values]]
 
 
 class Card(_Record):
@@ -128,6 +134,7 @@ class Card(_Record):
     # A prediction is output × scale + shift, the node targets' first. Version 1 has no shift.
     target_scale: tuple[float, ...]
     target_shift: tuple[float, ...] = ()
+    column: str | None = None  # of the user's table, which held the target
 
     @model_validator(mode="after")
     def _check_scales(self) -> "Card":
@@ -136,9 +143,15 @@ class Card(_Record):
             raise ValueError("the targets and their scales differ in number")
         return self
 
+    @property
+    def of_nodes(self) -> bool:
+        """Whether it predicts for nodes. With targets of both kinds, the graphs' are shown."""
+        return self.on_nodes or not (self.classes or self.graph_targets)
+
     def in_own_units(self, outputs: Floats) -> Floats:
-        """From a regressor's outputs, with a column for each target."""
-        return outputs * self.target_scale + (self.target_shift or 0)
+        """From a regressor's outputs, with a column for each target or for the last few."""
+        last = slice(-outputs.shape[1], None)
+        return outputs * self.target_scale[last] + (self.target_shift[last] or 0)
 
     @property
     def shape(self) -> Shape:
@@ -161,6 +174,7 @@ class Trained:
 
     card: Card
     network: Predictor
+    lenient: bool = False  # towards labels that it has never seen
 
     @property
     def spec(self) -> ModelSpec:
@@ -171,7 +185,7 @@ class Trained:
         return self.card.delta
 
     def rows(self, batch: Batch) -> Floats:
-        return self.card.features.rows(batch.features)
+        return self.card.features.rows(batch.features, self.lenient)
 
     def unscaled_rows(self, batch: Batch) -> Floats:
         return self.card.features.unscaled_rows(batch.features)
@@ -191,7 +205,7 @@ class Trained:
             }
             values = tuple(labels.get(value, value) for value in given.values)
             given = replace(given, values=values, numeric=False)
-        return known.rows(given)
+        return known.rows(given, self.lenient)
 
     def layer(self, number: int, _inputs: int, _edge_inputs: int, device: torch.device) -> Layer:
         """Another device gets a fresh copy each time, since training changes these weights."""
@@ -199,8 +213,13 @@ class Trained:
         assert isinstance(layer, Layer)
         return layer if holds(device, next(layer.parameters())) else copy.deepcopy(layer).to(device)
 
-    def run(self, batch: Batch, device: str) -> ForwardPass:
-        return forward.run_with(batch, self, self.card.depth, device)
+    def run(self, batch: Batch, device: str, inputs: Level | None = None) -> ForwardPass:
+        return forward.run_with(batch, self, self.card.depth, device, inputs=inputs)
+
+    def predict(self, done: ForwardPass) -> Floats:
+        """A classifier's logits, or a regressor's numbers in the targets' own units."""
+        outputs = self.classify(done)[1]
+        return outputs if self.card.classes else self.card.in_own_units(outputs)
 
     def classify(self, done: ForwardPass) -> tuple[Floats, Floats]:
         """The head's input and its logits, one row a graph or node.
@@ -210,7 +229,7 @@ class Trained:
         """
         vectors, classes = [], []
         for k in pooled_layers(self.spec, done.depth):
-            if self.card.on_nodes:
+            if self.card.of_nodes:
                 own, rows = done.levels[k].classes, done.levels[k].embeddings
             else:
                 pooled = pool(done, k)
@@ -221,7 +240,7 @@ class Trained:
         together = common_refinement(classes)
         first = first_members(together)
         joined = np.hstack(vectors)
-        head = self.network.node_head if self.card.on_nodes else self.network.graph_head
+        head = self.network.node_head if self.card.of_nodes else self.network.graph_head
         assert head
         with torch.no_grad():
             logits = head(torch.from_numpy(joined[first]).to(next(head.parameters()).device))

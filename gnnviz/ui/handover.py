@@ -12,18 +12,18 @@ from gnnviz import limits
 from gnnviz.aggregation.typed import Element, Kind, Multiset, alphabet, write
 from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.errors import InputError
+from gnnviz.graphs.features import attribute_of, choices
 from gnnviz.graphs.graph import Graph, Value
 from gnnviz.graphs.named import star
 from gnnviz.state import EMPTY, Workspace
 from gnnviz.state.analysis import Analysis
-from gnnviz.training.plan import Plan
 from gnnviz.training.trained import Trained
 from gnnviz.ui import session, visitors
 
 _EXPLORE = "pages/explore.py"
 
 
-def open_model(spec: ModelSpec | TrainedSpec, **settings: Any) -> None:
+def open_model(spec: ModelSpec, **settings: Any) -> None:
     """Add the model to Explore, and go there."""
     explore = session.current()
     explore.change(**_with_model(explore.workspace, spec), **settings)
@@ -38,31 +38,33 @@ def _with_model(workspace: Workspace, spec: ModelSpec | TrainedSpec) -> dict[str
 
 def open_trained(trained: Trained) -> None:
     """On Explore's graphs, at the model's depth, and with its features if any graph has those."""
-    card, key, workspace = (
-        trained.card,
-        visitors.current().keep_model(trained),
-        session.current().workspace,
+    _open_trained(session.current().workspace, trained)
+
+
+def _open_trained(workspace: Workspace, trained: Trained, account: str | None = None) -> None:
+    card, key = trained.card, visitors.current().keep_model(trained)
+    fits = card.features.name in choices(workspace.node_attributes, card.features.name)
+    opened = replace(
+        workspace,
+        depth=card.depth,
+        features=card.features.name if fits else workspace.features,
+        edge_labels=card.edge_labels.name if card.edge_labels else workspace.edge_labels,
+        **_with_model(workspace, TrainedSpec(card.spec, key)),
     )
-    fitting = {
-        "features": card.features.name
-        if card.features.name in workspace.feature_choices
-        else workspace.features,
-        "edge_labels": card.edge_labels.name if card.edge_labels else workspace.edge_labels,
-    }
-    open_model(TrainedSpec(card.spec, key), depth=card.depth, **fitting)
+    session.current().open(opened, account)
+    st.switch_page(_EXPLORE)
 
 
 def open_examples(
-    graphs: Sequence[Graph], trained: Trained, plan: Plan, node: int | None = None
+    graphs: Sequence[Graph], trained: Trained, node: int | None = None, account: str | None = None
 ) -> None:
-    """One or two of the task's own graphs, with the model."""
-    explore = session.current()
-    loaded = replace(explore.workspace.with_graphs(graphs[0], (*graphs, EMPTY)[1]), features=None)
+    """One or two graphs with this model alone. Of a large graph, the node's neighbourhood."""
+    visitors.make_room(sum(map(visitors.weight_of, graphs)))
+    own = trained.card.features.own
+    a, b, *_ = (*(replace(g, features=attribute_of(own.name)) if own else g for g in graphs), EMPTY)
+    loaded = replace(session.current().workspace, models=()).with_graphs(a, b)
     selection = () if node is None else ((0, node),)
-    explore.open(
-        replace(loaded, edge_labels=plan.edge_labels, selection=selection, round=trained.card.depth)
-    )
-    open_trained(trained)
+    _open_trained(replace(loaded, selection=selection, round=trained.card.depth), trained, account)
 
 
 def open_stars(

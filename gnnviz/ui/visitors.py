@@ -16,6 +16,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gnnviz import limits
 from gnnviz.architectures import ModelSpec, TrainedSpec
+from gnnviz.censuses.tally import Tally
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.state import Workspace
@@ -42,6 +43,7 @@ class Visitor(Seat):
     lesson: Seat = field(default_factory=Seat)  # so that a lesson never replaces their own race
     collection: Collection | None = None  # the data set that is open in the picker
     table: bytes = b""  # its file, so that it can be read in another way
+    censuses: list[tuple[Collection, Tally]] = field(default_factory=list)  # kept for one table
     last: Workspace | None = None
     pages: dict[str, object] = field(default_factory=dict)  # the other pages' last states
     kept: OrderedDict[str, Workspace] = field(default_factory=OrderedDict)  # too large for a link
@@ -88,7 +90,8 @@ class Visitor(Seat):
         graphs = {graph for workspace in list(self.kept.values()) for graph in workspace.graphs}
         graphs.update(list(self.graphs.values()))
         data_set = self.collection.weight + len(self.table) if self.collection else 0
-        return sum(map(weight_of, graphs)) + data_set
+        counted = {collection for collection, _ in list(self.censuses)} - {self.collection}
+        return sum(map(weight_of, graphs)) + data_set + sum(own.weight for own in counted)
 
 
 def weight_of(graph: Graph) -> int:
@@ -142,7 +145,7 @@ def make_room(weight: int) -> None:
             if held + weight > limits.HELD_BYTES and time.monotonic() - visitor.seen > PAUSE_AFTER:
                 held -= visitor.weight
                 visitor.collection, visitor.table, visitor.last = None, b"", None
-                for held_here in (visitor.kept, visitor.graphs, visitor.boards):
+                for held_here in (visitor.kept, visitor.graphs, visitor.boards, visitor.censuses):
                     held_here.clear()
     if held + weight > limits.HELD_BYTES:
         raise InputError(

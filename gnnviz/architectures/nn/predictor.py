@@ -3,6 +3,7 @@
 A classifier's head is linear in the pooled layers, as in the GIN paper. A regressor's is an MLP.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -16,6 +17,7 @@ from gnnviz.architectures.nn.weights import Linear, layer_generator
 from gnnviz.architectures.spec import ModelSpec
 
 _HEAD_WIDTH = 64
+Dropout = Callable[[Tensor], Tensor]
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,13 @@ class Predictor(nn.Module):
 
         self.node_head, self.graph_head = head(shape.node_outputs), head(shape.graph_outputs)
 
-    def forward(self, x: Tensor, graph: Adjacency, pooling: Segments) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, x: Tensor, graph: Adjacency, pooling: Segments, dropout: Dropout = lambda h: h
+    ) -> tuple[Tensor, Tensor]:
         """One row a node, and one a graph. Where there is no head, the rows are empty."""
         states = [x]
         for layer in self.layers:
-            states.append(layer(states[-1], graph))
+            states.append(dropout(layer(states[-1], graph)))
         read = states if self.spec.readout_layers == "all" else states[-1:]
         of_nodes, of_graphs = x.new_zeros(len(x), 0), x.new_zeros(len(pooling.degree), 0)
         if self.node_head:

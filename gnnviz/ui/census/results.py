@@ -1,13 +1,11 @@
 """Run the census in a worker, and show its table and plot."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
 
 import streamlit as st
 
-from gnnviz import limits
 from gnnviz.censuses import jobs
 from gnnviz.censuses.catalogue import COLLECTIONS
 from gnnviz.censuses.tally import Tally
@@ -17,11 +15,9 @@ from gnnviz.errors import InputError, counted
 from gnnviz.figures import census as figures
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.graph import Collection
-from gnnviz.jobs.placement import PENDING
 from gnnviz.ui import widgets
 from gnnviz.ui.census.setup import Choice, Page, choice
-
-T = TypeVar("T")
+from gnnviz.ui.waiting import awaited
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,43 +31,6 @@ def figure(markup: str, key: str, on_action: Callable[[str], None] = lambda _: N
     widgets.figure(markup, key, on_action, "census.css")
 
 
-def awaited(
-    page: Page,
-    name: str,
-    key: Hashable,
-    function: Callable[..., T],
-    *arguments: object,
-    gpu: bool = False,
-) -> T | None:
-    """A long job's result. Until there is one, this shows its progress and a way to cancel it."""
-    slot = f"cancelled-{name}"
-    if st.session_state.get(slot) != key:
-        st.session_state.pop(slot, None)
-        result = page.background.ask(
-            key, function, *arguments, seconds=limits.JOB_SECONDS, long=True, gpu=gpu
-        )
-        if result is not PENDING:
-            if result is None:
-                widgets.problem(f"The {name} did not finish. {page.background.error(key)}")
-                st.button(
-                    "Run again", f"again-{name}", on_click=page.background.forget, args=(key,)
-                )
-            return result
-    stopped = slot in st.session_state
-
-    def toggle() -> None:
-        st.session_state[slot] = None if stopped else key
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Run again" if stopped else "Cancel", key=f"toggle-{name}", on_click=toggle)
-        with st.container(width=480):
-            if stopped:
-                st.text(f"The {name} was cancelled.")
-            else:
-                page.background.show_progress(key)
-    return None
-
-
 @lru_cache(maxsize=12)
 def _shared(_chosen: Choice) -> list[Done]:
     """Room for a built-in collection's census, which is the same for every visitor."""
@@ -83,7 +42,9 @@ def _done(page: Page, chosen: Choice) -> Done | None:
     if not kept:
         methods = [NAMED[name] for name in chosen.methods]
         call = (jobs.run, chosen.source, methods, chosen.options)
-        result = awaited(page, "census", chosen, *call, gpu=is_gpu(chosen.options.device))
+        result = awaited(
+            page.background, "census", chosen, *call, gpu=is_gpu(chosen.options.device)
+        )
         if not result:
             return None
         collection = result[1] or chosen.source

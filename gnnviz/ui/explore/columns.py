@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gnnviz import limits
+from gnnviz.aggregation.arithmetic import rounded
 from gnnviz.architectures import TrainedSpec, distinct_titles
 from gnnviz.comparison import remedies
 from gnnviz.comparison.answer import Judged, answer, badge
@@ -15,7 +16,7 @@ from gnnviz.comparison.methods import BESIDE_WL, WL
 from gnnviz.devices import describe
 from gnnviz.embeddings.forward import ForwardPass
 from gnnviz.embeddings.projection import project
-from gnnviz.errors import InputError
+from gnnviz.errors import InputError, listed
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs import placement
@@ -151,12 +152,18 @@ def _offer(analysis: Analysis) -> dict[str, Any] | None:
 def _predictions(analysis: Analysis, trained: Trained, done: ForwardPass) -> str:
     """For the graphs, or if it classifies nodes, the selected ones."""
     graphs = {g: "AB"[g] for g, graph in enumerate(analysis.workspace.graphs) if len(graph)}
-    names = {v: analysis.names[v] for v in analysis.selected} if trained.card.on_nodes else graphs
-    if not names or not trained.card.classes:
+    card, selected = trained.card, {v: analysis.names[v] for v in analysis.selected}
+    if not (names := selected if card.of_nodes else graphs):
         return ""
-    best = trained.classify(done)[1].argmax(axis=1)
-    said = [f"“{trained.card.classes[best[unit]]}” for {name}" for unit, name in names.items()]
-    return f" It predicts {' and '.join(said)}."
+    outputs, targets = trained.predict(done), card.graph_targets or card.node_targets
+
+    def said(unit: int) -> str:
+        if card.classes:
+            return f"“{card.classes[outputs[unit].argmax()]}”"
+        return ", ".join(rounded(value, 4) for value in outputs[unit].tolist())
+
+    what = f"{listed(targets)}: " * bool(targets)
+    return f" It predicts {what}{' and '.join(f'{said(u)} for {n}' for u, n in names.items())}."
 
 
 def _rounds(analysis: Analysis, result: Result) -> list[dict[str, Any]]:

@@ -14,7 +14,7 @@ from gnnviz.state import EMPTY, Workspace
 from gnnviz.state.stored import from_file, is_file
 from gnnviz.training import saved
 from gnnviz.ui import background, visitors
-from gnnviz.ui.load import datasets, dialog, reader
+from gnnviz.ui.load import datasets, dialog
 from gnnviz.ui.session import Explore
 
 _PLACES = ("Load as A", "Load as B", "Load on its own")
@@ -53,11 +53,7 @@ def _take(explore: Explore, data: bytes, title: str) -> bool:
         if pressed := st.button("Open this workspace", type="primary"):
             _restore(explore, *background.run(reading(len(data)), from_file, data))
         return pressed
-    above = st.container()
-    with st.expander("Add a node table"):
-        table = st.file_uploader("A table with a row a node: its id, then labels or features")
-    with above:
-        loaded = reader.read(data, title, _buttons, table.getvalue() if table else None)
+    loaded = dialog.read(data, title, _buttons)
     if not loaded:
         return False
     opened = loaded.opened

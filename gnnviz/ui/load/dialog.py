@@ -60,6 +60,19 @@ def upload(take: Take, label: str) -> None:
         take(visitor.table, visitor.collection.title)
 
 
+def read(data: bytes, title: str, buttons: Callable[[], str | None]) -> reader.Loaded | None:
+    """The preview, above a place to add a node table."""
+    above = st.container()
+    with st.expander("Add a node table"):
+        table = st.file_uploader("A table with a row a node: its id, then labels or features")
+    with above:
+        return reader.read(data, title, buttons, table.getvalue() if table else None)
+
+
+def is_open() -> bool:
+    return bool(st.session_state.get(_OPEN))
+
+
 def button(closes: str | None = None) -> None:
     """It opens what `show` draws, and closes the popover with that key."""
 
@@ -82,7 +95,7 @@ def show(use: Callable[[Collection, str | None], None]) -> None:
         _close()
 
     def take(data: bytes, title: str) -> bool:
-        loaded = reader.read(data, title, lambda: _USE if st.button(_USE, type="primary") else None)
+        loaded = read(data, title, lambda: _USE if st.button(_USE, type="primary") else None)
         if loaded:
             datasets.keep(loaded.opened.collection, data)
             finish(loaded.opened.collection, loaded.features)
@@ -94,7 +107,7 @@ def show(use: Callable[[Collection, str | None], None]) -> None:
 
     @st.dialog("Load a data set", width="large", on_dismiss=_close)
     def dialog() -> None:
-        label = "A table of SMILES or graph6, an SDF or graph6 file, or a data set's zip"
+        label = "A table of SMILES or graph6, an SDF or graph6 file, a data set's zip, or one graph"
         contents = {
             "Upload": lambda: upload(take, label),
             "Paste": lambda: paste(take, "smiles,logS\nCCO,1.1\nc1ccccc1,-1.64"),
@@ -104,5 +117,5 @@ def show(use: Callable[[Collection, str | None], None]) -> None:
         if not st.session_state[_OPEN]:
             st.rerun()
 
-    if st.session_state.get(_OPEN):
+    if is_open():
         dialog()

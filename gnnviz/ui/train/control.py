@@ -1,18 +1,16 @@
 """Start, pause, step and reset the visitor's race, and show it as it runs."""
 
-from functools import cache
 from html import escape
 from typing import Any
 
 import streamlit as st
 
+from gnnviz import limits
 from gnnviz.errors import InputError, counted
 from gnnviz.figures import curves, live, results, samples
 from gnnviz.figures.markup import short
-from gnnviz.graphs.graph import Graph
-from gnnviz.graphs.positions import placed
-from gnnviz.training import outlook, summary
-from gnnviz.training.catalogue import karate_club
+from gnnviz.jobs.placement import PENDING
+from gnnviz.training import bounds, outlook, summary
 from gnnviz.training.records import History
 from gnnviz.training.scheduler import Training
 from gnnviz.ui import frame, headline, server, visitors, widgets
@@ -72,7 +70,7 @@ def show(page: Page, in_lesson: bool = False) -> Training | None:
     if training:
         # On a busy server the curves are drawn half as often, and those that wait not at all.
         was, crowded = _pace(training)
-        every = _POLL_SECONDS * (1 + crowded)
+        every, kernel = _POLL_SECONDS * (1 + crowded), _kernel(page, training)
 
         @st.fragment(run_every=every if was in ("queued", "running") else None)
         def watch() -> None:
@@ -82,11 +80,13 @@ def show(page: Page, in_lesson: bool = False) -> Training | None:
 
         @st.fragment(run_every=every if was == "running" else None)
         def draw() -> None:
-            _race(page, training.history.snapshot(), in_lesson)
+            _race(page, training.history.snapshot(), in_lesson, kernel)
 
         with status:
             watch()
         draw()
+    if in_lesson:
+        page.background.poll()
     return training
 
 
@@ -188,16 +188,28 @@ def _status(training: Training) -> None:
     st.progress(history.done / history.plan.steps, text)
 
 
-@cache
-def _club() -> Graph:
-    return placed(karate_club())
+def _kernel(page: Page, training: Training) -> str:
+    """It is fitted in a job of its own, once the race is over. Returns what to say until then."""
+    history = training.history
+    if not page.state.kernel:
+        return "skipped"
+    if not history.finished:
+        return "fitted after the race"
+    if history.kernel or not bounds.has_kernel(history.overviews[0]):
+        return ""
+    key, call = ("kernel", history.plan.id), (bounds.kernel_baseline, history.plan)
+    found = page.background.ask(key, *call, seconds=limits.JOB_SECONDS, long=True)
+    if found is PENDING:
+        return "being fitted…"
+    history.kernel = found or ()
+    return page.background.error(key) or "its training part has one class"
 
 
 def _caption(markup: str) -> None:
     st.html(f'<div class="gnnviz-caption">{markup}</div>')
 
 
-def _race(page: Page, history: History, in_lesson: bool) -> None:
+def _race(page: Page, history: History, in_lesson: bool, kernel: str) -> None:
     """The page starts with the examples and the curves alone. A lesson has no room for examples."""
     if not history.epochs:
         return
@@ -224,19 +236,17 @@ def _race(page: Page, history: History, in_lesson: bool) -> None:
     if with_views:
         with right, st.container(gap="xsmall"):
             _views(history)
-    widgets.figure(results.standings(history), "standings")
-    if overview.notes:
-        _caption(escape(" ".join(overview.notes)))
+    widgets.figure(results.standings(history, escape(kernel)), "standings")
+    if notes := [*summary.about_homophily(overview), *overview.notes]:
+        _caption(escape(" ".join(notes)))
 
 
 def _views(history: History) -> None:
     overview = history.overviews[-1]
-    widgets.plot(live.panels(history, _club() if overview.one_graph else None), "live")
+    widgets.plot(live.panels(history), "live")
     key = live.legend(overview.classes or ("test", "larger graphs")[: len(overview.sizes) - 2])
-    if overview.one_graph:
-        _caption(f"Predicted {key}. Large nodes are held out; rings mark errors.")
-    elif overview.classes:
-        units = "nodes" if overview.on_nodes else "graphs"
-        _caption(f"Training {units}' vectors in 2-D: {key}.")
+    if overview.classes:
+        units = "Nodes" if overview.on_nodes else "Training graphs"
+        _caption(f"{units}' vectors in 2-D, by true class: {key}.")
     else:
         _caption(f"Predicted {short(overview.targets[-1], 40)} (up) against the truth: {key}.")

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,8 +15,9 @@ from gnnviz.graphs.batch import node_attributes
 from gnnviz.graphs.features import BUILT_IN, CHEMISTRY, NO_EDGE_LABELS, choices
 from gnnviz.graphs.graph import Collection
 from gnnviz.state.pages import TrainState
-from gnnviz.training.catalogue import DATA_SET, LINE_UPS, PAIR, TASKS, pair_task
+from gnnviz.training.catalogue import DATA_SET, LINE_UPS, NODES, PAIR, TASKS, pair_task
 from gnnviz.training.plan import Plan
+from gnnviz.training.splits import RANDOM, SCAFFOLD, columns_of
 from gnnviz.training.task import Kind, Task, about_target, check_targets, could_be_either, kind_of
 from gnnviz.ui import devices, model_editor, session, visitors, widgets
 from gnnviz.ui.linked import Linked
@@ -24,6 +26,9 @@ from gnnviz.ui.load import dialog
 Page = Linked[TrainState]
 _FROM_EXPLORE = "Explore's models"
 _RATES = (0.0001, 0.0003, 0.001, 0.003, 0.005, 0.01, 0.03, 0.1, 1.0)
+_DROPOUTS, _DECAYS = (0, 0.1, 0.2, 0.3, 0.5, 0.7), (0, 1e-5, 1e-4, 5e-4, 1e-3, 5e-3, 1e-2)
+_OWN = (DATA_SET, NODES)
+_TARGETS = ("target", "label", "class", "y", "topic", "category", "community", "group", "club")
 
 
 @dataclass(frozen=True)
@@ -46,17 +51,45 @@ def choice(page: Page) -> Choice:
             raise InputError("This task needs two graphs. Draw or load them in Explore.")
         task, data = pair_task(*workspace.graphs), session.current().drawn().batch.fingerprint
         features, edge_labels = features or workspace.features, workspace.edge_labels
-    elif state.task == DATA_SET:
-        if not (collection := visitors.current().collection):
-            raise InputError("Open a data set first, with Load a data set.")
+    elif state.task in _OWN:
+        if not (collection := opened(state)):
+            what = "a data set" if state.task == DATA_SET else "a graph and its node table"
+            raise InputError(f"Open {what} first, with Load a data set.")
         check_targets(collection)
-        task = data = collection
+        task, data = collection, (visitors.current().collection, collection.target)
         kind = _kind(state, collection)
         edge_labels = _edge_attribute(collection) if state.edge_labels else NO_EDGE_LABELS
         edge_labels = None if _has_bonds(state, collection) else edge_labels
-    plan = Plan(task, state.models, state.settings, features, edge_labels, device, kind)
-    key = (state.task, data, state.models, state.settings, features, edge_labels, device, kind)
+    settings = replace(state.settings, split=_split(state))
+    plan = Plan(task, state.models, settings, features, edge_labels, device, kind)
+    key = (state.task, data, state.models, settings, features, edge_labels, device, kind)
     return Choice(plan, key)
+
+
+def opened(state: TrainState) -> Collection | None:
+    """The visitor's data set if it suits the task, and for one graph with the chosen target."""
+    collection = visitors.current().collection
+    if not collection or state.task != _task_for(collection):
+        return None
+    if state.task == DATA_SET:
+        return collection
+    known = state.target in collection.pick(0).node_attributes
+    return replace(collection, targets=None, target=state.target if known else None)
+
+
+def _task_for(collection: Collection) -> str:
+    return NODES if collection.count == 1 else DATA_SET
+
+
+def _splits(state: TrainState) -> list[str]:
+    if not (collection := opened(state)):
+        return [RANDOM]
+    molecules = collection.count > 1 and bool(collection.pick(0).molecule)
+    return list(dict.fromkeys([RANDOM, *[SCAFFOLD] * molecules, *columns_of(collection)]))
+
+
+def _split(state: TrainState) -> str:
+    return state.settings.split if state.settings.split in _splits(state) else RANDOM
 
 
 def _kind(state: TrainState, collection: Collection) -> Kind | None:
@@ -76,8 +109,8 @@ def _has_bonds(state: TrainState, collection: Collection) -> bool:
 
 
 def _feature_choices(state: TrainState) -> list[str]:
-    collection = visitors.current().collection if state.task == DATA_SET else None
-    return choices(collection.pick(0).node_attributes if collection else (), state.features)
+    attributes = collection.pick(0).node_attributes if (collection := opened(state)) else ()
+    return choices(attributes, state.features)
 
 
 def _features(state: TrainState) -> str | None:
@@ -85,7 +118,7 @@ def _features(state: TrainState) -> str | None:
     return state.features if state.features in _feature_choices(state) else None
 
 
-def _bind(page: Page, field: str) -> dict[str, Any]:
+def _bind(page: Page, field: str, shown: object = None) -> dict[str, Any]:
     def put(value: Any) -> None:
         fields = {field: value}
         if fields.get("folds") and page.state.settings.repeats == 1:
@@ -97,7 +130,7 @@ def _bind(page: Page, field: str) -> dict[str, Any]:
         except InputError as error:
             page.problem = str(error)
 
-    return widgets.bound(f"train-{field}", getattr(page.state.settings, field), put)
+    return widgets.bound(f"train-{field}", shown or getattr(page.state.settings, field), put)
 
 
 def toolbar(page: Page) -> None:
@@ -117,11 +150,12 @@ def toolbar(page: Page) -> None:
                 "task", state.task, lambda name: page.change(**dict(TrainState.of(name)))
             ),
         )
-        if state.task == DATA_SET:
+        if state.task in _OWN:
             dialog.button()
         own_features = "as in Explore" if state.task == PAIR else "the task's own"
-        if state.task == DATA_SET and (opened := visitors.current().collection):
-            own_features = opened.pick(0).features or own_features
+        if collection := opened(state):
+            otherwise = "all its numbers" if state.task == NODES else own_features
+            own_features = collection.pick(0).features or otherwise
         widgets.menu(
             "Features",
             [
@@ -155,24 +189,59 @@ def toolbar(page: Page) -> None:
                 if popover.open:
                     content(page)
         page.share()
-    collection = visitors.current().collection if state.task == DATA_SET else None
     about = BUILT_IN.get(state.features or "")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         said = _about(page, collection) if collection else entry.look_for
+        if collection:
+            _target_and_split(page, collection)
         st.text(said + (f" Features: {about}." if about else ""), width="content")
         if collection and could_be_either(collection):
             _switch_kind(page, collection)
         if collection and _edge_attribute(collection) and not _has_bonds(state, collection):
             st.checkbox("Use edge labels", **page.bind("edge_labels"))
-    dialog.show(lambda _, features: page.change(kind=None, features=features))
+    dialog.show(partial(_use, page))
+
+
+def _use(page: Page, collection: Collection, features: str | None) -> None:
+    """A file's own split is taken up, and so is a column of nodes that is named like a target."""
+    task = _task_for(collection)
+    state = page.state if task == page.state.task else TrainState.of(task)
+    names = collection.pick(0).node_attributes if task == NODES else ()
+    target = next((name for name in names if name.lower() in _TARGETS and name != features), None)
+    settings = replace(state.settings, split=next(iter(columns_of(collection)), RANDOM))
+    own = {"kind": None, "features": features, "target": target, "settings": settings}
+    page.change(**dict(state) | own)
+
+
+def _target_and_split(page: Page, collection: Collection) -> None:
+    if page.state.task == NODES:
+        widgets.menu(
+            "Target",
+            [n for n in collection.pick(0).node_attributes if n not in columns_of(collection)],
+            format_func=lambda name: f"Target: {name}",
+            placeholder="Choose the target",
+            width=200,
+            **widgets.bound(
+                "target", collection.target, lambda v: page.change(target=v, kind=None)
+            ),
+        )
+    if len(splits := _splits(page.state)) > 1:
+        widgets.menu(
+            "Split",
+            splits,
+            format_func=lambda n: f"Split: {n if n in (RANDOM, SCAFFOLD) else f'the column {n}'}",
+            width=215,
+            **_bind(page, "split", _split(page.state)),
+        )
 
 
 def _about(page: Page, collection: Collection) -> str:
-    opened = f"{collection.title}, {counted(collection.count, 'graph')}."
+    size = collection.pick(0).size if collection.count == 1 else counted(collection.count, "graph")
+    said = f"{collection.title}, {size}."
     with suppress(InputError):  # which the race's place on the page shows
         if kind := _kind(page.state, collection):
-            return f"{opened} {about_target(collection, kind)}"
-    return opened
+            return f"{said} {about_target(collection, kind)}"
+    return said
 
 
 def _switch_kind(page: Page, collection: Collection) -> None:
@@ -234,7 +303,17 @@ def _settings(page: Page) -> None:
                 label_visibility="collapsed",
                 **_bind(page, "folds"),
             )
-        st.checkbox("Batch norm", **_bind(page, "norm"))
+        with st.container(horizontal=True):
+            settings = page.state.settings
+            for label, field, usual in (
+                ("Dropout", "dropout", _DROPOUTS),
+                ("Weight decay", "weight_decay", _DECAYS),
+            ):
+                options = sorted({*usual, getattr(settings, field)})
+                widgets.select(label, options, format_func="{:g}".format, **_bind(page, field))
+        with st.container(horizontal=True):
+            st.checkbox("Batch norm", **_bind(page, "norm"))
+            st.checkbox("WL kernel baseline", **page.bind("kernel"))
         devices.menu(session.current().workspace, session.current().change)
 
 

@@ -1,6 +1,6 @@
-"""The tabs of the Train page: errors, files, and how it is all measured."""
+"""The tabs of the Train page: predictions, files, and how it is all measured."""
 
-from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -8,13 +8,17 @@ from gnnviz.architectures import file_stems
 from gnnviz.errors import InputError, counted
 from gnnviz.exports import tables
 from gnnviz.figures import results
+from gnnviz.formats.archives import title_of
 from gnnviz.training import published, saved, summary
-from gnnviz.training.records import History, Mistake
+from gnnviz.training.predictions import TEST
+from gnnviz.training.preparing import graph_of
+from gnnviz.training.records import History
 from gnnviz.training.scheduler import Training
 from gnnviz.ui import downloads, handover, model_editor, widgets
+from gnnviz.ui.train import cases
 from gnnviz.ui.train.setup import Page
 
-_NOT_YET = "This comes when a run has finished."
+_NOT_YET = "When a run has finished, its predictions and its worst cases appear here."
 
 
 def _history(training: Training | None) -> History | None:
@@ -35,85 +39,73 @@ def errors(page: Page, training: Training | None) -> None:
     if not (history := _history(training)):
         st.write(_NOT_YET)
         return
-    overview = history.overviews[0]
-    st.text(summary.subject(history))
-    if not overview.classes:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        model = _model(page, history, "errors-model")
+        units, predicted = history.predictions(model)
+        make = partial(tables.predictions_csv, units, predicted)
+        downloads.button("Every prediction as CSV", make, "predictions.csv")
+        st.text(summary.subject(history), width="content")
+
+    def opener(unit: int) -> None:
+        """With the weights that made this prediction."""
+        outcomes = history.outcomes(model)
+        tested = (own for own in outcomes if own.predicted.parts[unit] == TEST)
+        graph, file = graph_of(history.plan, units.graphs[unit]), next(tested, outcomes[0]).saved
+        cases.open_unit(graph, file, units, predicted, unit)
+
+    cases.show(units, predicted, "errors", opener)
+    if len(history.overviews[0].targets) > 1 or "larger" in history.overviews[0].sizes:
         widgets.figure(results.per_target(history), "per-target")
-        return
-    model = _model(page, history, "errors-model")
-    left, right = st.columns(2, gap="large")
-    with left:
-        widgets.figure(results.confusion(history, model), "confusion")
-    mistakes = [(m, outcome) for outcome in history.outcomes(model) for m in outcome.mistakes]
-
-    def describe(mistake: Mistake) -> str:
-        name = (
-            mistake.graph.title
-            if mistake.node is None
-            else f"Node {mistake.graph.names[mistake.node]}"
-        )
-        return (
-            f"{name}: is {overview.classes[mistake.truth]}, predicted "
-            f"{overview.classes[mistake.predicted]}"
-        )
-
-    with right:
-        if not mistakes:
-            st.write("It got the whole test right.")
-            return
-        index = st.selectbox(
-            f"Misclassified ({len(mistakes)} listed)",
-            range(len(mistakes)),
-            format_func=lambda i: describe(mistakes[i][0]),
-        )
-        if st.button("Open it in Explore, with this model"):
-            mistake, outcome = mistakes[index]
-            graph = replace(mistake.graph, title=describe(mistake))
-            handover.open_examples([graph], saved.load(outcome.saved), history.plan, mistake.node)
 
 
 def files(page: Page, training: Training | None) -> None:
-    left, right = st.columns(2, gap="large")
-    with right:
-        file = st.file_uploader("Load a saved model")
-        if file:
-            try:
-                trained = saved.load(file.getvalue())
-            except InputError as error:
-                widgets.problem(str(error))
-            else:
-                card = trained.card
-                st.text(
-                    f"{card.spec.title}, {counted(card.depth, 'layer')}, trained on {card.task}."
-                )
-                if st.button("Open the loaded model in Explore"):
-                    handover.open_trained(trained)
-    with left:
-        if training and training.history.epochs:
-            downloads.button(
-                "Download the metrics as CSV",
-                lambda: tables.metrics_csv(training.history.snapshot()),
-                "metrics.csv",
-            )
-        if not (history := _history(training)):
-            st.write("The trained models come when a run has finished.")
-            return
-        model = _model(page, history, "files-model")
-        outcome = history.outcomes(model)[0]
-        st.caption(
-            f"The weights of epoch {outcome.best_epoch} of its first finished run, the best by "
-            f"validation."
+    if training and training.history.epochs:
+        downloads.button(
+            "Download the metrics as CSV",
+            lambda: tables.metrics_csv(training.history.snapshot()),
+            "metrics.csv",
         )
-        with st.container(horizontal=True):
-            if st.button("Open it in Explore on test graphs", type="primary"):
-                handover.open_examples(outcome.examples, saved.load(outcome.saved), history.plan)
-            if st.button(
-                "Open it on my graphs",
-                help="Their features must be of the kind that it was trained on.",
-            ):
-                handover.open_trained(saved.load(outcome.saved))
-            name = f"{file_stems(history.plan.models)[model]}.safetensors"
-            downloads.button("Save it", lambda: outcome.saved, name)
+    if not (history := _history(training)):
+        st.write("The trained models come when a run has finished. Predict loads a saved one.")
+        return
+    model = _model(page, history, "files-model")
+    outcome = history.outcomes(model)[0]
+    st.caption(
+        f"The weights of epoch {outcome.best_epoch} of its first finished run, the best by "
+        f"validation."
+    )
+    with st.container(horizontal=True):
+        if st.button("Open it in Explore on test graphs", type="primary"):
+            graphs = outcome.examples or [graph_of(history.plan, 0)]
+            handover.open_examples(graphs, saved.load(outcome.saved))
+        if st.button(
+            "Open it on my graphs",
+            help="Their features must be of the kind that it was trained on.",
+        ):
+            handover.open_trained(saved.load(outcome.saved))
+        name = f"{file_stems(history.plan.models)[model]}.safetensors"
+        downloads.button("Save it", lambda: outcome.saved, name)
+
+
+def predict(page: Page, training: Training | None) -> None:
+    """With a saved model if one is loaded, and else with one of the race's."""
+    left, right = st.columns(2, gap="large")
+    with left:
+        file, model = st.file_uploader("Load a saved model"), None
+        if file:
+            model = file.getvalue()
+            card = (trained := saved.load(model)).card
+            st.text(f"{card.spec.title}, {counted(card.depth, 'layer')}, trained on {card.task}.")
+            if st.button("Open the loaded model in Explore"):
+                handover.open_trained(trained)
+        elif history := _history(training):
+            model = history.outcomes(_model(page, history, "predict-model"))[0].saved
+    with right:
+        graphs = st.file_uploader("The molecules or graphs to predict for")
+    if model and graphs:
+        cases.of_file(model, graphs.getvalue(), title_of(graphs.name))
+    elif graphs:
+        st.write("Load a saved model, or finish a race.")
 
 
 def method(page: Page, training: Training | None) -> None:

@@ -1,0 +1,83 @@
+"""What `train` and `audit` share: a plan, from the caller's data and choices."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from gnnviz.api.inputs import collection_of, graph_of, is_graph
+from gnnviz.architectures import ModelSpec, preset
+from gnnviz.errors import InputError, quoted
+from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.training.catalogue import DATA_SET, NODES, TASKS, built_in
+from gnnviz.training.plan import Plan
+from gnnviz.training.task import Kind
+
+Models = str | ModelSpec | Sequence[str | ModelSpec]
+_MASKS = {"train_mask": "train", "val_mask": "validation", "test_mask": "test"}
+
+
+def plan_of(
+    data: Any,
+    models: Models,
+    task: Kind | None,
+    features: str | None,
+    edge_labels: str | None,
+    device: str,
+    settings: dict[str, Any],
+    reading: dict[str, Any],
+) -> Plan:
+    """Settings that are None are the task's own. So are the sizes of presets that go by name."""
+    if task not in (None, "classes", "numbers"):
+        raise InputError(f"The task is classes or numbers, not {quoted(task)}.")
+    given = {name: value for name, value in settings.items() if value is not None}
+    replace(TASKS[DATA_SET].settings, **given)  # refuse them before a file takes its time
+    named = [models] if isinstance(models, str | ModelSpec) else models
+    if not isinstance(named, Sequence) or not all(isinstance(m, str | ModelSpec) for m in named):
+        raise InputError("What is trained is a preset's name or a ModelSpec, or a list of those.")
+    specs = [preset(own) if isinstance(own, str) else own for own in named or ["gin"]]
+    source = _source(data, {name: value for name, value in reading.items() if value is not None})
+    if isinstance(source, str):
+        if task not in (None, kind := built_in(source).kind):
+            raise InputError(f"The targets of {source} are {kind}, not {task}.")
+        entry = TASKS[source]
+    else:
+        entry = TASKS[NODES if source.count == 1 and source.targets is None else DATA_SET]
+        if is_graph(data) and source.pick(0).node_attributes.get("masks"):
+            given.setdefault("split", "masks")
+    sized = tuple(
+        spec if isinstance(own, ModelSpec) else entry.sized((spec,))[0]
+        for own, spec in zip(named or ["gin"], specs, strict=True)
+    )
+    chosen = replace(entry.settings, **given)
+    return Plan(source, sized, chosen, features, edge_labels, str(device), task)
+
+
+def _source(data: Any, reading: dict[str, Any]) -> Collection | str:
+    if is_graph(data):
+        graph, target = _with_split(graph_of(data)), reading.pop("target", "y")
+        if reading:
+            raise InputError(f"{next(iter(reading))} says how to read a file, and this is no path.")
+        return replace(Collection.of(graph.title or "The graph", graph), target=target)
+    if isinstance(data, str | os.PathLike) and not os.path.exists(name := os.fspath(data)):
+        if name in TASKS and TASKS[name].make:
+            return name
+        if name != "-":
+            names = ", ".join(key for key, own in TASKS.items() if own.make)
+            raise InputError(
+                f"{quoted(name, 200)} is not a file or a TU folder, nor one of: {names}."
+            )
+    return collection_of(data, **reading)
+
+
+def _with_split(graph: Graph) -> Graph:
+    """PyG's three masks, as one column. Of several splits, the first."""
+    columns = dict(graph.node_attributes)
+    if not _MASKS.keys() <= columns.keys():
+        return graph
+    parts: list[str | None] = [None] * len(graph)
+    for mask, part in _MASKS.items():
+        for node, flag in enumerate(columns.pop(mask)):
+            if (flag[0] if isinstance(flag, tuple) else flag) in (1, "True", "true"):
+                parts[node] = part
+    return replace(graph, node_attributes={**columns, "masks": tuple(parts)})

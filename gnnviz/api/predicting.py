@@ -1,0 +1,97 @@
+"""`predict`, and the predictions that it and `train` give."""
+
+import os
+import pathlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from gnnviz.api.inputs import Path, collection_of, graph_of, is_graph, write
+from gnnviz.errors import InputError
+from gnnviz.formats.archives import contents
+from gnnviz.formats.files import within
+from gnnviz.graphs.graph import Collection
+from gnnviz.training.predictions import Predicted, Units
+from gnnviz.training.splits import PARTS
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One entry for each graph that could be read, or for each node.
+
+    Attributes:
+        predictions: A class's name, or a number in the target's own units. With several targets, a
+            list of those.
+        targets: The same as the file gives it, or None.
+        names: As in the file.
+        lines: In the file, or None.
+        splits: "train", "validation" or "test"; None for what was in no split.
+        notes: Among them, the rows that could not be read, and labels that the model never saw.
+    """
+
+    predictions: tuple[Any, ...]
+    targets: tuple[Any, ...]
+    names: tuple[str, ...]
+    lines: tuple[int | None, ...]
+    splits: tuple[str | None, ...]
+    notes: tuple[str, ...]
+    _units: Units = field(repr=False)
+    _predicted: Predicted = field(repr=False)
+    _unseen: tuple[str, ...] = field(repr=False)
+
+    def save(self, path: Path) -> None:
+        """As CSV."""
+        from gnnviz.exports.tables import predictions_csv
+
+        write(path, predictions_csv(self._units, self._predicted, self._unseen))
+
+    def _repr_html_(self) -> str:
+        from gnnviz.figures import mistakes, notebook
+
+        found = (self._units, self._predicted)
+        lead = mistakes.overview(*found) + mistakes.first_rows(*found, self._unseen)
+        return notebook.whole(lead, [], self.notes, None)
+
+
+def predictions_of(
+    units: Units, predicted: Predicted, notes: tuple[str, ...], unseen: tuple[str, ...] = ()
+) -> Predictions:
+    def spelled(rows: list[list[float]]) -> tuple[Any, ...]:
+        return tuple([*map(units.spell, row)] if row[1:] else units.spell(row[0]) for row in rows)
+
+    return Predictions(
+        spelled(predicted.values.tolist()),
+        spelled(units.truth.tolist()),
+        units.names,
+        tuple(line or None for line in units.lines.tolist()),
+        tuple((*PARTS, None)[part] for part in predicted.parts.tolist()),
+        notes,
+        units,
+        predicted,
+        unseen,
+    )
+
+
+def predict(saved: Any, graphs: Any, *, device: str = "auto", **reading: Any) -> Predictions:
+    """Apply a trained model to other graphs.
+
+    `saved` is the path of a saved model, or what `train` returned. `graphs` is a path, a list of
+    graphs or one graph; a path is read as by `load`, with its keywords. The model brings its own
+    choice of features.
+    """
+    if isinstance(saved, str | os.PathLike):
+        with within(os.fspath(saved)):
+            file = contents(pathlib.Path(saved))
+    elif hasattr(saved, "_file"):
+        file = saved._file()
+    else:
+        raise InputError(
+            f"The model is a saved one's path or what train returned, not a {type(saved).__name__}."
+        )
+    if is_graph(graphs):
+        collection = Collection.of("The graph", graph_of(graphs))
+    else:
+        collection = collection_of(graphs, **reading)
+    from gnnviz.training.applying import apply
+
+    done = apply(file, collection, str(device))
+    return predictions_of(done.units, done.predicted, done.notes, done.unseen)

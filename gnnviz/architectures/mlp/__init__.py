@@ -1,0 +1,1 @@
+"""An MLP on each node alone. It sees no edges, so it shows what the edges are worth."""

@@ -1,0 +1,100 @@
+"""A table of censuses as a file, with all that it takes to repeat it."""
+
+import re
+from collections.abc import Callable
+from html import escape
+from typing import NamedTuple
+
+from gnnviz.censuses.table import Grid, versions
+from gnnviz.embeddings.equality import TOLERANCE
+from gnnviz.exports.tables import as_csv, as_text
+from gnnviz.figures import grids
+
+_TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_TEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "…": r"\dots{}"}
+_TEX |= {"[": "{[}", "]": "{]}", "ε": r"$\varepsilon$", **{c: f"\\{c}" for c in "&%$#_{}"}}
+
+
+class Kind(NamedTuple):
+    title: str
+    write: Callable[[Grid], bytes]
+
+
+def _csv(grid: Grid) -> bytes:
+    """A row a cell."""
+    headings = ["collection", "method", "pairs", "separated", "unseparated", "layers", "seed"]
+    headings += ["features", "edge_labels", "tolerance", "device", "versions", "notes"]
+    rows, made_with = [], versions()
+    for column in grid.columns:
+        for method, cell in column.cells.items():
+            options, row, left = cell.tally.options, cell.row, cell.unseparated
+            layers = cell.tally.depth if row.method.kind == "network" else options.layers
+            seed, tolerance = (options.seed, TOLERANCE) if row.device else (None, None)
+            words = (options.features, options.edge_labels)
+            rows.append(
+                [
+                    *(as_text(column.title), as_text(method), column.pairs),
+                    *(column.pairs - left, left, None if row.method.kind == "module" else layers),
+                    *(seed, *(as_text(own or "") for own in words), tolerance, row.device),
+                    *(made_with, as_text(" ".join(filter(None, [row.fault, *row.notes])))),
+                ]
+            )
+    return as_csv(headings, rows)
+
+
+def _counts(grid: Grid, method: str) -> list[str]:
+    return ["" if (n := own.count(method)) is None else f"{n:,}" for own in grid.columns]
+
+
+def _markdown(grid: Grid) -> bytes:
+    def plain(text: str) -> str:
+        return re.sub(r"[\\`*_|<>\[\]&$~]", r"\\\g<0>", " ".join(text.split()))
+
+    rows = [
+        ["Method", *(f"{plain(own.title)} ({own.measure})" for own in grid.columns)],
+        ["---", *["---:"] * len(grid.columns)],
+        *([plain(method), *_counts(grid, method)] for method in grid.methods),
+    ]
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    return "\n".join([*lines, "", *(f"- {plain(note)}" for note in grid.notes), ""]).encode()
+
+
+def _latex(grid: Grid) -> bytes:
+    def plain(text: str) -> str:
+        return "".join(_TEX.get(c, c) for c in " ".join(text.split()))
+
+    def line(cells: list[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    titles = [own.title for own in grid.columns]
+    lines = [
+        r"% Needs the packages booktabs and graphicx.",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{Pairs of graphs. {plain(' '.join(grid.notes))}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{l{'r' * len(titles)}}}",
+        r"\toprule",
+        line(["Method", *map(plain, titles)]),
+        line(["", *(own.measure for own in grid.columns)]),
+        r"\midrule",
+        *(line([plain(method), *_counts(grid, method)]) for method in grid.methods),
+        r"\bottomrule",
+        r"\end{tabular}}",
+        r"\end{table}",
+    ]
+    return "\n".join([*lines, ""]).encode()
+
+
+def _svg(grid: Grid) -> bytes:
+    about = f"<desc>{escape(' '.join(grid.notes))}</desc></svg>"
+    drawn = grids.figure(grid, "#222").removesuffix("</svg>") + about
+    return re.sub(r"[\x00-\x1f]", " ", drawn).encode()
+
+
+KINDS = {
+    ".csv": Kind("CSV", _csv),
+    ".md": Kind("Markdown", _markdown),
+    ".tex": Kind("LaTeX", _latex),
+    ".svg": Kind("SVG", _svg),
+}
