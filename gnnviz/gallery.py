@@ -17,6 +17,7 @@ class Example:
     models: tuple[ModelSpec, ...] = presets("gin", "pna", "gcn")
     depth: int | None = None
     selection: tuple[tuple[int, int], ...] = ()  # (graph, node)
+    inspected: int = 0  # the model that Why? opens on
 
 
 def _named(*names: str) -> Callable[[], tuple[Graph, ...]]:
@@ -46,6 +47,11 @@ def _figure_3(case: str, left: str, right: str, look_for: str) -> Example:
     )
 
 
+def _moved_leaf() -> tuple[Graph, Graph]:
+    a, b = with_leaf(6, 2), with_leaf(6, 1)
+    return replace(a, title="A leaf on the third node"), replace(b, title="A leaf on the second")
+
+
 def _bonds(labels: str) -> Graph:
     ring = shorthand("c6")
     along = [labels[5 if v - u > 1 else u] for u, v in ring.edges.tolist()]
@@ -64,8 +70,8 @@ EXAMPLES: dict[str, Example] = {
     DEFAULT: Example(
         "A leaf in two places",
         "Press Play. The degrees match, so round 1 sees no difference. Then "
-        "GIN and PNA split the nodes as WL does, and GAT never starts.",
-        lambda: (with_leaf(6, 2), with_leaf(6, 1)),
+        "GIN and PNA split the nodes as WL does, while to GAT they all stay alike.",
+        _moved_leaf,
         round=2,
         models=presets("gin", "pna", "gat"),
     ),
@@ -85,9 +91,10 @@ EXAMPLES: dict[str, Example] = {
     "a-round-ahead": Example(
         "GCN: a round ahead of WL",
         "GCN weighs each message by the sender's degree, so layer 1 sees what WL sees in round 2. "
-        "Attention only averages, and never starts.",
-        lambda: (with_leaf(6, 2), with_leaf(6, 1)),
+        "Attention only averages, so to GAT all nodes stay alike.",
+        _moved_leaf,
         round=1,
+        inspected=1,
         models=presets("gin", "gcn-sym", "gat"),
     ),
     "gcn-on-regular-graphs": Example(
@@ -95,6 +102,7 @@ EXAMPLES: dict[str, Example] = {
         "Two neighbours each against three. GCN divides by the degrees, so equal vectors stay as "
         "they are on any regular graph.",
         _named("c6", "k3,3"),
+        inspected=1,
         round=1,
         models=presets("gin", "gcn-sym", "gat"),
     ),
@@ -144,6 +152,7 @@ EXAMPLES: dict[str, Example] = {
         lambda: (labelled(shorthand("c4"), "aabb"), labelled(shorthand("c4"), "abab")),
         round=1,
         models=presets("gin", "gin-0", "gcn"),
+        inspected=1,
     ),
     "lost-in-readout": Example(
         "Lost in the readout",

@@ -107,3 +107,23 @@ def test_a_lessons_tex_holds_no_markup_of_its_own(tex):
 
 def test_prices_are_no_formula():
     assert maths.sentence("$5 or $6 <b>") == "$5 or $6 &lt;b&gt;"
+
+
+def star(*values):
+    column = {"x": tuple((float(value),) for value in values)}
+    return replace(gnnviz.load("p3"), node_attributes=column, features="x")
+
+
+@pytest.mark.parametrize("model", ["gcn", gnnviz.preset("gcn-sym", bias=False)])
+def test_weights_are_not_blamed_where_the_network_is_linear(model):
+    result = gnnviz.compare(star(2, 1, 2), star(0, 1, 4), model)
+    assert (result.verdict, result.seeds) == ("readout-limit", None)
+    assert "linear on these numbers" in result.message
+    assert "Encoding them first" in result.message
+    assert gnnviz.compare(star(2, 1, 2), star(-1, 1, 5), model).verdict == "separated"
+
+
+def test_an_answer_from_the_start_says_what_differs():
+    workspace = from_example("moved-leaf").with_graphs(*map(gnnviz.load, ("c5", "c6"))).checked()
+    said = contents(analyse(workspace, "cpu", {})).answer
+    assert said.endswith("can, from layer 0: their sizes or feature counts differ.")

@@ -93,7 +93,7 @@ def test_its_classes_wear_the_numbers_of_the_round_that_it_has_reached():
     assert len(set(first.numbers)) > len(set(analysis.wl_numbers[1]))
     assert np.array_equal(first.numbers[~first.merged], analysis.wl_numbers[2][~first.merged])
     alone = analyse(replace(from_example("karate"), models=workspace.models, depth=1), "cpu", {})
-    assert "of the 27 classes of WL's round 2" in alone.results[1].sentence
+    assert "and WL 27 in round 2" in alone.results[1].sentence
 
 
 def test_its_ceiling_can_pass_wls_and_a_note_says_why(data, capsys):

@@ -34,6 +34,9 @@ COMMANDS = (
     "compare c6 c5 --model gin --model pna",
     "train karate --epochs 1 --model gin --model pna",
     "doctor",
+    "audit csl",
+    "census csl strongly-regular",
+    "predict tests/released/model-1.safetensors karate",
 )
 
 
@@ -110,7 +113,8 @@ def surface(capsys):
     return names
 
 
-def test_the_public_surface_is_the_listed_one_and_the_docs_name_it(capsys):
+def test_the_public_surface_is_the_listed_one_and_the_docs_name_it(capsys, monkeypatch):
+    monkeypatch.chdir(ROOT)
     names = surface(capsys)
     lists = [file.read_text().splitlines() for file in RELEASED.glob("surface*.txt")]
     assert names == {name for listed in lists for name in listed}

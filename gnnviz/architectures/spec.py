@@ -130,6 +130,11 @@ class ModelSpec(metaclass=_ByFamily):
         """Words for those of its SIZES that are not the usual ones."""
         return []
 
+    def keeps_one_direction(self, reads_edges: bool) -> bool:
+        """Whether, from one number of one sign a node, every embedding is a multiple of one vector,
+        by a factor that no weight enters. Without a bias, ReLU is then linear."""
+        return False
+
     def with_option(self, field: str, value: Any) -> Self:
         """With one option changed, and any that depend on it."""
         return replace(self, **{field: value})

@@ -20,8 +20,8 @@ class Entry:
 COLLECTIONS: dict[str, Entry] = {
     "atlas": Entry(
         "All graphs of up to 7 nodes",
-        "Sums close in on WL within a few layers. A mean or max of equal vectors never starts, "
-        "until you give it the degree as a feature.",
+        "Sums close in on WL within a few layers. A mean or max of equal vectors tells little "
+        "apart, until you give it the degree as a feature.",
         families.atlas,
     ),
     "trees": Entry(

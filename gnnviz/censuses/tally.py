@@ -132,7 +132,7 @@ class Tally:
         )
         return [
             f"{title} separates some pairs that WL needs more rounds for, as a layer that reads "
-            "its neighbours' degrees can. In the end more rounds WL separates them too."
+            "its neighbours' degrees can. Given those rounds, WL separates them too."
             for title in titles
         ]
 

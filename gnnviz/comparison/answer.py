@@ -45,6 +45,8 @@ def answer(wl: Judged, models: Titled, tests: Titled) -> str:
     if wl.verdict is None:
         return wl.sentence
     said = _successes(models, "layer") or [f"WL can, from round {wl.separated_at}, so some could."]
+    if wl.separated_at == 0:
+        said = [f"{said[0].removesuffix('.')}: {wl.sentence.partition(': ')[2]}"]
     failures: dict[tuple[str, str], list[str]] = {}
     for title, found in models:
         if found.verdict in _SHORTFALLS:
@@ -56,10 +58,15 @@ def answer(wl: Judged, models: Titled, tests: Titled) -> str:
             failures.setdefault((verdict, ""), []).extend(titles)
     clauses = [
         f"{listed_titles(titles)} {_SHORTFALLS[verdict][1 + (len(titles) > 1)]}"
-        + f": {why}" * bool(why)
+        + _because(why, len(titles))
         for (verdict, why), titles in failures.items()
     ]
     return " ".join([*said, *["; ".join(clauses) + "."] * bool(clauses)])
+
+
+def _because(reason: str, models: int) -> str:
+    """A reason speaks of one model."""
+    return f": {'for each, ' * (models > 1 and reason.startswith('it'))}{reason}" * bool(reason)
 
 
 def _successes(methods: Titled, step: str) -> list[str]:

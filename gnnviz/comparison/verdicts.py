@@ -44,11 +44,10 @@ def about_classes(experiment: Experiment, done: ForwardPass) -> str:
     """What there is to say of one graph, in place of a verdict."""
     depth, ideal = done.depth, ideal_of(done)
     rounds, lead = experiment.refinement(ideal), ideal.lead * bool(depth)
-    wl = counted(class_count(experiment.wl.at(depth + lead)), "class", "classes")
-    wl = f"the {wl} of WL's round {depth + lead}" if lead else f"WL's {wl}"
+    wl = f"WL {class_count(experiment.wl.at(depth + lead)):,}" + f" in round {depth + lead}" * lead
     return (
-        f"At layer {depth} it has {done.class_counts[-1]:,} of {wl}; "
-        f"its ideal has {class_count(rounds.at(depth)):,}."
+        f"At layer {depth} it has {counted(done.class_counts[-1], 'class', 'classes')}, its ideal "
+        f"{class_count(rounds.at(depth)):,}, and {wl}."
     ) + sentences.about_noise(noise_from(done, rounds))
 
 
@@ -64,7 +63,26 @@ def find(experiment: Experiment, done: ForwardPass) -> Finding:
         if tied.verdict(False) not in ("weights", "separated"):
             names = done.spec.aggregators if done.depth else (done.spec.readout,)
             return replace(tied, reason=sentences.about_tie(names, tied.numeric))
+        if not question.nodes and is_linear(done) and finding.noise_from is None:
+            reason = "without a bias it is linear on these numbers, and the two readouts tie"
+            return replace(finding, ideal=None, ideal_here=None, tie=True, reason=reason)
     return finding
+
+
+def is_linear(done: ForwardPass) -> bool:
+    """Whether what these weights leave equal, all weights do, since they only scale a vector."""
+    inputs, reads_edges = done.levels[0].rows, done.weights.edge_rows(done.batch) is not None
+    one_number = done.batch.features.numeric and inputs.shape[1] == 1
+    alive = all(level.rows.any() for level in done.levels)
+    random = isinstance(done.weights, forward.Seeded)  # training may add batch norm
+    return (
+        one_number
+        and (inputs.min() >= 0 or inputs.max() <= 0)
+        and alive
+        and random
+        and done.spec.readout != "max"
+        and done.spec.keeps_one_direction(reads_edges)
+    )
 
 
 def _after_ties(experiment: Experiment, done: ForwardPass) -> Refinement:
@@ -93,7 +111,9 @@ def _against(
         noisy.append(split)
     noise = min(noisy, default=None)
     cancelled = (
-        k for k in possible if not by_layer[k] and question.differs(done.levels[k].classes, readout)
+        k
+        for k in possible
+        if k and not by_layer[k] and question.differs(done.levels[k].classes, readout)
     )
     return Finding(
         spec=done.spec,

@@ -17,7 +17,7 @@ from gnnviz.aggregation.scalers import mean_log_degree
 from gnnviz.architectures.export import Exported, Source
 from gnnviz.architectures.nn.weights import Linear, Norm
 from gnnviz.architectures.spec import part
-from gnnviz.comparison.verdicts import ideal_of
+from gnnviz.comparison.verdicts import ideal_of, is_linear
 from gnnviz.devices import CPU
 from gnnviz.embeddings.forward import ForwardPass, Seeded, first_layer_ties, layer_inputs
 from gnnviz.embeddings.readout import pooled_layers
@@ -58,6 +58,7 @@ def script(
         pooled=pooled,
         nodes=nodes and (int(nodes[0]), int(nodes[1])),
         ties=None if (ties := first_layer_ties(run)) is None else _numbers(ties.tolist()),
+        linear=is_linear(run),
         titles=ascii([graph.title for graph in graphs]),
         sizes=np.diff(batch.offsets).tolist(),
         edges=_listed(edges),

@@ -18,7 +18,7 @@ from gnnviz.graphs.features import BUILT_IN, DISTANCE, UNIFORM
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.refinement.kernel import histograms
 
-_MOST_MESSAGES, _MOST_VALUES = 5, 4
+_MOST_MESSAGES, _MOST_VALUES = 7, 4
 
 
 def layer(scene: Scene, trace: Trace, nodes: list[int], numbers: Sequence[Numbers]) -> str:
@@ -42,10 +42,12 @@ def layer(scene: Scene, trace: Trace, nodes: list[int], numbers: Sequence[Number
         f"<b>{short_name(scene.names[v], 14)}</b>, degree {scene.batch.degree[v]}" for v in nodes
     ]
     gathered = [_inbox(scene, box, before, reach) for box in trace.inboxes]
+    count = max(1 if box.weights is None else box.weights.shape[1] for box in trace.inboxes)
+    of_head = f", with the weights of head 1 of {count}" * (count > 1)
     rows = [
         row(["Node", heads[0], "", *heads[1:]], "th"),
         line("starts as", own.vectors, own.tied, before),
-        row(["gathers", gathered[0], "", *gathered[1:]], kind="gathers"),
+        row([f"gathers{of_head}", gathered[0], "", *gathered[1:]], kind="gathers"),
         *(line(escape(stop.name), stop.vectors, stop.tied) for stop in stops),
         line("becomes", output.vectors, output.tied, after),
     ]
@@ -59,6 +61,9 @@ def _cell(mark: str, picture: str) -> str:
 
 def _inbox(scene: Scene, box: Inbox, classes: Ints, reach: float) -> str:
     order = np.argsort(classes[list(box.senders)], kind="stable").tolist()
+    if box.weights is not None:  # the heaviest first, so that they are never the ones left out
+        weights = box.weights[:, 0].round(9).tolist()
+        order.sort(key=lambda i: -weights[i])
     parts = []
     for i in order[:_MOST_MESSAGES]:
         origin = f"from {short_name(scene.names[box.senders[i]], 12)}"
@@ -75,7 +80,7 @@ def _inbox(scene: Scene, box: Inbox, classes: Ints, reach: float) -> str:
 def conclusion(scene: Scene, trace: Trace, nodes: list[int], title: str, reason: str) -> str:
     """`reason` is why the model fails, where its architecture is to blame."""
     if len(nodes) == 1:
-        return '<p class="faint">Click a second node to compare the two.</p>'
+        return '<p class="faint">Select two nodes to compare them.</p>'
     (own, *_, output), k = trace.stops, scene.round
     if not output.tied:
         cause = "they began this layer different" if not own.tied else "what they gather differs"
@@ -98,11 +103,13 @@ def formula(latex: str) -> str:
     return f'<p class="formula">{" ".join(typeset)}</p>'
 
 
-def features(scene: Scene, nodes: list[int], scaling: Scaling, marks: Sequence[int]) -> str:
+def features(
+    scene: Scene, nodes: list[int], scaling: Scaling, marks: Sequence[int], of_graphs: bool
+) -> str:
     """The user's own values, how a network is given them, and how the graphs differ in them."""
-    encoding = scene.batch.features
+    encoding, counts = scene.batch.features, _surplus(scene) if of_graphs else ""
     if encoding.name == UNIFORM:
-        return "<p>Every node starts with the same feature.</p>" * (scene.round == 0)
+        return "<p>Every node starts with the same feature.</p>" * (scene.round == 0) + counts
     about = BUILT_IN.get(encoding.name)
     said = [f"The feature is {about or '“' + short(encoding.name, 30) + '”'}."]
     if encoding.name == DISTANCE and marks:
@@ -112,20 +119,27 @@ def features(scene: Scene, nodes: list[int], scaling: Scaling, marks: Sequence[i
         for v in nodes
     ]
     said.append(f"{listed(values)}.")
+    if len({encoding.label(v) for v in nodes}) < len(set(encoding.codes[nodes].tolist())):
+        said.append("They differ further on.")
     if terms := scaling.spelled("x<sub>{}</sub>" if len(scaling.divisors) > 1 else "x"):
         more = ", …" * (len(terms) > _MOST_VALUES)
         said.append(f"The network gets it scaled, as {', '.join(terms[:_MOST_VALUES])}{more}.")
-    return f"<p>{' '.join(said)}</p>{_surplus(scene) if about and scene.two_graphs else ''}"
+    return f"<p>{' '.join(said)}</p>{counts}"
+
+
+def _label(scene: Scene, code: int) -> str:
+    encoding = scene.batch.features
+    return encoding.label(int(np.argmax(encoding.codes == code))) or "plain"
 
 
 def _surplus(scene: Scene) -> str:
     encoding = scene.batch.features
     a, b = histograms(scene.batch, encoding.codes)
     rows = [
-        row([short(encoding.label(int(np.argmax(encoding.codes == c))), 40), str(a[c]), str(b[c])])
+        row([short(_label(scene, c), 40), str(a[c]), str(b[c])])
         for c in np.flatnonzero(a != b)[:_MOST_VALUES].tolist()
     ]
-    head = row(["Feature", "Nodes in A", "Nodes in B"], "th")
+    head = row(["They differ from the start", "Nodes in A", "in B"], "th")
     return f'<table class="surplus">{head}{"".join(rows)}</table>' * bool(rows)
 
 

@@ -77,8 +77,8 @@ class Opening:
     def read(self, given: bytes | Path, title: str) -> Collection:
         asked = self.reading
         if asked.format is not None and asked.format not in FORMATS:
-            known = ", ".join(FORMATS)
-            raise InputError(f"There is no format {quoted(asked.format)}. Use one of: {known}.")
+            keys = ", ".join(FORMATS)
+            raise InputError(f"There is no format {quoted(asked.format)}. Use one of: {keys}.")
         if isinstance(given, Path) and given.is_dir():
             found = self._folder(archives.on_disk(given), given.resolve().name)
         elif isinstance(given, Path):

@@ -181,5 +181,6 @@ def from_example(name: str) -> Workspace:
         depth=example.depth,
         round=example.round,
         selection=example.selection,
+        inspected=example.inspected,
         example=name,
     ).checked()

@@ -33,6 +33,7 @@ LINE_UPS: dict[str, tuple[ModelSpec, ...]] = {
     "GIN, PNA, GCN and GAT": presets("gin", "pna", "gcn-sym", "gat"),
     "GCN, GAT, GATv2 and GraphSAGE": presets("gcn-sym", "gat", "gatv2", "sage-mean"),
     "GIN, PNA, Mean GCN and max": presets("gin", "pna", "gcn", "sage"),
+    "GIN against PNA": presets("gin", "pna"),
     "GAT against GATv2": presets("gat", "gatv2"),
     "With edges and without": presets("gcn-sym", "gat", "sage-mean", "mlp"),
 }
@@ -187,8 +188,8 @@ TASKS: dict[str, Entry] = {
     },
     "lookup": Entry(
         "Dictionary look-up",
-        "Each query must copy the value of the neighbour with its key. GAT ranks neighbours in the "
-        "same order for every query, so it cannot; GATv2 can.",
+        "Each query must copy the value of the neighbour with its key. A head of GAT ranks "
+        "neighbours in one order for every query, which its ceiling leaves out; GATv2's need not.",
         _look_up,
         Settings(epochs=40, depth=1, norm=False),
         "GAT against GATv2",

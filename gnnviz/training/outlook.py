@@ -29,7 +29,7 @@ def _ceilings(history: History) -> str:
         return f"None: whatever their weights, they cannot beat the {guess:.1%} of a blind guess."
     if not others:
         who = "each" if titles[1:] else titles[0]
-        return f"Ideal weights would let {who} get at most {best:.1%} right. Press Start to see."
+        return f"What {who} can tell apart allows {best:.1%}. Start, to see how much is learnt."
     whose = {level: listed_titles(own) for level, own in by_level.items()}
     rest = "; ".join(f"{whose[level]} can never pass {level:.1%}" for level in others)
     return f"{whose[best]} could get up to {best:.1%} right. {rest}. Press Start to see."

@@ -63,7 +63,7 @@ def open_examples(
     own = trained.card.features.own
     a, b, *_ = (*(replace(g, features=attribute_of(own.name)) if own else g for g in graphs), EMPTY)
     loaded = replace(session.current().workspace, models=()).with_graphs(a, b)
-    selection = () if node is None else ((0, node),)
+    selection = () if node is None else tuple((g, node) for g in range(len(graphs)))
     _open_trained(replace(loaded, selection=selection, round=trained.card.depth), trained, account)
 
 

@@ -182,3 +182,25 @@ Deno.test("painting turns labels on, and leaves a structural feature in use", as
     await store.sent();
   }
 });
+
+Deno.test("Why? stays on its model when another is dropped, and through undo", async () => {
+  const { store } = await opened();
+  const explained = () => store.workspace.models[store.workspace.inspected].family;
+  store.look({ inspected: 1 });
+  store.putModel(0, null);
+  assert.equal(explained(), "pna");
+  store.undo();
+  assert.equal(explained(), "pna");
+  await store.sent();
+});
+
+Deno.test("no panel is asked for while it is out of sight", async () => {
+  const { store, server } = await opened();
+  store.showPanel(false);
+  store.change({ seed: 1 });
+  await store.sent();
+  store.showPanel(true);
+  await store.sent();
+  const asked = server.asked.map(({ panel, columns }) => [panel, columns]);
+  assert.deepEqual(asked, [[null, true], ["why", false]]);
+});

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 import gnnviz
 from tests.support.explore import Explore
+from tests.support.pages import SLOW, choose, press
 
 
 def test_a_census_is_run_and_a_confused_pair_opened(server, new_page):
@@ -33,3 +34,21 @@ def test_a_counterexample(server, new_page):
     card = page.locator(".card").filter(has_text="without labels: 3 nodes")
     card.get_by_text("Open in Explore").click(timeout=120_000)
     Explore(page).has_verdicts("separated", "separated", "architecture-limit")
+
+
+def test_two_censuses_make_one_table_whose_cells_open(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/census")
+    page.get_by_role("tab", name="One table").click()
+    for title in ("Circular skip links", "Strongly regular pairs"):
+        page.evaluate("document.querySelector('[data-testid=stMain]').scrollTo(0, 0)")
+        choose(page, "Collection", title)
+        expect(page.locator(".grid")).to_contain_text(title, **SLOW)
+        press(page, "Keep this census")
+        expect(page.get_by_role("button", name="Keep this census")).to_be_disabled()
+    with page.expect_download() as file:
+        press(page, "Markdown")
+    assert "| 2-FWL | 0 | 0 |" in file.value.path().read_text("utf-8")
+    page.locator(".grid .count").first.click()
+    page.locator(".card").first.get_by_text("Open in Explore").click(**SLOW)
+    assert list(map(len, Explore(page).linked().graphs)) == [41, 41]

@@ -65,6 +65,7 @@ def test_two_selected_nodes_are_compared_and_explained(app):
     app.click(app.centre(0, 0))
     app.click(app.centre(0, 5))
     expect(app.badges.first).to_contain_text("told apart in round 3")
+    expect(app.page.locator(".caption")).not_to_contain_text("The degrees match")
     expect(side).to_contain_text("GIN gives these two nodes the same vector at layer 2")
     app.step(3)
     app.press("PNA")

@@ -31,8 +31,10 @@ def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page)
     says(page, "A scaler multiplies")
     go(page, "Train")
     says(page, "Finished at epoch 60 of 60")
-    expect(page.locator(".standings")).to_be_in_viewport(ratio=0.999)
+    expect(page.locator(".standings").first).to_be_in_viewport(ratio=0.999)
 
+    expect(page.locator(".standings").first).not_to_contain_text("fitted", **SLOW)
+    page.get_by_role("tab", name="Trained models").click()
     with page.expect_download() as metrics:
         press(page, "Download the metrics as CSV")
     assert len(metrics.value.path().read_text().splitlines()) == 1 + 61 * 3 * 3
@@ -47,7 +49,8 @@ def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page)
     expect(other.locator(".column").last).to_contain_text("this browser does not have them")
     go(other, "Train")
     says(other, "Ready to start")
-    other.locator("input[type=file]").set_input_files(model.value.path())
+    other.get_by_role("tab", name="Predict", exact=True).click()
+    other.locator("input[type=file]").first.set_input_files(model.value.path())
     press(other, "Open the loaded model in Explore")
     expect(other.locator(".column").last).to_contain_text("It predicts")
 
@@ -61,10 +64,62 @@ def test_a_misclassified_molecule_opens_in_explore(server, new_page, data):
     says(page, "Finished at epoch 2")
     page.get_by_role("tab", name="Method and published figures").click()
     says(page, "89.4 ± 5.6")
-    page.get_by_role("tab", name="Errors").click()
-    wrong = page.get_by_role("combobox", name="Misclassified").input_value().split("predicted ")[1]
-    press(page, "Open it in Explore, with this model")
+    page.get_by_role("tab", name="Audit the data").click()
+    page.locator(".audit .count").last.click(**SLOW)
+    expect(page.locator(".card").first).to_contain_text("target")
+    page.get_by_role("tab", name="Predictions").click()
+    worst = page.locator(".cases tr").nth(1)
+    wrong = worst.locator("td").nth(2).text_content()
+    worst.get_by_role("button").click()
     expect(page.locator(".column").last).to_contain_text(f"It predicts “{wrong}” for A")
+
+
+def upload(zone, name, text):
+    zone.locator("input").set_input_files({"name": name, "mimeType": "", "buffer": text.encode()})
+
+
+def test_a_table_of_molecules_is_learnt_and_a_new_file_predicted(server, new_page):
+    page = open_train(server, new_page(), "data-set", epochs=2)
+    rows = "".join(f"{'C' * n},{n + 300.5},{('train', 'test')[n % 2]}\n" for n in range(1, 21))
+    press(page, "Load a data set")
+    zones = page.get_by_test_id("stFileUploader")
+    upload(zones.filter(has_text="SMILES"), "a.csv", f"smiles,y,part\n{rows}")
+    press(page, "Use this data set")
+    says(page, "The split is that of the column 'part'")
+    press(page, "Start")
+    says(page, "RMSE .* on 10, on the test")
+    with page.expect_download() as file:
+        press(page, "Every prediction as CSV")
+    assert len(file.value.path().read_text().splitlines()) == 21
+    page.get_by_role("tab", name="Predict", exact=True).click()
+    upload(zones.filter(has_text="to predict for"), "b.smi", "CCC propane\nCCO ethanol\n")
+    press(page, "Predict")
+    says(page, "It has never seen")
+    page.locator(".cases tr").filter(has_text="propane").get_by_role("button").click()
+    expect(page.locator(".column").last).to_contain_text(re.compile(r"It predicts y: 3\d\d"))
+
+
+def test_a_graphs_nodes_are_learnt_and_a_mistake_opens_with_its_neighbours(server, new_page):
+    page = open_train(server, new_page(), "nodes", epochs=2)
+    press(page, "Load a data set")
+    zones, nodes = page.get_by_test_id("stFileUploader"), range(600)
+    upload(zones.first, "e.txt", "".join(f"{v} {(v + k) % 600}\n" for v in nodes for k in (1, 2)))
+    page.get_by_text("Add a node table").click()
+    rows = "".join(f"{v},{'abc'[v // 200]},{v % 7},{v % 5}\n" for v in nodes)
+    upload(zones.filter(has_text="a row a node"), "n.csv", f"id,side,w0,w1\n{rows}")
+    says(page, "^Node table$")
+    press(page, "Use this data set")
+    says(page, "Choose the target to learn")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    choose(page, "Target", "Target: side")
+    says(page, "Homophily is 0.99")
+    press(page, "Start")
+    says(page, "Nodes' vectors in 2-D")
+    worst = page.locator(".cases tr").nth(1)
+    node = worst.locator("td").first.text_content(**SLOW)
+    worst.get_by_role("button").click()
+    expect(page.locator(".board")).to_contain_text(f"Around {node}", **SLOW)
+    expect(page.locator(".caption")).to_contain_text(re.compile(f"Node {node}, line .* predicted"))
 
 
 def test_other_tasks_run_and_new_settings_keep_the_old_results(server, new_page):
@@ -72,11 +127,11 @@ def test_other_tasks_run_and_new_settings_keep_the_old_results(server, new_page)
     says(page, "Ready to start")
     press(page, "Start")
     says(page, "Finished at epoch 2 of 2 in run 2 of 2")
-    page.get_by_role("tab", name="Errors").press("Enter")
+    page.get_by_role("tab", name="Predictions").press("Enter")
     says(page, "Larger graphs: RMSE")
     page.reload()
     says(page, "Finished at")
-    for title, sign in (("karate", "rings mark errors"), ("Tell my two", r"Train \(2\)")):
+    for title, sign in (("karate", "Homophily is 0.86"), ("Tell my two", r"Train \(2\)")):
         page.get_by_role("combobox", name="Task").fill(title)
         page.get_by_role("option", name=title).click()
         says(page, "keeps its earlier settings. It is of The (neigh|karate)")

@@ -9,6 +9,9 @@ from gnnviz.architectures.spec import ModelSpec
 class Spec(ModelSpec):
     FAMILY = "gcn"
 
+    def keeps_one_direction(self, reads_edges: bool) -> bool:
+        return not self.bias
+
     def name(self) -> str:
         return "GCN" if self.bias else "GCN, no bias"
 

@@ -50,6 +50,10 @@ class Spec(ModelSpec):
             edge_features=is_sum,
         )
 
+    def keeps_one_direction(self, reads_edges: bool) -> bool:
+        fixed = not self.learn_epsilon and self.epsilon >= -1 and not reads_edges
+        return fixed and not self.bias and self.update != "sine" and self.aggregator != "max"
+
     def name(self) -> str:
         epsilon = f", ε = {self.epsilon:g}" * (self.aggregator == "sum")
         return f"GIN: {self.aggregator}, {self.update}{epsilon}"

@@ -89,8 +89,10 @@ def _smallest(page: Page) -> tuple[typed.Multiset, typed.Multiset] | None:
             f"<h3>Nothing fools them all</h3><p>Every two {bounds}, are told apart.</p>", "pair"
         )
     else:
+        scaled = state.scalers != ("identity",)
+        title = "The smallest pair that fools them all" + ", scalers included" * scaled
         widgets.figure(
-            f'<h3>The smallest pair that fools them all</h3><p class="pair">{tokens(pair[0])} and '
+            f'<h3>{title}</h3><p class="pair">{tokens(pair[0])} and '
             f"{tokens(pair[1])}</p>"
             f'<p class="faint">Among {bounds}, no pair has fewer in its larger multiset.</p>',
             "pair",

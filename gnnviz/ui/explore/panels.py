@@ -67,7 +67,8 @@ def _tests(analysis: Analysis) -> str:
 def _why(analysis: Analysis, scene: Scene, model: Result, done: ForwardPass, numeric: bool) -> str:
     """With `numeric`, the arithmetic stands in place of the strips."""
     nodes = analysis.explained
-    features = why.features(scene, nodes, input_scaling(done), analysis.marked)
+    of_graphs = scene.two_graphs and len(analysis.selected) < 2
+    features = why.features(scene, nodes, input_scaling(done), analysis.marked, of_graphs)
     if analysis.round == 0:
         return features + arithmetic.inputs(scene, done, nodes)
     steps = trace(done, analysis.round, nodes)

@@ -83,8 +83,10 @@ def results(explore: Explore, asked: Asked) -> dict[str, Any]:
 
 def _board(explore: Explore, workspace: Workspace) -> dict[str, Any]:
     shown, example = contents(explore, workspace), _shown_example(workspace)
-    # An example's words are about its own models.
-    apt = example and EXAMPLES[example].models == workspace.models
+    # An example's words are about its own models, nodes, depth and weights.
+    own = ("models", "selection", "depth")
+    apt = example and all(getattr(EXAMPLES[example], n) == getattr(workspace, n) for n in own)
+    apt = apt and not workspace.seed
     hint = EXAMPLES[example].look_for if example and apt else _HINT
     edge_choices = dict.fromkeys([NO_EDGE_LABELS, *workspace.edge_attributes])
     device = device_of(workspace)

@@ -29,7 +29,7 @@ export class Histograms {
       const colour = palette[number % palette.length][0];
       setAttribute(bar, "style", `--a:${a / most};--b:${b / most};color:${colour}`);
       setAttribute(bar, "title", `Class ${number + 1}: ${a} in A, ${b} in B`);
-      setText(bar.children[1], two && a !== b && !hidden ? "≠" : String(number + 1));
+      setText(bar.children[1], two && !hidden ? (a === b ? "=" : "≠") : "");
     });
   }
 }

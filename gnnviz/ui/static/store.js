@@ -130,7 +130,7 @@ export class Store {
     );
     const fields = Object.fromEntries(changed);
     if (changed.every(([name]) => VIEW.includes(name))) this.look(fields);
-    else this.change(fields, "graphs" in fields);
+    else this.change(fields, "graphs" in fields || "example" in fields);
   }
 
   /** Have the server make a change: one of ui/explore/actions.py. */
@@ -189,9 +189,13 @@ export class Store {
 
   /** Put a model in place of the one on show in column i + 1, or with none, drop that. */
   putModel(i, model) {
-    const { models } = this.workspace;
+    const { models, inspected } = this.workspace;
     const at = models.indexOf(this.answered.models[i]);
-    if (at >= 0) this.change({ models: models.toSpliced(at, 1, ...(model ? [{ ...model }] : [])) });
+    if (at < 0) return;
+    this.change({
+      models: models.toSpliced(at, 1, ...(model ? [{ ...model }] : [])),
+      inspected: inspected - (!model && at < inspected),
+    });
   }
 
   undo() {
@@ -206,7 +210,9 @@ export class Store {
     if (!from.length || this.dragging) return;
     const { workspace, loaded } = from.pop();
     to.push({ workspace: this.workspace, loaded });
-    const view = { ...viewOf(this.workspace), ...(loaded && { round: workspace.round }) };
+    const view = viewOf(this.workspace);
+    if (loaded) view.round = workspace.round;
+    if (workspace.models !== this.workspace.models) view.inspected = workspace.inspected;
     this.#set({ ...workspace, ...view }, loaded ? "loaded" : "edit");
   }
 

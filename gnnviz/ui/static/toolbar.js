@@ -4,6 +4,8 @@ import { button, el, iconButton, setOptions, setText, shortName } from "./dom.js
 import { More } from "./more.js";
 import { setExplained } from "./terms.js";
 
+const LEGEND = "WL is the Weisfeiler-Lehman test. Nodes of one colour and number look alike.";
+
 function lessonLink() {
   const onclick = (event) => {
     // Streamlit's own link switches pages without loading the app again.
@@ -133,9 +135,9 @@ export class Toolbar {
     this.lookUps.forEach((field, g) => (field.hidden = !excerpt || !graphs[g].names.length));
     this.#makeOffer(hidden ? null : offer);
     const merges = columns.some((column) => column.rounds.some((now) => now.merged.length));
-    const square = merges ? "A square node stands for several of WL's classes. " : "";
+    const square = merges ? "Square ones do not to WL. " : "";
     setText(this.#notes, notes.join(" "));
-    setText(this.#legend, `Nodes of one colour look alike. ${square}${weights}`);
+    setText(this.#legend, `${LEGEND} ${square}${weights}`);
     this.more.update();
   }
 

@@ -120,7 +120,10 @@ export class View {
     const offset = 0.75 * this.#radius + 4;
     const tags = this.pixels.map(([x, y], i) => {
       const mark = results.marked.includes(places[i]) ? "★" : "";
-      const tag = roomy || molecule ? spell(labels?.[i], enlarged ? 10 : 4 + molecule) : "";
+      const long = Array.isArray(labels?.[i]) && labels[i].length > 2; // pointing shows those
+      const tag = (roomy || molecule) && !long
+        ? spell(labels?.[i], enlarged ? 10 : 4 + molecule)
+        : "";
       return [mark + tag, x + offset, y - offset];
     });
     write(this.#tags, tags);

@@ -10,7 +10,7 @@ from gnnviz.exports import tables
 from gnnviz.figures import results
 from gnnviz.formats.archives import title_of
 from gnnviz.training import published, saved, summary
-from gnnviz.training.predictions import TEST
+from gnnviz.training.predictions import TEST, scored
 from gnnviz.training.preparing import graph_of
 from gnnviz.training.records import History
 from gnnviz.training.scheduler import Training
@@ -77,7 +77,9 @@ def files(page: Page, training: Training | None) -> None:
     with st.container(horizontal=True):
         if st.button("Open it in Explore on test graphs", type="primary"):
             graphs = outcome.examples or [graph_of(history.plan, 0)]
-            handover.open_examples(graphs, saved.load(outcome.saved))
+            units, predicted = history.predictions(model)
+            node = None if units.nodes is None else int(units.nodes[scored(units, predicted)[0]])
+            handover.open_examples(graphs, saved.load(outcome.saved), node)
         if st.button(
             "Open it on my graphs",
             help="Their features must be of the kind that it was trained on.",
