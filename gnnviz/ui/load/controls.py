@@ -70,15 +70,9 @@ def show(
         lines = sorted({line for line, _ in preview.rows} | {found.header or 0, 1} - {0})
         headers = {0: "None"} | {line: f"Line {line}" for line in lines}
         menu("Header", "header", headers, found.header, width=110)
-        marks = {"": "Guess", ".": "Point", ",": "Comma"}
-        menu(
-            "Decimal mark",
-            "decimal",
-            marks,
-            found.decimal or "",
-            width=125,
-            make=lambda v: v or None,
-        )
+        usual = f"Auto: 0{preview.usual}5"  # a column's own cells can still say otherwise
+        marks, mark = {usual: usual, ".": "Point", ",": "Comma"}, found.decimal or usual
+        menu("Decimal mark", "decimal", marks, mark, width=125, make={".": ".", ",": ","}.get)
     columns = {heading: heading for heading in preview.headings}
     if name == "nodes":
         menu("Ids", "names", columns, found.names)

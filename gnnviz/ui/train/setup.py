@@ -120,18 +120,9 @@ def toolbar(page: Page) -> None:
         if state.task == DATA_SET:
             dialog.button()
         own_features = "as in Explore" if state.task == PAIR else "the task's own"
-        if state.task == DATA_SET and (opened := visitors.current().collection):
-            own_features = opened.pick(0).features or own_features
         widgets.menu(
             "Features",
-            [
-                "",
-                *(
-                    name
-                    for name in _feature_choices(state)
-                    if name != own_features or name == state.features
-                ),
-            ],
+            ["", *_feature_choices(state)],
             format_func=lambda name: f"Features: {name or own_features}",
             width=215,
             **widgets.bound(
@@ -162,7 +153,9 @@ def toolbar(page: Page) -> None:
         st.text(said + (f" Features: {about}." if about else ""), width="content")
         if collection and could_be_either(collection):
             _switch_kind(page, collection)
-        if collection and _edge_attribute(collection) and not _has_bonds(state, collection):
+        if collection and _has_bonds(state, collection):
+            st.text("Features: chemistry, of atoms and of bonds.", width="content")
+        elif collection and _edge_attribute(collection):
             st.checkbox("Use edge labels", **page.bind("edge_labels"))
     dialog.show(lambda _, features: page.change(kind=None, features=features))
 
