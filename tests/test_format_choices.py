@@ -311,6 +311,8 @@ def test_a_workbook_past_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "SHEET_CELLS", 19)
     with pytest.raises(InputError, match="20 cells; the limit is 19"):
         read(workbook(Edges=[[n, n + 1] for n in range(10)]))
+    with pytest.raises(InputError, match="cells or more; the limit is 19"):
+        read(workbook(Edges=[["a", "b"], *[[]] * 30, ["b", "c"]]))
 
 
 def test_a_preview_has_the_guesses_even_where_reading_fails():

@@ -51,7 +51,7 @@ def marks_in(cells: Iterable[str]) -> set[str]:
     for cell in (_plain(cell) for cell in cells if "." in cell or "," in cell):
         if whole := _WHOLE.fullmatch(cell):
             marks |= {".", ","} - {whole[1]} if whole[2] and whole[1] in ".," else set()
-        elif number(cell) is not None:
+        elif _NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell):
             marks.add(max(".,", key=cell.rfind))
     return marks
 
@@ -107,11 +107,10 @@ class Numbers:
             bare = self._without_unit(bare, name)
         if not self.mixed and any(map(_is_number, bare.values())):
             bare = {cell: _DEBIT.sub(r"-\1\2", text) for cell, text in bare.items()}
-        marks: set[str | None] = (
-            {self.decimal} if self.decimal else {*marks_in(bare.values())} or {self.usual}
-        )
+        shown = {self.decimal} if self.decimal else marks_in(bare.values())
+        marks: set[str | None] = {*shown} or {self.usual}
         values: dict[str, object] = {}
-        said, unsure = False, self.unsure and not (self.decimal or marks_in(bare.values()))
+        said, unsure = False, self.unsure and not shown
         for cell, text in bare.items():
             values[cell] = number(text)
             if (whole := _WHOLE.fullmatch(text)) and not self.mixed:

@@ -16,11 +16,13 @@ from gnnviz.errors import InputError, quoted
 from gnnviz.formats import packed
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import entry
+from gnnviz.formats.parts import check_listed
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import value
 from gnnviz.graphs.graph import Collection
 
 _START = re.compile(r"\s*+(\d{1,12})[ \t]*+\n\s*+\d++[ \t]++[^\s,;]++[ \t]*+\n\s*+-?\d++[ \t]++\d")
+_DEGREE = re.compile(r"\s*+\S++\s++(\d{1,9})")
 Node = tuple[int, list[int], list[float]]
 
 
@@ -33,7 +35,10 @@ def _graphs(text: str) -> Iterator[tuple[int, str, list[Node]]]:
         try:
             size, label = content.split()
             limits.check(n := int(size), limits.NODES, "nodes", f"The graph on line {start}")
-            for line, content in islice(lines, n):  # noqa: B007, since a fault names it
+            rows = list(islice(lines, n))
+            degrees = (match[1] for _, row in rows if (match := _DEGREE.match(row)))
+            check_listed(sum(map(int, degrees)) // 2)
+            for line, content in rows:  # noqa: B007, since a fault names it
                 tag, degree, *rest = content.split()
                 others, numbers = list(map(int, rest[: int(degree)])), rest[int(degree) :]
                 if len(others) != int(degree) or not all(0 <= v < n for v in others):
@@ -66,7 +71,8 @@ def _read(source: Source) -> Collection:
     if not (start := _START.match(source.head)):
         raise InputError("This format starts with the number of graphs, then a size and a label.")
     limits.check(count := int(start[1]), limits.GRAPHS, "graphs", "The file")
-    limits.check(source.text.count("\n") - count, limits.COLLECTION_NODES + 2, "nodes", "The file")
+    listed = source.text.strip().count("\n") - source.text.count("\n\n") - count
+    limits.check(listed, limits.COLLECTION_NODES, "nodes", "The file")
     lines, labels, sizes, tags, degrees, ends, vectors = (list[Any]() for _ in range(7))
     for line, label, nodes in _graphs(source.text):
         ends += [len(tags) + v for _, others, _ in nodes for v in others]

@@ -4,6 +4,7 @@ import csv
 import io
 import warnings
 from datetime import datetime, time
+from itertools import islice
 from typing import Any
 
 from gnnviz import limits
@@ -31,14 +32,15 @@ class Workbook:
         folder.check(folder.sizes)
         for name in (name for name in folder.sizes if name.startswith("xl/worksheets/")):
             sheet = folder.read(name)
-            limits.check(sheet.count(b"<c "), limits.SHEET_CELLS, "cells", "A sheet")
+            cells = sum(map(sheet.count, (b"<c ", b"<c>", b":c ")))
+            limits.check(cells, limits.SHEET_CELLS, "cells", "A sheet")
         with reading("workbook", *_FAULTS), warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             self._sheets: dict[str, Any] = {sheet.title: sheet for sheet in book.worksheets}
             for own in book.worksheets:
                 own.reset_dimensions()  # which some programs get wrong
             shown = (own for own in book.worksheets if own.sheet_state == "visible")
-            self.names = [own.title for own in shown if any(map(any, own.values))]
+            self.names = [own.title for own in shown if any(map(any, islice(own.values, 1000)))]
         if not self.names:
             raise InputError("There is no graph here: every sheet is empty.")
 
@@ -47,12 +49,19 @@ class Workbook:
             listed = ", ".join(map(quoted, self.names[:12]))
             raise InputError(f"There is no sheet {quoted(name)}. The sheets are: {listed}.")
         writer = csv.writer(file := io.StringIO(), "excel-tab", lineterminator="\n")
+        cells = 0
         with reading("workbook", *_FAULTS), warnings.catch_warnings(action="ignore"):
             for line, row in enumerate(self._sheets[name].values, 1):
                 writer.writerow(map(_cell, row))
-                if not line % 1000 or len(row) > 1000:
-                    limits.check(file.tell(), limits.FILE_BYTES, "bytes or more", "The sheet")
-                    limits.check(line, 2 * limits.EDGES, "rows or more", "The sheet")
+                # The blanks above and to the left of a far cell take time too.
+                limits.check(
+                    cells := cells + max(len(row), 1),
+                    limits.SHEET_CELLS,
+                    "cells or more",
+                    "The sheet",
+                )
+                limits.check(file.tell(), limits.FILE_BYTES, "bytes or more", "The sheet")
+                if not line % 1000:
                     report(0.1, f"Reading row {line:,}")
         return file.getvalue()
 
