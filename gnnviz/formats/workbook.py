@@ -39,10 +39,11 @@ class Workbook:
             self._sheets: dict[str, Any] = {sheet.title: sheet for sheet in book.worksheets}
             for own in book.worksheets:
                 own.reset_dimensions()  # which some programs get wrong
-            shown = (own for own in book.worksheets if own.sheet_state == "visible")
-            self.names = [own.title for own in shown if any(map(any, islice(own.values, 1000)))]
+            shown = [own for own in book.worksheets if own.sheet_state == "visible"]
+            filled = [own for own in shown if any(map(any, islice(own.values, 1000)))]
+        self.names = [own.title for own in filled or shown]
         if not self.names:
-            raise InputError("There is no graph here: every sheet is empty.")
+            raise InputError("There is no graph here: the workbook shows no sheet.")
 
     def text(self, name: str) -> str:
         if name not in self._sheets:
