@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+import gnnviz
 from gnnviz.aggregation import telling, typed
 from gnnviz.architectures import PRESETS, presets
 from gnnviz.embeddings.trace import trace
