@@ -40,8 +40,8 @@ COMMANDS = (
 )
 
 
-def link(page):
-    urls = map(urlsplit, (RELEASED / "links-1.txt").read_text().split())
+def link(page, version=1):
+    urls = map(urlsplit, (RELEASED / f"links-{version}.txt").read_text().split())
     return next(parse_qs(url.query) for url in urls if url.path == page)
 
 
@@ -68,6 +68,16 @@ def test_links():
         schema = getattr(page_states, f"{page}State")
         state = links.unpack(link(f"/{page.lower()}")["s"][0], page_states.VERSION, schema)
         assert getattr(state, field) == value
+
+
+def test_version_2_of_links_and_workspace_files():
+    file = (RELEASED / "workspace-2.gnnviz.json").read_bytes()
+    for workspace in (from_link(link("/", 2)["w"][0]), from_file(file)[0]):
+        check(workspace)
+        assert workspace.models[3:] == (gnnviz.preset("gatv2", heads=2), gnnviz.preset("gcn-sym"))
+        assert workspace.delta == 1.5
+    state = links.unpack(link("/train", 2)["s"][0], page_states.VERSION, page_states.TrainState)
+    assert (state.target, state.settings.split, state.settings.dropout) == ("topic", "part", 0.5)
 
 
 def test_a_workspace_file_and_a_saved_model():
