@@ -219,6 +219,11 @@ def test_a_remark_is_no_target(header, row, target):
     assert read_all(text).target == target
 
 
+def test_a_picked_graph_says_its_line_where_rows_were_left_out(tmp_path):
+    (file := tmp_path / "few.csv").write_text("smiles\nC\nC1CC\nCC\nCCC\nCCCC\n")
+    assert gnnviz.wl(f"{file}@1").notes[0] == "Graph 1 is on line 4 of the file."
+
+
 def test_a_censored_value_costs_only_its_own_row_and_target():
     table = "smiles,logS,IC50\nCCO,1.1,3.5\nCCCN,1.52,>100\nCCBr,-1.09,83.8\n"
     assert read_all(table, target="logS").targets == (1.1, 1.52, -1.09)
@@ -286,7 +291,7 @@ def test_a_sheet_is_read_as_its_table_with_its_own_row_numbers():
         [None, "a\nb", 1, 1.234],
         [None, 1, 1, "#N/A"],
     ]
-    graph = read(workbook(Empty=[], Ties=rows, Other=[["x", "y"]]))
+    graph = read(workbook(Empty=[], Other=[["x", "y"]], Ties=rows))
     assert (graph.names, graph.edge_attributes) == (("a b", "1"), {"w": (1.234,)})
     assert {"Read the sheet 'Ties', and not 'Other'.", "Removed 1 self-loop, on line 5."} <= {
         *graph.notes

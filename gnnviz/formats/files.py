@@ -198,7 +198,7 @@ def _decoded(data: bytes, title: str, asked: Reading) -> Source:
 def _sheet(
     book: workbook.Workbook, name: str | None, title: str, asked: Reading, beside: str | None = None
 ) -> Source:
-    name = name or book.names[0]
+    name = name or book.main
     source = Source(book.text(name), title, asked, replace(asked, sheet=name), sheets=book.names)
     if not asked.sheet and (others := [quoted(n) for n in book.names if n not in (name, beside)]):
         source.notes.append(f"Read the sheet {quoted(name)}, and not {listed(others[:12])}.")

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +39,12 @@ def open_source(
     if name not in opened:
         is_file = name == "-" or os.path.exists(name)
         opened[name] = _file(name, nodes, Reading(**how)) if is_file else _from_gallery(name)
-    graph = opened[name].pick(index)
-    return opened[name], placed(graph) if graph.molecule and len(
-        graph
-    ) <= limits.PAGE_NODES else graph
+    graph = (collection := opened[name]).pick(index)
+    if collection.lines and collection.notes:  # rows may have been left out, which shifts the rest
+        note = f"Graph {index:,} is on line {collection.lines[index]} of the file."
+        graph = replace(graph, notes=(note, *graph.notes))
+    drawn = graph.molecule and len(graph) <= limits.PAGE_NODES
+    return collection, placed(graph) if drawn else graph
 
 
 def _file(name: str, nodes: str | os.PathLike[str] | None, reading: Reading) -> Collection:

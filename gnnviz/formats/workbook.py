@@ -40,10 +40,11 @@ class Workbook:
             for own in book.worksheets:
                 own.reset_dimensions()  # which some programs get wrong
             shown = [own for own in book.worksheets if own.sheet_state == "visible"]
-            filled = [own for own in shown if any(map(any, islice(own.values, 1000)))]
-        self.names = [own.title for own in filled or shown]
-        if not self.names:
+            sizes = {own.title: _filled(own) for own in shown}
+        if not sizes:
             raise InputError("There is no graph here: the workbook shows no sheet.")
+        self.main = max(sizes, key=sizes.__getitem__)  # the first is often a cover
+        self.names = [name for name, size in sizes.items() if size or name == self.main]
 
     def text(self, name: str) -> str:
         if name not in self._sheets:
@@ -65,6 +66,11 @@ class Workbook:
                 if not line % 1000:
                     report(0.1, f"Reading row {line:,}")
         return file.getvalue()
+
+
+def _filled(sheet: Any) -> int:
+    """Its cells with a value, in as many rows as are quick to read."""
+    return sum(len(row) - row.count(None) for row in islice(sheet.values, 200))
 
 
 def _cell(value: object) -> str:
