@@ -148,7 +148,7 @@ class Numbers:
         measured = units <= set("$€£¥%") or any(re.search("[.,]", x) for x in amounts.values())
         if len(units) != 1 or not measured or not all(map(_is_number, amounts.values())):
             return cells
-        self._note(f"Read {quoted(name)} as numbers, without the unit {quoted(*units)}.")
+        self._note(f"Read {quoted(name)} as numbers, without the unit {quoted(units.pop())}.")
         return cells | amounts
 
     def _points(self, cells: Sequence[str], distinct: Iterable[str]) -> list[object] | None:

@@ -81,7 +81,7 @@ def _read(source: Source) -> Collection:
     check_nesting(source.text)
     try:
         lines = f"graph [ file [ {_ENTRY.sub(_strict, source.text)}\n] ]".split("\n")
-        blocks = _all(_entries(nx.parse_gml(lines, None).graph["file"]).get("graph"))
+        blocks = _all(_entries(nx.parse_gml(lines, "id").graph["file"]).get("graph"))
     except (nx.NetworkXError, ValueError, IndexError, RecursionError) as error:
         at = re.search(r"at \((\d+),", str(error))
         line = min(int(at[1]) if at else limits.LINES, source.text.count("\n") + 1)

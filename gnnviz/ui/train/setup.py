@@ -179,7 +179,7 @@ def toolbar(page: Page) -> None:
                 if popover.open:
                     content(page)
         page.share()
-    about = BUILT_IN.get(state.features or "")
+    collection, about = opened(state), BUILT_IN.get(state.features or "")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         said = _about(page, collection) if collection else entry.look_for
         if collection:
