@@ -10,6 +10,7 @@ import pytest
 import gnnviz
 from gnnviz.aggregation import telling, typed
 from gnnviz.architectures import PRESETS, presets
+from gnnviz.board.columns import contents
 from gnnviz.embeddings.trace import trace
 from gnnviz.figures import maths, prose, why
 from gnnviz.gallery import EXAMPLES
@@ -18,7 +19,6 @@ from gnnviz.graphs.convert import from_networkx
 from gnnviz.refinement.witness import witness
 from gnnviz.state import from_example
 from gnnviz.state.analysis import analyse
-from gnnviz.ui.explore.columns import contents
 
 
 def analysed(example, **changes):

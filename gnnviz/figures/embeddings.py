@@ -10,7 +10,7 @@ from gnnviz.graphs.graph import Floats, Ints
 _MOST_CLASSES = 60
 
 
-def classes(scene: Scene, vectors: Floats, numbers: Ints) -> str:
+def classes(scene: Scene, vectors: Floats, numbers: Ints, heading: str = "") -> str:
     used, first, sizes = np.unique(numbers, return_index=True, return_counts=True)
     shown = vectors[first[:_MOST_CLASSES]]
     labels = [
@@ -18,7 +18,7 @@ def classes(scene: Scene, vectors: Floats, numbers: Ints) -> str:
         for number, node, size in zip(used[:_MOST_CLASSES], first, sizes, strict=False)
     ]
     part = f" These are the first {len(shown)} of {len(used):,}." * (len(shown) < len(used))
-    markup = f"<h3>Vectors at layer {scene.round}</h3>"
+    markup = f"<h3>{heading or f'Vectors at layer {scene.round}'}</h3>"
     markup += _strips(labels, shown, f"One row a class.{part}")
     if len(shown) > 1:
         caption = "Euclidean. The columns are in the order of the rows."

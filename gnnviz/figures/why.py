@@ -80,7 +80,7 @@ def _inbox(scene: Scene, box: Inbox, classes: Ints, reach: float) -> str:
 def conclusion(scene: Scene, trace: Trace, nodes: list[int], title: str, reason: str) -> str:
     """`reason` is why the model fails, where its architecture is to blame."""
     if len(nodes) == 1:
-        return '<p class="faint">Select two nodes to compare them.</p>'
+        return '<p class="faint prompt">Select two nodes to compare them.</p>'
     (own, *_, output), k = trace.stops, scene.round
     if not output.tied:
         cause = "they began this layer different" if not own.tied else "what they gather differs"

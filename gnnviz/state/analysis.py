@@ -1,6 +1,6 @@
 """Everything computed from a workspace. What an edit leaves unchanged is not computed again."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -113,6 +113,15 @@ class Analysis:
         return marks_of(self.workspace.graphs).tolist() if in_use else []
 
     @property
+    def own(self) -> list[Method]:
+        """The user's own modules, which no workspace holds. They follow the other models."""
+        return [method for method in self.methods if method.kind == "module"]
+
+    @property
+    def model_count(self) -> int:
+        return len(self.workspace.models) + len(self.own)
+
+    @property
     def inspected(self) -> Result | None:
         return self.results[1 + self.workspace.inspected] if self.workspace.models else None
 
@@ -148,6 +157,7 @@ def analyse(
     trained: Mapping[str, Trained],
     previous: Analysis | None = None,
     defer: Defer = at_once,
+    own: Sequence[Method] = (),
 ) -> Analysis:
     batch, selected = workspace.batch, _selected(workspace)
     settings = (batch.fingerprint, workspace.depth, workspace.seed, workspace.delta, device)
@@ -169,5 +179,5 @@ def analyse(
     )
     models = [network_of(model, experiment.depth, trained) for model in workspace.models]
     return Analysis(
-        workspace, experiment, [WL, *models, *map(BESIDE_WL.__getitem__, workspace.tests)]
+        workspace, experiment, [WL, *models, *own, *map(BESIDE_WL.__getitem__, workspace.tests)]
     )

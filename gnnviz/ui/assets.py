@@ -1,7 +1,6 @@
 """The JavaScript and CSS that ship with the package."""
 
 import gzip
-import re
 from functools import cache
 from pathlib import Path
 
@@ -10,9 +9,11 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
+from gnnviz.board.static import script, text
+
+__all__ = ["PLOTLY_ADDRESS", "plotly_route", "script", "text"]
+
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"  # relative, so that it works under any base path
-STATIC = Path(__file__).parent / "static"
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
 
 
 def plotly_route() -> Route:
@@ -28,28 +29,3 @@ def plotly_route() -> Route:
         return Response(packed(), 200, headers | {"content-encoding": "gzip"}, "text/javascript")
 
     return Route(f"/{{base:path}}{PLOTLY_ADDRESS}", serve)
-
-
-@cache
-def text(*names: str) -> str:
-    """The files, joined. They are read once."""
-    return "\n".join((STATIC / name).read_text("utf-8") for name in names)
-
-
-@cache
-def script(entry: str) -> str:
-    """A module and all that it imports, as one script: an inline component cannot import files.
-
-    The modules then share one scope, so their top-level names must differ.
-    """
-    sources: dict[str, str] = {}
-
-    def add(name: str) -> None:
-        if name not in sources:
-            source = text(name)
-            for imported in _IMPORT.findall(source):
-                add(imported)
-            sources[name] = _IMPORT.sub("", source)
-
-    add(entry)
-    return "\n".join(sources.values())

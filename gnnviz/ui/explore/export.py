@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
+from gnnviz.board import pictures
+from gnnviz.board.columns import Contents
 from gnnviz.embeddings import forward
 from gnnviz.exports import PICTURES, tables
-from gnnviz.exports.picture import Column, Picture
+from gnnviz.exports.picture import Column
 from gnnviz.exports.script import script
 from gnnviz.formats import WRITERS
-from gnnviz.graphs import skeletons
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.placement import SHORT, reading
@@ -21,7 +21,6 @@ from gnnviz.state.stored import to_file
 from gnnviz.ui import downloads, model_editor, visitors, widgets
 from gnnviz.ui.background import deferred
 from gnnviz.ui.explore import large, replies
-from gnnviz.ui.explore.columns import Contents
 from gnnviz.ui.session import Explore
 
 _ROUNDS = ("This round", "All rounds", "Graphs only")
@@ -37,9 +36,9 @@ def show(explore: Explore) -> None:
 
 
 def _files(explore: Explore, workspace: Workspace, shown: Contents) -> None:
-    columns = _columns(shown)
+    columns = pictures.columns(shown)
     with st.container(gap="xsmall"):
-        _pictures(workspace, shown, columns)
+        _pictures(workspace, shown)
         st.markdown("**Data**")
         with _row():
             _colours(explore, columns)
@@ -58,29 +57,7 @@ def _row() -> Any:
     return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
-def _columns(shown: Contents) -> list[Column]:
-    return [
-        Column(
-            own["title"],
-            [np.array(now["numbers"]) for now in own["rounds"]],
-            [np.isin(now["numbers"], now.get("merged", [])) for now in own["rounds"]],
-            own["verdict"],
-            own["sentence"],
-            own["badge"],
-        )
-        for own in shown.columns
-        if own["rounds"]
-    ]
-
-
-def _tags(workspace: Workspace, shown: Contents, owner: str) -> list[str] | None:
-    tags = []
-    for graph, name in zip(shown.graphs, workspace.in_use(owner), strict=True):
-        tags += skeletons.tags(graph, owner, name)
-    return tags if any(tags) else None
-
-
-def _pictures(workspace: Workspace, shown: Contents, columns: list[Column]) -> None:
+def _pictures(workspace: Workspace, shown: Contents) -> None:
     st.markdown("**Figure**")
     with _row():
         rounds = widgets.remembered("export-rounds", _ROUNDS[0])
@@ -90,16 +67,8 @@ def _pictures(workspace: Workspace, shown: Contents, columns: list[Column]) -> N
         bare, about = span == _ROUNDS[2], "Leave them out for homework."
         ticked = widgets.remembered("export-verdicts", not workspace.hidden)
         answers = st.checkbox("Verdicts", help=about, disabled=bare, **ticked)
-    picture = Picture(
-        shown.graphs,
-        columns,
-        [min(workspace.round, shown.depth)] if span == _ROUNDS[0] else range(shown.depth + 1),
-        [g * len(shown.graphs[0]) + v for g, v in shown.selection],
-        _tags(workspace, shown, "node"),
-        _tags(workspace, shown, "edge"),
-        names,
-        answers,
-    )
+    every = span != _ROUNDS[0]
+    picture = pictures.picture(workspace, shown, every, names, answers)
     if bare:
         start = [replace(column, title="") for column in picture.columns[:1]]
         picture = replace(picture, columns=start, rounds=[0], answers=False)

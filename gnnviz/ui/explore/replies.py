@@ -1,25 +1,21 @@
 """What the board can ask for, and the JSON that it gets."""
 
 from dataclasses import replace
-from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gnnviz.board import actions, columns, excerpts, panels
+from gnnviz.board.results import reply
 from gnnviz.devices import available
 from gnnviz.errors import InputError
-from gnnviz.gallery import EXAMPLES
-from gnnviz.graphs.document import document
-from gnnviz.graphs.features import NO_EDGE_LABELS
 from gnnviz.state import Workspace, from_example
 from gnnviz.state.workspace import Tab
 from gnnviz.ui.background import wait_for
 from gnnviz.ui.devices import device_of
-from gnnviz.ui.explore import actions, columns, large, panels
+from gnnviz.ui.explore import large
 from gnnviz.ui.explore.sent import Sent, for_browser, graph_of
 from gnnviz.ui.session import Explore
-
-_HINT = "Point at a node to see its class everywhere. Click two nodes to compare them."
 
 
 class Asked(BaseModel):
@@ -72,9 +68,9 @@ def results(explore: Explore, asked: Asked) -> dict[str, Any]:
         explore.workspace = workspace
     if asked.retry:
         background.forget(*background.lost)
-    reply = _board(explore, workspace) if asked.columns else {}
-    reply["panel"] = panels.markup(explore, workspace, asked.panel) if asked.panel else ""
-    return reply | {
+    found = _board(explore, workspace) if asked.columns else {}
+    found["panel"] = _panel(explore, workspace, asked.panel) if asked.panel else ""
+    return found | {
         "query": None if explore.step else explore.query(),
         "pending": background.sweep(cancel=asked.columns),
         "lost": bool(background.lost),
@@ -82,48 +78,18 @@ def results(explore: Explore, asked: Asked) -> dict[str, Any]:
 
 
 def _board(explore: Explore, workspace: Workspace) -> dict[str, Any]:
-    shown, example = contents(explore, workspace), _shown_example(workspace)
-    # An example's words are about its own models, nodes, depth and weights.
-    own = ("models", "selection", "depth")
-    apt = example and all(getattr(EXAMPLES[example], n) == getattr(workspace, n) for n in own)
-    apt = apt and not workspace.seed
-    hint = EXAMPLES[example].look_for if example and apt else _HINT
-    edge_choices = dict.fromkeys([NO_EDGE_LABELS, *workspace.edge_attributes])
-    device = device_of(workspace)
-    return {
-        **vars(shown),
-        "graphs": list(map(document, shown.graphs)) if workspace.large else None,
-        "example": example,
-        "caption": shown.caption or hint,
-        "attributes": {owner: _attributes(workspace, owner) for owner in ("node", "edge")},
-        "menus": {  # the choices, and the one in force
-            "features": [workspace.feature_choices, workspace.feature_choice],
-            "edge_labels": [
-                list(edge_choices),
-                next(filter(None, workspace.in_use("edge")), NO_EDGE_LABELS),
-            ],
-            "device": [list(dict.fromkeys(["auto", *available(), device])), device],
-        },
-    }
+    board, device = reply(workspace, contents(explore, workspace)), device_of(workspace)
+    board["menus"]["device"] = [list(dict.fromkeys(["auto", *available(), device])), device]
+    return board
 
 
-def _shown_example(workspace: Workspace) -> str | None:
-    """The example that was opened, for as long as its graphs and features are unchanged."""
-    name = None if workspace.large else workspace.example
-    return name if name and _fingerprint(name) == workspace.batch.fingerprint else None
-
-
-@cache
-def _fingerprint(example: str) -> str:
-    return from_example(example).batch.fingerprint
-
-
-def _attributes(workspace: Workspace, owner: str) -> dict[str, Any]:
-    """For each graph the attribute in use, if any, and the one that painting writes to."""
-    used = workspace.in_use(owner)
-    encoding = None if workspace.large or owner == "edge" else workspace.batch.features
-    numeric = encoding and (encoding.own or encoding).numeric
-    return {"used": used, "paint": "label" if numeric else next(filter(None, used), "label")}
+def _panel(explore: Explore, workspace: Workspace, name: str) -> str:
+    if workspace.hidden:
+        return panels.HIDDEN
+    if workspace.large:
+        return excerpts.panel(workspace, large.ready(explore, workspace))
+    analysis = explore.analysis(workspace)
+    return panels.markup(analysis, name, analysis.round, workspace.inspected)
 
 
 def change(explore: Explore, asked: Asked) -> dict[str, Any]:

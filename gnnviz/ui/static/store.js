@@ -133,7 +133,7 @@ export class Store {
     else this.change(fields, "graphs" in fields || "example" in fields);
   }
 
-  /** Have the server make a change: one of ui/explore/actions.py. */
+  /** Have the server make a change: one of board/actions.py. */
   async act(action) {
     this.#acting += 1;
     this.onChange("waiting");

@@ -11,7 +11,7 @@ from gnnviz.aggregation.arithmetic import rounded
 from gnnviz.architectures import TrainedSpec, distinct_titles
 from gnnviz.comparison import remedies
 from gnnviz.comparison.answer import Judged, answer, badge
-from gnnviz.comparison.method import Result
+from gnnviz.comparison.method import Method, Result
 from gnnviz.comparison.methods import BESIDE_WL, WL
 from gnnviz.devices import describe
 from gnnviz.embeddings.forward import ForwardPass
@@ -25,6 +25,12 @@ from gnnviz.state.analysis import Analysis, has_two
 from gnnviz.training.trained import Trained
 
 _IN_THE_ANSWER = ("separated", "isomorphic", "wl-limit")
+_OWN = "A module of your own. Only its input and its output are seen, and its ideal is not known."
+_OWN_BADGES = {  # it has no layers that we know of, and its failure may not be for good
+    "separated": "told apart",
+    "not-separated": "not told apart",
+    "order-dependent": "depends on node order",
+}
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Contents:
     caption: str | None = None
 
 
-def heads(workspace: Workspace) -> list[dict[str, Any]]:
+def heads(workspace: Workspace, own: Sequence[Method] = ()) -> list[dict[str, Any]]:
     """Each column's kind, title and explanation."""
     labelled = any(workspace.in_use("edge"))
     sights = (model.untrained.ideal(labelled).describe() for model in workspace.models)
@@ -57,19 +63,29 @@ def heads(workspace: Workspace) -> list[dict[str, Any]]:
     return [
         {"kind": "wl", "title": WL.title, "about": WL.about},
         *({"kind": "model", "title": t, "about": f"At best it sees {s}."} for t, s in models),
+        *({"kind": "model", "title": m.title, "about": _OWN, "own": True} for m in own),
         *({"kind": "test", "name": n, "title": t.title, "about": t.about} for n, t in tests),
     ]
 
 
-def judged(workspace: Workspace, found: Sequence[Judged]) -> tuple[list[dict[str, Any]], str]:
+def judged(
+    workspace: Workspace, found: Sequence[Judged], own: Sequence[Method] = ()
+) -> tuple[list[dict[str, Any]], str]:
     """The columns' heads with their verdicts, and the answer that those add up to.
 
     A column's `detail` is its sentence, where that says more than the answer does.
     """
-    columns = heads(workspace)
+    columns = heads(workspace, own)
     titled = [(column["title"], one) for column, one in zip(columns, found, strict=True)]
     split = 1 + len(workspace.models)
-    said = answer(found[0], titled[1:split], titled[split:])
+    modules, tests = titled[split : split + len(own)], titled[split + len(own) :]
+    said = answer(found[0], titled[1:split], tests)
+    if theirs := [f"{title}: {one.sentence}" for title, one in modules if one.verdict]:
+        # Their sentences say what WL does, and one of them may go beyond it.
+        beyond = found[0].verdict != "separated" and any(
+            o.verdict == "separated" for _, o in modules
+        )
+        said = " ".join([said] * (split > 1 and not beyond) + theirs)
     for column, one in zip(columns, found, strict=True):
         told = one.verdict in _IN_THE_ANSWER or one.sentence in said
         told |= one.verdict == "architecture-limit" and one.sentence.endswith(said.split(": ")[-1])
@@ -79,6 +95,8 @@ def judged(workspace: Workspace, found: Sequence[Judged]) -> tuple[list[dict[str
             sentence=one.sentence,
             detail="" if told else one.sentence,
         )
+        if column.get("own"):
+            column["badge"] = _OWN_BADGES.get(one.verdict or "", column["badge"])
     return columns, said
 
 
@@ -89,16 +107,26 @@ def question(workspace: Workspace, about_nodes: bool) -> str:
     return "Which nodes can a graph neural network tell apart?"
 
 
-def contents(analysis: Analysis) -> Contents:
+def of_module(rounds: list[dict[str, Any]], depth: int) -> list[dict[str, Any]]:
+    """Its input stands beside WL's round 0, and its output beside every later one."""
+    if not rounds:
+        return []
+    return [rounds[0] | {"stage": "Input"}, *[rounds[-1] | {"stage": "Output"}] * depth]
+
+
+def contents(analysis: Analysis, remedied: bool = True) -> Contents:
+    """Without `remedied`, nothing is offered where WL fails."""
     workspace, experiment = analysis.workspace, analysis.experiment
-    columns, said = judged(workspace, analysis.results)
+    columns, said = judged(workspace, analysis.results, analysis.own)
     if not len(analysis.batch):
         said = "There is no graph yet. Draw one, load one, or open an example."
     elif not experiment.question:
         said = f"At most what WL can. {said} Click two nodes to compare them."
     for column, result in zip(columns, analysis.results, strict=True):
         column["rounds"] = _rounds(analysis, result)
-        if result.verdict == "separated":  # anything after its first sentence is a caveat
+        if column.get("own"):
+            column["rounds"] = of_module(column["rounds"], analysis.depth)
+        elif result.verdict == "separated":  # anything after its first sentence is a caveat
             column["detail"] = result.sentence.partition(". ")[2]
         if result.forward and isinstance(trained := result.forward.weights, Trained):
             column["detail"] += _predictions(analysis, trained, result.forward)
@@ -116,7 +144,7 @@ def contents(analysis: Analysis) -> Contents:
         _weights(analysis),
         analysis.explained,
         analysis.marked,
-        _offer(analysis) if columns[0]["verdict"] == "wl-limit" else None,
+        _offer(analysis) if remedied and columns[0]["verdict"] == "wl-limit" else None,
     )
 
 
@@ -176,8 +204,8 @@ def _rounds(analysis: Analysis, result: Result) -> list[dict[str, Any]]:
         }
         for k, numbers in enumerate(analysis.numbers(result))
     ]
-    if (done := result.forward) and len(analysis.batch):
-        pictures = project([level.embeddings for level in done.levels])
+    if result.embeddings and len(analysis.batch):
+        pictures = project([result.embeddings(k) for k in range(len(rounds))])
         for now, (points, share) in zip(rounds, pictures, strict=True):
             now["points"] = np.rint(100 * points).astype(int).ravel().tolist()
             now["share"] = round(share, 2)

@@ -1,0 +1,45 @@
+"""The board as a still picture, for `exports` to draw."""
+
+import numpy as np
+
+from gnnviz.board.columns import Contents
+from gnnviz.exports.picture import Column, Picture
+from gnnviz.graphs import skeletons
+from gnnviz.state import Workspace
+
+
+def picture(
+    workspace: Workspace, shown: Contents, every_round: bool, names: bool, answers: bool
+) -> Picture:
+    return Picture(
+        shown.graphs,
+        columns(shown),
+        range(shown.depth + 1) if every_round else [min(workspace.round, shown.depth)],
+        [g * len(shown.graphs[0]) + v for g, v in shown.selection],
+        _tags(workspace, shown, "node"),
+        _tags(workspace, shown, "edge"),
+        names,
+        answers,
+    )
+
+
+def columns(shown: Contents) -> list[Column]:
+    return [
+        Column(
+            own["title"],
+            [np.array(now["numbers"]) for now in own["rounds"]],
+            [np.isin(now["numbers"], now.get("merged", [])) for now in own["rounds"]],
+            own["verdict"],
+            own["sentence"],
+            own["badge"],
+        )
+        for own in shown.columns
+        if own["rounds"]
+    ]
+
+
+def _tags(workspace: Workspace, shown: Contents, owner: str) -> list[str] | None:
+    tags = []
+    for graph, name in zip(shown.graphs, workspace.in_use(owner), strict=True):
+        tags += skeletons.tags(graph, owner, name)
+    return tags if any(tags) else None
