@@ -107,26 +107,22 @@ def question(workspace: Workspace, about_nodes: bool) -> str:
     return "Which nodes can a graph neural network tell apart?"
 
 
-def of_module(rounds: list[dict[str, Any]], depth: int) -> list[dict[str, Any]]:
-    """Its input stands beside WL's round 0, and its output beside every later one."""
-    if not rounds:
-        return []
-    return [rounds[0] | {"stage": "Input"}, *[rounds[-1] | {"stage": "Output"}] * depth]
-
-
-def contents(analysis: Analysis, remedied: bool = True) -> Contents:
-    """Without `remedied`, nothing is offered where WL fails."""
+def contents(analysis: Analysis, like: Contents | None = None) -> Contents:
+    """`like` is the same board with no selection. With it, only the verdicts are worked out."""
     workspace, experiment = analysis.workspace, analysis.experiment
     columns, said = judged(workspace, analysis.results, analysis.own)
     if not len(analysis.batch):
         said = "There is no graph yet. Draw one, load one, or open an example."
     elif not experiment.question:
         said = f"At most what WL can. {said} Click two nodes to compare them."
-    for column, result in zip(columns, analysis.results, strict=True):
-        column["rounds"] = _rounds(analysis, result)
-        if column.get("own"):
-            column["rounds"] = of_module(column["rounds"], analysis.depth)
-        elif result.verdict == "separated":  # anything after its first sentence is a caveat
+    for i, (column, result) in enumerate(zip(columns, analysis.results, strict=True)):
+        rounds = like.columns[i]["rounds"] if like and result.classes else _rounds(analysis, result)
+        column["rounds"] = [
+            now | {"apart": result.apart[k] if k < len(result.apart) else None}
+            for k, now in enumerate(rounds)
+        ]
+        # Anything after a success's first sentence is a caveat.
+        if result.verdict == "separated" and not column.get("own"):
             column["detail"] = result.sentence.partition(". ")[2]
         if result.forward and isinstance(trained := result.forward.weights, Trained):
             column["detail"] += _predictions(analysis, trained, result.forward)
@@ -144,7 +140,7 @@ def contents(analysis: Analysis, remedied: bool = True) -> Contents:
         _weights(analysis),
         analysis.explained,
         analysis.marked,
-        _offer(analysis) if remedied and columns[0]["verdict"] == "wl-limit" else None,
+        _offer(analysis) if not like and columns[0]["verdict"] == "wl-limit" else None,
     )
 
 
@@ -199,10 +195,9 @@ def _rounds(analysis: Analysis, result: Result) -> list[dict[str, Any]]:
         {
             "numbers": numbers.numbers.tolist(),
             "merged": sorted(set(numbers.numbers[numbers.merged].tolist())),
-            "apart": result.apart[k] if k < len(result.apart) else None,
             **({"wl": numbers.wl.tolist()} if result.lead else {}),
         }
-        for k, numbers in enumerate(analysis.numbers(result))
+        for numbers in analysis.numbers(result)
     ]
     if result.embeddings and len(analysis.batch):
         pictures = project([result.embeddings(k) for k in range(len(rounds))])

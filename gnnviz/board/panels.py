@@ -6,9 +6,9 @@ from gnnviz.comparison.method import Exact, Result
 from gnnviz.comparison.question import Question
 from gnnviz.comparison.verdicts import gap_at
 from gnnviz.embeddings.forward import ForwardPass
-from gnnviz.embeddings.inputs import input_scaling
+from gnnviz.embeddings.inputs import Scaling, input_scaling
 from gnnviz.embeddings.readout import pool, pooled_layers
-from gnnviz.embeddings.trace import Explain, Trace, explain, trace
+from gnnviz.embeddings.trace import Trace, trace
 from gnnviz.figures import embeddings, kernel, trees, why
 from gnnviz.figures import trace as arithmetic
 from gnnviz.figures.scene import Scene
@@ -27,11 +27,15 @@ HIDDEN = note("The explanation comes when the answer is revealed.")
 _OPAQUE = note("gnnviz sees only this module's output. This is what WL sees of the nodes.")
 
 
-def markup(analysis: Analysis, name: str, k: int, index: int, steps: Explain = explain) -> str:
-    """Tab `name` in round k, about the model of this index. `steps` may keep what it works out."""
+def scene_of(analysis: Analysis, k: int) -> Scene:
+    return Scene(analysis.batch, analysis.experiment.wl, analysis.wl_numbers, analysis.names, k)
+
+
+def markup(analysis: Analysis, name: str, k: int, index: int) -> str:
+    """Tab `name` in round k, about the model of this index."""
     if not len(analysis.batch):
         return note("Draw or load a graph first.")
-    scene = Scene(analysis.batch, analysis.experiment.wl, analysis.wl_numbers, analysis.names, k)
+    scene = scene_of(analysis, k)
     method, model = (
         (analysis.methods[1 + index], analysis.results[1 + index])
         if analysis.model_count
@@ -53,11 +57,30 @@ def markup(analysis: Analysis, name: str, k: int, index: int, steps: Explain = e
     if name == "embeddings":
         return _embeddings(analysis, scene, model, done)
     nodes = analysis.explained
-    start = _tests(analysis) + why.features(scene, nodes, input_scaling(done), analysis.marked)
+    start = opening(analysis, scene, input_scaling(done))
     if k == 0:
         return start + arithmetic.inputs(scene, done, nodes)
-    traced = trace(done, k, nodes, steps)
-    return start + _layer(analysis, scene, model, method.title, traced, name == "working")
+    steps = trace(done, k, nodes)
+    numbers = arithmetic.table(scene, steps, nodes)
+    if name == "working":  # the arithmetic stands in place of the strips
+        return start + why.formula(steps.formula) + numbers
+    strips = why.layer(scene, steps, nodes, analysis.numbers(model))
+    return start + explanation(analysis, scene, index, steps, strips, numbers)
+
+
+def opening(analysis: Analysis, scene: Scene, scaling: Scaling) -> str:
+    nodes, of_graphs = analysis.explained, scene.two_graphs and len(analysis.selected) < 2
+    return _tests(analysis) + why.features(scene, nodes, scaling, analysis.marked, of_graphs)
+
+
+def explanation(
+    analysis: Analysis, scene: Scene, index: int, steps: Trace, strips: str, numbers: str
+) -> str:
+    title, reason = analysis.methods[1 + index].title, analysis.results[1 + index].reason
+    return (
+        f"{why.conclusion(scene, steps, analysis.explained, title, reason)}{strips}"
+        f"{why.formula(steps.formula)}<details><summary>The numbers</summary>{numbers}</details>"
+    )
 
 
 def _tests(analysis: Analysis) -> str:
@@ -68,24 +91,6 @@ def _tests(analysis: Analysis) -> str:
         if isinstance(method, Exact)
         and result.verdict == "separated"
         and analysis.experiment.wl_round is None
-    )
-
-
-def _layer(
-    analysis: Analysis, scene: Scene, model: Result, title: str, steps: Trace, numeric: bool
-) -> str:
-    """With `numeric`, the arithmetic stands in place of the strips."""
-    nodes = analysis.explained
-    formula, table = why.formula(steps.formula), arithmetic.table(scene, steps, nodes)
-    if numeric:
-        return formula + table
-    return "".join(
-        (
-            why.conclusion(scene, steps, nodes, title, model.reason),
-            why.layer(scene, steps, nodes, analysis.numbers(model)),
-            formula,
-            f"<details><summary>The numbers</summary>{table}</details>",
-        )
     )
 
 
@@ -102,6 +107,6 @@ def _output(analysis: Analysis, scene: Scene, model: Result) -> str:
     """A user's module has an input and an output, and no layers that we know of."""
     if not model.classes or not model.embeddings:
         return note(f"It gives no vector for a node. {model.sentence}")
-    k = min(scene.round, model.classes.last)
+    k = scene.round
     numbers, heading = analysis.numbers(model)[k].numbers, "Its output" if k else "Its input"
     return embeddings.classes(scene, model.embeddings(k), numbers, heading)

@@ -1,6 +1,6 @@
 """One layer's arithmetic for chosen nodes, taken from a real forward pass."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,21 +48,12 @@ class Trace:
     weight_name: str  # of the messages' weights, if they have any
 
 
-Explained = tuple[Layer, list[Step | Messages], float]  # with δ
-Explain = Callable[[ForwardPass, int], Explained]
-
-
-def explain(done: ForwardPass, number: int) -> Explained:
-    """The steps of layer `number`, for every node."""
-    layer, h, graph = layer_inputs(done.batch, done.weights, number, done.levels[number - 1], CPU)
-    with torch.no_grad():
-        return layer, list(layer.explain(h, graph)), graph.delta
-
-
-def trace(done: ForwardPass, number: int, nodes: Sequence[int], of: Explain = explain) -> Trace:
+def trace(done: ForwardPass, number: int, nodes: Sequence[int]) -> Trace:
     """Of layer `number`, from 1."""
     before, chosen = done.levels[number - 1], list(nodes)
-    layer, steps, delta = of(done, number)
+    layer, h, graph = layer_inputs(done.batch, done.weights, number, before, CPU)
+    with torch.no_grad():
+        steps = list(layer.explain(h, graph))
     (messages,) = (step for step in steps if isinstance(step, Messages))
     stops = [Stop("input", "own vector", before.embeddings[chosen])]
     for step in steps:
@@ -74,7 +65,7 @@ def trace(done: ForwardPass, number: int, nodes: Sequence[int], of: Explain = ex
     return Trace(
         layer.formula(),
         any(isinstance(module, Norm) for module in layer.modules()),
-        delta,
+        graph.delta,
         tuple(stops),
         tuple(_inbox(layer, messages, node, done.batch.degree) for node in chosen),
         messages.weight_name,

@@ -1,8 +1,10 @@
 """Why two nodes come out alike or not: what each gathers, aggregates to, and becomes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from html import escape
+from typing import Literal
 
 import numpy as np
 
@@ -15,44 +17,66 @@ from gnnviz.figures.markup import chip, numeral, row, short, short_name
 from gnnviz.figures.scene import Scene
 from gnnviz.figures.strips import colour_bar, reach_of, strip
 from gnnviz.graphs.features import BUILT_IN, DISTANCE, UNIFORM
-from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.kernel import histograms
 
 _MOST_MESSAGES, _MOST_VALUES = 7, 4
+_colour_bar = lru_cache(maxsize=64)(colour_bar)
+
+
+Row = int | Literal["node", "gathers"]  # a number is the place of one of the trace's stops
 
 
 def layer(scene: Scene, trace: Trace, nodes: list[int], numbers: Sequence[Numbers]) -> str:
     """`numbers` are the model's classes, a layer at a time."""
-    k, (own, *_, output) = scene.round, trace.stops
-    before, after = numbers[k - 1].numbers, numbers[k].numbers
-    stops = [stop for stop in trace.stops if stop.stage == "aggregate"]
-    if all(stop.tied for stop in stops):
-        stops += [stop for stop in trace.stops if stop.stage == "scaled" and not stop.tied][:1]
-    reach = reach_of(
-        *(s.vectors for s in (own, output, *stops)), *(b.vectors for b in trace.inboxes)
-    )
+    shown = (trace.stops[place] for place in (0, -1, *_aggregates(trace)))
+    reach = reach_of(*(stop.vectors for stop in shown), *(box.vectors for box in trace.inboxes))
+    return table(trace, lambda i, at: cell(scene, trace, i, nodes[i], numbers, reach, at), reach)
 
-    def line(label: str, vectors: Floats, tied: bool, classes: Ints | None = None) -> str:
-        marks = ["" if classes is None else chip(int(classes[v])) for v in nodes]
-        cells = [_cell(m, strip(x, reach)) for m, x in zip(marks, vectors, strict=True)]
-        sign = "" if len(nodes) == 1 else "=" if tied else "<b>≠</b>"
-        return row([label, cells[0], sign, *cells[1:]])
 
-    heads = [
-        f"<b>{short_name(scene.names[v], 14)}</b>, degree {scene.batch.degree[v]}" for v in nodes
-    ]
-    gathered = [_inbox(scene, box, before, reach) for box in trace.inboxes]
+def _aggregates(trace: Trace) -> list[int]:
+    """The places of those that are shown. If all tie, a scaler that breaks the tie is too."""
+    stops = list(enumerate(trace.stops))
+    places = [place for place, stop in stops if stop.stage == "aggregate"]
+    if all(trace.stops[place].tied for place in places):
+        places += [place for place, stop in stops if stop.stage == "scaled" and not stop.tied][:1]
+    return places
+
+
+def table(trace: Trace, cell_of: Callable[[int, Row], str], reach: float) -> str:
+    """A column for each of the trace's nodes, and between them whether they tie."""
+
+    def line(label: str, at: Row, tag: str = "td") -> str:
+        first, *second = (cell_of(i, at) for i in range(len(trace.inboxes)))
+        sign = ""
+        if second and isinstance(at, int):
+            sign = "=" if trace.stops[at].tied else "<b>≠</b>"
+        return row([label, first, sign, *second], tag, "gathers" * (at == "gathers"))
+
     count = max(1 if box.weights is None else box.weights.shape[1] for box in trace.inboxes)
     of_head = f", with the weights of head 1 of {count}" * (count > 1)
     rows = [
-        row(["Node", heads[0], "", *heads[1:]], "th"),
-        line("starts as", own.vectors, own.tied, before),
-        row([f"gathers{of_head}", gathered[0], "", *gathered[1:]], kind="gathers"),
-        *(line(escape(stop.name), stop.vectors, stop.tied) for stop in stops),
-        line("becomes", output.vectors, output.tied, after),
+        line("Node", "node", "th"),
+        line("starts as", 0),
+        line(f"gathers{of_head}", "gathers"),
+        *(line(escape(trace.stops[place].name), place) for place in _aggregates(trace)),
+        line("becomes", -1),
     ]
-    caption = f"Each strip is a vector, here of {output.vectors.shape[1]} numbers."
-    return f'<table class="why">{"".join(rows)}</table>{colour_bar(reach, caption)}'
+    caption = f"Each strip is a vector, here of {trace.stops[-1].vectors.shape[1]} numbers."
+    return f'<table class="why">{"".join(rows)}</table>{_colour_bar(reach, caption)}'
+
+
+def cell(
+    scene: Scene, trace: Trace, i: int, node: int, numbers: Sequence[Numbers], reach: float, at: Row
+) -> str:
+    """Of `node`, which is the trace's i-th."""
+    before, after = (numbers[k].numbers for k in (scene.round - 1, scene.round))
+    if at == "node":
+        return f"<b>{short_name(scene.names[node], 14)}</b>, degree {scene.batch.degree[node]}"
+    if at == "gathers":
+        return _inbox(scene, trace.inboxes[i], before, reach)
+    mark = "" if at > 0 else chip(int((after if at else before)[node]))
+    return _cell(mark, strip(trace.stops[at].vectors[i], reach))
 
 
 def _cell(mark: str, picture: str) -> str:
@@ -94,6 +118,7 @@ def conclusion(scene: Scene, trace: Trace, nodes: list[int], title: str, reason:
     return f'<p class="conclusion">{escape(text)}</p>'
 
 
+@lru_cache(maxsize=64)
 def formula(latex: str) -> str:
     """A layer's equation, whose lines may wrap at a wide space."""
     latex = re.sub(r"(\w)'", r"{\1\\text{′}}", latex)  # most fonts' primes are raised already

@@ -1,16 +1,17 @@
 """A workspace as the browser holds it: a link's JSON, with a key for each large graph."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, with_config
 
 from gnnviz import limits
-from gnnviz.architectures.stored import StoredModel, briefly
+from gnnviz.architectures.stored import StoredModel
+from gnnviz.board import results
 from gnnviz.errors import InputError
-from gnnviz.graphs.document import GraphDocument, document
+from gnnviz.graphs.document import GraphDocument
 from gnnviz.graphs.graph import Graph
-from gnnviz.state.workspace import Choices, Workspace, too_large_to_draw
+from gnnviz.state.workspace import Choices, Workspace
 from gnnviz.ui import visitors
 
 _GONE = (
@@ -33,15 +34,7 @@ class Sent(Choices):
 
 
 def for_browser(workspace: Workspace) -> dict[str, Any]:
-    keep = visitors.current().keep_graph
-    return {
-        "graphs": [
-            {"kept": keep(graph)} if too_large_to_draw(graph) else document(graph)
-            for graph in workspace.graphs
-        ],
-        "models": list(map(briefly, workspace.models)),
-        **{field.name: getattr(workspace, field.name) for field in fields(Choices)},
-    }
+    return results.for_browser(workspace, visitors.current().keep_graph)
 
 
 def graph_of(sent: GraphDocument | Kept) -> Graph:

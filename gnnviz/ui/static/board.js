@@ -8,6 +8,7 @@ import { Panel } from "./panel.js";
 import { Presenter } from "./presenter.js";
 import { askRoute } from "./route.js";
 import { Stepper } from "./stepper.js";
+import { keep, recall } from "./storage.js";
 import { Store } from "./store.js";
 import { explainTerms } from "./terms.js";
 import { Toolbar } from "./toolbar.js";
@@ -19,7 +20,7 @@ const BOTTOM = 8; // pixels left under the board
 const STASH = "gnnviz-unsent";
 const OFFLINE = "The server cannot be reached. Your changes are kept, and sent when it is back.";
 
-class Board {
+export class Board {
   columns = [];
   #enlarged = null; // a column's index
   #stale = null; // the timer of a change that is not drawn yet
@@ -234,13 +235,12 @@ class Board {
 
 /** A refresh keeps the changes that the address bar does not hold yet. */
 function keepThroughRefresh(store) {
-  const stashed = JSON.parse(sessionStorage.getItem(STASH));
-  sessionStorage.removeItem(STASH);
+  const stashed = recall("sessionStorage", STASH);
+  keep("sessionStorage", STASH, null);
   if (stashed?.search === location.search) store.change(stashed.workspace, true);
   addEventListener("pagehide", () => {
     if (store.current || !board) return;
-    const unsent = { search: location.search, workspace: store.workspace };
-    sessionStorage.setItem(STASH, JSON.stringify(unsent));
+    keep("sessionStorage", STASH, { search: location.search, workspace: store.workspace });
   });
 }
 

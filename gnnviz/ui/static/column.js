@@ -67,7 +67,8 @@ export class Column {
       return { title, root: el("div", { class: "panel" }, head, view.root) };
     });
     const isModel = this.kind === "model";
-    const menu = isModel && presetMenu(store.data.presets, (it) => store.putModel(index - 1, it));
+    const menu = isModel && !store.data.recorded &&
+      presetMenu(store.data.presets, (it) => store.putModel(index - 1, it));
     this.title = menu ? menu.firstChild : term("", "");
     this.head = el(
       "header",
@@ -110,7 +111,7 @@ export class Column {
     this.shownViews = enlarged || !drawing ? this.views : [];
     setAttribute(this.root, "aria-label", title);
     setText(this.title, title);
-    if (this.kind === "model") setAttribute(this.head, "title", about);
+    if (this.title.matches("option")) setAttribute(this.head, "title", about);
     else this.title.dataset.explanation = this.title.ariaDescription = about;
     setText(this.#badge, badge ? `${SIGNS[verdict] ?? "✗"} ${badge}` : "");
     setAttribute(this.#badge, "data-verdict", verdict ?? "");
@@ -147,10 +148,12 @@ export class Column {
     const count = plural(now?.count ?? new Set(now?.numbers).size, "class", "classes");
     const subject = selection.length === 2 && !excerpt ? "nodes" : "A, B";
     const apart = { true: `; ${subject} differ`, false: `; ${subject} alike` };
-    const step = this.kind === "model" ? "Layer" : "Round";
+    const step = this.results.own
+      ? (round ? "Output" : "Input")
+      : `${this.kind === "model" ? "Layer" : "Round"} ${round}`;
     setText(
       this.#state,
-      now ? `${step} ${round}: ${count}${!hidden && apart[now.apart] || ""}` : "",
+      now ? `${step}: ${count}${!hidden && apart[now.apart] || ""}` : "",
     );
   }
 

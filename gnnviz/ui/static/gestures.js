@@ -16,6 +16,8 @@ export class Gestures {
       this.#move(event);
       tooltip(this.#press ? null : event);
     });
+    // A finger on a node drags it, and anywhere else it scrolls the page.
+    on("touchmove", (event) => Number.isInteger(this.#press?.node) && event.preventDefault());
     on("pointerup", (event) => this.#up(event));
     on("pointercancel", () => this.#end());
     on("pointerleave", () => {

@@ -1,0 +1,221 @@
+"""The replies that a board would get from the server, worked out in advance.
+
+There is one for each selection of nodes, and a panel for each tab, model and round besides. Pairs
+are many, so they are taken a kind at a time, for as long as the time and the size allow.
+`static/recorded.js` looks them up by the same keys.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations, islice, product
+from typing import Any, get_args
+
+import numpy as np
+
+from gnnviz import limits
+from gnnviz.board import columns, excerpts, panels, results, slots
+from gnnviz.board.constants import constants
+from gnnviz.board.packing import as_json, pack
+from gnnviz.board.source import Source
+from gnnviz.errors import InputError, listed
+from gnnviz.jobs.progress import report
+from gnnviz.state import Selection, Workspace
+from gnnviz.state.analysis import Analysis
+from gnnviz.state.stored import to_file
+from gnnviz.state.summaries import Summary
+from gnnviz.state.workspace import Tab
+
+_SMALL_NODES = 40  # in both graphs
+_SMALL_BYTES, _BYTES = 360_000, 3_000_000  # packed; the page's script and styles come on top
+# The most of each kind that are attempted, which bounds the time.
+_VERDICTS, _SINGLES, _NUMBERS = 500, 2_000, 500_000
+_PANELS = {"why": 5_000, "trees": 1_000, "working": 1_000}
+_TABS = {"why": "Why?", "trees": "Subtrees", "working": "the arithmetic"}
+_FILE_BYTES, _WEIGHTS_BYTES = 5_000_000, 150_000
+_EXCERPT = "Counts and verdicts are of the whole. Only one neighbourhood is drawn."
+_ELSEWHERE = panels.note("This page leaves out the explanation of these nodes.")
+_APART = panels.note("This page explains these two nodes one at a time.")
+
+
+@dataclass(frozen=True)
+class Recording:
+    packed: str
+    left_out: tuple[str, ...]  # sentences
+
+
+def record(source: Source, lesson: dict[str, Any] | None = None) -> Recording:
+    """A `lesson` fixes the `panel`, as in the app."""
+    if not any(map(len, source.workspace.graphs)):
+        raise InputError("There is no graph to put on the page.")
+    recorder = _Recorder(source, lesson)
+    if source.workspace.large:
+        recorder.excerpt()
+    else:
+        recorder.whole()
+    return Recording(recorder.packed(), tuple(recorder.said))
+
+
+def _name(selection: Selection) -> str:
+    return " ".join(sorted(f"{'AB'[g]}{v}" for g, v in selection))
+
+
+class _Recorder:
+    def __init__(self, source: Source, lesson: dict[str, Any] | None) -> None:
+        self.source, self.lesson, self.workspace = source, lesson, source.workspace
+        self.tabs: Sequence[str] = get_args(Tab)
+        if lesson:
+            self.tabs = [lesson["panel"]] * bool(lesson["panel"])
+        self.texts = {"hidden": panels.HIDDEN, "elsewhere": _ELSEWHERE, "apart": _APART}
+        self.missing: list[str] = []
+        self.remarks: list[str] = []
+        self.layers: dict[tuple[int, int], slots.Layer] = {}
+        self.selecting = cache(source.selecting)
+        self.nodes = [
+            (g, v) for g, graph in enumerate(self.workspace.graphs) for v in range(len(graph))
+        ]
+        self.room = _SMALL_BYTES if len(self.nodes) <= _SMALL_NODES else _BYTES
+        self.workspace_file()
+
+    @property
+    def said(self) -> list[str]:
+        missing = f"To keep it small, this page leaves out {listed(self.missing)}."
+        return [missing] * bool(self.missing) + self.remarks
+
+    def packed(self) -> str:
+        data = {
+            **constants(),
+            "board": "recorded",
+            "workspace": results.for_browser(self.workspace, lambda graph: "excerpt"),
+            "lesson": self.lesson,
+            "recorded": {"leftOut": " ".join(self.said)},
+        }
+        return pack(data, self.texts)
+
+    def workspace_file(self) -> None:
+        files = self.source.files
+        if sum(map(len, files.values())) > (_WEIGHTS_BYTES if self.room < _BYTES else _BYTES):
+            files = {}
+            self.remarks.append(
+                "Its workspace file leaves out the trained weights, for their size."
+            )
+        if self.source.own:
+            self.remarks.append("The app runs no module of your own, so the workspace has none.")
+        try:
+            file = to_file(replace(self.workspace, depth=self.workspace.depth or None), files)
+            limits.check(len(file), _FILE_BYTES, "bytes")
+        except InputError:
+            self.missing.append("the workspace file")
+        else:
+            self.texts["file"] = file.decode()
+
+    def excerpt(self) -> None:
+        shown = self.source.contents
+        sizes = (shown.caption or "").partition(". ")[0]
+        self.results(self.workspace, replace(shown, caption=f"{sizes}. {_EXCERPT}"))
+        found = zip(shown.columns, self.source.summaries, strict=True)
+        done = [(column["title"], one) for column, one in found if isinstance(one, Summary)]
+        self.texts["excerpt"] = excerpts.panel(self.workspace, done)
+        self.missing += ["the nodes that are not drawn", "the embeddings", "Why?"]
+
+    def whole(self) -> None:
+        opening, bare = self.workspace.selection, self.selecting(())
+        plain = columns.contents(bare) if opening else self.source.contents
+        for analysis, shown in {bare: plain, self.source.analysis: self.source.contents}.items():
+            self.results(analysis.workspace, shown)
+            for tab in self.tabs:
+                self.texts |= self.panels(analysis, tab, panels.markup)
+
+        def others(selections: Iterable[Selection]) -> list[Selection]:
+            return [own for own in selections if _name(own) != _name(opening)]
+
+        singles = others((node,) for node in self.nodes)
+        pairs = others(islice(combinations(self.nodes, 2), _VERDICTS + 2))
+        if not self.vectors():
+            self.missing.append("each node's vector")
+        tabs = [tab for tab in self.tabs if tab in panels.OF_NODES]
+        explained = [tab for tab in tabs if self.explanations(singles, tab)]
+        self.missing += [f"{_TABS[tab]} for other nodes" for tab in tabs if tab not in explained]
+        if len(pairs) > _VERDICTS or not self.take(dict(self.verdicts(p, plain) for p in pairs)):
+            self.missing.append("comparisons of two nodes that you pick")
+            return
+        for tab in explained:
+            if not self.explanations(pairs, tab):
+                self.missing.append(f"{_TABS[tab]} for two nodes side by side")
+
+    def take(self, texts: dict[str, str]) -> bool:
+        """All of them, if they fit."""
+        before, self.texts = self.texts, self.texts | texts
+        if texts and len(self.packed()) > self.room:
+            self.texts = before
+        return self.texts is not before
+
+    def reply(self, workspace: Workspace, shown: columns.Contents) -> tuple[str, str]:
+        if (offer := shown.offer) and offer["buttons"]:  # which need the engine
+            titles = [remedy.title for remedy, _ in offer["buttons"]]
+            shown = replace(
+                shown, offer={"lead": f"These can: {', '.join(titles)}.", "buttons": []}
+            )
+        return f"results|{_name(workspace.selection)}", as_json(results.reply(workspace, shown))
+
+    def results(self, workspace: Workspace, shown: columns.Contents) -> None:
+        self.texts.update([self.reply(workspace, shown)])
+
+    def verdicts(self, pair: Selection, plain: columns.Contents) -> tuple[str, str]:
+        analysis = self.selecting(pair)
+        return self.reply(analysis.workspace, columns.contents(analysis, plain))
+
+    def views(self, tab: str) -> list[tuple[int, int]]:
+        """Each model and round."""
+        analysis = self.source.analysis
+        models = max(analysis.model_count, 1) if tab in panels.OF_A_MODEL else 1
+        return list(product(range(models), range(analysis.depth + 1)))
+
+    def panels(self, analysis: Analysis, tab: str, markup: Callable[..., str]) -> dict[str, str]:
+        name = _name(analysis.workspace.selection) * (tab in panels.OF_NODES)
+        return {
+            f"{tab}|{model}|{k}|{name}": markup(analysis, tab, k, model)
+            for model, k in self.views(tab)
+        }
+
+    def with_slots(self, analysis: Analysis, tab: str, k: int, index: int) -> str:
+        done = analysis.results[1 + index].forward if analysis.model_count else None
+        if tab != "why" or not k or not done:
+            return panels.markup(analysis, tab, k, index)
+        if (index, k) not in self.layers:
+            self.layers[index, k] = slots.Layer(analysis, index, done, k)
+        return self.layers[index, k].panel(analysis)
+
+    def explanations(self, selections: Sequence[Selection], tab: str) -> bool:
+        results = self.source.analysis.results[1:][: self.source.analysis.model_count]
+        of_wl = tab == "why" and not (results and all(result.forward for result in results))
+        one_each = len(selections) <= len(self.nodes)  # which fills the slots, and costs more
+        most = _PANELS["trees" if of_wl else tab]
+        if len(selections) * len(self.views(tab)) > (_SINGLES if one_each else most):
+            return False
+        texts: dict[str, str] = {}
+        for i, selection in enumerate(selections):
+            report(i / len(selections), "Explaining")
+            texts |= self.panels(self.selecting(selection), tab, self.with_slots)
+        for layer in self.layers.values():
+            texts |= layer.fillings if tab == "why" else {}
+        return self.take(texts)
+
+    def vectors(self) -> bool:
+        """One for each class, to the three digits that are shown."""
+        analysis, rows = self.source.analysis, {}
+        for column, result in enumerate(analysis.results):
+            for k, numbers in enumerate(analysis.numbers(result) if result.embeddings else ()):
+                assert result.embeddings
+                used, members = np.unique(numbers.numbers, return_index=True)
+                for number, row in zip(used, result.embeddings(k)[members], strict=True):
+                    rows[f"vector|{column}|{k}|{number}"] = row
+        if sum(row.size for row in rows.values()) > _NUMBERS:
+            return False
+        return self.take(
+            {key: as_json(list(map(_rounded, row.tolist()))) for key, row in rows.items()}
+        )
+
+
+def _rounded(x: float) -> float:
+    return int(x) if x.is_integer() and abs(x) < 1e15 else float(f"{x:.3g}")

@@ -1,0 +1,93 @@
+// A board without a server. Its replies were worked out in advance, by board/recording.py.
+
+import { Store } from "./store.js";
+
+const NEEDS_THE_APP = "Editing needs the gnnviz app, which opens this page's workspace file.";
+const ABOUT_A_MODEL = ["why", "embeddings", "working"];
+const ABOUT_NODES = ["why", "trees", "working"];
+const SLOT = /<![-]-(\d) (.*?)-->/g; // written so as to open no comment in a page's script
+
+/** The reverse of board/packing.py. Gives the data, and a function from a key to its text. */
+export async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const { data, texts } = await new Response(stream).json();
+  const pieces = texts.flatMap(([, own]) => own.filter((piece) => typeof piece === "string"));
+  const byKey = new Map(texts);
+  const whole = (piece) => (typeof piece === "string" ? piece : pieces[piece]);
+  return [data, (key) => byKey.get(key)?.map(whole).join("")];
+}
+
+function nameOf(selection) {
+  return selection.map(([g, node]) => `${"AB"[g]}${node}`).sort().join(" ");
+}
+
+/** The nodes' places in the results, in order. */
+function placesOf(selection, graphs) {
+  return selection.map(([g, node]) => node + (g && graphs[0].names.length)).sort((a, b) => a - b);
+}
+
+function recordedResults(text, { selection, graphs }) {
+  const own = text(`results|${nameOf(selection)}`);
+  if (own) return JSON.parse(own);
+  // One node is no question, so the columns say what they do of the graphs.
+  return { ...JSON.parse(text("results|")), selection, explained: placesOf(selection, graphs) };
+}
+
+function recordedPanel(text, { selection, graphs, inspected, round, hidden }, tab, { depth }) {
+  if (!tab) return "";
+  if (hidden) return text("hidden");
+  const of = (nodes) => {
+    const model = ABOUT_A_MODEL.includes(tab) ? inspected : 0;
+    const name = ABOUT_NODES.includes(tab) ? nameOf(nodes) : "";
+    const fill = (_, i, slot) => text(`${slot}|${placesOf(nodes, graphs)[i]}`); // board/slots.py
+    return text(`${tab}|${model}|${Math.min(round, depth)}|${name}`)?.replace(SLOT, fill);
+  };
+  const found = text("excerpt") ?? of(selection);
+  if (found !== undefined) return found;
+  const each = selection.map((node) => of([node]));
+  if (each.includes(undefined)) return text("elsewhere");
+  return text("apart") + each.map((markup) => `<div class="singly">${markup}</div>`).join("");
+}
+
+export class RecordedStore extends Store {
+  constructor(data, text) {
+    super((_verb, { workspace, panel }) => {
+      const results = recordedResults(text, workspace);
+      return Promise.resolve({ ...results, panel: recordedPanel(text, workspace, panel, results) });
+    });
+    this.text = text;
+    this.receive(data);
+  }
+
+  vector(column, place) {
+    const number = this.results.columns[column].rounds[this.round].numbers[place];
+    const own = this.text(`vector|${column}|${this.round}|${number}`);
+    return Promise.resolve(JSON.parse(own ?? "[]"));
+  }
+
+  /** Where the pair was not recorded, the new node is selected alone. */
+  toggle(g, node) {
+    if (this.excerpt) return this.#refuse("Other neighbourhoods need the gnnviz app.");
+    const { selection } = this.workspace;
+    const chosen = selection.some(([own, other]) => own === g && other === node);
+    const pair = [...selection.slice(-1), [g, node]];
+    if (chosen || pair.length < 2 || this.text(`results|${nameOf(pair)}`)) super.toggle(g, node);
+    else this.change({ selection: [[g, node]] });
+  }
+
+  /** Nodes may be moved, which changes no result. */
+  edit(g, graph) {
+    const before = this.workspace.graphs[g];
+    const moved = Object.keys(graph).every((key) =>
+      key === "positions" || graph[key] === before[key]
+    );
+    if (moved) super.edit(g, graph);
+    else this.#refuse(NEEDS_THE_APP);
+  }
+
+  #refuse(problem) {
+    this.problem = problem;
+    this.onChange("waiting");
+  }
+}
