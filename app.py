@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from gnnviz.ui import assets, cookie, downloads, frame, long_links, startup
+from gnnviz.ui import assets, cookie, downloads, frame, long_links, sandboxed, startup
 
 
 def main() -> None:
@@ -24,6 +24,10 @@ app = st.App(
     main,
     lifespan=startup.lifespan,
     routes=[assets.plotly_route(), downloads.route(), startup.board_route()],
-    middleware=[Middleware(long_links.LongLinks), Middleware(cookie.TokenCookie)],
+    middleware=[
+        Middleware(long_links.LongLinks),
+        Middleware(cookie.TokenCookie),
+        Middleware(sandboxed.Sandboxed),
+    ],
     on_script_error=frame.apologise,
 )

@@ -8,6 +8,7 @@ opens the same graphs in the app.
 from gnnviz.api.checkup import doctor
 from gnnviz.api.comparing import Comparison, compare
 from gnnviz.api.counting import Census, census
+from gnnviz.api.exporting import export
 from gnnviz.api.inputs import load
 from gnnviz.api.learning import Training, train
 from gnnviz.api.predicting import Predictions, predict
@@ -31,6 +32,7 @@ __all__ = [
     "census",
     "compare",
     "doctor",
+    "export",
     "kernel",
     "load",
     "predict",

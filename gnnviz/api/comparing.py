@@ -8,17 +8,15 @@ from gnnviz import limits
 from gnnviz.api.inputs import Path, graph_of, own_model
 from gnnviz.api.shown import ADDRESS, Scene
 from gnnviz.architectures import ModelSpec, preset
-from gnnviz.comparison import sentences
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import Network
-from gnnviz.comparison.numbering import number_ahead, number_wl
+from gnnviz.comparison.methods.examined import examined
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import join, notes_on
-from gnnviz.graphs.graph import Floats, Graph, Ints
+from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.jobs.placement import Waiting
-from gnnviz.refinement.colours import refine
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,27 +58,21 @@ class Comparison:
     embeddings: tuple[tuple[Floats, ...], ...] = field(repr=False)
     _scene: Scene = field(repr=False)
     _title: str = field(repr=False)
-    _classes: Ints = field(repr=False)  # of the nodes, in the last layer
-    _lead: int = field(repr=False)
 
     def link(self, address: str = ADDRESS) -> str:
         """The address at which the app opens these graphs, with the model if it is a preset."""
         return self._scene.link(address)
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """The board, and a picture of it for whatever shows no HTML."""
+        from gnnviz.board import notebook
+
+        source = self._scene.source(round=max(self.model or 0, self.wl or 0, 1))
+        verdict = f"{self._title}: {self.verdict}. {self.message}"
+        return notebook.bundle(source, verdict, self._scene.link_if_it_fits())
+
     def _repr_html_(self) -> str:
-        scene = self._scene
-        batch = join(scene.graphs, scene.features, scene.edge_labels)
-        wl = refine(batch)
-        depth = wl.last if scene.depth is None else scene.depth
-        numbers, *later = number_wl(wl, depth + self._lead * bool(scene.models))[depth:]
-        spans = [batch.nodes_of(g) for g in range(batch.graph_count)]
-        ours = number_ahead(self._classes, [numbers, *later]).numbers
-        about = sentences.about_wl(self.wl, self.isomorphic, bool(scene.nodes))
-        columns = [
-            (f"WL, round {depth}", [numbers[span] for span in spans], about),
-            (f"{self._title}: {self.verdict}", [ours[span] for span in spans], self.message),
-        ]
-        return scene.html(columns, self.notes)
+        return self._repr_mimebundle_()["text/html"]
 
 
 def compare(
@@ -115,13 +107,16 @@ def compare(
     chosen = None if nodes is None else _nodes(graphs, nodes)
     method = _method(model, layers, weights)
     experiment = Experiment(batch, chosen, layers=layers, seed=seed, device=str(device))
+    method = examined(method, experiment)
     (found,) = evaluate([method], experiment)
     assert found.classes and found.embeddings and found.verdict and found.device  # noqa: PT018
     depth, same = found.classes.last, experiment.isomorphic
     spans = [batch.nodes_of(g) for g in range(len(graphs))]
-    scene = Scene(graphs, features, edge_labels, seed=seed, nodes=chosen or ())
+    scene = Scene(graphs, features, edge_labels, seed=seed, nodes=chosen or (), device=found.device)
     if method.spec:
         scene = replace(scene, models=(method.spec,), depth=depth)
+    else:
+        scene = replace(scene, own=(method,))
     return Comparison(
         verdict=found.verdict,
         message=found.sentence,
@@ -140,8 +135,6 @@ def compare(
         ),
         _scene=replace(scene, round=experiment.wl_round or 0),
         _title=method.title,
-        _classes=found.classes.rounds[-1],
-        _lead=found.lead,
     )
 
 

@@ -1,19 +1,25 @@
 """What a result needs to open in the app, and to draw itself in a notebook."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from gnnviz import limits
 from gnnviz.architectures import ModelSpec
+from gnnviz.comparison.method import Method
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Graph, Ints
+
+if TYPE_CHECKING:
+    from gnnviz.board.source import Source
+    from gnnviz.state import Workspace
 
 ADDRESS = "http://127.0.0.1:8501"
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Graphs and settings, as Explore would hold them. A user's own module is never among them."""
+    """Graphs and settings, as Explore would hold them."""
 
     graphs: Sequence[Graph]
     features: str | None
@@ -24,13 +30,14 @@ class Scene:
     round: int = 0
     nodes: tuple[int, ...] = ()  # of the batch
     tests: tuple[str, ...] = ()
+    own: tuple[Method, ...] = ()  # the user's modules, already examined, which no link holds
+    device: str = "cpu"
 
-    def link(self, address: str) -> str:
-        from gnnviz import links
-        from gnnviz.state import EMPTY, Workspace, to_link
+    def _workspace(self) -> "Workspace":
+        from gnnviz.state import EMPTY, Workspace
 
         first = len(self.graphs[0])
-        workspace = Workspace(
+        return Workspace(
             (self.graphs[0], (*self.graphs, EMPTY)[1]),
             self.models,
             features=self.features,
@@ -41,6 +48,21 @@ class Scene:
             selection=tuple((0, v) if v < first else (1, v - first) for v in self.nodes),
             tests=self.tests,
         )
+
+    def source(self, **view: Any) -> "Source":
+        """For the board. `view` holds further fields of its workspace."""
+        from gnnviz.board.source import Source
+
+        # The app has no depth 0, and would drop a choice of labels that its menus lack.
+        given = {"depth": self.depth, "features": self.features, "edge_labels": self.edge_labels}
+        workspace = replace(self._workspace().checked(), **given | view)
+        return Source(workspace, self.device, own=self.own)
+
+    def link(self, address: str) -> str:
+        from gnnviz import links
+        from gnnviz.state import to_link
+
+        workspace = self._workspace()
         if not links.fits(link := to_link(workspace)):
             raise InputError("These graphs are too large for a link. Load their files in the app.")
         return f"{address.rstrip('/')}/?w={link}"

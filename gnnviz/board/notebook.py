@@ -11,10 +11,10 @@ from gnnviz.board import page, pictures
 from gnnviz.board.source import Source
 from gnnviz.exports import PICTURES
 
-_WIDTH = 900  # pixels
+_WIDTH = 700  # pixels
 
 
-def png(source: Source) -> bytes:
+def _png(source: Source) -> bytes:
     from PIL import Image
 
     picture = pictures.picture(source.workspace, source.contents, False, False, True)
@@ -24,16 +24,17 @@ def png(source: Source) -> bytes:
     return small.getvalue()
 
 
-def output(source: Source, verdict: str, link: str | None) -> str:
+def bundle(source: Source, verdict: str, link: str | None) -> dict[str, str]:
     """`verdict` is plain text. It goes once the board is up, unless that shows only an excerpt."""
-    whole, said = page.page(source)[0], f"<p>{escape(verdict)}</p>"
-    address = f"data:image/png;base64,{base64.b64encode(png(source)).decode()}"
-    still = f'<img src="{address}" alt="{escape(source.contents.answer)}" width="600"/>'
+    picture, said = base64.b64encode(_png(source)).decode(), f"<p>{escape(verdict)}</p>"
+    about = escape(source.contents.answer)
+    still = f'<img src="data:image/png;base64,{picture}" alt="{about}"/>'
     anchor = f'<a href="{escape(link or "")}" target="_blank">Open in gnnviz</a>'
     hint = f"<p><small>{anchor}, once you have started it with <code>gnnviz</code></small></p>"
-    large = source.workspace.large
-    quoted = whole.replace("&", "&amp;").replace('"', "&quot;").replace("<", "&lt;")
-    return (
-        f'<div><div data-gnnviz-page="{quoted}">{still}{said * (not large)}</div>{said * large}'
+    # As base64 the page is safe from whatever rewrites a notebook's HTML, or looks for TeX in it.
+    whole, large = base64.b64encode(page.file(source)).decode(), source.workspace.large
+    html = (
+        f'<div><div data-gnnviz-page="{whole}">{still}{said * (not large)}</div>{said * large}'
         f"{hint * bool(link)}<script>{page.script('cell.js')}</script></div>"
     )
+    return {"text/html": html, "image/png": picture}

@@ -69,5 +69,14 @@ def page(source: Source) -> tuple[str, tuple[str, ...]]:
     return text, recording.left_out
 
 
+def snippet(address: str) -> str:
+    """For another site's page. Its link still works where that site forbids the frame."""
+    at = escape(address)
+    return (
+        f'<iframe src="{at}" title="gnnviz" width="100%" height="680" style="border: 0" '
+        f'allow="fullscreen"></iframe>\n<p><a href="{at}" target="_blank">Open in a new tab</a></p>'
+    )
+
+
 def file(source: Source) -> bytes:
     return page(source)[0].encode(errors="replace")

@@ -29,8 +29,8 @@ from gnnviz.state.workspace import Tab
 _SMALL_NODES = 40  # in both graphs
 _SMALL_BYTES, _BYTES = 360_000, 3_000_000  # packed; the page's script and styles come on top
 # The most of each kind that are attempted, which bounds the time.
-_VERDICTS, _SINGLES, _NUMBERS = 500, 2_000, 500_000
-_PANELS = {"why": 5_000, "trees": 1_000, "working": 1_000}
+_VERDICTS, _SINGLES, _NUMBERS = 600, 2_000, 500_000
+_PANELS = {"why": 7_000, "trees": 1_000, "working": 1_000}
 _TABS = {"why": "Why?", "trees": "Subtrees", "working": "the arithmetic"}
 _FILE_BYTES, _WEIGHTS_BYTES = 5_000_000, 150_000
 _EXCERPT = "Counts and verdicts are of the whole. Only one neighbourhood is drawn."
@@ -116,10 +116,11 @@ class _Recorder:
         found = zip(shown.columns, self.source.summaries, strict=True)
         done = [(column["title"], one) for column, one in found if isinstance(one, Summary)]
         self.texts["excerpt"] = excerpts.panel(self.workspace, done)
-        self.missing += ["the nodes that are not drawn", "the embeddings", "Why?"]
+        self.missing += ["the nodes that are not drawn", "embeddings", "explanations"]
 
     def whole(self) -> None:
-        opening, bare = self.workspace.selection, self.selecting(())
+        opening = self.workspace.selection
+        bare = self.selecting(()) if opening else self.source.analysis
         plain = columns.contents(bare) if opening else self.source.contents
         for analysis, shown in {bare: plain, self.source.analysis: self.source.contents}.items():
             self.results(analysis.workspace, shown)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.board import columns, excerpts
@@ -21,7 +21,7 @@ from gnnviz.training import saved
 from gnnviz.training.trained import Trained
 
 T = TypeVar("T")
-_ALLOWANCE = 5.0  # seconds
+_ALLOWANCE = 3.0  # seconds
 
 
 @dataclass(eq=False)
@@ -66,6 +66,13 @@ class Source:
     @cached_property
     def analysis(self) -> Analysis:
         return analyse(self.workspace, self.device, self._trained, own=self.own)
+
+    def looking(self, **view: Any) -> "Source":
+        """At another round or tab, or with the verdicts hidden, which changes no result."""
+        other = replace(self, workspace=replace(self.workspace, **view))
+        kept = ("_trained", "analysis", "summaries", "contents")
+        vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
+        return other
 
     def selecting(self, selection: Selection) -> Analysis:
         """It shares the networks' passes with `analysis`."""

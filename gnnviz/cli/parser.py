@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from gnnviz import __version__
 from gnnviz.architectures import PRESETS
 from gnnviz.censuses.catalogue import COLLECTIONS
-from gnnviz.cli import aggregate, census, doctor, reports, serve, train
+from gnnviz.cli import aggregate, census, doctor, export, reports, serve, train
 from gnnviz.comparison.methods import EXACT
 from gnnviz.formats import FORMATS
 from gnnviz.formats.reading import SEPARATORS
@@ -78,6 +78,11 @@ def make_parser() -> ArgumentParser:
         metavar="URL",
         help="the address that others reach the app at, for links and QR codes",
     )
+    app.add_argument(
+        "--embeddable",
+        action="store_true",
+        help="let uploads work in another site's frame; this needs HTTPS",
+    )
     app.add_argument("--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps")
     app.set_defaults(run=serve.run)
 
@@ -100,11 +105,13 @@ def make_parser() -> ArgumentParser:
 
     training, predicting, auditing = _learning(commands)
     counting = _census(commands)
+    exporting = export.add_export(commands, _GRAPHS)
     presets = ", ".join(PRESETS)
-    for command, about in ((compare, f"{presets}; or {_OWN}"), (training, presets)):
+    own = f"{presets}; or {_OWN}"
+    for command, about in ((compare, own), (exporting, own), (training, presets)):
         about += " (default: gin). Repeat it for several."
         command.add_argument("--model", action="append", metavar="M", help=about)
-    for command in (compare, counting):
+    for command in (compare, counting, exporting):
         command.add_argument(
             "--weights",
             action="append",
@@ -117,16 +124,16 @@ def make_parser() -> ArgumentParser:
             choices=["classes", "numbers"],
             help="what the target is (default: as it looks)",
         )
-    for command in (compare, training, counting):
+    for command in (compare, training, counting, exporting):
         command.add_argument("--seed", type=int, default=0, help="default: 0")
         command.add_argument(
             "--device", default="auto", help="auto (default), cpu, cuda, cuda:N or mps"
         )
-    for command in (wl, compare, training, auditing, counting):
+    for command in (wl, compare, training, auditing, counting, exporting):
         about = f"{', '.join(BUILT_IN)}; chemistry, for molecules; or attributes: A, A,B,C or 'w*'"
         command.add_argument("--features", help=about)
         command.add_argument("--edge-labels", metavar="ATTRIBUTE", help="an edge attribute")
-    for command in (info, wl, compare, training, predicting, auditing, counting):
+    for command in (info, wl, compare, training, predicting, auditing, counting, exporting):
         _reading(command)
 
     summary = "apply every aggregator to multisets of numbers, and find the ties"

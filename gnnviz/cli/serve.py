@@ -34,6 +34,11 @@ def run(arguments: Namespace) -> None:
         addresses.url_of(host, port) + _sub_path() for host in addresses.room_hosts(arguments.host)
     ]
     os.environ["GNNVIZ_PUBLIC_URL"], os.environ["GNNVIZ_ROOM_URL"] = public, "".join(room[:1])
+    if arguments.embeddable and (public or room) and not public.startswith("https:"):
+        raise InputError(
+            "--embeddable needs a --public-url that starts with https, since browsers keep a "
+            "frame's cookies only over HTTPS."
+        )
     advice = _advice(public, room, arguments.host)
     threading.Thread(
         target=_announce, args=(local, port, advice, arguments.no_browser), daemon=True
@@ -50,6 +55,8 @@ def run(arguments: Namespace) -> None:
         "browser.serverAddress": urlsplit(public).hostname or local,  # an allowed origin
         "logger.hideWelcomeMessage": "true",
     }
+    if arguments.embeddable:
+        flags |= {"server.xsrfCookieSameSite": "none", "server.xsrfCookiePartitioned": "true"}
     words = ["run", str(app), *(f"--{name}={value}" for name, value in flags.items())]
     streamlit(words, prog_name="streamlit")  # which ends quietly on Ctrl-C
 

@@ -5,8 +5,14 @@ import secrets
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import config
 
 COOKIE = "gnnviz_visitor"
+
+
+def embeddable() -> bool:
+    """Whether the host lets cookies work in another site's frame, each site with its own."""
+    return str(config.get_option("server.xsrfCookieSameSite")).lower() == "none"
 
 
 class TokenCookie:
@@ -18,7 +24,8 @@ class TokenCookie:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                cookie = f"{COOKIE}={secrets.token_urlsafe()}; Path=/; HttpOnly; SameSite=Lax"
+                site = "None; Secure; Partitioned" if embeddable() else "Lax"
+                cookie = f"{COOKIE}={secrets.token_urlsafe()}; Path=/; HttpOnly; SameSite={site}"
                 MutableHeaders(scope=message).append("set-cookie", cookie)
             await send(message)
 

@@ -16,7 +16,8 @@ def open_page(pages: list[StreamlitPage]) -> None:
     st.html(f"<style>{assets.text('page.css')}</style>")
     st.session_state.setdefault("first-page", page.title)
     st.session_state["page-path"] = page.url_path
-    widgets.component("page")(key="page", on_rerun_change=lambda: None)
+    data = {"uploadsNeedCookie": st.get_option("server.enableXsrfProtection")}
+    widgets.component("page")(data=data, key="page", on_rerun_change=lambda: None)
     page.run()
     downloads.announce()
 

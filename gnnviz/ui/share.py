@@ -8,7 +8,9 @@ import segno
 import streamlit as st
 
 from gnnviz.addresses import is_local, shared_url
+from gnnviz.board.page import snippet
 from gnnviz.ui import frame, server, widgets
+from gnnviz.ui.cookie import embeddable
 
 WIDTH = 300
 _SCANNABLE = 1200  # characters; past this a phone cannot make out the code on a projector
@@ -44,4 +46,8 @@ def link(query: Mapping[str, str], holds: str) -> Any:
             widgets.figure(
                 f'<div role="img" aria-label="The link as a QR code">{picture}</div>', "qr"
             )
+    with st.expander("Embed the live app"):
+        uploads = "" if embeddable() else " Uploads there need `gnnviz serve --embeddable`."
+        st.caption(f"For a course page. It works while this server runs.{uploads}")
+        st.code(snippet(url), language=None, wrap_lines=True, height=150)
     return words

@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from gnnviz.architectures import ModelSpec, TrainedSpec
+from gnnviz.board.page import snippet
 from gnnviz.state import to_link
 from gnnviz.ui import downloads, model_editor, share, widgets
 from gnnviz.ui.explore import export, loading
@@ -77,3 +78,8 @@ def _share(explore: Explore) -> None:
         words.write("These graphs are too large for a link. Send them as a file.")
     with words:
         export.workspace_file(workspace, "shared")
+    if any(map(len, workspace.graphs)):
+        with st.expander("Embed a copy that needs no server"):
+            st.caption("Put this file beside your course page, and the snippet in that page.")
+            export.page_file(workspace)
+            st.code(snippet(export.PAGE), language=None, wrap_lines=True)

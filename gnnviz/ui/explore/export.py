@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from gnnviz.board import pictures
+from gnnviz.board import page, pictures
 from gnnviz.board.columns import Contents
+from gnnviz.board.source import Source
 from gnnviz.embeddings import forward
 from gnnviz.exports import PICTURES, tables
 from gnnviz.exports.picture import Column
@@ -14,7 +15,7 @@ from gnnviz.exports.script import script
 from gnnviz.formats import WRITERS
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.graph import Graph
-from gnnviz.jobs.placement import SHORT, reading
+from gnnviz.jobs.placement import SHORT, passes, reading
 from gnnviz.state import Workspace
 from gnnviz.state.exporting import exported
 from gnnviz.state.stored import to_file
@@ -23,6 +24,7 @@ from gnnviz.ui.background import deferred
 from gnnviz.ui.explore import large, replies
 from gnnviz.ui.session import Explore
 
+PAGE = "board.html"
 _ROUNDS = ("This round", "All rounds", "Graphs only")
 
 
@@ -38,6 +40,9 @@ def show(explore: Explore) -> None:
 def _files(explore: Explore, workspace: Workspace, shown: Contents) -> None:
     columns = pictures.columns(shown)
     with st.container(gap="xsmall"):
+        with _row():
+            page_file(workspace)
+            st.caption("This board as one HTML file, which needs no server.", width="stretch")
         _pictures(workspace, shown)
         st.markdown("**Data**")
         with _row():
@@ -130,6 +135,13 @@ def _model(explore: Explore, shown: Contents) -> None:
         )
         about = "It rebuilds these graphs and weights without gnnviz, and works out the verdict."
         downloads.button("PyG script", standalone, "check.py", help=about)
+
+
+def page_file(workspace: Workspace) -> None:
+    source = Source(workspace, files=visitors.current().model_files(workspace.models))
+    seconds = max(SHORT, passes(sum(len(g) + 2 * len(g.edges) for g in workspace.graphs), 40))
+    about = "It steps, drags and explains as here. Editing needs the app."
+    downloads.button("Interactive page", deferred(seconds, page.file, source), PAGE, help=about)
 
 
 def workspace_file(workspace: Workspace, name: str = "workspace") -> None:

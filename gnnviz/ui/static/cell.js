@@ -11,7 +11,8 @@ function frameFor(holder) {
   frame.sandbox = "allow-scripts allow-downloads";
   frame.allow = "fullscreen *";
   frame.style.cssText = "border: 0; display: block; width: 100%";
-  frame.srcdoc = holder.dataset.gnnvizPage;
+  const bytes = Uint8Array.from(atob(holder.dataset.gnnvizPage), (letter) => letter.charCodeAt(0));
+  frame.srcdoc = new TextDecoder().decode(bytes);
   frame.onload = matchTheme;
   fit(null);
   addEventListener("message", ({ source, data }) => {

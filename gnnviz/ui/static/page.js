@@ -1,5 +1,7 @@
 // What every page shares: scrolling, and a rerun after a lost connection. It draws nothing.
 
+import { guardUploads } from "./framed.js";
+
 function reveal(event) {
   if (!event.detail) return; // the keyboard scrolls by itself
   const tab = event.target.closest?.("[class*=st-key-tab--] [role=tab]");
@@ -23,7 +25,8 @@ const reconnection = new MutationObserver(([{ target }]) => {
   if (target.getAttribute(CONNECTION) === "CONNECTED") setTimeout(requestRerun);
 });
 
-export default function ({ setStateValue }) {
+export default function ({ data, setStateValue }) {
+  if (data.uploadsNeedCookie) guardUploads();
   reconnection.observe(document.querySelector(".stApp"), { attributeFilter: [CONNECTION] });
   rerun = () => setStateValue("rerun", Date.now());
   document.addEventListener("click", reveal, { capture: true }); // adding it twice does nothing

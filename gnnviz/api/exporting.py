@@ -1,0 +1,135 @@
+"""`export`: the board as a file."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path as FilePath
+from typing import TYPE_CHECKING, Any, Literal
+
+from gnnviz import limits
+from gnnviz.api.comparing import _method, _nodes
+from gnnviz.api.inputs import Path, graph_of
+from gnnviz.api.shown import Scene
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.methods.examined import examined
+from gnnviz.errors import InputError, quoted
+from gnnviz.graphs.batch import join
+
+if TYPE_CHECKING:
+    from gnnviz.board.source import Source
+
+SUFFIXES = {".html": "html", ".htm": "html", ".svg": "svg", ".png": "png", ".tex": "tikz"}
+SUFFIXES[".tikz"] = "tikz"
+
+
+def export(
+    file: Path,
+    a: Any,
+    b: Any = None,
+    model: Any = None,
+    *,
+    nodes: tuple[object, object] | None = None,
+    features: str | None = None,
+    edge_labels: str | None = None,
+    layers: int | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    round: int | Literal["all"] | None = None,
+    hidden: bool = False,
+) -> tuple[str, ...]:
+    """Write the board for one graph or two, and return notes on what it leaves out.
+
+    The file's suffix picks the format: `.html` is the interactive board, and `.svg`, `.png` and
+    `.tex` (TikZ) are figures. `model` is what `compare` takes or a list of those, by default GIN.
+    `a` may also be a workspace file, which brings its own graphs, models and settings.
+
+    `round` is the one to show: by default the first in which WL tells them apart, or else the
+    last. A figure can hold "all". With `hidden`, the board starts at round 0 and waits to be
+    asked for its verdicts, and a figure has none.
+    """
+    kind = check_file(file)
+    limits.check_network(layers, seed)
+    if round == "all" and kind == "html":
+        raise InputError("The interactive board holds all rounds. Give the one to open on.")
+    if round not in (None, "all"):
+        limits.check_whole(round, 0, limits.LAYERS, "The round")
+    if is_workspace(a):
+        given = (b, model, nodes, features, edge_labels, layers, seed or None)
+        if any(own is not None for own in given):
+            raise InputError("A workspace file has its own graphs, models and settings.")
+        source = _stored(a, str(device))
+    else:
+        graphs = [graph_of(own) for own in (a, b) if own is not None]
+        chosen = _nodes(graphs, nodes) if nodes is not None else ()
+        scene = Scene(graphs, features, edge_labels, depth=layers, seed=seed, nodes=chosen)
+        source = _fresh(replace(scene, device=str(device)), "gin" if model is None else model)
+    if hidden:  # the usual round would give the answer away
+        source = source.looking(hidden=True, round=0)
+    if round is not None and round != "all":
+        source = source.looking(round=int(round))
+    if isinstance(round, int) and round > source.contents.depth:
+        raise InputError(f"The last round is {source.contents.depth}. Give more layers to go on.")
+    data, notes = _written(source, kind, every_round=round == "all")
+    try:
+        FilePath(file).write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{os.fspath(file)} cannot be written: {error.strerror}.") from None
+    return notes
+
+
+def check_file(file: Path) -> str:
+    """Returns its format. This comes first, since the work may be long."""
+    path = FilePath(file)
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{quoted(path.name)} must end in .html, .svg, .png or .tex (for TikZ).")
+    if not path.absolute().parent.is_dir():
+        raise InputError(f"There is no folder {quoted(path.parent, 200)}.")
+    return SUFFIXES[path.suffix.lower()]
+
+
+def is_workspace(given: object) -> bool:
+    if not isinstance(given, str | os.PathLike) or not os.path.isfile(given):
+        return False
+    from gnnviz.state.stored import is_file
+
+    try:
+        with open(given, "rb") as opened:
+            return is_file(opened.read(300))
+    except OSError:  # which the reader of graphs will report
+        return False
+
+
+def _stored(path: Path, device: str) -> "Source":
+    from gnnviz.board.source import Source
+    from gnnviz.state.stored import from_file
+
+    limits.check(os.path.getsize(path), limits.FILE_BYTES, "bytes", "The file")
+    workspace, files = from_file(FilePath(path).read_bytes())
+    return Source(workspace, device, files)
+
+
+def _fresh(scene: Scene, model: Any) -> "Source":
+    given: Sequence[Any] = model if isinstance(model, list | tuple) else [model]
+    limits.check(len(given), limits.MODELS, "models", "The board")
+    batch = join(scene.graphs, scene.features, scene.edge_labels)
+    experiment = Experiment(batch, layers=scene.depth, seed=scene.seed, device=scene.device)
+    methods = [examined(_method(own, None), experiment) for own in given]
+    specs = tuple(method.spec for method in methods if method.spec)
+    source = replace(scene, models=specs, own=tuple(m for m in methods if not m.spec)).source()
+    apart = [now["apart"] for now in source.contents.columns[0]["rounds"]]
+    return source.looking(round=apart.index(True) if any(apart) else source.contents.depth)
+
+
+def _written(source: "Source", kind: str, every_round: bool) -> tuple[bytes, tuple[str, ...]]:
+    from gnnviz.board import page, pictures
+    from gnnviz.exports import PICTURES
+
+    shown = source.contents
+    notes = [f"{own['title']}: {own['sentence']}" for own in shown.columns if not own["rounds"]]
+    if kind == "html":
+        text, left_out = page.page(source)
+        return text.encode(errors="replace"), (*shown.notes, *notes, *left_out)
+    notes += ["Only one neighbourhood of each graph is drawn."] * source.workspace.large
+    answers = not source.workspace.hidden
+    picture = pictures.picture(source.workspace, shown, every_round, False, answers)
+    return PICTURES[kind].write(picture), (*shown.notes, *notes)
