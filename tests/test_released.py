@@ -23,6 +23,7 @@ from gnnviz.training import saved
 from tests.support.app import ROOT
 
 RELEASED = ROOT / "tests/released"
+WRITING = ("serve", "export")  # which are not run here
 COMMANDS = (
     "info c6",
     "wl c6 c5",
@@ -111,13 +112,13 @@ def surface(capsys):
             parts = [field.name for field in fields(own)]
             parts += [part for part in ("link", "confused") if hasattr(own, part)]
         names |= {f"python {name}", *(f"python {name} {p}" for p in parts if p[0] != "_")}
-    for words in ("serve", *COMMANDS):
+    for words in (*WRITING, *COMMANDS):
         command = words.split()[0]
         with pytest.raises(SystemExit):
             make_parser().parse_args([command, "--help"])
         usage = capsys.readouterr().out.split("\n\n")[0]
         names |= {f"flag {command} {flag}" for flag in re.findall(r"--[a-z-]+", usage)}
-        if command != "serve":
+        if command not in WRITING:
             assert main([*words.split(), "--json"]) == 0
             names |= {f"json {command} {key}" for key in json.loads(capsys.readouterr().out)}
     return names

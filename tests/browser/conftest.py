@@ -35,7 +35,7 @@ def new_page(browser, profiles):
         pages.append(page := context.new_page())
         page.set_viewport_size({"width": width, "height": height})
         page.emulate_media(color_scheme=color_scheme)
-        local = ("http://127.0.0.1:", "blob:", "data:")
+        local = ("http://127.0.0.1:", "http://localhost:", "file:", "blob:", "data:")
         page.on("pageerror", faults.append)
         page.on(
             "request", lambda request: request.url.startswith(local) or faults.append(request.url)
