@@ -77,9 +77,7 @@ def test_an_exported_page_works_from_disk_and_its_workspace_opens_in_the_app(
 
     (saved := tmp_path / "saved.gnnviz.json").write_bytes(alone.download("Workspace file"))
     other = visit()
-    other.open_loader("Upload")
-    other.page.get_by_role("dialog").locator("input[type=file]").first.set_input_files(saved)
-    other.page.get_by_role("dialog").get_by_role("button", name="Open").click()
+    other.upload(saved, "Open this workspace")
     expect(other.answer).to_have_text(app.answer.inner_text())
 
 
@@ -180,7 +178,7 @@ def test_the_example_notebook_in_jupyter_lab(new_page, tmp_path):
     page = new_page(1366, 2000, has_touch=False)
 
     def boards():
-        expect(page.locator("iframe[title='gnnviz board']")).to_have_count(2, timeout=120_000)
+        expect(page.locator("iframe[title='gnnviz board']")).to_have_count(2, timeout=60_000)
         return [
             Explore(own.content_frame) for own in page.locator("iframe[title='gnnviz board']").all()
         ]
@@ -208,6 +206,10 @@ def test_the_example_notebook_in_jupyter_lab(new_page, tmp_path):
             menu("File", "Save Notebook")
         page.reload()
         boards()[1].has_verdicts("separated", "not-separated")
+        menu("File", "Save and Export Notebook As")
+        with page.expect_download() as download:
+            page.locator(".lm-Menu-itemLabel").get_by_text("HTML", exact=True).click()
+        exported = download.value.path().read_text("utf-8")
 
         # Someone else's notebook is not trusted, so its scripts are stripped.
         saved = json.loads((tmp_path / "example.ipynb").read_text("utf-8"))
@@ -217,7 +219,6 @@ def test_the_example_notebook_in_jupyter_lab(new_page, tmp_path):
         pictures = page.locator(".jp-OutputArea-output img:visible")
         expect(pictures).to_have_count(2)
         expect(pictures.first).to_have_js_property("naturalWidth", 700)
-        exported = page.request.get(f"{lab}/nbconvert/html/example.ipynb").text()
         page.goto("about:blank")
 
     # nbconvert's template names scripts on other hosts, which the boards do not need.
