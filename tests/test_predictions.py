@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
+from gnnviz.ui.explore.columns import contents
 from rdkit.Chem.Scaffolds.MurckoScaffold import MurckoScaffoldSmiles
 from sklearn.metrics import roc_auc_score
 from torch_geometric.datasets import KarateClub
@@ -21,7 +22,6 @@ from gnnviz.state import from_example
 from gnnviz.state.analysis import analyse
 from gnnviz.training import multitask, saved
 from gnnviz.training.records import auc
-from gnnviz.ui.explore.columns import contents
 from tests.support.app import ROOT
 from tests.support.training import train
 

@@ -13,7 +13,8 @@ import networkx as nx
 import pytest
 import torch
 from PIL import Image
-from torch_geometric.nn import GAT, GIN
+from torch_geometric.nn import GAT, GIN, global_add_pool
+from torch_geometric.utils import degree
 
 import gnnviz
 from gnnviz.board import columns, page, panels, results
@@ -191,3 +192,16 @@ def test_a_module_that_fails_is_not_said_never_to_succeed(tmp_path):
         "not told apart",
     ]
     assert shown["answer"].startswith("GIN can, from layer 1. GAT: It does not tell them apart.")
+
+
+class Pooled(torch.nn.Module):
+    def forward(self, x, edge_index, batch):
+        return global_add_pool(degree(edge_index[0], len(x), x.dtype)[:, None] ** 2, batch)
+
+
+def test_a_module_with_one_row_a_graph_has_no_verdict_on_nodes():
+    texts = in_notebook(gnnviz.compare("p4", "claw", Pooled()))[1]
+    graphs, nodes = (json.loads(texts[key])["columns"][1] for key in ("results|", "results|A0 B1"))
+    assert (graphs["badge"], graphs["own"]) == ("told apart", "One output a graph")
+    assert (nodes["verdict"], nodes["rounds"]) == (None, [])
+    assert "cannot compare nodes" in nodes["detail"]

@@ -104,8 +104,8 @@ def compare(
     if nodes is None and b is None:
         raise InputError("Give two graphs, or one graph and two of its nodes.")
     batch = join(graphs, features, edge_labels)
-    chosen = None if nodes is None else _nodes(graphs, nodes)
-    method = _method(model, layers, weights)
+    chosen = None if nodes is None else nodes_of(graphs, nodes)
+    method = method_of(model, layers, weights)
     experiment = Experiment(batch, chosen, layers=layers, seed=seed, device=str(device))
     method = examined(method, experiment)
     (found,) = evaluate([method], experiment)
@@ -138,7 +138,7 @@ def compare(
     )
 
 
-def _method(model: object, layers: int | None, weights: Path | None) -> Method:
+def method_of(model: object, layers: int | None, weights: Path | None) -> Method:
     if own := own_model(model, weights):
         if layers is not None:
             raise InputError("A module of your own has its own depth, so leave out the layers.")
@@ -151,7 +151,7 @@ def _method(model: object, layers: int | None, weights: Path | None) -> Method:
     return Network(preset(model) if isinstance(model, str) else model)
 
 
-def _nodes(graphs: list[Graph], names: tuple[object, object]) -> tuple[int, int]:
+def nodes_of(graphs: list[Graph], names: tuple[object, object]) -> tuple[int, int]:
     if not isinstance(names, tuple | list) or len(names) != 2:
         raise InputError("nodes must be a pair of node names.")
     places = []

@@ -7,7 +7,7 @@ from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, Any, Literal
 
 from gnnviz import limits
-from gnnviz.api.comparing import _method, _nodes
+from gnnviz.api.comparing import method_of, nodes_of
 from gnnviz.api.inputs import Path, graph_of
 from gnnviz.api.shown import Scene
 from gnnviz.comparison.experiment import Experiment
@@ -34,6 +34,7 @@ def export(
     layers: int | None = None,
     seed: int = 0,
     device: str = "auto",
+    weights: Path | None = None,
     round: int | Literal["all"] | None = None,
     hidden: bool = False,
 ) -> tuple[str, ...]:
@@ -54,15 +55,17 @@ def export(
     if round not in (None, "all"):
         limits.check_whole(round, 0, limits.LAYERS, "The round")
     if is_workspace(a):
-        given = (b, model, nodes, features, edge_labels, layers, seed or None)
+        given = (b, model, nodes, features, edge_labels, layers, seed or None, weights)
         if any(own is not None for own in given):
             raise InputError("A workspace file has its own graphs, models and settings.")
         source = _stored(a, str(device))
     else:
         graphs = [graph_of(own) for own in (a, b) if own is not None]
-        chosen = _nodes(graphs, nodes) if nodes is not None else ()
+        chosen = nodes_of(graphs, nodes) if nodes is not None else ()
         scene = Scene(graphs, features, edge_labels, depth=layers, seed=seed, nodes=chosen)
-        source = _fresh(replace(scene, device=str(device)), "gin" if model is None else model)
+        source = _fresh(
+            replace(scene, device=str(device)), "gin" if model is None else model, weights
+        )
     if hidden:  # the usual round would give the answer away
         source = source.looking(hidden=True, round=0)
     if round is not None and round != "all":
@@ -108,12 +111,14 @@ def _stored(path: Path, device: str) -> "Source":
     return Source(workspace, device, files)
 
 
-def _fresh(scene: Scene, model: Any) -> "Source":
+def _fresh(scene: Scene, model: Any, weights: Path | None) -> "Source":
     given: Sequence[Any] = model if isinstance(model, list | tuple) else [model]
     limits.check(len(given), limits.MODELS, "models", "The board")
+    if weights is not None and len(given) > 1:
+        raise InputError("weights are for one model. With several, load each one's yourself.")
     batch = join(scene.graphs, scene.features, scene.edge_labels)
     experiment = Experiment(batch, layers=scene.depth, seed=scene.seed, device=scene.device)
-    methods = [examined(_method(own, None), experiment) for own in given]
+    methods = [examined(method_of(own, None, weights), experiment) for own in given]
     specs = tuple(method.spec for method in methods if method.spec)
     source = replace(scene, models=specs, own=tuple(m for m in methods if not m.spec)).source()
     apart = [now["apart"] for now in source.contents.columns[0]["rounds"]]

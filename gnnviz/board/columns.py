@@ -13,6 +13,7 @@ from gnnviz.comparison import remedies
 from gnnviz.comparison.answer import Judged, answer, badge
 from gnnviz.comparison.method import Method, Result
 from gnnviz.comparison.methods import BESIDE_WL, WL
+from gnnviz.comparison.methods.examined import ExaminedModule
 from gnnviz.devices import describe
 from gnnviz.embeddings.forward import ForwardPass
 from gnnviz.embeddings.projection import project
@@ -63,9 +64,15 @@ def heads(workspace: Workspace, own: Sequence[Method] = ()) -> list[dict[str, An
     return [
         {"kind": "wl", "title": WL.title, "about": WL.about},
         *({"kind": "model", "title": t, "about": f"At best it sees {s}."} for t, s in models),
-        *({"kind": "model", "title": m.title, "about": _OWN, "own": True} for m in own),
+        *({"kind": "model", "title": m.title, "about": _OWN, "own": _output(m)} for m in own),
         *({"kind": "test", "name": n, "title": t.title, "about": t.about} for n, t in tests),
     ]
+
+
+def _output(module: Method) -> str:
+    """What its column's colours stand for."""
+    pooled = isinstance(module, ExaminedModule) and not module.found.of_nodes
+    return "One output a graph" if pooled else "Output"
 
 
 def judged(

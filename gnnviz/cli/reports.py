@@ -51,7 +51,7 @@ def info(arguments: Namespace) -> None:
 
 def wl(arguments: Namespace) -> None:
     with spinner("Refining"):
-        graphs = _graphs(arguments)
+        graphs = graphs_in(arguments)
         result = api.wl(*graphs, **shared(arguments))
     record = record_of(result)
     if len(graphs) == 1:
@@ -70,7 +70,7 @@ def compare(arguments: Namespace) -> None:
     titles = [model.title for model in models]
     options = {"seed": arguments.seed, "device": arguments.device, **shared(arguments)}
     with spinner("Comparing"):
-        a, b = graphs = _graphs(arguments)
+        a, b = graphs = graphs_in(arguments)
         results = [api.compare(a, b, model, **options) for model in models]
     if len(models) > 1:
         table = [["Model", "WL", "Ideal", "Network", "Verdict"]]
@@ -120,7 +120,7 @@ def progress_bar() -> Iterator[None]:
             yield
 
 
-def _graphs(arguments: Namespace) -> list[Graph]:
+def graphs_in(arguments: Namespace) -> list[Graph]:
     opened: Opened = {}
     sources = [source for source in (arguments.graph, arguments.other) if source is not None]
     return [open_source(source, opened, **reading(arguments))[1] for source in sources]

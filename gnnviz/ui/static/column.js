@@ -149,7 +149,7 @@ export class Column {
     const subject = selection.length === 2 && !excerpt ? "nodes" : "A, B";
     const apart = { true: `; ${subject} differ`, false: `; ${subject} alike` };
     const step = this.results.own
-      ? (round ? "Output" : "Input")
+      ? (round ? this.results.own : "Input")
       : `${this.kind === "model" ? "Layer" : "Round"} ${round}`;
     setText(
       this.#state,
