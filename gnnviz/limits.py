@@ -45,6 +45,12 @@ EPOCHS = 2_000
 BATCH = 4_096
 REPEATS = 20  # seeds or folds
 
+HAND_NODES = 12  # on the By hand page, and on an exercise sheet
+HAND_COLUMNS = 64  # of a typed matrix
+HAND_STEPS = 200
+HAND_WORK = 50_000  # nodes and edges, times columns, times steps
+VIEWS = 100  # in a lecturer's sequence
+
 MULTISET = 1_000  # elements of one typed neighbourhood
 MULTISET_WIDTH = 32  # its different labels, or the length of its vectors
 EXPONENT = 300  # typed numbers lie between 10 to the minus this and 10 to this, or are 0

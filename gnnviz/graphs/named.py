@@ -105,6 +105,13 @@ def _prism() -> Graph:
     return _drawn("Prism", pairs, [(0, 0), (0, 2), (1, 1), (3.4, 0), (3.4, 2), (2.4, 1)])
 
 
+def _barbell() -> Graph:
+    """Two cliques of five, and the bridge 4-5."""
+    right = ring(5) + (1.7, 0)
+    pairs = [*combinations(range(5), 2), *combinations(range(5, 10), 2), (4, 5)]
+    return _drawn("Barbell", pairs, np.vstack([right[[2, 3, 1, 4, 0]] * (-1, 1), right]))
+
+
 def _from_networkx(function: str, title: str) -> Graph:
     import networkx as nx
 
@@ -124,6 +131,12 @@ NAMED: dict[str, Callable[[], Graph]] = {
     ),
     "prism": _prism,
     "claw": lambda: star(3),
+    "paw": lambda: _drawn(
+        "Triangle with a tail",
+        [(0, 1), (0, 2), (1, 2), (2, 3)],
+        [(0, 0), (0, 1.7), (1, 0.85), (2.2, 0.85)],
+    ),
+    "barbell": _barbell,
 }
 
 

@@ -14,14 +14,28 @@ import numpy as np
 
 from gnnviz.aggregation import codes, search, ties, typed
 from gnnviz.architectures import preset
+from gnnviz.byhand import numerals
+from gnnviz.byhand.solution import Numbers, solve
 from gnnviz.comparison.method import Result
 from gnnviz.comparison.methods import EXACT
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.remedies import remedies
 from gnnviz.demos import blocks, one_layer, signal
+from gnnviz.depth.influence import farthest, influence
+from gnnviz.depth.smoothing import Smoothing, smoothing
+from gnnviz.depth.stack import Stack, inputs_of
 from gnnviz.errors import InputError, quoted
 from gnnviz.lessons import challenges
-from gnnviz.lessons.schema import Figure, Graphs, Neighbourhoods, Racing, Scaling, Step
+from gnnviz.lessons.schema import (
+    ByHand,
+    Deepening,
+    Figure,
+    Graphs,
+    Neighbourhoods,
+    Racing,
+    Scaling,
+    Step,
+)
 from gnnviz.refinement.kernel import subtree_kernel
 from gnnviz.state.analysis import analyse
 from gnnviz.training import summary
@@ -80,6 +94,49 @@ def _facts(figure: Figure) -> Facts:
             return _of_scaling(figure)
         case Racing():
             return _of_race(figure)
+        case ByHand():
+            return _of_exercise(figure)
+        case Deepening():
+            return _of_depth(figure)
+
+
+def _of_exercise(figure: ByHand) -> Facts:
+    """Rows are claimed as the figure writes them, with spaces between the numbers."""
+    last = solve(figure.state.exercise()).steps[-1]
+
+    def row(rows: Numbers) -> Callable[[str], str]:
+        return lambda node: " ".join(map(numerals.brief, rows[int(node)]))
+
+    return {
+        "shares": row(last.matrix),
+        "aggregate": row(last.aggregated),
+        "result": row(last.after),
+    }
+
+
+def _of_depth(figure: Deepening) -> Facts:
+    state = figure.state
+    chosen, graph = state.graphs()
+    x = inputs_of(graph, state.start, state.seed)
+
+    def stack(place: str, residual: bool = state.residual) -> Stack:
+        return Stack(state.models[int(place) - 1], state.weights, residual, state.seed)
+
+    def smoothed(place: str, *residual: str) -> Smoothing:
+        return smoothing(graph, x, stack(place, state.residual or residual == ("residual",)))
+
+    def far_share(place: str, layer: str, *edges: str) -> float:
+        edits = tuple(tuple(map(int, edge.split("-"))) for edge in edges)
+        edited = state.model_copy(update={"edits": state.edits + edits}).graphs()[1]
+        shares = influence(edited, x, stack(place), state.node, [int(layer)])[int(layer)]
+        return float(shares[farthest(chosen, state.node)[0]].sum())
+
+    return {
+        "energy": lambda place, layer, *residual: smoothed(place, *residual).energy[int(layer)],
+        "limit": lambda place: smoothed(place).limit_energy,
+        "float32": lambda place: (merge := smoothed(place).merge) and float(merge.layer),
+        "farthest": far_share,
+    }
 
 
 def _of_graphs(figure: Graphs) -> Facts:

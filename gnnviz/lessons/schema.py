@@ -1,6 +1,5 @@
 """What a lesson's file holds. docs/lessons.md describes it for lecturers."""
 
-import re
 from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -12,17 +11,18 @@ from gnnviz.aggregation import typed
 from gnnviz.aggregation.aggregators import AGGREGATORS
 from gnnviz.aggregation.scalers import SCALERS
 from gnnviz.architectures import PRESETS, presets
+from gnnviz.byhand.exercise import Activation
+from gnnviz.byhand.solution import solve
 from gnnviz.comparison.methods import BESIDE_WL, EXACT
 from gnnviz.errors import InputError, quoted
 from gnnviz.figures.prose import TERM
-from gnnviz.formats import read_bytes
 from gnnviz.gallery import EXAMPLES
-from gnnviz.graphs import named
 from gnnviz.graphs.features import BUILT_IN
-from gnnviz.graphs.graph import Graph
 from gnnviz.lessons.glossary import TERMS
 from gnnviz.state import EMPTY, Selection, Workspace, from_example
+from gnnviz.state.layers import ByHandState, DepthState
 from gnnviz.state.pages import AggregatorsState, ScalersState, TrainState, among
+from gnnviz.state.typed_graph import graph_of
 from gnnviz.state.workspace import Tab
 from gnnviz.training.catalogue import TASKS
 
@@ -32,17 +32,6 @@ def _known_terms(text: str) -> str:
         if match["term"] not in TERMS:
             raise InputError(f"There is no term {quoted(match['term'])}. Use: {', '.join(TERMS)}.")
     return text
-
-
-def graph_of(text: str) -> Graph:
-    """A name or edges, and then perhaps a letter a node: "c4 = aabb", "0-1, 1-2"."""
-    if not text:
-        return EMPTY
-    body, labels = re.fullmatch(r"(.*?)(?: = ([a-z]+))?", text, re.S).groups()  # type: ignore[union-attr]
-    graph = named.find(body) or read_bytes(body.encode(), "A graph").pick(0)
-    if labels and len(labels) != len(graph):
-        raise InputError(f"{quoted(body)} has {len(graph)} nodes, and {len(labels)} labels.")
-    return replace(named.labelled(graph, labels) if labels else graph, notes=())
 
 
 Prose = Annotated[str, Field(min_length=1, max_length=5000), AfterValidator(_known_terms)]
@@ -75,7 +64,7 @@ class Graphs(_Part):
             raise InputError(f"There is no example {quoted(self.example)}.")
         base = from_example(self.example) if self.example else Workspace((EMPTY, EMPTY), ())
         if self.graphs:
-            a, b, *_ = (*map(graph_of, self.graphs), EMPTY)
+            a, b, *_ = (*(replace(graph_of(text), notes=()) for text in self.graphs), EMPTY)
             base = base.with_graphs(a, b)
         given: dict[str, Any] = {
             "models": None if self.models is None else presets(*self.models),
@@ -178,7 +167,50 @@ def _built_in(task: str) -> str:
     return task
 
 
-Figure = Graphs | Neighbourhoods | Scaling | Racing
+class ByHand(_Part):
+    """One layer, worked on typed numbers. W is the identity unless it is given."""
+
+    view: Literal["by-hand"]
+    graph: str = "paw"
+    model: str = "gin-0"
+    x: str
+    weights: str = ""
+    attention: str = ""
+    activation: Activation = "none"
+    steps: int = 1
+
+    @property
+    def state(self) -> ByHandState:
+        return ByHandState(**self.model_dump(exclude={"view"}))
+
+    @model_validator(mode="after")
+    def _can_be_shown(self) -> Self:
+        solve(self.state.exercise())
+        return self
+
+
+class Deepening(_Part):
+    """A panel of the Depth page. `settings` are fields of its state."""
+
+    view: Literal["depth"]
+    panel: Literal["smoothing", "influence"] = "smoothing"
+    graph: str = "barbell"
+    models: Annotated[tuple[str, ...], among(tuple(PRESETS)), Field(min_length=1)] = ("gcn",)
+    settings: dict[str, Any] = {}
+
+    @property
+    def state(self) -> DepthState:
+        fields = {"panel": self.panel, "graph": self.graph, "models": presets(*self.models)}
+        return DepthState.model_validate(fields | self.settings)
+
+    @model_validator(mode="after")
+    def _can_be_shown(self) -> Self:
+        if self.state.node >= len(self.state.graphs()[0]):
+            raise InputError("settings names a node that the graph does not have.")
+        return self
+
+
+Figure = Graphs | Neighbourhoods | Scaling | Racing | ByHand | Deepening
 
 
 class Choice(_Part):

@@ -17,7 +17,7 @@ from torch.nn.functional import elu, leaky_relu
 
 from gnnviz.architectures.gat.spec import Spec
 from gnnviz.architectures.nn.adjacency import Adjacency, Message
-from gnnviz.architectures.nn.layer import Layer, Maker, Messages, Step
+from gnnviz.architectures.nn.layer import Layer, Maker, Messages, Mixing, Step
 
 _SLOPE = 0.2
 
@@ -66,6 +66,8 @@ class _Attention(Layer):
 
 
 class GATLayer(_Attention):
+    form = "attention"
+
     def __init__(self, spec: Spec, maker: Maker) -> None:
         super().__init__(spec, maker)
         self.a_u = maker.linear(spec.width // spec.heads, spec.heads, False)  # a row a head
@@ -73,8 +75,26 @@ class GATLayer(_Attention):
         self.norm = maker.norm(spec.width)
 
     def score(self, h: Tensor, z: Tensor) -> Message:
-        of_u, of_v = (z * self.a_u.weight).sum(dim=2), (z * self.a_v.weight).sum(dim=2)
-        return lambda arcs: leaky_relu(arcs.at_u(of_u) + arcs.at_v(of_v), _SLOPE)
+        return _static_score(z, self.a_u.weight, self.a_v.weight)
+
+    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+        """One head. W is linear, so it may come after the weighted mean."""
+        assert z is not None
+        assert a is not None
+        arcs = graph.with_loops
+        scores = _static_score(z[:, None], a[0], a[1])(arcs)
+        alpha = arcs.segments.softmax(scores)
+        words = (
+            "Each node $v$ scores itself and each neighbour $u$, turns the scores into shares with "
+            "a softmax, and takes that weighted mean of their rows."
+        )
+        definition = (
+            rf"e_{{vu}} = \mathrm{{LeakyReLU}}_{{{_SLOPE}}}(a \cdot h_u W + a' \cdot h_v W), "
+            r"\quad M_{vu} = \mathrm{softmax}_u\,e_{vu}"
+        )
+        return Mixing(
+            lambda h: arcs.segments.sum(alpha * arcs.at_u(h)), words, definition, scores=scores
+        )
 
     def formula(self) -> str:
         return self._equations(r"\mathrm{LeakyReLU}(a^\top W h_u + a'^\top W h_v)")
@@ -98,6 +118,11 @@ class GATv2Layer(_Attention):
     def formula(self) -> str:
         c = " + c" * (self.query.bias is not None)
         return self._equations(rf"a^\top \mathrm{{LeakyReLU}}(W h_u + W' h_v{c})")
+
+
+def _static_score(z: Tensor, a_u: Tensor, a_v: Tensor) -> Message:
+    of_u, of_v = (z * a_u).sum(dim=2), (z * a_v).sum(dim=2)
+    return lambda arcs: leaky_relu(arcs.at_u(of_u) + arcs.at_v(of_v), _SLOPE)
 
 
 def make(spec: Spec, maker: Maker) -> Layer:

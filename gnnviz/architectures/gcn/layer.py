@@ -10,10 +10,12 @@ from torch import Tensor
 
 from gnnviz.architectures.gcn.spec import Spec
 from gnnviz.architectures.nn.adjacency import Adjacency
-from gnnviz.architectures.nn.layer import Layer, Maker, Messages, Step
+from gnnviz.architectures.nn.layer import Layer, Maker, Messages, Mixing, Step
 
 
 class GCNLayer(Layer):
+    form = "plain"
+
     def __init__(self, spec: Spec, maker: Maker) -> None:
         super().__init__()
         self.linear = maker.linear(maker.inputs, spec.width, spec.bias)
@@ -28,6 +30,14 @@ class GCNLayer(Layer):
         arcs, root = graph.with_loops, _inverse_root(h, graph)
         yield Messages(arcs, arcs.at_u(h), arcs.at_u(root) * arcs.at_v(root), "1/√(d̂ᵤ·d̂ᵥ)")
         yield Step("aggregate", "weighted sum", normalised_sum(h, graph))
+
+    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+        words = (
+            r"Each node $v$ adds up its own row and its neighbours' rows, each $u$ divided by "
+            r"$\sqrt{(d_u + 1)(d_v + 1)}$."
+        )
+        definition = r"M = (D + I)^{-1/2} (A + I) (D + I)^{-1/2}, \quad D = \text{the degrees}"
+        return Mixing(lambda h: normalised_sum(h, graph), words, definition)
 
     def weight_arithmetic(self, d_u: int, d_v: int) -> str:
         return f"1/√({d_u + 1}·{d_v + 1})"

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from gnnviz.architectures.gin.spec import Spec
 from gnnviz.architectures.nn.adjacency import Adjacency
-from gnnviz.architectures.nn.layer import Layer, Maker, Messages, Step
+from gnnviz.architectures.nn.layer import Layer, Maker, Messages, Mixing, Step
 
 
 class Sine(nn.Module):
@@ -26,6 +26,8 @@ class Sine(nn.Module):
 
 class _WithMLP(Layer):
     """f, which is `mlp`, and the way to write it."""
+
+    form = "plain"
 
     def __init__(self, spec: Spec, maker: Maker) -> None:
         super().__init__()
@@ -47,8 +49,17 @@ class _WithMLP(Layer):
 
 class GINLayer(_WithMLP):
     def forward(self, h: Tensor, graph: Adjacency) -> Tensor:
-        out: Tensor = self.mlp((1 + self.epsilon) * h + self.gathered(h, graph))
+        out: Tensor = self.mlp(self.pooled(h, graph))
         return out
+
+    def pooled(self, h: Tensor, graph: Adjacency) -> Tensor:
+        return (1 + self.epsilon) * h + self.gathered(h, graph)
+
+    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+        times = f"{1 + self.spec.epsilon:g}" * bool(self.spec.epsilon)
+        own = f"{times} times its own" if times else "its own"
+        words = f"Each node adds its neighbours' rows to {own}."
+        return Mixing(lambda h: self.pooled(h, graph), words, f"M = A + {times}I")
 
     def gathered(self, h: Tensor, graph: Adjacency) -> Tensor:
         return graph.sum(h)
@@ -58,8 +69,8 @@ class GINLayer(_WithMLP):
 
     def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:
         yield Messages(graph, self.message(h, graph))
-        yield Step("aggregate", "sum of the messages", total := self.gathered(h, graph))
-        yield Step("aggregate", "(1 + ε) · own + sum", (1 + self.epsilon) * h + total)
+        yield Step("aggregate", "sum of the messages", self.gathered(h, graph))
+        yield Step("aggregate", "(1 + ε) · own + sum", self.pooled(h, graph))
 
     def weight_free(self, h: Tensor, graph: Adjacency) -> Tensor | None:
         if self.spec.learn_epsilon:
@@ -100,6 +111,11 @@ class MeanLayer(_WithMLP):
     def pooled(self, h: Tensor, graph: Adjacency) -> Tensor:
         return (h + graph.sum(h)) / (graph.degree(h) + 1)
 
+    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+        words = "Each node takes the mean of its own row and its neighbours' rows."
+        definition = r"M = (D + I)^{-1} (A + I), \quad D = \text{the degrees}"
+        return Mixing(lambda h: self.pooled(h, graph), words, definition)
+
     def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:
         yield Messages(graph, graph.at_u(h))
         yield Step(
@@ -118,6 +134,11 @@ class MaxLayer(MeanLayer):
     def pooled(self, h: Tensor, graph: Adjacency) -> Tensor:
         largest = graph.aggregate("max", lambda arcs: arcs.at_u(h))
         return h.maximum(largest.where(graph.degree(h) > 0, h))
+
+    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+        words = "In each column, a node takes the largest of its own and its neighbours' numbers."
+        product = r"\max_{A + I}\,H"
+        return Mixing(lambda h: self.pooled(h, graph), words, "", product, linear=False)
 
 
 def make(spec: Spec, maker: Maker) -> Layer:

@@ -1,8 +1,8 @@
 """What every architecture's layer provides."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import torch
 from torch import Tensor, nn
@@ -35,6 +35,26 @@ class Messages:
 
 
 @dataclass(frozen=True)
+class Mixing:
+    """A layer's aggregation as courses write it, with the weight matrix left for afterwards.
+
+    Attributes:
+        mix: Maps one row a node to another. Where it is `linear`, that is H ↦ M·H.
+        words: What it does, in a sentence with TeX between dollar signs.
+        definition: M, in TeX.
+        product: What W then multiplies, in TeX.
+        scores: Attention's, one for each arc of `with_loops`.
+    """
+
+    mix: Callable[[Tensor], Tensor]
+    words: str
+    definition: str
+    product: str = r"M\,H"
+    linear: bool = True
+    scores: Tensor | None = None
+
+
+@dataclass(frozen=True)
 class Maker:
     """Makes a layer's parts. Weights are drawn in the order in which they are asked for."""
 
@@ -53,8 +73,16 @@ class Maker:
 class Layer(nn.Module):
     """`forward(h, graph)` maps one row a node to another. The rest explains it."""
 
+    # How its `mixing` is used, if it has one: as it is, beside the node's own row, or with
+    # attention vectors.
+    form: ClassVar[Literal["plain", "beside", "attention"] | None] = None
+
     def formula(self) -> str:
         """The equation, in LaTeX."""
+        raise NotImplementedError
+
+    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+        """From the same parts as `forward`. Attention needs z = H·W, and its two vectors."""
         raise NotImplementedError
 
     def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:

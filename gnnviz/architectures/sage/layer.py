@@ -10,11 +10,13 @@ import torch
 from torch import Tensor
 
 from gnnviz.architectures.nn.adjacency import Adjacency
-from gnnviz.architectures.nn.layer import Layer, Maker, Messages, Step, varying
+from gnnviz.architectures.nn.layer import Layer, Maker, Messages, Mixing, Step, varying
 from gnnviz.architectures.sage.spec import Spec
 
 
 class MeanLayer(Layer):
+    form = "beside"
+
     def __init__(self, spec: Spec, maker: Maker) -> None:
         super().__init__()
         self.combine = maker.linear(2 * maker.inputs, spec.width, spec.bias)
@@ -25,6 +27,11 @@ class MeanLayer(Layer):
 
     def mean(self, h: Tensor, graph: Adjacency) -> Tensor:
         return graph.sum(h) / graph.degree(h).clamp(min=1)
+
+    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+        words = "Each node sets the mean of its neighbours' rows beside its own row."
+        definition = r"M = D^{-1} A, \quad D = \text{the degrees}"
+        return Mixing(lambda h: self.mean(h, graph), words, definition, r"[\,H,\ M\,H\,]")
 
     def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:
         yield Messages(graph, graph.at_u(h))

@@ -1,0 +1,1 @@
+"""Layers worked by hand: the architectures' own aggregation, run on exact numbers."""

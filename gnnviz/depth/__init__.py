@@ -1,0 +1,1 @@
+"""What many layers do to one graph: over-smoothing, influence, and what float32 loses."""

@@ -1,0 +1,73 @@
+"""One model's layers, stacked as deep as gnnviz goes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from gnnviz import limits
+from gnnviz.architectures import ModelSpec
+from gnnviz.architectures.nn.adjacency import Adjacency, adjacency_of
+from gnnviz.architectures.nn.layer import Mixing, make_layer
+from gnnviz.devices import CPU
+from gnnviz.graphs.batch import join
+from gnnviz.graphs.graph import Floats, Graph
+
+_RANDOM_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Attributes:
+    weights: False for the aggregation alone, where the architecture has one without weights.
+    residual: h ← h + layer(h), in each layer that keeps the width.
+    """
+
+    spec: ModelSpec
+    weights: bool
+    residual: bool
+    seed: int
+
+    @property
+    def weightless(self) -> bool:
+        return not self.weights and make_layer(self.spec, 1, 0, 0, 1).form == "plain"
+
+    def mixing(self, arcs: Adjacency) -> Mixing:
+        """Of a stack that is `weightless`."""
+        return make_layer(self.spec, 1, 0, 0, 1).requires_grad_(False).mixing(arcs)
+
+    def layers(self, arcs: Adjacency, x: Tensor) -> Iterator[Callable[[Tensor], Tensor]]:
+        """In x's precision. The weights are those that Explore has for this seed."""
+        mix = self.mixing(arcs).mix if self.weightless else None
+        for number in range(1, limits.LAYERS + 1):
+            if mix:
+                yield self._joined(mix)
+            else:
+                inputs = self.spec.width if number > 1 else x.size(1)
+                layer = make_layer(self.spec, inputs, 0, self.seed, number)
+                layer.to(x.dtype).eval().requires_grad_(False)
+                yield self._joined(lambda h, layer=layer: layer(h, arcs))  # type: ignore[misc]
+
+    def _joined(self, layer: Callable[[Tensor], Tensor]) -> Callable[[Tensor], Tensor]:
+        def apply(h: Tensor) -> Tensor:
+            out = layer(h)
+            return h + out if self.residual and out.shape == h.shape else out
+
+        return apply
+
+
+def arcs_of(graph: Graph, copies: int = 1) -> Adjacency:
+    """Of so many copies side by side, without edge labels."""
+    batch = join([Graph(graph.names, graph.edges)] * copies)
+    return adjacency_of(batch, np.argsort(batch.arcs.target, kind="stable"), None, CPU)
+
+
+def inputs_of(graph: Graph, start: str, seed: int, features: str | None = None) -> Floats:
+    """The graph's "own" features, or "random" numbers from 0 to 1 that are exact in float32."""
+    if start == "own":
+        encoding = join([graph], features).features
+        return encoding.rows()[encoding.codes]
+    drawn = torch.rand(len(graph), _RANDOM_COLUMNS, generator=torch.Generator().manual_seed(seed))
+    return drawn.double().numpy()

@@ -1,0 +1,76 @@
+"""The state of the By hand and Depth pages. Their links share the version in `pages.py`."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from gnnviz import limits
+from gnnviz.architectures import preset, presets
+from gnnviz.architectures.spec import check_choice
+from gnnviz.architectures.stored import StoredSpec
+from gnnviz.byhand.exercise import LAYERS, Activation, Exercise, matrix, optional_matrix
+from gnnviz.graphs.graph import Graph
+from gnnviz.state.pages import PageState, Text
+from gnnviz.state.typed_graph import chosen_graph
+from gnnviz.state.workspace import Workspace
+
+Node = Annotated[int, Field(ge=0, lt=limits.PAGE_NODES)]
+Short = Annotated[str, Field(max_length=limits.DIGITS)]
+
+
+def _by_hand(name: str) -> str:
+    check_choice(name, tuple(LAYERS), "layer")
+    return name
+
+
+class ByHandState(PageState):
+    """The matrices are kept as typed, so that a slip loses nothing. An empty W is the identity."""
+
+    graph: Text = "paw"
+    model: Annotated[str, AfterValidator(_by_hand)] = "gin-0"
+    x: Text = "1 0\n0 1\n2 1\n1 3"
+    weights: Text = "1 -1\n2 -1"
+    attention: Text = "1 0\n0 1"
+    activation: Activation = "relu"
+    steps: int = Field(1, ge=1, le=limits.LAYERS)
+    practice: bool = False  # the results are left for the student to fill in
+    entries: Annotated[dict[Short, Short], Field(max_length=1000)] = {}  # theirs, by cell
+
+    def exercise(self, workspace: Workspace | None = None) -> Exercise:
+        vectors = self.attention if self.model == "gat" else None
+        return Exercise(
+            chosen_graph(self.graph, workspace, limits.HAND_NODES),
+            preset(self.model),
+            matrix(self.x, "X"),
+            optional_matrix(self.weights, "W"),
+            optional_matrix(vectors, "The matrix of attention vectors"),
+            self.activation,
+            self.steps,
+        )
+
+
+class DepthState(PageState):
+    graph: Text = "barbell"
+    edits: Annotated[tuple[tuple[Node, Node], ...], Field(max_length=200)] = ()  # edges toggled
+    models: tuple[StoredSpec, ...] = Field(
+        default=presets("gcn", "gcn-sym", "gin-0"), max_length=limits.RACERS
+    )
+    weights: bool = False
+    residual: bool = False
+    start: Literal["random", "own"] = "random"
+    seed: int = Field(0, ge=0, le=limits.SEED)
+    panel: Literal["smoothing", "influence"] = "smoothing"
+    layer: int = Field(2, ge=0, le=limits.LAYERS)
+    node: Node = 0
+
+    def graphs(self, workspace: Workspace | None = None) -> tuple[Graph, Graph]:
+        """The one that was chosen, and the same with the edits."""
+        chosen = chosen_graph(self.graph, workspace, limits.PAGE_NODES)
+        edits = {(min(edge), max(edge)) for edge in self.edits if max(edge) < len(chosen)}
+        if not (edits := {(u, v) for u, v in edits if u != v}):
+            return chosen, chosen
+        edges = sorted(edits ^ {(u, v) for u, v in chosen.edges.tolist()})
+        pairs = np.array(edges, np.int64).reshape(-1, 2)
+        return chosen, replace(chosen, edges=pairs, edge_attributes={}, edge_labels=None)
