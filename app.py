@@ -8,16 +8,24 @@ from gnnviz.ui import assets, cookie, downloads, frame, long_links, startup
 
 def main() -> None:
     startup.wait()
-    frame.open_page(
-        [
+    from gnnviz.ui.presenting import player  # it needs torch, which has now been loaded
+
+    pages = {
+        "": [
             st.Page("pages/explore.py", title="Explore", default=True),
-            st.Page("pages/aggregators.py", title="Aggregators"),
-            st.Page("pages/scalers.py", title="Scalers"),
+            st.Page("pages/lessons.py", title="Lessons"),
             st.Page("pages/train.py", title="Train"),
             st.Page("pages/census.py", title="Census"),
-            st.Page("pages/lessons.py", title="Lessons"),
-        ]
-    )
+        ],
+        "Layers": [
+            st.Page("pages/by-hand.py", title="By hand", url_path="by-hand"),
+            st.Page("pages/aggregators.py", title="Aggregators"),
+            st.Page("pages/scalers.py", title="Scalers"),
+            st.Page("pages/depth.py", title="Depth"),
+            player.page(),  # last, since it may share its script with another
+        ],
+    }
+    frame.open_page(pages, player.run)
 
 
 app = st.App(

@@ -4,6 +4,7 @@ import streamlit as st
 
 from gnnviz.ui import widgets
 from gnnviz.ui.lessons import asking, course, views
+from gnnviz.ui.presenting import talk
 
 known = course.entries()
 place = course.current(known)
@@ -17,20 +18,20 @@ if entry.lesson:
     with right:
         views.show(attempt)
     with left:
-        if asking.check_asked():
-            asking.check(attempt)
-        asking.words(attempt)
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            asking.buttons(attempt)
+        with asking.panel(attempt):
             course.onward(place, known, attempt.revealed)
         asking.audit(entry, place.number, attempt.step)
     if attempt.revealed:
-        place.done.add((place.lesson, place.number))
+        place.finish_step()
 with top:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         course.toolbar(place, known)
         if attempt:
             views.free_play(attempt)
         course.share_step(place)
+        with st.popover("More"):
+            if attempt and st.button("Present this lesson"):
+                talk.start(course.as_sequence(place, entry), place.number - 1, "pages/lessons.py")
+            course.more(place)
     widgets.problem(place.problem or entry.fault)
 course.publish(place)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -59,6 +60,22 @@ class Exercise:
         work = (len(self.graph) + len(self.graph.edges)) * columns * self.steps
         what = "nodes and edges times columns times steps"
         limits.check(work, limits.HAND_WORK, what, "The exercise")
+
+
+@lru_cache(maxsize=32)
+def in_order(graph: Graph) -> Graph:
+    """Nodes that are named by whole numbers are sorted, so that X's first row is the lowest's."""
+    if not all(name.isdecimal() and len(name) < 10 for name in graph.names):
+        return graph
+    order = np.argsort(list(map(int, graph.names)), kind="stable")
+    return replace(
+        graph,
+        names=tuple(graph.names[v] for v in order),
+        edges=np.sort(np.argsort(order)[graph.edges], axis=1),
+        node_attributes={},
+        features=None,
+        positions=None if graph.positions is None else graph.positions[order],
+    )
 
 
 def cells(given: Any, name: str) -> list[list[str]]:

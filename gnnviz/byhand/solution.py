@@ -139,9 +139,6 @@ def _notes(exercise: Exercise) -> tuple[str, ...]:
         notes.append("No attention vectors were given, so both are all ones.")
     if graph.edge_attributes:
         notes.append("The edges' values are not used.")
-    numbered = all(name.isdecimal() and len(name) < 10 for name in graph.names)
-    if numbered and list(graph.names) != sorted(graph.names, key=int):
-        notes.append(f"The rows follow the graph's own order of nodes: {', '.join(graph.names)}.")
     return tuple(notes)
 
 

@@ -10,24 +10,27 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from scipy.spatial.distance import pdist
 
 from gnnviz.depth.stack import Stack, arcs_of
-from gnnviz.embeddings.equality import group_rows
+from gnnviz.embeddings.equality import group_rows, row_scales
 from gnnviz.errors import OverflowedError
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.jobs.cancelling import Cancelled, never, stop_if
 from gnnviz.refinement.ranks import first_members
 
+_NOISE = 1e-5  # of a vector's size; where float32 is wrong by more, it has not merely rounded
 _SQUARINGS = 26  # 67 million layers, which the longest path that is drawn needs
 
 
 @dataclass(frozen=True)
 class Merge:
-    """The first layer at which float32 gives one vector to two nodes that differ."""
+    """The first layer at which float32 loses the difference between two nodes."""
 
     layer: int
     nodes: tuple[int, int]
     gap: float  # their largest difference, as a share of their largest entry
+    equal: bool  # in float32, bit for bit
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,7 @@ class Smoothing:
     """Attributes:
     energy: From layer 0. None where every node that has an edge holds the zero vector.
     spread: (layers, nodes, 3): where each node lies from the mean, as a share of H's size.
+        The limit comes last, if there is one.
     limit: The vectors that it tends to, up to a common factor, where that is known.
     overflow: The first layer that float32 cannot hold.
     """
@@ -44,6 +48,7 @@ class Smoothing:
     spread: Floats
     limit: Floats | None
     limit_energy: float | None
+    limit_words: str
     merge: Merge | None
     overflow: int | None
 
@@ -75,24 +80,31 @@ def smoothing(graph: Graph, x: Floats, stack: Stack, cancelled: Cancelled = neve
     return Smoothing(
         stack.weightless,
         tuple(energy(level, graph) for level in levels),
-        _spread(levels),
+        _spread(levels if limit is None else [*levels, limit]),
         limit,
         None if limit is None else energy(limit, graph),
+        stack.mixing(arcs).limit if stack.weightless else "",
         merge,
         overflow,
     )
 
 
 def _merge(layer: int, double: Floats, single: Floats) -> Merge | None:
-    """A gap in float64 that is far above its rounding shows that the exact values differ."""
-    classes = group_rows(double)
-    _, first, equal = np.unique(single, axis=0, return_index=True, return_inverse=True)
-    partners = first[equal.ravel()]
-    if not len(merged := np.flatnonzero(classes != classes[partners])):
+    """Two nodes whose gap is far above float64's rounding, and no larger than float32's error in it.
+
+    The first shows that their exact values differ. If float32 has any gap left, it is noise.
+    """
+    if not np.isfinite(single).all():
         return None
-    pair = [int(partners[merged[0]]), int(merged[0])]
-    gap = np.ptp(double[pair], axis=0).max() / np.abs(double[pair]).max()
-    return Merge(layer, (pair[0], pair[1]), float(gap))
+    classes, (u, v) = group_rows(double), np.triu_indices(len(double), 1)
+    gaps, errors = pdist(double, "chebyshev"), pdist(single - double, "chebyshev")
+    sizes = np.maximum(row_scales(double)[u], row_scales(double)[v])
+    equal = pdist(single, "chebyshev") == 0
+    lost = (classes[u] != classes[v]) & (equal | ((errors >= gaps) & (gaps < _NOISE * sizes)))
+    if not lost.any():
+        return None
+    i = int((lost & equal if (lost & equal).any() else lost).argmax())
+    return Merge(layer, (int(u[i]), int(v[i])), float(gaps[i] / sizes[i]), bool(equal[i]))
 
 
 def _limit(graph: Graph, x: Floats, stack: Stack) -> Floats | None:

@@ -64,10 +64,19 @@ def arcs_of(graph: Graph, copies: int = 1) -> Adjacency:
     return adjacency_of(batch, np.argsort(batch.arcs.target, kind="stable"), None, CPU)
 
 
+def _from_zero(positions: Floats) -> Floats:
+    shifted: Floats = (positions - positions.min(axis=0)).T
+    return shifted
+
+
 def inputs_of(graph: Graph, start: str, seed: int, features: str | None = None) -> Floats:
-    """The graph's "own" features, or "random" numbers from 0 to 1 that are exact in float32."""
+    """The nodes' "own" features, or numbers from 0 to 1: "random", or from their "position"."""
     if start == "own":
         encoding = join([graph], features).features
-        return encoding.rows()[encoding.codes]
+        return encoding.unscaled_rows()[encoding.codes]
+    if start == "position":
+        assert graph.positions is not None
+        x, y = (np.round(256 * own / (own.max() or 1)) / 256 for own in _from_zero(graph.positions))
+        return np.column_stack([x, y, 1 - x])
     drawn = torch.rand(len(graph), _RANDOM_COLUMNS, generator=torch.Generator().manual_seed(seed))
     return drawn.double().numpy()

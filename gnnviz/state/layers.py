@@ -10,7 +10,7 @@ from gnnviz import limits
 from gnnviz.architectures import preset, presets
 from gnnviz.architectures.spec import check_choice
 from gnnviz.architectures.stored import StoredSpec
-from gnnviz.byhand.exercise import LAYERS, Activation, Exercise, matrix, optional_matrix
+from gnnviz.byhand.exercise import LAYERS, Activation, Exercise, in_order, matrix, optional_matrix
 from gnnviz.graphs.graph import Graph
 from gnnviz.state.pages import PageState, Text
 from gnnviz.state.typed_graph import chosen_graph
@@ -36,12 +36,15 @@ class ByHandState(PageState):
     activation: Activation = "relu"
     steps: int = Field(1, ge=1, le=limits.LAYERS)
     practice: bool = False  # the results are left for the student to fill in
-    entries: Annotated[dict[Short, Short], Field(max_length=1000)] = {}  # theirs, by cell
+    entries: Annotated[dict[Short, Short], Field(max_length=1000, default_factory=dict)]  # by cell
+
+    def chosen(self, workspace: Workspace | None = None) -> Graph:
+        return in_order(chosen_graph(self.graph, workspace, limits.HAND_NODES))
 
     def exercise(self, workspace: Workspace | None = None) -> Exercise:
         vectors = self.attention if self.model == "gat" else None
-        return Exercise(
-            chosen_graph(self.graph, workspace, limits.HAND_NODES),
+        made = Exercise(
+            self.chosen(workspace),
             preset(self.model),
             matrix(self.x, "X"),
             optional_matrix(self.weights, "W"),
@@ -49,6 +52,9 @@ class ByHandState(PageState):
             self.activation,
             self.steps,
         )
+        for name, rows in (("X", made.x), ("W", made.weights or [[]])):
+            limits.check(len(rows[0]), limits.HAND_NODES, "columns", f"On this page, {name}")
+        return made
 
 
 class DepthState(PageState):
@@ -59,10 +65,10 @@ class DepthState(PageState):
     )
     weights: bool = False
     residual: bool = False
-    start: Literal["random", "own"] = "random"
+    start: Literal["position", "random", "own"] = "position"
     seed: int = Field(0, ge=0, le=limits.SEED)
     panel: Literal["smoothing", "influence"] = "smoothing"
-    layer: int = Field(2, ge=0, le=limits.LAYERS)
+    layer: int = Field(3, ge=0, le=limits.LAYERS)
     node: Node = 0
 
     def graphs(self, workspace: Workspace | None = None) -> tuple[Graph, Graph]:

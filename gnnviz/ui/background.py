@@ -69,6 +69,11 @@ class Background:
         return self._jobs[key].error if key in self._jobs else None
 
     @property
+    def waiting(self) -> bool:
+        """Whether anything that was asked for since the last sweep is pending."""
+        return any(self._asked.values())
+
+    @property
     def lost(self) -> list[Hashable]:
         """The keys of the jobs whose workers failed."""
         return [key for key, job in self._jobs.items() if job.lost]

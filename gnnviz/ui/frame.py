@@ -1,6 +1,7 @@
 """What surrounds every page."""
 
 import logging
+from collections.abc import Callable
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -8,7 +9,8 @@ from streamlit.navigation.page import StreamlitPage
 from gnnviz.ui import assets, downloads, widgets
 
 
-def open_page(pages: list[StreamlitPage]) -> None:
+def open_page(pages: dict[str, list[StreamlitPage]], run: Callable[[StreamlitPage], None]) -> None:
+    """`pages` are by the group that holds them in the navigation, or "" for none."""
     icon = assets.text("icon.svg")
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · gnnviz", page_icon=icon, layout="wide")
@@ -17,7 +19,7 @@ def open_page(pages: list[StreamlitPage]) -> None:
     st.session_state.setdefault("first-page", page.title)
     st.session_state["page-path"] = page.url_path
     widgets.component("page")(key="page", on_rerun_change=lambda: None)
-    page.run()
+    run(page)
     downloads.announce()
 
 

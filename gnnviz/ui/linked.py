@@ -1,5 +1,6 @@
 """A page's state, kept in the session, in its link, and for the visitor's next refresh."""
 
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -10,11 +11,13 @@ from pydantic import ValidationError
 from gnnviz import links
 from gnnviz.errors import InputError
 from gnnviz.state.pages import VERSION, PageState
-from gnnviz.ui import frame, session, share, visitors, widgets
+from gnnviz.ui import frame, session, share, stage, visitors, widgets
 from gnnviz.ui.background import Background
 from gnnviz.ui.session import Explore
 
 S = TypeVar("S", bound=PageState)
+_UNDO_STEPS = 200
+_VIEW = {"tab", "panel", "layer", "entries"}  # fields whose change is no step to undo
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Linked(Generic[S]):
     problem: str | None = None
     background: Background = field(default_factory=Background)
     own: Explore | None = None  # a lesson's graphs, in place of the Explore page's
+    past: list[S] = field(default_factory=list)
 
     @property
     def explore(self) -> Explore:
@@ -31,15 +35,28 @@ class Linked(Generic[S]):
 
     def change(self, **fields: Any) -> None:
         try:
-            self.state, self.problem = type(self.state)(**{**dict(self.state), **fields}), None
+            changed = type(self.state)(**{**dict(self.state), **fields})
         except ValidationError as error:
             self.problem = f"That cannot be used: {error.errors()[0]['msg']}."
+            return
+        if changed != self.state and fields.keys() - _VIEW:
+            self.past = [*self.past[1 - _UNDO_STEPS :], self.state]
+        self.state, self.problem = changed, None
+
+    def undo(self) -> None:
+        if self.past:
+            self.state, self.problem = self.past.pop(), None
+
+    def undo_button(self) -> None:
+        st.button("Undo", disabled=not self.past, on_click=self.undo)
 
     def bind(self, name: str) -> dict[str, Any]:
         """Arguments that tie a widget to a field."""
         value = getattr(self.state, name)
         value = list(value) if isinstance(value, tuple) else value
-        return widgets.bound(f"{self.page}-{name}", value, lambda v: self.change(**{name: v}))
+        return widgets.bound(
+            f"{self.page}-{name}".replace(" ", "-"), value, lambda v: self.change(**{name: v})
+        )
 
     def bind_item(self, name: str, index: int) -> dict[str, Any]:
         """The same for one item of a tuple."""
@@ -53,7 +70,12 @@ class Linked(Generic[S]):
 
     def tabs(self, contents: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
         """Tabs by the value of the field `tab`, each with its label and content."""
-        widgets.tabs(contents, dict(self.state)["tab"], lambda tab: self.change(tab=tab))
+        chosen, on_stage = dict(self.state)["tab"], stage.current()
+        if not on_stage:
+            widgets.tabs(contents, chosen, lambda tab: self.change(tab=tab))
+        elif on_stage.tab:
+            with st.container(key="staged-tab"):
+                widgets.tabs({chosen: contents[chosen]}, chosen, lambda _: None)
 
     def query(self) -> dict[str, str] | None:
         """The link carries Explore's too, since these pages use its graphs."""
@@ -70,6 +92,8 @@ class Linked(Generic[S]):
 
     def publish(self, **more: str) -> None:
         """`more` goes into the address bar, but not into a shared link."""
+        if stage.current():
+            return
         visitors.current().pages[self.page] = self.state
         if query := self.query():
             write_address(query | more)
@@ -78,11 +102,21 @@ class Linked(Generic[S]):
 
 
 def write_address(query: dict[str, str]) -> None:
-    widgets.component("link")(data={"query": query, "session": session.current().id}, key="link")
+    st.session_state["address"] = query
+    own = st.session_state.setdefault("session-id", secrets.token_hex(8))
+    widgets.component("link")(data={"query": query, "session": own}, key="link")
+
+
+def last_address() -> dict[str, str]:
+    query: dict[str, str] = st.session_state.get("address", {})
+    return query
 
 
 def current(page: str, schema: type[S], resume: bool = False) -> Linked[S]:
     """A bare address opens the page afresh, or with `resume` as the visitor left it."""
+    if on_stage := stage.current():
+        shown: Linked[S] = on_stage.page
+        return shown
     if (key := f"page-{page}") not in st.session_state:
         remembered = visitors.current().pages.get(page)
         last = remembered if isinstance(remembered, schema) else schema()

@@ -17,7 +17,7 @@ from gnnviz.graphs.graph import Graph
 from gnnviz.state import EMPTY, Workspace, from_example, from_link, to_link
 from gnnviz.state.analysis import Analysis, analyse
 from gnnviz.state.excerpt import Excerpt, around
-from gnnviz.ui import frame, visitors
+from gnnviz.ui import frame, stage, visitors
 from gnnviz.ui.background import Background, wait_for
 from gnnviz.ui.devices import device_of
 
@@ -34,7 +34,7 @@ class Explore:
 
     workspace: Workspace
     problem: str | None = None
-    step: str | None = None  # of a lesson, if this is its figure
+    step: str | None = None  # names the lesson's step or the presented view that this is of
     account: str | None = None  # of the file that was just read
     id: str = field(default_factory=lambda: secrets.token_hex(16))
     owner: str = field(default_factory=visitors.token)
@@ -98,6 +98,9 @@ class Explore:
 
 
 def current() -> Explore:
+    if on_stage := stage.current():
+        shown: Explore = on_stage.explore
+        return shown
     if "explore" not in st.session_state:
         st.session_state["explore"] = _start()
     explore: Explore = st.session_state["explore"]

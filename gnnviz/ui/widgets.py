@@ -42,6 +42,17 @@ def figure(
 
     `on_action` gets the `data-action` of each element that is clicked, once and in order.
     """
+    clickable("figure", ("figure.css", *styles), {"markup": markup}, key, on_action)
+
+
+def clickable(
+    name: str,
+    styles: Sequence[str],
+    data: dict[str, Any],
+    key: str,
+    on_action: Callable[[str], None],
+) -> None:
+    """A component that sends its recent actions, each with a serial. It gets the last one heard."""
 
     def clicked() -> None:
         for serial, action in st.session_state[key].get("clicks") or ():
@@ -49,9 +60,8 @@ def figure(
                 st.session_state[f"{key}-clicked"] = serial
                 on_action(action)
 
-    component("figure", "figure.css", *styles)(
-        data={"markup": markup}, key=key, on_clicks_change=clicked
-    )
+    heard = {"heard": st.session_state.get(f"{key}-clicked", 0)}
+    component(name, *styles)(data=data | heard, key=key, on_clicks_change=clicked)
 
 
 def plot(chart: Figure | Plain, key: str) -> None:

@@ -37,7 +37,13 @@ class GCNLayer(Layer):
             r"$\sqrt{(d_u + 1)(d_v + 1)}$."
         )
         definition = r"M = (D + I)^{-1/2} (A + I) (D + I)^{-1/2}, \quad D = \text{the degrees}"
-        return Mixing(lambda h: normalised_sum(h, graph), words, definition)
+        return Mixing(
+            lambda h: normalised_sum(h, graph),
+            words,
+            definition,
+            limit="Connected nodes all get one vector, times √(degree + 1).",
+            arithmetic=self.weight_arithmetic,
+        )
 
     def weight_arithmetic(self, d_u: int, d_v: int) -> str:
         return f"1/√({d_u + 1}·{d_v + 1})"

@@ -8,6 +8,7 @@ which label came with which neighbour.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -59,7 +60,8 @@ class GINLayer(_WithMLP):
         times = f"{1 + self.spec.epsilon:g}" * bool(self.spec.epsilon)
         own = f"{times} times its own" if times else "its own"
         words = f"Each node adds its neighbours' rows to {own}."
-        return Mixing(lambda h: self.pooled(h, graph), words, f"M = A + {times}I")
+        limit = "The rows follow the adjacency matrix's leading eigenvector, so hubs stay apart."
+        return Mixing(partial(self.pooled, graph=graph), words, f"M = A + {times}I", limit=limit)
 
     def gathered(self, h: Tensor, graph: Adjacency) -> Tensor:
         return graph.sum(h)
@@ -114,7 +116,13 @@ class MeanLayer(_WithMLP):
     def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
         words = "Each node takes the mean of its own row and its neighbours' rows."
         definition = r"M = (D + I)^{-1} (A + I), \quad D = \text{the degrees}"
-        return Mixing(lambda h: self.pooled(h, graph), words, definition)
+        return Mixing(
+            partial(self.pooled, graph=graph),
+            words,
+            definition,
+            limit="Connected nodes all get the mean of their inputs, each counted by its degree + 1.",
+            arithmetic=lambda _, d_v: f"1/({d_v} + 1)",
+        )
 
     def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:
         yield Messages(graph, graph.at_u(h))
@@ -138,7 +146,8 @@ class MaxLayer(MeanLayer):
     def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
         words = "In each column, a node takes the largest of its own and its neighbours' numbers."
         product = r"\max_{A + I}\,H"
-        return Mixing(lambda h: self.pooled(h, graph), words, "", product, linear=False)
+        limit = "Connected nodes all get the largest of their inputs."
+        return Mixing(partial(self.pooled, graph=graph), words, "", product, False, limit)
 
 
 def make(spec: Spec, maker: Maker) -> Layer:

@@ -43,6 +43,8 @@ class Mixing:
         words: What it does, in a sentence with TeX between dollar signs.
         definition: M, in TeX.
         product: What W then multiplies, in TeX.
+        limit: What repeating it tends to, in each connected part of the graph.
+        arithmetic: How an entry of M follows from the sender's and the receiver's degree.
         scores: Attention's, one for each arc of `with_loops`.
     """
 
@@ -51,6 +53,8 @@ class Mixing:
     definition: str
     product: str = r"M\,H"
     linear: bool = True
+    limit: str = ""
+    arithmetic: Callable[[int, int], str] = lambda d_u, d_v: ""
     scores: Tensor | None = None
 
 

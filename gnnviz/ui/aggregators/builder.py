@@ -15,7 +15,7 @@ from gnnviz.errors import InputError
 from gnnviz.figures import common_aggregators
 from gnnviz.figures import neighbourhoods as figures
 from gnnviz.state.pages import AggregatorsState
-from gnnviz.ui import handover, session, widgets
+from gnnviz.ui import handover, session, stage, widgets
 from gnnviz.ui.linked import Linked
 
 Page = Linked[AggregatorsState]
@@ -61,6 +61,7 @@ def toolbar(page: Page, named: dict[str, Multiset]) -> None:
         with st.popover("More"):
             _more(page, named)
         page.share()
+        page.undo_button()
         st.toggle("Full table", help="Every aggregator, under every scaler.", **page.bind("table"))
         _suggest(page, named)
 
@@ -101,6 +102,8 @@ def _suggest(page: Page, named: dict[str, Multiset]) -> None:
 
 
 def results(page: Page, named: dict[str, Multiset]) -> None:
+    if stage.hides():
+        return
     if page.state.table:
         table(page, named)
     elif named:

@@ -13,6 +13,7 @@ from gnnviz.state import Workspace
 
 class OpenExample(BaseModel):
     example: str
+    hidden: bool = False  # its verdicts, even if the last example's were revealed
 
 
 class Tidy(BaseModel):

@@ -16,7 +16,7 @@ from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs import positions
 from gnnviz.graphs.features import STRUCTURAL
 from gnnviz.lessons.glossary import TERMS
-from gnnviz.ui import startup, widgets
+from gnnviz.ui import stage, startup, widgets
 from gnnviz.ui.explore.sent import for_browser
 from gnnviz.ui.session import Explore
 
@@ -26,7 +26,7 @@ _STYLES = ("figure.css", "board.css", "columns.css", "view.css", "panel.css", "p
 def show(
     explore: Explore, on_dialog: Callable[[str], None] = lambda _: None, **lesson: Any
 ) -> None:
-    """A lesson may fix the `panel`, and have it open `drawing`."""
+    """A lesson may fix the `panel`, have it open `drawing`, and give a workspace to `start` from."""
     key = f"board-{explore.step}" if explore.step else "board"
     data = {
         "board": explore.id,
@@ -34,11 +34,16 @@ def show(
         "workspace": for_browser(explore.workspace),
         "problem": explore.problem,
         "account": explore.account,
-        "lesson": lesson if explore.step else None,
+        "lesson": lesson or None,
+        "own": bool(explore.step),
+        "staged": bool(stage.current()),
         **_constants(),
     }
     widgets.component("board", *_STYLES)(
-        data=data, key=key, on_dialog_change=lambda: on_dialog(st.session_state[key]["dialog"])
+        data=data,
+        key=key,
+        on_dialog_change=lambda: on_dialog(st.session_state[key]["dialog"]),
+        on_edited_change=lambda: None,  # a lesson's page only needs to run again
     )
 
 

@@ -129,8 +129,9 @@ def change(explore: Explore, asked: Asked) -> dict[str, Any]:
     if not (action := asked.action):
         raise InputError("The request names no action.")
     if isinstance(action, actions.OpenExample):  # which needs nothing of the old graphs
-        sent = asked.workspace
-        return for_browser(replace(from_example(action.example), device=sent.device, tab=sent.tab))
+        sent, example = asked.workspace, from_example(action.example)
+        hidden = sent.hidden or action.hidden
+        return for_browser(replace(example, device=sent.device, tab=sent.tab, hidden=hidden))
     workspace = _workspace(explore, asked.workspace)
     return for_browser(actions.apply(action, workspace).checked(wait_for))
 

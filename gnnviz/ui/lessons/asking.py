@@ -2,6 +2,7 @@
 
 from functools import partial
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -23,6 +24,7 @@ from gnnviz.ui.lessons.course import Attempt, Course
 from gnnviz.ui.session import Explore
 
 _html = partial(prose.paragraphs, terms=TERMS)
+_CHANGED = "*That is about the figure before you changed it. **Reset** brings it back.*"
 
 
 def attempt_at(course: Course, step: Step) -> Attempt:
@@ -37,6 +39,21 @@ def _reveal(attempt: Attempt, earned: bool) -> None:
     attempt.revealed, attempt.earned = True, earned
     if isinstance(attempt.view, Explore) and attempt.view.workspace.hidden:
         attempt.view.change(hidden=False)
+
+
+def hide(attempt: Attempt) -> None:
+    attempt.revealed, attempt.outcome = False, None
+    if attempt.step.challenge:
+        views.reset(attempt)
+    elif isinstance(attempt.view, Explore):
+        attempt.view.change(hidden=True)
+
+
+def give_away(attempt: Attempt) -> None:
+    if attempt.step.challenge:
+        _solve(attempt)
+    else:
+        _reveal(attempt, earned=False)
 
 
 def _choose(attempt: Attempt, action: str) -> None:
@@ -63,8 +80,9 @@ def _outcome(attempt: Attempt) -> Outcome:
     return challenges.check_multisets(goal, list(named.values()), figure.scalers)
 
 
-def check(attempt: Attempt) -> None:
+def _check(attempt: Attempt) -> None:
     """After the figure has taken in the learner's last edit."""
+    attempt.checked = views.subject(attempt.view)
     try:
         attempt.outcome = _outcome(attempt)
     except InputError as error:
@@ -81,14 +99,30 @@ def _solve(attempt: Attempt) -> None:
     else:
         assert isinstance(solved, Neighbourhoods)
         builder.load(view, solved.kind, solved.multisets)
-    attempt.outcome = claims.solution_outcome(attempt.step)
+    attempt.outcome, attempt.checked = claims.solution_outcome(attempt.step), views.subject(view)
     _reveal(attempt, earned=False)
 
 
-def words(attempt: Attempt) -> None:
+def panel(attempt: Attempt, presented: bool = False) -> Any:
+    """The words and a challenge's buttons. Returns their row, for anything more.
+
+    An answer that was checked is checked again whenever it changes.
+    """
+    changed = attempt.outcome and attempt.checked != views.subject(attempt.view)
+    if attempt.step.challenge and (changed or st.session_state.get("check")):
+        _check(attempt)
+    _words(attempt, presented)
+    with (row := st.container(horizontal=True, vertical_alignment="center", gap="xsmall")):
+        _buttons(attempt)
+    return row
+
+
+def _words(attempt: Attempt, presented: bool) -> None:
     step, earned = attempt.step, attempt.earned or None
     source = f'<p class="faint source">{escape(step.source)}</p>' * bool(step.source)
     parts = [f"<h2>{escape(step.title)}</h2>", source, _html(step.text)]
+    if presented:  # the bar has the title, and the answer needs the room
+        parts = [] if attempt.revealed else parts[2:]
     if question := step.question:
         right = next(i for i, choice in enumerate(question.choices) if choice.right)
         texts = [choice.text for choice in question.choices]
@@ -96,7 +130,9 @@ def words(attempt: Attempt) -> None:
             f'<div class="ask">{_html(question.ask)}</div>',
             prose.choices(texts, attempt.wrong, right if attempt.revealed else None),
         ]
-        if attempt.revealed:
+        if attempt.revealed and views.is_changed(attempt):
+            parts.append(prose.feedback(None, _html(step.reveal) + _html(_CHANGED)))
+        elif attempt.revealed:
             parts.append(prose.feedback(earned, _html(step.reveal)))
         elif attempt.wrong:
             why = question.choices[attempt.wrong[-1]].why or "Try another."
@@ -112,18 +148,13 @@ def words(attempt: Attempt) -> None:
     widgets.figure(markup, "lesson-words", partial(_choose, attempt), "lesson.css")
 
 
-def buttons(attempt: Attempt) -> None:
-    """A challenge's. `check_asked` says whether the first was pressed."""
+def _buttons(attempt: Attempt) -> None:
     if attempt.step.challenge:
         st.button(
             "Check my answer", key="check", type="secondary" if attempt.revealed else "primary"
         )
         if attempt.outcome and not attempt.revealed:
             st.button("Show a solution", on_click=_solve, args=(attempt,))
-
-
-def check_asked() -> bool:
-    return bool(st.session_state.get("check"))
 
 
 def audit(entry: Entry, number: int, step: Step) -> None:

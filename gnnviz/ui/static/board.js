@@ -24,6 +24,7 @@ class Board {
   #enlarged = null; // a column's index
   #stale = null; // the timer of a change that is not drawn yet
   #reframe = true;
+  #reported = null; // what a lesson's page last heard of
   #problem = el("p", { class: "gnnviz-problem", role: "alert" });
   #spoken = el("p", { class: "spoken", "aria-live": "polite" });
   #grid = el("div", { class: "columns" });
@@ -49,6 +50,7 @@ class Board {
     this.root.classList.toggle("in-lesson", Boolean(lesson));
     parent.append(this.root);
     explainTerms(this.root);
+    this.root.classList.toggle("presenting", this.presenter.staged);
 
     for (const type of ["pointerdown", "pointermove", "pointerup"]) {
       this.#grid.addEventListener(type, () => this.catchUp(), { capture: true });
@@ -77,6 +79,7 @@ class Board {
 
   destroy() {
     this.listening.abort();
+    this.presenter.release();
     this.observer.disconnect();
     this.mover.disconnect();
     this.stepper.pause();
@@ -126,6 +129,7 @@ class Board {
     if (!store.results) return;
     setAttribute(this.root, "data-state", store.current ? "current" : "waiting");
     if (store.current && store.results.query) writeQuery(store.results.query);
+    if (store.current && store.data.lesson) this.#reportEdit();
     if (what !== "hover" && what !== "round") this.toolbar.refresh();
     if (what === "loaded") {
       this.stepper.pause();
@@ -153,6 +157,14 @@ class Board {
       this.root.dataset.round = store.round;
     }
     this.columns.forEach((column) => column.highlight());
+  }
+
+  /** A lesson's words are about its figure, so its page must hear when that has changed. */
+  #reportEdit() {
+    const { graphs, models, selection, features } = this.store.workspace;
+    const [before, now] = [this.#reported, [graphs, models, selection, features]];
+    this.#reported = now;
+    if (before?.some((part, i) => part !== now[i])) this.onEdited?.();
   }
 
   #report() {
@@ -245,11 +257,11 @@ function keepThroughRefresh(store) {
 }
 
 // Stores outlive the board, so that the undo history survives a visit to another page.
-const stores = new Map(); // Explore's under null, and one for each figure of a lesson
+const stores = new Map(); // Explore's under null, and one for each lesson's figure and view
 let board = null;
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const key = data.lesson && data.board;
+  const key = data.own ? data.board : null;
   if (board && (board.root.parentNode !== parentElement || board.store !== stores.get(key))) {
     board.destroy();
     board = null;
@@ -258,9 +270,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (first) stores.set(key, new Store(askRoute(data.address)));
   const store = stores.get(key);
   store.receive(data);
-  if (first && !data.lesson) keepThroughRefresh(store);
+  if (first && !data.own) keepThroughRefresh(store);
   const own = board ??= new Board(store, parentElement);
   own.onDialog = (name) => setTriggerValue("dialog", name);
+  own.onEdited = () => setTriggerValue("edited", true);
   return () => {
     // Streamlit also calls this between two renders, when the board must stay as it is.
     setTimeout(() => {

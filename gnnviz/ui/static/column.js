@@ -110,6 +110,7 @@ export class Column {
     this.shownViews = enlarged || !drawing ? this.views : [];
     setAttribute(this.root, "aria-label", title);
     setText(this.title, title);
+    this.head.querySelector("select")?.toggleAttribute("inert", this.board.presenter.large);
     if (this.kind === "model") setAttribute(this.head, "title", about);
     else this.title.dataset.explanation = this.title.ariaDescription = about;
     setText(this.#badge, badge ? `${SIGNS[verdict] ?? "✗"} ${badge}` : "");
@@ -128,7 +129,7 @@ export class Column {
       setText(panel.title, !names.length ? "empty" : enlarged ? full : this.index ? "" : own);
       this.views[g].enlarged = enlarged;
       this.views[g].labelled = enlarged || !this.index;
-      this.views[g].magnification = this.board.presenter.active ? 1.45 : 1;
+      this.views[g].magnification = this.board.presenter.large ? 1.45 : 1;
       setAttribute(this.views[g].root, "tabindex", enlarged || !this.index ? "0" : "-1");
     });
   }

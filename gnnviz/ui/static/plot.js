@@ -20,6 +20,7 @@ function themeOf(element, zoom) {
   const [color, family, paper] = ["text-color", "font", "background-color"].map((name) =>
     style.getPropertyValue(`--st-${name}`).trim()
   );
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize); // large on stage
   const axis = {
     automargin: true,
     gridcolor: "rgba(140, 140, 140, 0.2)",
@@ -28,7 +29,7 @@ function themeOf(element, zoom) {
   };
   return {
     layout: {
-      font: { color, family, size: Math.round(13 * Math.sqrt(zoom)) },
+      font: { color, family, size: Math.round(Math.max(13 * Math.sqrt(zoom), 0.85 * rem)) },
       paper_bgcolor: "rgba(0, 0, 0, 0)",
       plot_bgcolor: "rgba(0, 0, 0, 0)",
       hoverlabel: { bgcolor: paper, font: { color, family } },

@@ -1,9 +1,17 @@
 // The presenter view: the board alone, over the whole window, in large type.
 
 import { button, setText } from "./dom.js";
+import { toggleFullScreen } from "./fullscreen.js";
 
 export class Presenter {
   active = false;
+  quizzing = false; // the answer has been hidden while presenting, so each example starts hidden
+  #outside = []; // what lies under it, and is inert meanwhile
+  #raise = () => {
+    // Whatever came last lies on top, and that includes the page itself in full screen.
+    this.board.root.togglePopover(false);
+    this.board.root.showPopover();
+  };
 
   constructor(board) {
     this.board = board;
@@ -12,19 +20,50 @@ export class Presenter {
     this.revealer.classList.add("revealer");
   }
 
+  /** Whether it is a view of a sequence, whose own bar has the keys and the answer. */
+  get staged() {
+    return Boolean(this.board.store.data.staged);
+  }
+
+  get large() {
+    return this.active || this.staged;
+  }
+
   toggle() {
     const { root } = this.board;
     this.active = !this.active;
     root.classList.toggle("presenting", this.active);
     // A popover lies above everything else, Streamlit's header included.
     root.popover = this.active ? "manual" : null;
-    if (this.active) root.showPopover();
+    this.quizzing = this.active && this.board.store.hidden;
+    this.release();
+    if (this.active) {
+      root.getRootNode().activeElement?.blur();
+      root.showPopover();
+      this.#cover();
+    } else if (document.fullscreenElement) toggleFullScreen();
     this.board.enlarge(null);
+  }
+
+  /** Take the rest of the page out of the keyboard's reach. */
+  #cover() {
+    for (let node = this.board.root; node !== document.body; node = node.parentNode ?? node.host) {
+      const others = [...node.parentNode?.children ?? []].filter((it) => it !== node && !it.inert);
+      this.#outside.push(...others);
+    }
+    for (const other of this.#outside) other.inert = true;
+    document.addEventListener("fullscreenchange", this.#raise);
+  }
+
+  release() {
+    for (const other of this.#outside.splice(0)) other.inert = false;
+    document.removeEventListener("fullscreenchange", this.#raise);
   }
 
   reveal() {
     const { store } = this.board;
     store.look({ hidden: !store.hidden });
+    this.quizzing ||= this.active && store.hidden;
   }
 
   /** A clicker's forward button: through the rounds, and then the verdict. */
@@ -38,7 +77,7 @@ export class Presenter {
     const { hidden, data } = this.board.store;
     setText(this.revealer, hidden ? "Reveal the answer" : "Hide the answer");
     this.leave.hidden = !this.active;
-    this.revealer.hidden = Boolean(data.lesson) || !(hidden || this.active);
+    this.revealer.hidden = Boolean(data.lesson) || this.staged || !(hidden || this.active);
     this.revealer.classList.toggle("primary", hidden);
   }
 }

@@ -30,7 +30,7 @@ export class Toolbar {
     this.board = board;
     this.more = new More(board);
     this.#examples.addEventListener("change", () => {
-      store.act({ example: this.#examples.value });
+      store.act({ example: this.#examples.value, hidden: board.presenter.quizzing });
       this.#examples.blur(); // so that the arrow keys step again
     });
     this.draw = button("Draw", "Edit the graphs", () => board.toggleDrawing());
@@ -78,7 +78,7 @@ export class Toolbar {
         this.again,
         board.presenter.revealer,
         board.presenter.leave,
-        ...(lesson ? [this.draw] : []),
+        ...(lesson ? [this.draw, this.#resetter(lesson.start)] : []),
         el("span", { class: "joined history" }, this.undo, this.redo),
       ),
     );
@@ -90,6 +90,14 @@ export class Toolbar {
       this.#legend,
       ...(lesson ? [] : [lessonLink()]),
     );
+  }
+
+  #resetter(start) {
+    const { store } = this;
+    const reset = () => store.change({ ...start, hidden: store.hidden }, true);
+    const made = button("Reset", "Bring this step's own figure back", reset);
+    made.hidden = !start;
+    return made;
   }
 
   /** What follows the workspace at once. */

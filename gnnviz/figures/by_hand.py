@@ -1,0 +1,319 @@
+"""One layer worked by hand: on the graph, and as matrix products, linked by pointing.
+
+Whatever is pointed at names, in `data-lights`, the `data-key` of everything to light up. That is
+all that ui/static/pointing.js needs. The styles are in ui/static/layers.css.
+"""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Literal
+
+import numpy as np
+
+from gnnviz.byhand import numerals
+from gnnviz.byhand.numerals import brief, in_full
+from gnnviz.byhand.solution import Numbers, Solution
+from gnnviz.figures import maths
+from gnnviz.figures.markup import short_name
+from gnnviz.graphs.graph import Floats
+
+Results = Literal["shown", "hidden", "blank"]  # blank cells are for the student to fill in
+_WIDTH, _HEIGHT, _RADIUS = 440, 350, 16
+_MARGINS = (150, 130)  # room for the rows beside the nodes
+
+
+def figure(solution: Solution, results: Results = "shown") -> str:
+    """Of the solution's last step."""
+    return _Figure(solution, results).markup()
+
+
+def asked(solution: Solution) -> dict[str, numerals.Number]:
+    """The true value of each cell that a student can fill in, by its key."""
+    step, stages = solution.steps[-1], _stages(solution)
+    matrices = {"z": step.aggregated, "u": step.weighted, "o": step.after}
+    return {f"{s}{v}-{j}": x for s in stages for (v, j), x in np.ndenumerate(matrices[s])}
+
+
+def answer(solution: Solution) -> str:
+    """What becomes of the best-connected node, as plain text."""
+    step, v = solution.steps[-1], _busiest(solution)
+    rows = (step.before, step.aggregated, step.after)
+    before, gathered, after = (f"({'  '.join(map(brief, own[v]))})" for own in rows)
+    start = f"Node {solution.exercise.graph.names[v][:20]} starts with {before}"
+    if len(_stages(solution)) == 1:
+        return f"{start}, and with its neighbours' rows gets {gathered}."
+    return f"{start}, aggregates its neighbourhood to {gathered}, and ends with {after}."
+
+
+def _stages(solution: Solution) -> str:
+    """z aggregates, u is Z·W, and o its ReLU. Those that would change nothing are left out."""
+    exercise = solution.exercise
+    weighs = exercise.weights or len(solution.weights) != solution.x.shape[1]
+    return "z" + "u" * bool(weighs) + "o" * (exercise.activation == "relu")
+
+
+def _busiest(solution: Solution) -> int:
+    return int(np.bincount(solution.exercise.graph.edges.ravel(), minlength=1).argmax())
+
+
+def _factor(number: numerals.Number) -> str:
+    text = brief(number).lstrip("≈")
+    return f"({text})" if "−" in text or "/" in text else text
+
+
+def _products(left: Iterable[numerals.Number], right: Iterable[numerals.Number]) -> str:
+    pairs = zip(left, right, strict=True)
+    return " + ".join(f"{_factor(a)}·{_factor(b)}" for a, b in pairs) or "0"
+
+
+class _Figure:
+    def __init__(self, solution: Solution, results: Results) -> None:
+        self.solution, self.results, self.step = solution, results, solution.steps[-1]
+        self.graph, self.stages = solution.exercise.graph, _stages(solution)
+        self.names = [short_name(name, 8) for name in self.graph.names]
+        self.senders = [np.flatnonzero(row != 0).tolist() for row in self.step.matrix]
+        self.width = self.step.before.shape[1]
+        self.own = self.step.aggregated.shape[1] - self.width  # columns that are the node's own row
+        self.values = {"z": self.step.aggregated, "u": self.step.weighted, "o": self.step.after}
+
+    def markup(self) -> str:
+        hint = "Point at a node or a number to see where it comes from."
+        working = "".join(self.workings()) if self.results == "shown" else ""
+        return (
+            f'<div class="by-hand" data-resting="{self.of_node(_busiest(self.solution))}">'
+            f'<div class="on-graph">{self.drawing()}<p class="faint">{hint}</p></div>'
+            f'<div class="products">{self.products()}'
+            f'<div class="workings" aria-live="polite">{working}</div></div></div>'
+        )
+
+    # What pointing at each thing lights up
+
+    def of_aggregate(self, v: int, j: int) -> str:
+        if j < self.own:
+            return f"n{v} z{v}-{j} h{v}-{j} say-z{v}-{j}"
+        parts = (f"m{v}-{u} h{u}-{j - self.own}" for u in self.senders[v])
+        return f"n{v} z{v}-{j} say-z{v}-{j} {' '.join(parts)}"
+
+    def of_cell(self, stage: str, v: int, j: int) -> str:
+        if stage == "z":
+            return f"stage-z {self.of_aggregate(v, j)}"
+        sources = " ".join(f"z{v}-{i} w{i}-{j}" for i in range(len(self.solution.weights)))
+        sources = sources if "u" in self.stages else f"z{v}-{j}"
+        return f"stage-{stage} n{v} u{v}-{j} o{v}-{j} say-u{v}-{j} {sources}"
+
+    def of_node(self, v: int) -> str:
+        keys = [self.of_aggregate(v, j) for j in range(self.step.aggregated.shape[1])]
+        keys += [f"u{v}-{j} o{v}-{j} say-u{v}-{j}" for j in range(self.step.after.shape[1])]
+        return " ".join(dict.fromkeys(f"stage-{self.stages[-1]} {' '.join(keys)}".split()))
+
+    def of_input(self, u: int, j: int) -> str:
+        receivers = [v for v, own in enumerate(self.senders) if u in own]
+        parts = (f"m{v}-{u} z{v}-{j + self.own}" for v in receivers)
+        return f"stage-z n{u} h{u}-{j} {' '.join(parts)}"
+
+    def of_share(self, v: int, u: int) -> str:
+        row = " ".join(f"h{u}-{j}" for j in range(self.width))
+        return f"stage-z n{v} m{v}-{u} e{v}-{u} say-m{v}-{u} {row}"
+
+    # The matrices
+
+    def matrix(
+        self,
+        title: str,
+        key: str,
+        rows: Numbers,
+        lights: Callable[[int, int], str] | None = None,
+        named: bool = False,
+    ) -> str:
+        def cell(v: int, j: int) -> str:
+            value, place = rows[v, j], f"{key}{v}-{j}"
+            text = "·" if value is None else brief(value)
+            secret = key in "zuo" or (key in "me" and self.results == "hidden")
+            if secret and self.results == "blank":
+                label = f"{escape(title)}, node {escape(self.graph.names[v])}, column {j + 1}"
+                text = f'<input data-cell="{place}" aria-label="{label}" autocomplete="off">'
+            elif secret and self.results == "hidden" and (key in "zuo" or j in self.senders[v]):
+                text = "?"
+            pointer = f' data-lights="{lights(v, j)}"' if lights else ""
+            kind = ' class="nothing"' * (key in "me" and j not in self.senders[v])
+            return f'<td data-key="{place}"{pointer}{kind}>{text}</td>'
+
+        body = "".join(
+            "<tr>"
+            + (f"<th>{self.names[v]}</th>" if named else "")
+            + "".join(cell(v, j) for j in range(rows.shape[1]))
+            + "</tr>"
+            for v in range(len(rows))
+        )
+        return f'<table class="matrix"><caption>{escape(title)}</caption>{body}</table>'
+
+    def result(self, title: str, stage: str, named: bool = False) -> str:
+        lights = lambda v, j: self.of_cell(stage, v, j)  # noqa: E731
+        return self.matrix(title, stage, self.values[stage], lights, named)
+
+    def products(self) -> str:
+        step, mixing, number = self.step, self.step.mixing, len(self.solution.steps)
+        given = "X" if number == 1 else f"After layer {number - 1}"
+        definition = f'<p class="faint">{maths.formula(mixing.definition)}</p>'
+        mixer = "M" if mixing.linear else "Who counts"
+        first = [
+            self.matrix(mixer, "m", step.matrix, self.of_share, named=True),
+            _sign("·" if mixing.linear else "max"),
+            self.matrix(given, "h", step.before, self.of_input),
+            _sign("→" if self.own else "="),
+            self.result("Z", "z"),
+        ]
+        parts = [
+            f"<h3>{'1. ' * (len(self.stages) > 1)}Aggregate</h3>",
+            f"<p>{maths.sentence(mixing.words)}</p>",
+            definition * bool(mixing.definition and self.results != "hidden"),
+        ]
+        if step.scores is not None:
+            assert self.solution.attention is not None
+            scoring = [
+                self.matrix(f"{given} · W", "p", step.projected, named=True),
+                self.matrix("a, a′", "a", self.solution.attention),
+                _sign("→"),
+                self.matrix("Scores e", "e", step.scores, self.of_share),
+            ]
+            parts.append(_product(scoring))
+        parts.append(_product(first))
+        if len(self.stages) > 1:
+            second = [self.matrix("Z", "z", step.aggregated, named=True)]
+            if self.results != "shown":  # each cell is asked for once
+                second = [_sign("Z")]
+            if "u" in self.stages:
+                weights = self.matrix("W", "w", self.solution.weights)
+                title = "Z · W" if "o" in self.stages else "Result"
+                second += [_sign("·"), weights, _sign("="), self.result(title, "u")]
+            if "o" in self.stages:
+                second += [_sign("ReLU →"), self.result("Result", "o")]
+            parts += ["<h3>2. Transform each row</h3>", _product(second)]
+        return "".join(parts)
+
+    def workings(self) -> Iterable[str]:
+        step, weights = self.step, self.solution.weights
+
+        def line(key: str, about: str, text: str) -> str:
+            return f'<p class="when-lit" data-key="say-{key}"><b>{about}:</b> {text}</p>'
+
+        for (v, j), value in np.ndenumerate(step.aggregated):
+            column = step.before[self.senders[v], j - self.own]
+            if j < self.own:
+                text = "its own number"
+            elif step.mixing.linear:
+                text = _products(step.matrix[v, self.senders[v]], column)
+            else:
+                text = f"max({', '.join(map(brief, column))})"
+            about = f"Z of node {self.names[v]}, column {j + 1}"
+            yield line(f"z{v}-{j}", about, f"{text} {in_full(value)}")
+        for (v, j), value in np.ndenumerate(step.weighted if len(self.stages) > 1 else []):
+            text = f"{_products(step.aggregated[v], weights[:, j])} {in_full(value)}"
+            text = text if "u" in self.stages else brief(value)
+            if "o" in self.stages:
+                text += ", which ReLU " + ("keeps" if value == step.after[v, j] else "makes 0")
+            yield line(f"u{v}-{j}", f"Result of node {self.names[v]}, column {j + 1}", text)
+        for v, senders in enumerate(self.senders if step.mixing.linear else []):
+            for u in senders:
+                about = f"From node {self.names[u]} to node {self.names[v]}"
+                yield line(f"m{v}-{u}", about, self.share_working(v, u))
+
+    def share_working(self, v: int, u: int) -> str:
+        step, share = self.step, in_full(self.step.matrix[v, u])
+        if step.scores is None or self.solution.attention is None:
+            return f"{step.mixing.arithmetic(self.degree(u), self.degree(v)) or 'weight'} {share}"
+        sender, receiver = self.solution.attention
+        score = f"{_products(sender, step.projected[u])} + {_products(receiver, step.projected[v])}"
+        powers = [f"exp({brief(step.scores[v, w])})" for w in self.senders[v]]
+        return (
+            f"score = LeakyReLU({score}) {in_full(step.scores[v, u])}; "
+            f"share = exp({brief(step.scores[v, u])}) / ({' + '.join(powers)}) {share}"
+        )
+
+    def degree(self, v: int) -> int:
+        return int((self.graph.edges == v).sum())
+
+    # The graph
+
+    def drawing(self) -> str:
+        assert self.graph.positions is not None
+        extent = np.maximum(np.ptp(self.graph.positions, axis=0), 1e-9)
+        scale = ((np.array([_WIDTH, _HEIGHT]) - _MARGINS) / extent).min()
+        points = (self.graph.positions - self.graph.positions.min(axis=0) - extent / 2) * scale
+        lines = (
+            "M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*e.ravel()) for e in points[self.graph.edges]
+        )
+        parts = [f'<path class="edges" d="{"".join(lines)}"/>']
+        for v, senders in enumerate(self.senders):
+            parts += [self.arrow(v, u, points) for u in senders if u != v]
+        parts += [self.node(v, points) for v in range(len(points))]
+        height = max(2 * float(np.abs(points[:, 1]).max()) + _MARGINS[1], 170)
+        frame = f"{-_WIDTH / 2:g} {-height / 2:.0f} {_WIDTH} {height:.0f}"
+        kind = ' class="crowded"' * (len(points) > 6)
+        label = f"The graph: {self.graph.size}"
+        return (
+            f'<svg viewBox="{frame}" role="group" aria-label="{label}"{kind}>{"".join(parts)}</svg>'
+        )
+
+    def times(self, v: int, u: int) -> str:
+        plain = self.results == "hidden" or not self.step.mixing.linear
+        return "" if plain else f"× {_short(self.step.matrix[v, u])}"
+
+    def arrow(self, v: int, u: int, points: Floats) -> str:
+        along = (points[v] - points[u]) / (np.linalg.norm(points[v] - points[u]) or 1)
+        tip, across = points[v] - (_RADIUS + 3) * along, np.array([-along[1], along[0]])
+        corners = (
+            points[u],
+            tip,
+            tip - 11 * along + 6 * across,
+            tip,
+            tip - 11 * along - 6 * across,
+        )
+        path = "M{:.0f} {:.0f}L{:.0f} {:.0f}M{:.0f} {:.0f}L{:.0f} {:.0f}L{:.0f} {:.0f}"
+        x, y = 0.55 * points[u] + 0.45 * points[v]
+        return (
+            f'<g class="when-lit arrow" data-key="m{v}-{u}">'
+            f'<path d="{path.format(*np.ravel(corners))}"/>'
+            f'<text x="{x:.0f}" y="{y:.0f}">{self.times(v, u)}</text></g>'
+        )
+
+    def node(self, v: int, points: Floats) -> str:
+        """Its rows stand above or below it, on the side that has fewer edges."""
+        (x, y), others = points[v], [u for u in self.senders[v] if u != v]
+        below = float((points[others, 1] - y).sum()) < -1
+        top = y + _RADIUS + 14 if below else y - _RADIUS - 34
+
+        def row(stage: str, rows: Numbers) -> str:
+            spans = (
+                f'<tspan data-key="{stage}{v}-{j}">{_short(value)}</tspan>'
+                for j, value in enumerate(rows[v][:4])
+            )
+            return f"({'&#8194;'.join(spans)}{' …' * (rows.shape[1] > 4)})"
+
+        own = f'<tspan class="when-lit own" data-key="m{v}-{v}"> {self.times(v, v)}</tspan>'
+        texts = [f'<text x="{x:.0f}" y="{top:.0f}">{row("h", self.step.before)}{own}</text>']
+        for stage in self.stages:
+            value = row(stage, self.values[stage]) if self.results == "shown" else "?"
+            texts.append(
+                f'<text class="when-lit new" data-key="stage-{stage}" x="{x:.0f}" '
+                f'y="{top + 20:.0f}">→ {value}</text>'
+            )
+        return (
+            f'<g class="rows">{"".join(texts)}</g><g class="vertex" data-key="n{v}" tabindex="0" '
+            f'role="img" aria-label="Node {escape(self.graph.names[v])}" '
+            f'data-lights="{self.of_node(v)}"><circle cx="{x:.0f}" cy="{y:.0f}" r="{_RADIUS}"/>'
+            f'<text x="{x:.0f}" y="{y:.0f}">{short_name(self.graph.names[v], 3)}</text></g>'
+        )
+
+
+def _short(number: numerals.Number) -> str:
+    text = brief(number)
+    return f"{float(number):.3g}".replace("-", "−") if text[0] == "≈" else text
+
+
+def _sign(text: str) -> str:
+    return f'<span class="sign">{text}</span>'
+
+
+def _product(parts: Iterable[str]) -> str:
+    return f'<div class="product">{"".join(parts)}</div>'

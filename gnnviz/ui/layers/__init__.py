@@ -1,0 +1,1 @@
+"""The parts of the By hand and Depth pages."""

@@ -1,0 +1,1 @@
+"""Save views from any page as a sequence, and present it."""
