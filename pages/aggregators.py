@@ -20,7 +20,7 @@ with st.container(gap="xsmall"):
 page.tabs(
     {
         "break": ("Break it", lambda: searches.break_it(page)),
-        "keeps": ("What each keeps", lambda: lemmas.keeps(named)),
+        "keeps": ("What each keeps", lambda: lemmas.keeps(page, named)),
         "count": ("How many are enough?", lambda: searches.how_many(page)),
         "code": ("A sum as a code", lambda: lemmas.code(page, named)),
         "epsilon": ("Why ε?", lambda: lemmas.epsilon(page)),

@@ -18,7 +18,7 @@ STEPS = {
 
 
 def test_every_built_in_lesson_reads():
-    assert [entry.fault for entry in COURSE.values()] == [None] * 9
+    assert [entry.fault for entry in COURSE.values()] == [None] * 12
 
 
 @pytest.mark.parametrize("name", STEPS)

@@ -10,6 +10,7 @@ from gnnviz.api.comparing import Comparison, compare
 from gnnviz.api.counting import Census, census
 from gnnviz.api.inputs import load
 from gnnviz.api.refining import WLResult, kernel, wl
+from gnnviz.api.working import LayerResult, layer
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.errors import InputError
 
@@ -17,12 +18,14 @@ __all__ = [
     "Census",
     "Comparison",
     "InputError",
+    "LayerResult",
     "ModelSpec",
     "WLResult",
     "census",
     "compare",
     "doctor",
     "kernel",
+    "layer",
     "load",
     "preset",
     "wl",

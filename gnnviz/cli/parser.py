@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from gnnviz import __version__
 from gnnviz.architectures import PRESETS
 from gnnviz.censuses.catalogue import COLLECTIONS
-from gnnviz.cli import aggregate, census, doctor, reports, serve, train
+from gnnviz.cli import aggregate, census, doctor, layer, reports, serve, train
 from gnnviz.comparison.methods import EXACT
 from gnnviz.formats import FORMATS
 from gnnviz.formats.reading import SEPARATORS
@@ -143,6 +143,8 @@ def make_parser() -> ArgumentParser:
         command.add_argument("--edge-labels", metavar="ATTRIBUTE", help="an edge attribute")
     for command in (info, wl, compare, training, counting):
         _reading(command)
+
+    _reading(layer.add_to(commands, _GRAPHS))
 
     summary = "apply every aggregator to multisets of numbers, and find the ties"
     multisets = commands.add_parser(

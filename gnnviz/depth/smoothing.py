@@ -90,7 +90,7 @@ def smoothing(graph: Graph, x: Floats, stack: Stack, cancelled: Cancelled = neve
 
 
 def _merge(layer: int, double: Floats, single: Floats) -> Merge | None:
-    """Two nodes whose gap is far above float64's rounding, and no larger than float32's error in it.
+    """Two nodes whose gap is far above float64's rounding, but within float32's error in it.
 
     The first shows that their exact values differ. If float32 has any gap left, it is noise.
     """

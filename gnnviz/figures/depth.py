@@ -67,10 +67,7 @@ def answer(found: DepthStudy, layer: int) -> str:
         for title, own in zip(found.titles, found.shares, strict=True)
         if layer in own
     ]
-    return (
-        f"After {counted(layer, 'layer')}, the {_far(found)} {'has' if not found.far[1:] else 'have'}"
-        f" this share of the influence: {listed(shares)}."
-    )
+    return f"After {counted(layer, 'layer')}, the share of the {_far(found)} is {listed(shares)}."
 
 
 def _far(found: DepthStudy) -> str:
@@ -267,7 +264,8 @@ def _drawing(
     height = float(extent[1] * scale) + 2 * radius + 12
     frame = f"{-_WIDTH / 2:g} {-height / 2:.0f} {_WIDTH} {height:.0f}"
     kind = ' class="crowded"' * (len(graph.edges) > 200)
-    return f'<svg viewBox="{frame}" role="group" aria-label="{graph.size}"{kind}>{"".join(parts)}</svg>'
+    about = f'role="group" aria-label="{graph.size}"'
+    return f'<svg viewBox="{frame}" {about}{kind}>{"".join(parts)}</svg>'
 
 
 def _curve(lines: Sequence[Line], ticks: dict[str, float], layer: int, caption: str) -> str:
@@ -294,5 +292,5 @@ def _curve(lines: Sequence[Line], ticks: dict[str, float], layer: int, caption: 
     cursor = [f"M{x:.1f} {top}v{height}" for x in xs]
     parts.append(_frames("path", "d", cursor, layer, ' class="now"'))
     frame = f"0 0 {left + width + 14} {bottom + 42}"
-    picture = f'<svg viewBox="{frame}" role="img" aria-label="A curve for each model">{"".join(parts)}</svg>'
-    return f'{picture}<p class="faint">{caption}</p>'
+    about = 'role="img" aria-label="A curve for each model"'
+    return f'<svg viewBox="{frame}" {about}>{"".join(parts)}</svg><p class="faint">{caption}</p>'

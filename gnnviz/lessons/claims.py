@@ -7,7 +7,7 @@ or for a measured number, [low, high].
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ import numpy as np
 from gnnviz.aggregation import codes, search, ties, typed
 from gnnviz.architectures import preset
 from gnnviz.byhand import numerals
-from gnnviz.byhand.solution import Numbers, solve
+from gnnviz.byhand.solution import solve
 from gnnviz.comparison.method import Result
 from gnnviz.comparison.methods import EXACT
 from gnnviz.comparison.pipeline import evaluate
@@ -102,15 +102,15 @@ def _facts(figure: Figure) -> Facts:
 
 def _of_exercise(figure: ByHand) -> Facts:
     """Rows are claimed as the figure writes them, with spaces between the numbers."""
-    last = solve(figure.state.exercise()).steps[-1]
 
-    def row(rows: Numbers) -> Callable[[str], str]:
-        return lambda node: " ".join(map(numerals.brief, rows[int(node)]))
+    def row(part: str, node: str, steps: int | str = figure.steps) -> str:
+        last = solve(replace(figure.state.exercise(), steps=int(steps))).steps[-1]
+        return " ".join(map(numerals.brief, getattr(last, part)[int(node)]))
 
     return {
-        "shares": row(last.matrix),
-        "aggregate": row(last.aggregated),
-        "result": row(last.after),
+        "shares": partial(row, "matrix"),
+        "aggregate": partial(row, "aggregated"),
+        "result": partial(row, "after"),
     }
 
 

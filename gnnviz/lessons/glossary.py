@@ -27,6 +27,10 @@ TERMS = {
     "rooted subtree": "A node, its neighbours below it, their neighbours below them, and so on. "
     "Nodes may come up again.",
     "scaler": "A factor that depends on a node's degree, and multiplies an aggregate.",
+    "Dirichlet energy": "The squared differences between neighbours' vectors, added up over the "
+    "edges. Here it is divided by the vectors' size, so that mere shrinking does not count.",
+    "influence": "How far one node's vector moves when another node's input is nudged: the size of "
+    "the derivative, or Jacobian.",
     "ceiling": "The best training accuracy possible: graphs that look alike must get one answer.",
     "separated": "It tells the two apart.",
     "isomorphic": "They are the same but for the nodes' names, so nothing should tell them apart.",

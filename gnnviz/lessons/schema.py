@@ -1,5 +1,6 @@
 """What a lesson's file holds. docs/lessons.md describes it for lecturers."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -32,6 +33,13 @@ def _known_terms(text: str) -> str:
         if match["term"] not in TERMS:
             raise InputError(f"There is no term {quoted(match['term'])}. Use: {', '.join(TERMS)}.")
     return text
+
+
+def _spelt_out(title: str) -> str:
+    """A student has not met the names P5, C6 and K4."""
+    kinds = {"P": "path", "C": "ring", "K": "clique"}
+    words = re.sub(r"\b([PCK])(\d+)\b(?!,\d)", lambda m: f"{kinds[m[1]]} of {m[2]}", title)
+    return words[:1].upper() + words[1:]
 
 
 Prose = Annotated[str, Field(min_length=1, max_length=5000), AfterValidator(_known_terms)]
@@ -67,6 +75,7 @@ class Graphs(_Part):
             a, b, *_ = (*(replace(graph_of(text), notes=()) for text in self.graphs), EMPTY)
             base = base.with_graphs(a, b)
         given: dict[str, Any] = {
+            "graphs": tuple(replace(g, title=_spelt_out(g.title)) for g in base.graphs),
             "models": None if self.models is None else presets(*self.models),
             "features": self.features,
             "depth": self.depth,

@@ -27,6 +27,7 @@ class Linked(Generic[S]):
     problem: str | None = None
     background: Background = field(default_factory=Background)
     own: Explore | None = None  # a lesson's graphs, in place of the Explore page's
+    in_lesson: bool = False
     past: list[S] = field(default_factory=list)
 
     @property
@@ -42,6 +43,11 @@ class Linked(Generic[S]):
         if changed != self.state and fields.keys() - _VIEW:
             self.past = [*self.past[1 - _UNDO_STEPS :], self.state]
         self.state, self.problem = changed, None
+
+    def introduce(self, markdown: str) -> None:
+        """A panel's opening words. A lesson has its own."""
+        if not self.in_lesson:
+            st.write(markdown)
 
     def undo(self) -> None:
         if self.past:

@@ -120,7 +120,7 @@ class MeanLayer(_WithMLP):
             partial(self.pooled, graph=graph),
             words,
             definition,
-            limit="Connected nodes all get the mean of their inputs, each counted by its degree + 1.",
+            limit="Connected nodes all get the mean of their inputs, weighted by degree + 1.",
             arithmetic=lambda _, d_v: f"1/({d_v} + 1)",
         )
 

@@ -15,8 +15,8 @@ from gnnviz.ui import widgets
 from gnnviz.ui.aggregators.builder import Page
 
 
-def keeps(named: dict[str, Multiset]) -> None:
-    st.write(
+def keeps(page: Page, named: dict[str, Multiset]) -> None:
+    page.introduce(
         "Give each different element its own one-hot vector, the best that a layer can do. Then a "
         "mean keeps only proportions (Corollary 8 of the GIN paper), and a max only the set "
         "(Corollary 9). On raw numbers this ranking need not hold."
@@ -25,7 +25,7 @@ def keeps(named: dict[str, Multiset]) -> None:
 
 
 def code(page: Page, named: dict[str, Multiset]) -> None:
-    st.write(
+    page.introduce(
         r"Lemma 5: number the elements $z = 1, 2, \dots$ and let $f(x) = N^{-z}$. For multisets "
         r"smaller than $N$, the digits of $\sum f(x)$ in base $N$ are the counts, so one sum loses "
         "nothing. Try a smaller $N$."
@@ -61,7 +61,7 @@ def _collisions_by_epsilon(one_hot: bool) -> dict[Fraction, int]:
 
 
 def epsilon(page: Page) -> None:
-    st.write(
+    page.introduce(
         r"Corollary 6: $(1 + \varepsilon) f(\text{centre}) + \sum f(\text{neighbour})$ identifies "
         r"both the centre and its neighbours, for infinitely many $\varepsilon$ and every "
         "irrational one. Here it is tried on all "
@@ -98,7 +98,7 @@ def _trials(left: tuple[float, ...], right: tuple[float, ...]) -> dict[str, one_
 
 
 def layer(page: Page) -> None:
-    st.write(
+    page.introduce(
         r"Lemma 7: without a bias, $\operatorname{ReLU}(wx)$ is linear on positive $x$, so "
         "positive multisets with equal sums tie for every $w$. Slide the bias to part the curves. "
         "An MLP breaks the tie through its biases; with none, it ties as well."

@@ -107,7 +107,7 @@ def _smallest(page: Page) -> tuple[typed.Multiset, typed.Multiset] | None:
 def how_many(page: Page) -> None:
     left, right = st.columns([1, 2], gap="large")
     with left:
-        st.write(
+        page.introduce(
             "Telling apart all multisets of $n$ real numbers takes at least $n$ continuous "
             "aggregators (PNA's Theorem 1), and the mean with the moments up to $n$ is enough "
             "(Proposition 1). Large markers show where $n$ aggregators are in use."
@@ -120,7 +120,10 @@ def how_many(page: Page) -> None:
             **page.bind("order"),
         )
         st.slider("How many whole numbers, from 0", 3, 12, **page.bind("grid"))
-        st.caption("On so few values, fewer than $n$ can be enough. More values close that gap.")
+        st.caption(
+            "$n$ is the number of neighbours. Real numbers always need $n$ aggregators. A few whole "
+            "numbers are easier, and can need fewer."
+        )
     question = (search.ORDERS[page.state.order], _SIZES, page.state.grid)
     shares = page.background.ask(
         question, search.distinct_shares, *question, seconds=_SECONDS, patience=_PATIENCE

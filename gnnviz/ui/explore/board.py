@@ -26,7 +26,7 @@ _STYLES = ("figure.css", "board.css", "columns.css", "view.css", "panel.css", "p
 def show(
     explore: Explore, on_dialog: Callable[[str], None] = lambda _: None, **lesson: Any
 ) -> None:
-    """A lesson may fix the `panel`, have it open `drawing`, and give a workspace to `start` from."""
+    """A lesson may fix the `panel`, have it open `drawing`, and give the `start` for Reset."""
     key = f"board-{explore.step}" if explore.step else "board"
     data = {
         "board": explore.id,

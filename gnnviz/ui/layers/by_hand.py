@@ -41,8 +41,8 @@ def answer(page: Page, solution: Solution | str) -> str:
     right, cells = marks["right"] + marks["rounded"], marks.total()
     if marks["empty"] == cells:
         return (
-            "Fill in the cells, and each is checked as you leave it. Write 3, 7/4 or 1/√6, or round "
-            f"to {numerals.PLACES} places."
+            "Fill in the cells, and each is checked as you leave it. Write 3, 7/4 or 1/√6, or "
+            f"round to {numerals.PLACES} places."
         )
     return f"All {cells} cells are right." if right == cells else f"{right} of {cells} are right."
 

@@ -32,7 +32,7 @@ def fresh(figure: Figure, key: str, hidden: bool) -> Explore | Linked[Any]:
     if isinstance(figure, Graphs):
         return Explore(figure.workspace.copy(hidden=hidden), step=key)
     own = Explore(figure.workspace, step=key) if isinstance(figure, Scaling) else None
-    return Linked(key, figure.state, own=own)
+    return Linked(key, figure.state, own=own, in_lesson=True)
 
 
 def _of_workspace(workspace: Workspace) -> Hashable:
@@ -156,7 +156,7 @@ def _neighbourhoods(figure: Neighbourhoods, page: builder.Page, revealed: bool) 
     elif figure.panel == "table":
         builder.table(page, named, figure.rows, figure.scalers)
     elif figure.panel == "keeps":
-        lemmas.keeps(named)
+        lemmas.keeps(page, named)
     else:
         lemmas.code(page, named)
 

@@ -16,7 +16,7 @@ _TOWERS = (1, 2, 4, 8)
 
 
 def sum_from_mean(page: Page) -> None:
-    st.write(
+    page.introduce(
         "A sum is a mean times the linear scaler, $S(d) = d$. PNA's Theorem 2 widens that: with "
         "the right map of the elements, a mean times any injective function of the degree can be "
         "as discerning as a sum."
@@ -46,7 +46,7 @@ def delta_source(page: Page) -> None:
 
 
 def followers(page: Page) -> None:
-    st.write(
+    page.introduce(
         "Why a logarithm? Take three accounts on a social network, and ask which two are alike."
     )
     with st.container(horizontal=True, gap="medium"):
