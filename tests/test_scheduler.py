@@ -1,13 +1,16 @@
 """Races in real worker processes."""
 
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from gnnviz.graphs.named import shorthand
 from gnnviz.jobs.pool import Pool
 from gnnviz.jobs.queues import Job
+from gnnviz.training.catalogue import pair_task
 from gnnviz.training.records import History
 from gnnviz.training.scheduler import Scheduler, Training
 from gnnviz.ui import visitors
@@ -40,20 +43,52 @@ def test_stepping_pausing_and_queueing_leave_the_curves_alone(scheduler):
         scheduler.resume(first, epochs)
         until(lambda: first.status == "paused")
         assert (first.history.done, len(first.history.epochs)) == (done, done + 1)
-    for waiting in (long, first, last):
-        scheduler.resume(waiting)
+    scheduler.resume(long)
     until(lambda: long.history.done)
-    assert [(t.status, scheduler.ahead_of(t)) for t in (first, last)] == [
-        ("queued", 0),
-        ("queued", 1),
-    ]
+    scheduler.resume(first)
+    scheduler.resume(last)
+    # Each gets its first point at once, although the long race's turn has 600 s to go.
+    until(lambda: last.status == "finished" and first.history.done == 3)
+    until(lambda: (long.status, first.status) == ("running", "queued"))
+    assert scheduler.ahead_of(first) == 0
     scheduler.pause(long)
     stopped_at = long.history.done
-    until(lambda: last.status == "finished")
+    until(lambda: first.status == "finished")
     assert (long.status, long.history.done) == ("paused", stopped_at)
     assert [e.scores for e in first.history.epochs] == [
         e.scores for e in train("hubs", "gin", epochs=6).epochs
     ]
+
+
+def test_equal_races_share_one_run_and_a_pause_is_ones_own(pool, monkeypatch):
+    slices, submit = [], pool.submit
+    monkeypatch.setattr(pool, "submit", lambda *a, **k: slices.append(k["owner"]) or submit(*a, **k))
+    scheduler, (pauser, *others) = Scheduler(pool, 1), [training(epochs=40) for _ in range(30)]
+    for own in (pauser, *others[:-1]):
+        scheduler.resume(own)
+    until(lambda: pauser.history.done)
+    scheduler.pause(pauser)
+    stopped_at = pauser.history.done
+    scheduler.resume(others[-1])  # a latecomer joins where the run has got to
+    assert others[-1].history.done >= stopped_at
+    until(lambda: all(own.status == "finished" for own in others))
+    assert len(set(slices)) == 1
+    assert (pauser.status, pauser.history.done) == ("paused", stopped_at)
+    scheduler.resume(pauser, 1)
+    until(lambda: pauser.status == "paused")
+    alone = pauser.history.epochs
+    assert len(alone) == stopped_at + 2
+    assert [e.scores for e in alone] == [e.scores for e in others[0].history.epochs[: len(alone)]]
+    scheduler.close()
+
+
+def test_only_equal_plans_share():
+    def of_pair(*names):
+        plan = replace(plan_of("hubs", "gin"), task=pair_task(*map(shorthand, names)))
+        return Training(History(plan)).key
+
+    assert training(seed=1).key == training(seed=1).key != training(seed=2).key
+    assert of_pair("p3", "c3") == of_pair("p3", "c3") != of_pair("p4", "c4")
 
 
 def test_divergence_ends_one_race_and_a_dead_worker_pauses_one(pool, scheduler):
@@ -63,14 +98,16 @@ def test_divergence_ends_one_race_and_a_dead_worker_pauses_one(pool, scheduler):
         training(epochs=2000),
         training(epochs=1),
     )
-    for waiting in (wild, doomed, following):
-        scheduler.resume(waiting)
+    scheduler.resume(wild)
+    until(lambda: not wild.active)
+    scheduler.resume(doomed)
     until(lambda: doomed.history.done)
     assert (wild.status, wild.message) == ("failed", "Every model has diverged.")
     assert wild.history.epochs[0].scores[0]
     process = psutil.Process(pid)
     process.suspend()  # until a slice is under way: dying between two would cost the race nothing
     time.sleep(0.5)
+    scheduler.resume(following)
     process.kill()
     until(lambda: following.status == "finished")
     assert (doomed.status, bool(doomed.history.done)) == ("paused", True)
@@ -112,7 +149,7 @@ def test_an_endless_epoch_makes_way():
         return Job(b"", 1, None, True)
 
     scheduler = Scheduler(SimpleNamespace(submit=submit), slots=1, turn=0.01)
-    slow, other = training(epochs=2), training(epochs=2)
+    slow, other = training(epochs=2), training(epochs=3)
     scheduler.resume(slow)
     until(lambda: slow.job)
     job = slow.job

@@ -121,8 +121,8 @@ def how_many(page: Page) -> None:
         )
         st.slider("How many whole numbers, from 0", 3, 12, **page.bind("grid"))
         st.caption(
-            "$n$ is the number of neighbours. Real numbers always need $n$ aggregators. A few whole "
-            "numbers are easier, and can need fewer."
+            "$n$ is the number of neighbours. Real numbers always need $n$ aggregators. A few "
+            "whole numbers are easier, and can need fewer."
         )
     question = (search.ORDERS[page.state.order], _SIZES, page.state.grid)
     shares = page.background.ask(
