@@ -122,6 +122,35 @@ def arrival(server, _):
         )
 
 
+def races(server, _):
+    """Thirty have Train open, and press Start at the same moment."""
+
+    async def racer(seed, ready, done):
+        state = TrainState(settings=replace(TrainState().settings, seed=seed))
+        query = f"s={links.pack(VERSION, state.model_dump(mode='json'))}"
+        async with visit(server.port, "train", query) as client:
+            await client.until(lambda: client.status.startswith("Ready to start, on"), 120)
+            await ready.wait()
+            start = time.perf_counter()
+            await client.rerun(pressed="Start")
+            await client.until(lambda: client.points > 1, 120)
+            seconds = time.perf_counter() - start
+            await done.wait()
+            await client.rerun(pressed="Pause")
+            await client.until(lambda: client.status.startswith(("Paused", "Finished")))
+            return seconds
+
+    async def everyone(seeds):
+        ready, done = asyncio.Barrier(len(seeds)), asyncio.Barrier(len(seeds))
+        return await asyncio.gather(*(racer(seed, ready, done) for seed in seeds))
+
+    for name, seeds in (("the same race", [0] * 30), ("30 different races", range(1, 31))):
+        with ThreadPoolExecutor(1) as thread:
+            seconds = thread.submit(asyncio.run, everyone(seeds)).result()
+        median, last = np.median(seconds), max(seconds)
+        print(f"30 visitors on {name}: a first point after {median:.1f} s, and all by {last:.1f} s")
+
+
 def large(server, chromium):
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(file := Path(folder, "large.txt"), random_edges(100_000, 1_000_000), "%d")
@@ -205,7 +234,7 @@ def memory(server, _):
     print(f"MB of the server and workers, minute by minute, over {len(visits)} visits: {sizes}")
 
 
-PARTS = (thirty, hundred, arrival, large, hard, memory, recovery)
+PARTS = (thirty, hundred, arrival, races, large, hard, memory, recovery)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

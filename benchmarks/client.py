@@ -22,6 +22,7 @@ class Client:
     def __init__(self, socket, port, page, query):
         self.socket, self.port, self.page, self.query = socket, port, page, query
         self.board = None
+        self.points = 0  # on its race's curves, counting epoch 0
         self.buttons, self.timers, self.problems = {}, {}, []
         self.page_hash = self.status = ""  # the status is of its race
         self.arrived = asyncio.Condition()
@@ -71,6 +72,9 @@ class Client:
                 "gnnviz_board"
             ):
                 self.board = json.loads(element.bidi_component.json)
+            case "bidi_component" if element.bidi_component.id.endswith("-curves"):
+                traces = json.loads(json.loads(element.bidi_component.json)["figure"])["data"]
+                self.points = max(len(trace["y"]) for trace in traces if "epoch" in str(trace))
             case "button":
                 self.buttons[element.button.label] = element.button.id
             case "progress":

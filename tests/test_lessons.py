@@ -1,11 +1,13 @@
 """Every lesson's claims hold, wrong answers are explained, and a broken file names its fault."""
 
+import re
+
 import pytest
 
 from gnnviz.aggregation import typed
 from gnnviz.errors import InputError
 from gnnviz.figures import prose
-from gnnviz.lessons import challenges, claims, files
+from gnnviz.lessons import challenges, claims, files, progress, unanswered
 from gnnviz.lessons.schema import Challenge, Graphs, graph_of
 from tests.support.lessons import OWN
 
@@ -36,6 +38,64 @@ def test_no_challenge_starts_solved(name):
     start = step.figure.graphs if isinstance(step.figure, Graphs) else step.figure.multisets
     unsolved = step.challenge.model_copy(update={"solution": start})
     assert not claims.solution_outcome(step.model_copy(update={"challenge": unsolved})).right
+
+
+def test_links_to_the_released_steps_still_open_their_topics():
+    released = {"message-passing": 3, "wl": 4, "sum-mean-max": 4, "building-gin": 5}
+    released |= {"where-wl-fails": 3, "several-aggregators": 4, "degree-scalers": 5}
+    released |= {"training": 4, "beyond-wl": 4}
+    assert {name: len(COURSE[name].lesson.steps) for name in released} == released
+    assert STEPS["building-gin-4"].figure.panel == "layer"
+
+
+@pytest.mark.parametrize(
+    ("short", "meaning"),
+    [
+        ("GIN", "graph isomorphism network"),
+        ("GCN", "graph convolutional network"),
+        ("GAT", "graph attention network"),
+        ("PNA", "principal neighbourhood aggregation"),
+        ("ideal", "perfect weights"),
+        ("A:1", "node 1 of graph A"),
+    ],
+)
+def test_the_step_that_first_uses_a_name_spells_it_out(short, meaning):
+    words = (" ".join(f"{s.title} {s.text} {s.reveal}".split()) for s in STEPS.values())
+    assert meaning in next(own for own in words if re.search(rf"\b{short}\b", own))
+
+
+def test_no_graph_goes_by_a_name_like_p5():
+    figures = [step.figure for step in STEPS.values() if isinstance(step.figure, Graphs)]
+    titles = [graph.title for figure in figures for graph in figure.workspace.graphs]
+    assert "Path of 5" in titles
+    assert not re.search(r"\b[PC]\d", " ".join([*titles, *(s.text for s in STEPS.values())]))
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "answer"),
+    [
+        ("first-layer-2", "(1, 3)", "11"),
+        ("gcn-and-attention-1", "(4)", "√"),
+        ("depth-4", "Node 9", "%"),
+        ("building-gin-4", "ReLU", "tie"),
+        ("several-aggregators-3", "mean, std", "100%"),
+        ("degree-scalers-3", "1,000,000", "nearer"),
+        ("degree-scalers-4", "4 times", "×"),
+        ("degree-scalers-5", "attenuation", "13"),
+        ("training-1", "Mean", "50"),
+        ("beyond-wl-4", "GIN", "100"),
+    ],
+)
+def test_an_unanswered_figure_has_the_givens_and_not_the_answer(name, given, answer):
+    text = re.sub("<[^>]*>", "", unanswered.markup(STEPS[name].figure))
+    assert given in text
+    assert answer not in text
+
+
+def test_progress_is_read_back_and_damage_counts_as_none():
+    done = frozenset({("wl", 2), ("α", 1)})
+    assert progress.read(progress.written(done)) == done
+    assert not any(map(progress.read, ("", "[]", '{"done": [1]}', '{"done": [["a", "b"]]}')))
 
 
 def test_the_course_covers_both_papers():

@@ -34,6 +34,7 @@ COMMANDS = (
     "compare c6 c5 --model gin --model pna",
     "train karate --epochs 1 --model gin --model pna",
     "doctor",
+    "layer p2 --x 1;2",
 )
 
 

@@ -62,7 +62,9 @@ def test_stepping_pausing_and_queueing_leave_the_curves_alone(scheduler):
 
 def test_equal_races_share_one_run_and_a_pause_is_ones_own(pool, monkeypatch):
     slices, submit = [], pool.submit
-    monkeypatch.setattr(pool, "submit", lambda *a, **k: slices.append(k["owner"]) or submit(*a, **k))
+    monkeypatch.setattr(
+        pool, "submit", lambda *a, **k: slices.append(k["owner"]) or submit(*a, **k)
+    )
     scheduler, (pauser, *others) = Scheduler(pool, 1), [training(epochs=40) for _ in range(30)]
     for own in (pauser, *others[:-1]):
         scheduler.resume(own)

@@ -22,9 +22,9 @@ _WIDTH, _HEIGHT, _RADIUS = 440, 350, 16
 _MARGINS = (150, 130)  # room for the rows beside the nodes
 
 
-def figure(solution: Solution, results: Results = "shown") -> str:
-    """Of the solution's last step."""
-    return _Figure(solution, results).markup()
+def figure(solution: Solution, results: Results = "shown", node: int | None = None) -> str:
+    """Of the solution's last step, with this node lit up."""
+    return _Figure(solution, results).markup(_first_lit(solution, node))
 
 
 def asked(solution: Solution) -> dict[str, numerals.Number]:
@@ -34,11 +34,11 @@ def asked(solution: Solution) -> dict[str, numerals.Number]:
     return {f"{s}{v}-{j}": x for s in stages for (v, j), x in np.ndenumerate(matrices[s])}
 
 
-def answer(solution: Solution) -> str:
-    """What becomes of the best-connected node, as plain text."""
-    step, v = solution.steps[-1], _busiest(solution)
+def answer(solution: Solution, node: int | None = None) -> str:
+    """What becomes of that node, as plain text."""
+    step, v = solution.steps[-1], _first_lit(solution, node)
     rows = (step.before, step.aggregated, step.after)
-    before, gathered, after = (f"({'  '.join(map(brief, own[v]))})" for own in rows)
+    before, gathered, after = (f"({', '.join(map(brief, own[v]))})" for own in rows)
     start = f"Node {solution.exercise.graph.names[v][:20]} starts with {before}"
     if len(_stages(solution)) == 1:
         return f"{start}, and with its neighbours' rows gets {gathered}."
@@ -52,7 +52,10 @@ def _stages(solution: Solution) -> str:
     return "z" + "u" * bool(weighs) + "o" * (exercise.activation == "relu")
 
 
-def _busiest(solution: Solution) -> int:
+def _first_lit(solution: Solution, node: int | None) -> int:
+    """The best-connected node, unless another is asked for."""
+    if node is not None and node < len(solution.x):
+        return node
     return int(np.bincount(solution.exercise.graph.edges.ravel(), minlength=1).argmax())
 
 
@@ -76,13 +79,17 @@ class _Figure:
         self.own = self.step.aggregated.shape[1] - self.width  # columns that are the node's own row
         self.values = {"z": self.step.aggregated, "u": self.step.weighted, "o": self.step.after}
 
-    def markup(self) -> str:
+    def markup(self, node: int) -> str:
         hint = "Point at a node or a number to see where it comes from."
+        products = self.products()
+        if self.results == "hidden":  # only the givens
+            hint = "Arrows show what the shaded node receives."
+            products = self.matrix("W", "w", self.solution.weights) * ("u" in self.stages)
         working = "".join(self.workings()) if self.results == "shown" else ""
         return (
-            f'<div class="by-hand" data-resting="{self.of_node(_busiest(self.solution))}">'
+            f'<div class="by-hand {self.results}" data-resting="{self.of_node(node)}">'
             f'<div class="on-graph">{self.drawing()}<p class="faint">{hint}</p></div>'
-            f'<div class="products">{self.products()}'
+            f'<div class="products">{products}'
             f'<div class="workings" aria-live="polite">{working}</div></div></div>'
         )
 
@@ -128,12 +135,9 @@ class _Figure:
         def cell(v: int, j: int) -> str:
             value, place = rows[v, j], f"{key}{v}-{j}"
             text = "·" if value is None else brief(value)
-            secret = key in "zuo" or (key in "me" and self.results == "hidden")
-            if secret and self.results == "blank":
+            if key in "zuo" and self.results == "blank":
                 label = f"{escape(title)}, node {escape(self.graph.names[v])}, column {j + 1}"
                 text = f'<input data-cell="{place}" aria-label="{label}" autocomplete="off">'
-            elif secret and self.results == "hidden" and (key in "zuo" or j in self.senders[v]):
-                text = "?"
             pointer = f' data-lights="{lights(v, j)}"' if lights else ""
             kind = ' class="nothing"' * (key in "me" and j not in self.senders[v])
             return f'<td data-key="{place}"{pointer}{kind}>{text}</td>'
@@ -154,7 +158,9 @@ class _Figure:
     def products(self) -> str:
         step, mixing, number = self.step, self.step.mixing, len(self.solution.steps)
         given = "X" if number == 1 else f"After layer {number - 1}"
-        definition = f'<p class="faint">{maths.formula(mixing.definition)}</p>'
+        legend = " &emsp;A has a 1 for each edge, and I for each node itself."
+        legend *= "A + " in mixing.definition
+        definition = f'<p class="faint">{maths.formula(mixing.definition)}{legend}</p>'
         mixer = "M" if mixing.linear else "Who counts"
         first = [
             self.matrix(mixer, "m", step.matrix, self.of_share, named=True),
@@ -166,7 +172,7 @@ class _Figure:
         parts = [
             f"<h3>{'1. ' * (len(self.stages) > 1)}Aggregate</h3>",
             f"<p>{maths.sentence(mixing.words)}</p>",
-            definition * bool(mixing.definition and self.results != "hidden"),
+            definition * bool(mixing.definition),
         ]
         if step.scores is not None:
             assert self.solution.attention is not None
@@ -257,7 +263,7 @@ class _Figure:
 
     def times(self, v: int, u: int) -> str:
         plain = self.results == "hidden" or not self.step.mixing.linear
-        return "" if plain else f"× {_short(self.step.matrix[v, u])}"
+        return "" if plain or self.step.matrix[v, u] == 1 else f"× {_short(self.step.matrix[v, u])}"
 
     def arrow(self, v: int, u: int, points: Floats) -> str:
         along = (points[v] - points[u]) / (np.linalg.norm(points[v] - points[u]) or 1)
@@ -270,7 +276,7 @@ class _Figure:
             tip - 11 * along - 6 * across,
         )
         path = "M{:.0f} {:.0f}L{:.0f} {:.0f}M{:.0f} {:.0f}L{:.0f} {:.0f}L{:.0f} {:.0f}"
-        x, y = 0.55 * points[u] + 0.45 * points[v]
+        x, y = 0.62 * points[u] + 0.38 * points[v]
         return (
             f'<g class="when-lit arrow" data-key="m{v}-{u}">'
             f'<path d="{path.format(*np.ravel(corners))}"/>'
@@ -281,6 +287,8 @@ class _Figure:
         """Its rows stand above or below it, on the side that has fewer edges."""
         (x, y), others = points[v], [u for u in self.senders[v] if u != v]
         below = float((points[others, 1] - y).sum()) < -1
+        beside = [u for u in others if (points[u, 1] - y) * (1 if below else -1) > 1]
+        middle = x - 34 * float(np.sign((points[beside, 0] - x).sum()))
         top = y + _RADIUS + 14 if below else y - _RADIUS - 34
 
         def row(stage: str, rows: Numbers) -> str:
@@ -288,14 +296,14 @@ class _Figure:
                 f'<tspan data-key="{stage}{v}-{j}">{_short(value)}</tspan>'
                 for j, value in enumerate(rows[v][:4])
             )
-            return f"({'&#8194;'.join(spans)}{' …' * (rows.shape[1] > 4)})"
+            return f"({', '.join(spans)}{' …' * (rows.shape[1] > 4)})"
 
         own = f'<tspan class="when-lit own" data-key="m{v}-{v}"> {self.times(v, v)}</tspan>'
-        texts = [f'<text x="{x:.0f}" y="{top:.0f}">{row("h", self.step.before)}{own}</text>']
+        texts = [f'<text x="{middle:.0f}" y="{top:.0f}">{row("h", self.step.before)}{own}</text>']
         for stage in self.stages:
             value = row(stage, self.values[stage]) if self.results == "shown" else "?"
             texts.append(
-                f'<text class="when-lit new" data-key="stage-{stage}" x="{x:.0f}" '
+                f'<text class="when-lit new" data-key="stage-{stage}" x="{middle:.0f}" '
                 f'y="{top + 20:.0f}">→ {value}</text>'
             )
         return (

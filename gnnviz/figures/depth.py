@@ -248,7 +248,9 @@ def _drawing(
     old = {(u, v) for u, v in chosen.edges.tolist()}
     paths = {True: "", False: ""}
     for u, v in graph.edges.tolist():
-        paths[(u, v) in old] += "M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*points[[u, v]].ravel())
+        (a, b), new = points[[u, v]], (u, v) not in old
+        bend = (a + b) / 2 + 0.25 * new * (b - a)[::-1] * (1, -1)  # past the nodes in between
+        paths[not new] += "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*a, *bend, *b)
     parts = [f'<path class="edges" d="{paths[True]}"/><path class="added" d="{paths[False]}"/>']
     for node, (x, y) in enumerate(points.tolist()):
         circle, name = f' cx="{x:.0f}" cy="{y:.0f}" r="{radius:.1f}"', escape(graph.names[node])

@@ -187,6 +187,7 @@ class ByHand(_Part):
     attention: str = ""
     activation: Activation = "none"
     steps: int = 1
+    node: int | None = None  # that is lit up first
 
     @property
     def state(self) -> ByHandState:
@@ -194,7 +195,8 @@ class ByHand(_Part):
 
     @model_validator(mode="after")
     def _can_be_shown(self) -> Self:
-        solve(self.state.exercise())
+        if (self.node or 0) not in range(len(solve(self.state.exercise()).x)):
+            raise InputError("node names a node that the graph does not have.")
         return self
 
 

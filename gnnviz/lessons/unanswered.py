@@ -17,7 +17,7 @@ def markup(figure: Neighbourhoods | Scaling | Racing | ByHand | Deepening) -> st
     """The board hides its own verdicts. A race's graphs can take seconds to make."""
     match figure:
         case ByHand():
-            return by_hand.figure(solve(figure.state.exercise()), "hidden")
+            return by_hand.figure(solve(figure.state.exercise()), "hidden", figure.node)
         case Deepening():
             node = figure.state.node if figure.panel == "influence" else None
             return depth.start(figure.state.graphs()[1], node) + givens.note()

@@ -35,6 +35,7 @@ class ByHandState(PageState):
     attention: Text = "1 0\n0 1"
     activation: Activation = "relu"
     steps: int = Field(1, ge=1, le=limits.LAYERS)
+    node: Node | None = None  # that is lit up first; None for the best-connected
     practice: bool = False  # the results are left for the student to fill in
     entries: Annotated[dict[Short, Short], Field(max_length=1000, default_factory=dict)]  # by cell
 

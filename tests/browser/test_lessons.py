@@ -4,14 +4,14 @@ from playwright.sync_api import expect
 
 from tests.support.app import ROOT, Server
 from tests.support.explore import Explore
-from tests.support.pages import open_train, says
+from tests.support.pages import go, open_train, press, says
 
 
 def test_a_whole_lesson_with_wrong_answers_first(server, new_page):
     app = Explore(new_page(), server.url)
     page, words = app.page, app.page.locator(".lesson")
     page.get_by_role("link", name="Start with lesson 1").click()
-    app.choose("Lesson", "Lesson 5: Where WL fails")
+    app.choose("Lesson", "Lesson 8: Where WL fails")
     for wrong, why, right in (
         ("More training", "holds for all weights", "Neither"),
         ("Yes, in round 1", "two nodes of degree 3", "No"),
@@ -33,8 +33,52 @@ def test_a_whole_lesson_with_wrong_answers_first(server, new_page):
     expect(words).to_contain_text("Right.")
     expect(page.get_by_text("3 of 3 steps done")).to_be_visible()
     expect(page).to_have_url(re.compile(r"lessons\?lesson=.*where-wl-fails&step=3"))
+
+    app.connect(0, 0, 3)  # which spoils the answer
+    expect(words).to_contain_text("Not yet.")
+    app.press("Show a solution")
+    expect(words).to_contain_text("The answer.")
+    app.press("Undo")
+    expect(words).to_contain_text("Not yet.")
+    app.press("Reset")
+    expect(app.board).to_contain_text("Path of 6 · 6 nodes, 5 edges")
+    app.press("Undo")
+    app.press("Undo")
+    expect(words).to_contain_text("Right.")
     app.press("Open in Explore")
     assert [len(graph.edges) for graph in app.linked().graphs] == [6, 6]
+
+
+def test_progress_is_kept_in_the_browser_and_a_spoilt_figure_comes_back(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/lessons")
+    press(page, "8")
+    says(page, "1 of 4 steps done")
+    press(page, "Change the numbers")
+    page.get_by_label("Features X", exact=True).fill("1")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".gnnviz-problem")).to_contain_text("X needs one row for each node")
+    expect(page.locator(".lesson")).not_to_contain_text("Right.")
+    page.keyboard.press("Escape")
+    press(page, "Reset")
+    expect(page.locator(".lesson")).to_contain_text("Right.")
+
+    page.context.clear_cookies()  # the server now knows as little as after a restart
+    page.goto(f"{server.url}/lessons")
+    expect(page.locator(".lesson h2")).to_have_text("Then come the weights")
+    expect(page.get_by_text("1 ✓")).to_be_visible()
+    press(page, "More")
+    press(page, "Reset all progress")
+    says(page, "0 of 4 steps done")
+    page.wait_for_function("!localStorage.getItem('gnnviz-progress').includes('first-layer')")
+
+
+def test_a_drawing_challenge_fits_a_phone(server, new_page):
+    app = Explore(new_page(390, 844), f"{server.url}/lessons?lesson=where-wl-fails&step=3")
+    ask = app.page.locator(".ask")
+    ask.evaluate("ask => { ask.style.scrollMarginTop = '60px'; ask.scrollIntoView() }")
+    for part in (ask, app.page.get_by_role("button", name="Check my"), app.view(0), app.view(1)):
+        expect(part).to_be_in_viewport(ratio=0.99)
 
 
 def test_each_step_has_its_own_race_and_leaves_the_visitors_alone(server, new_page):
@@ -43,13 +87,17 @@ def test_each_step_has_its_own_race_and_leaves_the_visitors_alone(server, new_pa
     page.get_by_role("button", name="Start").click()
     says(page, "Finished at epoch 2")
     page.goto(f"{server.url}/lessons?lesson=training&step=1")
+    expect(page.locator(".givens figure").first).to_be_visible()
+    expect(page.get_by_text("ceiling")).to_have_count(0)
+    press(page, "Half, like a coin toss")
     says(page, "Ready to start")
     page.get_by_role("button", name="One epoch").click()
     expect(page.get_by_text("Paused at epoch 1")).to_be_visible()
-    page.get_by_role("button", name="Skip").click()
+    press(page, "Next step")
+    press(page, "About as well as the sum")
     says(page, "Ready to start")
     for _ in range(2):  # the same weights make one column
-        page.get_by_role("link", name="Train").click()
+        go(page, "Train")
         page.get_by_role("button", name="Open it in Explore on test graphs").click()
         expect(page.locator(".column").last).to_contain_text("It predicts")
         expect(page.locator(".column").filter(has_text="It predicts")).to_have_count(1)
@@ -57,7 +105,7 @@ def test_each_step_has_its_own_race_and_leaves_the_visitors_alone(server, new_pa
 
 def test_a_lecturers_server(new_page, tmp_path):
     """Their own lessons, one of them broken, under a public address with a sub-path."""
-    text = (ROOT / "gnnviz/lessons/course/2-wl.toml").read_text("utf-8")
+    text = (ROOT / "gnnviz/lessons/course/05-wl.toml").read_text("utf-8")
     (tmp_path / "mine.toml").write_text(text, "utf-8")
     (tmp_path / "broken.toml").write_text(text.replace("title =", "titel =", 2), "utf-8")
     with Server(

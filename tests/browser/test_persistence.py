@@ -72,7 +72,7 @@ def test_a_page_switch_loses_nothing(app):
     app.click(app.spot(0, 0.5, 0.9))
     app.step(3)
     for name in ("Scalers", "Explore"):
-        app.page.get_by_role("link", name=name).click()
+        go(app.page, name)
         expect(app.board).to_have_count(int(name == "Explore"))
     assert len(app.linked(lambda workspace: workspace.round == 3).graphs[0]) == 8
     app.page.keyboard.press("Control+z")

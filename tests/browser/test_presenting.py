@@ -1,19 +1,28 @@
 """A lecture: the presenter view, a homework link, the keyboard, and other screens."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.explore import Explore
+from tests.support.pages import go, press, says
 
 PAGES = {
     "": ".badge",
     "aggregators": ".gauges",
     "scalers": ".figure svg",
+    "by-hand": ".matrix",
+    "depth": ".model",
     "train": ".standings",
     "census": ".card",
     "lessons?lesson=wl&step=2": ".view",
 }
+SMALLEST_TEXT = """(root) => Math.min(...[...root.querySelectorAll("*")]
+  .filter((e) => [...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim()))
+  .filter((e) => e.checkVisibility() && !e.closest("math, .spoken"))
+  .map((e) => parseFloat(getComputedStyle(e).fontSize) * (e.getScreenCTM?.().a ?? 1)))"""
 OURS = "[data-testid=stBidiComponentIsolated], .plot, .gnnviz-problem, .gnnviz-caption"
 
 
@@ -45,6 +54,99 @@ def test_a_homework_link_is_presented_with_a_clicker(app, new_page):
     room.has_verdicts(*["separated"] * 3, "architecture-limit")
     keys.press("Escape")
     expect(room.page.get_by_role("tab", name="Why?")).to_be_in_viewport()
+
+
+def test_full_screen_examples_and_the_focus_while_presenting(visit):
+    app = visit(width=1920, height=1080)
+    page, keys = app.page, app.page.keyboard
+    page.get_by_label("Example", exact=True).focus()
+    keys.press("p")
+    expect(app.board).to_have_class(re.compile("presenting"))
+    keys.press("f")
+    page.wait_for_function("document.fullscreenElement")
+    assert page.evaluate("document.elementFromPoint(960, 540).shadowRoot?.querySelector('.board')")
+    keys.press("v")
+    for example in ("path-vs-star", "why-epsilon"):
+        app.example(example)
+        assert app.linked(lambda workspace, e=example: workspace.example == e).hidden
+        keys.press("v")
+        expect(app.badges.first).to_have_attribute("data-verdict", "separated")
+    assert app.board.evaluate(SMALLEST_TEXT) >= 20
+    for _ in range(25):
+        keys.press("Tab")
+        assert app.board.evaluate(
+            """(board) => {
+              const held = board.getRootNode().activeElement;
+              if (!held) return document.activeElement === document.body;
+              return held.checkVisibility({ opacityProperty: true }) && held.offsetWidth > 0;
+            }"""
+        )
+
+
+def save_view(page, title, answer, count):
+    press(page, "Save view")
+    page.get_by_label("Title", exact=True).fill(title)
+    page.get_by_label("Hidden answer").fill(answer)
+    press(page, "Add to my sequence")
+    expect(link := page.get_by_role("link", name=f"share it: {count} view")).to_be_visible()
+    return link
+
+
+def test_a_sequence_from_three_pages_is_shared_and_stepped(app, new_page):
+    page = app.page
+    save_view(page, "Which <b>can</b>?", "GIN, at $k = 2$", 1)
+    for count, name, sign in ((2, "By hand", ".matrix"), (3, "Aggregators", ".gauges")):
+        page.keyboard.press("Escape")
+        go(page, name)
+        expect(page.locator(sign).first).to_be_visible()
+        link = save_view(page, name, f"Answer {count}", count)
+    link.click()
+    says(page, "It has 3 views")
+    page.reload()
+    says(page, "It has 3 views")
+    file = app.download("Save as a file")
+    press(page, "Share")
+    shared = page.get_by_test_id("stCode").text_content().strip()
+
+    room = Explore(new_page(1920, 1080), shared)
+    bar, keys = room.page.locator(".talk"), room.page.keyboard
+    expect(bar.locator("h1")).to_have_text("Which <b>can</b>?")
+    expect(bar).not_to_contain_text("GIN")
+    expect(room.badges.filter(visible=True)).to_have_count(0)
+    keys.press("PageDown")
+    expect(bar).to_contain_text("GIN, at")
+    room.has_verdicts(*["separated"] * 3, "architecture-limit")
+    keys.press("ArrowRight")
+    expect(figure := room.page.locator(".by-hand")).to_contain_text("?")
+    expect(room.page.get_by_text("14", exact=True)).to_have_count(0)
+    keys.press("PageDown")
+    expect(figure).to_contain_text("4·1 + 5·2 = 14")
+    assert figure.evaluate(SMALLEST_TEXT) >= 20
+    for key in ("PageDown", "PageDown", "PageUp"):  # quickly, and none is lost
+        keys.press(key)
+    expect(bar).to_have_attribute("data-at", "4")
+    room.page.wait_for_function("location.search.endsWith('view=3')")
+    room.page.reload()
+    expect(bar).to_contain_text("3 of 3")
+    expect(room.page.locator(".gauges")).to_have_count(0)
+    keys.press("Escape")
+    press(room.page, "Open a file")
+    upload = {"name": "a.sequence.json", "mimeType": "application/json", "buffer": file}
+    room.page.locator("input[type=file]").set_input_files(upload)
+    says(room.page, "It has 3 views")
+
+
+def test_a_lesson_is_presented(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/lessons?lesson=wl&step=3")
+    press(page, "More")
+    press(page, "Present this lesson")
+    expect(page.locator(".talk")).to_contain_text("3 of 4")
+    for words in ("Round 0 gives 3 × 3", "Change the graphs", "in round 2"):
+        page.keyboard.press("PageDown")
+        expect(page.locator(".lesson")).to_contain_text(words)
+    page.keyboard.press("Escape")
+    says(page, "0 of 4 steps done")
 
 
 def test_the_canvas_by_keyboard(app):

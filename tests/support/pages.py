@@ -11,6 +11,8 @@ SLOW = {"timeout": 120_000}
 
 
 def go(page, name):
+    if name in ("By hand", "Aggregators", "Scalers", "Depth"):
+        page.get_by_test_id("stTopNavSection").filter(visible=True).click()
     page.get_by_role("link", name=name).click()
 
 

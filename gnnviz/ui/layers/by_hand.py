@@ -36,7 +36,7 @@ def answer(page: Page, solution: Solution | str) -> str:
     if isinstance(solution, str):
         return "It needs a graph, and matrices that fit."
     if not page.state.practice:
-        return by_hand.answer(solution)
+        return by_hand.answer(solution, page.state.node)
     marks = Counter(_marks(page, solution).values())
     right, cells = marks["right"] + marks["rounded"], marks.total()
     if marks["empty"] == cells:
@@ -137,7 +137,7 @@ def show(page: Page, solution: Solution | str, hidden: bool = False) -> None:
     if hidden or stage.current():
         results = "hidden" if hidden or stage.hides() else "shown"
     data = {
-        "markup": _figure(solution, results),
+        "markup": _figure(solution, results, page.state.node),
         "entries": page.state.entries,
         "marks": _marks(page, solution) if practice else {},
         "longest": limits.DIGITS,

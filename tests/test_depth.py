@@ -1,0 +1,95 @@
+"""Over-smoothing, influence and float32, against closed forms and torch's own Jacobian."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import torch
+
+from gnnviz.architectures import PRESETS, preset, presets
+from gnnviz.byhand.exercise import Exercise
+from gnnviz.byhand.solution import solve
+from gnnviz.depth.influence import farthest, influence
+from gnnviz.depth.smoothing import energy, smoothing
+from gnnviz.depth.stack import Stack, arcs_of, inputs_of
+from gnnviz.embeddings import forward
+from gnnviz.figures import depth
+from gnnviz.graphs.batch import join
+from gnnviz.graphs.named import find
+from gnnviz.state.depth_study import study
+from gnnviz.state.layers import DepthState
+
+PAW, SPIKE = find("paw"), np.array([[0.0], [0], [0], [12]])
+
+
+def stack(model, weights=False, residual=False):
+    return Stack(preset(model), weights, residual, 0)
+
+
+def test_shrinking_does_not_count_as_smoothing():
+    assert energy(SPIKE, PAW) == energy(1e-200 * SPIKE, PAW) == 1
+    assert (energy(np.ones((4, 2)), PAW), energy(0 * SPIKE, PAW)) == (0, None)
+    assert energy(np.array([[1.0], [-1]]), find("p2")) == 2
+
+
+def test_known_limits():
+    def limit(model, graph=PAW, **options):
+        return smoothing(graph, SPIKE, stack(model, **options)).limit
+
+    assert np.allclose(limit("gcn"), 2)
+    assert np.allclose(limit("gcn", residual=True), 2)
+    assert np.allclose(limit("gcn", find("p2+p2")).ravel(), [0, 0, 6, 6])
+    assert np.allclose(limit("max-1"), 12)
+    assert np.ptp(limit("gcn-sym").ravel() / np.sqrt([3, 3, 4, 2])) < 1e-6
+    assert limit("gcn", weights=True) is limit("pna") is None
+    summed = smoothing(PAW, SPIKE, stack("gin-0"))
+    assert summed.energy[-1] == pytest.approx(summed.limit_energy)
+
+
+def test_with_weights_it_is_explores_network():
+    graph = find("karate")
+    levels = forward.run(join([graph]), preset("pna"), 5, device="cpu").levels
+    found = smoothing(graph, inputs_of(graph, "own", 0), stack("pna", True)).energy[:6]
+    assert found == pytest.approx([energy(level.embeddings, graph) for level in levels])
+
+
+def test_the_opposite_nodes_share_on_a_cycle():
+    shares = influence(find("c8"), np.ones((8, 3)), stack("gcn"), 0, [0, 3, 4])
+    assert [shares[k][4] for k in (0, 3, 4)] == pytest.approx([0, 0, 2 / 3**4])
+    assert farthest(find("c8+p2"), 0) == ([4], 4)
+
+
+@pytest.mark.parametrize("model", PRESETS)
+def test_influence_is_the_real_jacobians(model):
+    own, x = stack(model, True, True), inputs_of(PAW, "random", 0)
+
+    def run(h):
+        for _, layer in zip(range(2), own.layers(arcs_of(PAW), h), strict=False):
+            h = layer(h)
+        return h[3]
+
+    sizes = torch.autograd.functional.jacobian(run, torch.from_numpy(x)).abs().sum(dim=(0, 2))
+    assert np.allclose(influence(PAW, x, own, 3, [2])[2], sizes / sizes.sum())
+
+
+def test_what_float32_loses_does_differ_exactly():
+    graph = find("petersen")
+    x = inputs_of(graph, "random", 0)
+    merge = smoothing(graph, x, stack("gcn")).merge
+    rows = tuple(tuple(map(Fraction, row)) for row in x.tolist())
+    exact = solve(Exercise(graph, preset("gcn"), rows, steps=merge.layer)).matrices[-1]
+    u, v = exact[list(merge.nodes)]
+    assert 0 < float(max(abs(u - v))) == pytest.approx(merge.gap * float(max(*u, *v)), rel=1e-4)
+    assert merge.gap < 1e-6
+    # Twins are equal in any arithmetic, which is no loss.
+    assert smoothing(find("k4"), x[:4], stack("gcn")).merge is None
+    assert smoothing(find("k40"), np.ones((40, 1)), stack("gin-0")).overflow == 25
+
+
+@pytest.mark.parametrize("panel", ["smoothing", "influence"])
+@pytest.mark.parametrize("graph", ["p1", "p1+p1", "barbell", "k20"])
+def test_every_figure_draws(graph, panel):
+    state = DepthState(graph=graph, panel=panel, edits=[(0, 1)], models=presets("max-1", "sage"))
+    found = study(state, *state.graphs())
+    assert depth.figure(found).count('class="model"') == 2
+    assert "nan" not in depth.figure(found) + depth.answer(found, state.layer)
