@@ -38,6 +38,7 @@ COMMANDS = (
     "audit csl",
     "census csl strongly-regular",
     "predict tests/released/model-1.safetensors karate",
+    "layer p2 --x 1;2",
 )
 
 

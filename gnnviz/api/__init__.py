@@ -15,6 +15,7 @@ from gnnviz.api.predicting import Predictions, predict
 from gnnviz.api.refining import WLResult, kernel, wl
 from gnnviz.api.tabulating import Table, table
 from gnnviz.api.vetting import Audit, audit
+from gnnviz.api.working import LayerResult, layer
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.errors import InputError
 
@@ -23,6 +24,7 @@ __all__ = [
     "Census",
     "Comparison",
     "InputError",
+    "LayerResult",
     "ModelSpec",
     "Predictions",
     "Table",
@@ -34,6 +36,7 @@ __all__ = [
     "doctor",
     "export",
     "kernel",
+    "layer",
     "load",
     "predict",
     "preset",

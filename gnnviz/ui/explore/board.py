@@ -7,7 +7,7 @@ import streamlit as st
 
 from gnnviz.board.constants import constants
 from gnnviz.board.static import BOARD_STYLES
-from gnnviz.ui import startup, widgets
+from gnnviz.ui import stage, startup, widgets
 from gnnviz.ui.explore.sent import for_browser
 from gnnviz.ui.session import Explore
 
@@ -15,7 +15,7 @@ from gnnviz.ui.session import Explore
 def show(
     explore: Explore, on_dialog: Callable[[str], None] = lambda _: None, **lesson: Any
 ) -> None:
-    """A lesson may fix the `panel`, and have it open `drawing`."""
+    """A lesson may fix the `panel`, have it open `drawing`, and give the `start` for Reset."""
     key = f"board-{explore.step}" if explore.step else "board"
     data = {
         "board": explore.id,
@@ -23,10 +23,15 @@ def show(
         "workspace": for_browser(explore.workspace),
         "problem": explore.problem,
         "account": explore.account,
-        "lesson": lesson if explore.step else None,
+        "lesson": lesson or None,
+        "own": bool(explore.step),
+        "staged": bool(stage.current()),
         "address": startup.BOARD_ADDRESS,
         **constants(),
     }
     widgets.component("board", *BOARD_STYLES)(
-        data=data, key=key, on_dialog_change=lambda: on_dialog(st.session_state[key]["dialog"])
+        data=data,
+        key=key,
+        on_dialog_change=lambda: on_dialog(st.session_state[key]["dialog"]),
+        on_edited_change=lambda: None,  # a lesson's page only needs to run again
     )
