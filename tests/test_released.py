@@ -23,7 +23,7 @@ from gnnviz.training import saved
 from tests.support.app import ROOT
 
 RELEASED = ROOT / "tests/released"
-WRITING = ("serve", "export")  # which are not run here
+WRITING = ("serve", "export", "site")  # which are not run here
 COMMANDS = (
     "info c6",
     "wl c6 c5",

@@ -8,7 +8,7 @@ opens the same graphs in the app.
 from gnnviz.api.checkup import doctor
 from gnnviz.api.comparing import Comparison, compare
 from gnnviz.api.counting import Census, census
-from gnnviz.api.exporting import export
+from gnnviz.api.exporting import export, site
 from gnnviz.api.inputs import load
 from gnnviz.api.learning import Training, train
 from gnnviz.api.predicting import Predictions, predict
@@ -40,6 +40,7 @@ __all__ = [
     "load",
     "predict",
     "preset",
+    "site",
     "table",
     "train",
     "wl",

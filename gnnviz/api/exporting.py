@@ -1,4 +1,4 @@
-"""`export`: the board as a file."""
+"""`export` and `site`: the board as a file, and the course as static pages."""
 
 import os
 from collections.abc import Sequence
@@ -78,6 +78,17 @@ def export(
     except OSError as error:
         raise InputError(f"{os.fspath(file)} cannot be written: {error.strerror}.") from None
     return notes
+
+
+def site(folder: Path, *, data: Path | None = None) -> tuple[str, ...]:
+    """Write the gallery and the lessons as static pages, and return notes on what they lack.
+
+    `data` is a folder of your own lessons and saved sequences. Every figure is worked out and every
+    race is run, which takes some minutes.
+    """
+    from gnnviz.website.writing import write
+
+    return write(FilePath(folder), None if data is None else FilePath(data))
 
 
 def check_file(file: Path) -> str:

@@ -48,7 +48,7 @@ def holder(source: Source, recording: Recording) -> str:
         )
         still = PICTURES["svg"].write(picture).decode()
     return (
-        f'<div class="recording" data-packed="{recording.packed}"><noscript>{still}'
+        f'<div class="recording" data-board data-packed="{recording.packed}"><noscript>{still}'
         "<p>Stepping through the rounds needs JavaScript, which is off here.</p></noscript></div>"
     )
 
@@ -59,7 +59,7 @@ def page(source: Source) -> tuple[str, tuple[str, ...]]:
     titles = [graph.title[:60] or "A graph" for graph in source.workspace.graphs if len(graph)]
     # Few columns can stand side by side in a notebook's cell, or in a course page's frame.
     narrow = min(350 + 150 * len(source.contents.columns), 900)
-    sheet = styles().replace(_NARROW, f"(width < {narrow}px)")
+    sheet = styles("theme.css").replace(_NARROW, f"(width < {narrow}px)")
     text = (
         f"{head(' and '.join(titles))}"
         f'<meta http-equiv="content-security-policy" content="{_POLICY}"><style>{sheet}</style>'

@@ -8,13 +8,13 @@ are many, so they are taken a kind at a time, for as long as the time and the si
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations, islice, product
+from itertools import combinations, count, islice, product
 from typing import Any, get_args
 
 import numpy as np
 
 from gnnviz import limits
-from gnnviz.board import columns, excerpts, panels, results, slots
+from gnnviz.board import actions, columns, excerpts, panels, results, slots
 from gnnviz.board.constants import constants
 from gnnviz.board.packing import as_json, pack
 from gnnviz.board.source import Source
@@ -49,6 +49,7 @@ def record(source: Source, lesson: dict[str, Any] | None = None) -> Recording:
     if not any(map(len, source.workspace.graphs)):
         raise InputError("There is no graph to put on the page.")
     recorder = _Recorder(source, lesson)
+    recorder.workspace_file()
     if source.workspace.large:
         recorder.excerpt()
     else:
@@ -58,6 +59,10 @@ def record(source: Source, lesson: dict[str, Any] | None = None) -> Recording:
 
 def _name(selection: Selection) -> str:
     return " ".join(sorted(f"{'AB'[g]}{v}" for g, v in selection))
+
+
+def _for_browser(workspace: Workspace, variant: int) -> dict[str, Any]:
+    return results.for_browser(workspace, lambda graph: "excerpt") | {"variant": variant}
 
 
 class _Recorder:
@@ -75,7 +80,7 @@ class _Recorder:
             (g, v) for g, graph in enumerate(self.workspace.graphs) for v in range(len(graph))
         ]
         self.room = _SMALL_BYTES if len(self.nodes) <= _SMALL_NODES else _BYTES
-        self.workspace_file()
+        self.numbers = count(1)  # of variants
 
     @property
     def said(self) -> list[str]:
@@ -86,8 +91,9 @@ class _Recorder:
         data = {
             **constants(),
             "board": "recorded",
-            "workspace": results.for_browser(self.workspace, lambda graph: "excerpt"),
+            "workspace": _for_browser(self.workspace, 0),
             "lesson": self.lesson,
+            "own": bool(self.lesson),
             "recorded": {"leftOut": " ".join(self.said)},
         }
         return pack(data, self.texts)
@@ -118,14 +124,41 @@ class _Recorder:
         self.texts["excerpt"] = excerpts.panel(self.workspace, done)
         self.missing += ["the nodes that are not drawn", "embeddings", "explanations"]
 
-    def whole(self) -> None:
-        opening = self.workspace.selection
-        bare = self.selecting(()) if opening else self.source.analysis
-        plain = columns.contents(bare) if opening else self.source.contents
-        for analysis, shown in {bare: plain, self.source.analysis: self.source.contents}.items():
-            self.results(analysis.workspace, shown)
+    def openings(self, remedied: bool) -> columns.Contents:
+        """The selection that it opens on, and none. Returns the contents for none."""
+        first = self.source.analysis
+        bare = self.selecting(()) if self.workspace.selection else first
+        plain = self.source.contents if bare is first else columns.contents(bare)
+        for analysis, shown in {bare: plain, first: self.source.contents}.items():
             for tab in self.tabs:
                 self.texts |= self.panels(analysis, tab, panels.markup)
+            if shown.offer and shown.offer["buttons"]:
+                offer = self.remedies(analysis.workspace, shown.offer, remedied)
+                shown = replace(shown, offer=offer)
+            self.results(analysis.workspace, shown)
+        return plain
+
+    def remedies(self, workspace: Workspace, offer: dict[str, Any], pressable: bool) -> Any:
+        """Each button leads to a variant of the board, whose keys begin with its number."""
+        texts, buttons = {}, []
+        for remedy, about in offer["buttons"] if pressable and not self.source.own else ():
+            changed = actions.apply(actions.Repair(remedy=remedy), workspace).checked()
+            variant, number = (
+                _Recorder(replace(self.source, workspace=changed), self.lesson),
+                next(self.numbers),
+            )
+            variant.openings(remedied=False)
+            variant.vectors()
+            variant.texts["workspace"] = as_json(_for_browser(changed, number))
+            texts |= {f"{number}#{key}": text for key, text in variant.texts.items()}
+            buttons.append([{"title": remedy.title, "variant": number}, about])
+        if buttons and self.take(texts):
+            return offer | {"buttons": buttons}
+        titles = ", ".join(remedy.title for remedy, _ in offer["buttons"])
+        return {"lead": f"These can, in the app: {titles}.", "buttons": []}
+
+    def whole(self) -> None:
+        opening, plain = self.workspace.selection, self.openings(remedied=True)
 
         def others(selections: Iterable[Selection]) -> list[Selection]:
             return [own for own in selections if _name(own) != _name(opening)]
@@ -152,11 +185,6 @@ class _Recorder:
         return self.texts is not before
 
     def reply(self, workspace: Workspace, shown: columns.Contents) -> tuple[str, str]:
-        if (offer := shown.offer) and offer["buttons"]:  # which need the engine
-            titles = [remedy.title for remedy, _ in offer["buttons"]]
-            shown = replace(
-                shown, offer={"lead": f"These can: {', '.join(titles)}.", "buttons": []}
-            )
         return f"results|{_name(workspace.selection)}", as_json(results.reply(workspace, shown))
 
     def results(self, workspace: Workspace, shown: columns.Contents) -> None:

@@ -8,6 +8,7 @@ from gnnviz import api, limits
 from gnnviz.api.exporting import check_file, is_workspace
 from gnnviz.cli import reports
 from gnnviz.cli.user_module import models_in
+from gnnviz.jobs.progress import listening
 
 
 def add_export(commands: Any, epilog: str) -> ArgumentParser:
@@ -37,6 +38,15 @@ def add_export(commands: Any, epilog: str) -> ArgumentParser:
     return command
 
 
+def add_site(commands: Any) -> None:
+    summary = "write the gallery, the lessons and your sequences as pages for any static host"
+    command = commands.add_parser("site", help=summary, description=summary, allow_abbrev=False)
+    command.add_argument("folder", metavar="DIR", help="where to write them")
+    command.add_argument("--data", metavar="DIR", help="a folder of your lessons and sequences")
+    command.add_argument("--json", action="store_true", help="print one JSON object")
+    command.set_defaults(run=site)
+
+
 def _round(text: str) -> int | str:
     if not (text.isdecimal() or text == "all"):
         raise ArgumentTypeError(f"expected a round's number or all, not {text!r}")
@@ -57,3 +67,15 @@ def export(arguments: Namespace) -> None:
     size = os.path.getsize(file)
     record = {"file": file, "bytes": size, "notes": notes}
     reports.emit(arguments, record, [f"Wrote {file} ({size / 1000:,.0f} KB)."], notes)
+
+
+def site(arguments: Namespace) -> None:
+    with (
+        reports.spinner("Reading the lessons") as spinner,
+        listening(lambda share, doing: spinner.update(f"{share:.0%}: {doing}")),
+    ):
+        notes = api.site(arguments.folder, data=arguments.data)
+    start = os.path.join(arguments.folder, "index.html")
+    reports.emit(
+        arguments, {"file": start, "notes": notes}, [f"Wrote the site. Open {start}."], notes
+    )

@@ -106,6 +106,7 @@ def make_parser() -> ArgumentParser:
     training, predicting, auditing = _learning(commands)
     counting = _census(commands)
     exporting = export.add_export(commands, _GRAPHS)
+    export.add_site(commands)
     presets = ", ".join(PRESETS)
     own = f"{presets}; or {_OWN}"
     for command, about in ((compare, own), (exporting, own), (training, presets)):

@@ -68,8 +68,8 @@ def star(name: str, multiset: Multiset, brushes: Sequence[Element]) -> str:
         f'<svg class="star" viewBox="-135 -53 270 106" role="img" aria-label="Neighbourhood '
         f'{name}">'
         f'{"".join(lines)}<circle r="13"/><text class="name">{name}</text>{"".join(leaves)}</svg>'
-        f'<div class="brushes"><span class="faint"><i>d</i> = {len(multiset)}{more} · '
-        f"add</span>{buttons}</div>"
+        f'<div class="brushes"><span class="faint"><i>d</i> = {len(multiset)}{more}'
+        f"{' · add' * bool(brushes)}</span>{buttons}</div>"
     )
 
 

@@ -1,9 +1,12 @@
 """What the Plotly figures share."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import plotly
 import plotly.graph_objects as go
+from plotly.io import to_json
 
 from gnnviz.figures import palette
 from gnnviz.graphs.graph import Floats
@@ -26,6 +29,15 @@ def plain_chart(traces: list[Any], height: int, **layout: Any) -> Plain:
     margin = {"l": 0, "r": 0, "t": 8, "b": 0}
     shared = {"template": {}, "height": height, "margin": margin, "showlegend": False}
     return {"data": traces, "layout": shared | layout}
+
+
+def plot_json(figure: go.Figure | Plain) -> str:
+    return str(to_json(figure, validate=False))
+
+
+def library() -> Path:
+    """The copy of Plotly's script that its Python package carries."""
+    return Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 
 
 def signed_heat_map(values: Floats, **trace: Any) -> go.Heatmap:

@@ -2,7 +2,6 @@
 
 import gzip
 from functools import cache
-from pathlib import Path
 
 import plotly
 from starlette.requests import Request
@@ -10,6 +9,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from gnnviz.board.static import script, text
+from gnnviz.figures.plots import library
 
 __all__ = ["PLOTLY_ADDRESS", "plotly_route", "script", "text"]
 
@@ -18,7 +18,7 @@ PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"  # relative, so that it works
 
 def plotly_route() -> Route:
     """Serves the copy of Plotly's script that its Python package carries."""
-    file = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+    file = library()
     # Compressed once, or Streamlit would spend half a second on it for each visitor.
     packed = cache(lambda: gzip.compress(file.read_bytes(), 4))
     headers = {"cache-control": "max-age=31536000, immutable", "vary": "accept-encoding"}

@@ -211,7 +211,7 @@ export class Board {
   /** Take the rest of the window's height. */
   #fill() {
     if (!this.root.isConnected) return;
-    const scrolled = document.querySelector("[data-testid=stMain]")?.scrollTop ?? 0;
+    const scrolled = document.querySelector("[data-testid=stMain]")?.scrollTop ?? scrollY;
     const top = this.root.getBoundingClientRect().top + scrolled;
     this.root.style.setProperty("--height", `${Math.round(innerHeight - top - BOTTOM)}px`);
   }

@@ -15,10 +15,16 @@ function plotly(address) {
   });
 }
 
+/** Plotly cannot read CSS's light-dark(), which a static page's theme uses. */
+function resolved(value) {
+  const both = value.match(/^light-dark\((.*), *(.*)\)$/);
+  return both ? both[1 + matchMedia("(prefers-color-scheme: dark)").matches] : value;
+}
+
 function themeOf(element, zoom) {
   const style = getComputedStyle(element);
   const [color, family, paper] = ["text-color", "font", "background-color"].map((name) =>
-    style.getPropertyValue(`--st-${name}`).trim()
+    resolved(style.getPropertyValue(`--st-${name}`).trim())
   );
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize); // large on stage
   const axis = {
@@ -40,7 +46,7 @@ function themeOf(element, zoom) {
   };
 }
 
-export default async function ({ data, parentElement }) {
+export async function drawPlot({ data, parentElement }) {
   let root = parentElement.querySelector(".plot");
   if (!root) {
     root = parentElement.appendChild(document.createElement("div"));
@@ -64,3 +70,5 @@ export default async function ({ data, parentElement }) {
   });
   root.observer.observe(root);
 }
+
+export default drawPlot;

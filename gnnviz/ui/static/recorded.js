@@ -52,12 +52,23 @@ function recordedPanel(text, { selection, graphs, inspected, round, hidden }, ta
 
 export class RecordedStore extends Store {
   constructor(data, text) {
+    const within = ({ variant }) => (key) => text(variant ? `${variant}#${key}` : key);
     super((_verb, { workspace, panel }) => {
-      const results = recordedResults(text, workspace);
-      return Promise.resolve({ ...results, panel: recordedPanel(text, workspace, panel, results) });
+      const own = within(workspace);
+      const results = recordedResults(own, workspace);
+      return Promise.resolve({ ...results, panel: recordedPanel(own, workspace, panel, results) });
     });
-    this.text = text;
+    [this.file, this.within] = [text("file"), within];
     this.receive(data);
+  }
+
+  text(key) {
+    return this.within(this.workspace)(key);
+  }
+
+  /** The only action on offer is a remedy. */
+  act({ remedy }) {
+    this.change({ ...JSON.parse(this.within(remedy)("workspace")), hidden: this.hidden }, true);
   }
 
   vector(column, place) {

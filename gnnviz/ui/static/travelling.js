@@ -11,7 +11,7 @@ function saveWorkspace(text) {
 }
 
 function footnote(store) {
-  const file = store.text("file");
+  const { file } = store;
   const save = button("Workspace file", "For Load in the app", () => saveWorkspace(file));
   const how = file ? [": save the ", save, " and open it there with Load."] : ["."];
   return [
@@ -21,10 +21,10 @@ function footnote(store) {
 }
 
 /** `holder` is made by board/page.py. Resolves to the board. */
-export async function openRecording(holder) {
+export async function openRecording(holder, parent = holder) {
   try {
     const store = new RecordedStore(...await unpack(holder.dataset.packed));
-    const board = new Board(store, holder);
+    const board = new Board(store, parent);
     const present = button("Present", "Large type (P)", () => board.presenter.toggle());
     present.classList.add("present");
     board.root.classList.add("recorded");
@@ -33,7 +33,7 @@ export async function openRecording(holder) {
     return board;
   } catch (error) {
     const why = "This board could not be opened. The file is damaged, or the browser is too old.";
-    holder.replaceChildren(el("p", { class: "gnnviz-problem", role: "alert" }, why));
+    parent.replaceChildren(el("p", { class: "gnnviz-problem", role: "alert" }, why));
     throw error;
   }
 }
