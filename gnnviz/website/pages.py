@@ -112,20 +112,23 @@ def _asked(step: Step, lesson: str, number: int) -> str:
     )
     worked = f"<p>{escape(claims.solution_outcome(step).why)}</p>{_html(step.reveal)}"
     return (
-        f'<div class="ask">{_html(step.challenge.ask)}</div><p class="needs-app">This page cannot '
-        f"take or check an answer of your own. Try it on paper, or {_in_the_app(lesson, number)}."
-        f"</p><div data-before>{hint or ''}"
+        f'<div class="ask">{_html(step.challenge.ask)}</div>'
+        f"<div data-before>{hint or ''}"
         '<p><button class="press primary" data-reveal>Show a worked answer</button></p></div>'
         f"<div data-after hidden>{prose.feedback(None, worked)}</div>"
     )
 
 
 def step_body(step: Step, lesson: str, number: int, shown: Shown) -> str:
+    limit = (
+        '<p class="needs-app">This page cannot take or check an answer of your own. Try it on '
+        f"paper, or {_in_the_app(lesson, number)}.</p>"
+    ) * bool(step.challenge)
     source = f'<p class="faint source">{escape(step.source)}</p>' * bool(step.source)
     return (
         f'<main class="step" data-lesson="{escape(lesson)}" data-step="{number}">'
         f'<div class="figure"><div class="lesson"><h1>{escape(step.title)}</h1>{source}'
-        f"{_html(step.text)}{_asked(step, lesson, number)}</div></div>{_figure(shown)}</main>"
+        f"{limit}{_html(step.text)}{_asked(step, lesson, number)}</div></div>{_figure(shown)}</main>"
     )
 
 
