@@ -128,7 +128,8 @@ def step_body(step: Step, lesson: str, number: int, shown: Shown) -> str:
     return (
         f'<main class="step" data-lesson="{escape(lesson)}" data-step="{number}">'
         f'<div class="figure"><div class="lesson"><h1>{escape(step.title)}</h1>{source}'
-        f"{limit}{_html(step.text)}{_asked(step, lesson, number)}</div></div>{_figure(shown)}</main>"
+        f"{limit}{_html(step.text)}{_asked(step, lesson, number)}</div></div>"
+        f"{_figure(shown)}</main>"
     )
 
 
