@@ -206,11 +206,6 @@ def test_the_example_notebook_in_jupyter_lab(new_page, tmp_path):
             menu("File", "Save Notebook")
         page.reload()
         boards()[1].has_verdicts("separated", "not-separated")
-        menu("File", "Save and Export Notebook As")
-        with page.expect_download() as download:
-            page.locator(".lm-Menu-itemLabel").get_by_text("HTML", exact=True).click()
-        exported = download.value.path().read_text("utf-8")
-
         # Someone else's notebook is not trusted, so its scripts are stripped.
         saved = json.loads((tmp_path / "example.ipynb").read_text("utf-8"))
         saved["cells"][0]["source"] = "Another author's"
@@ -221,6 +216,9 @@ def test_the_example_notebook_in_jupyter_lab(new_page, tmp_path):
         expect(pictures.first).to_have_js_property("naturalWidth", 700)
         page.goto("about:blank")
 
+    convert = [sys.executable, "-m", "nbconvert", "--to=html", "example.ipynb"]
+    subprocess.run(convert, cwd=tmp_path, env=environment, check=True)
+    exported = (tmp_path / "example.html").read_text("utf-8")
     # nbconvert's template names scripts on other hosts, which the boards do not need.
     offline = re.sub(r'<script (?:src="https:|type="module").*?</script>', "", exported, flags=re.S)
     (file := tmp_path / "example.html").write_text(offline, "utf-8")
