@@ -11,7 +11,7 @@ ON_A_DEVICE = (
     "training",
     "quality",
 )  # these need neither Streamlit nor Plotly
-NAMES = ("wl", *ON_A_DEVICE, "molecules", "break_it", "explore", "race", "classroom")
+NAMES = ("wl", *ON_A_DEVICE, "molecules", "travel", "break_it", "explore", "race", "classroom")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
