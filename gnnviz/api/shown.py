@@ -54,7 +54,11 @@ class Scene:
         from gnnviz.board.source import Source
 
         # The app has no depth 0, and would drop a choice of labels that its menus lack.
-        given = {"depth": self.depth, "features": self.features, "edge_labels": self.edge_labels}
+        given: dict[str, Any] = {
+            "depth": self.depth,
+            "features": self.features,
+            "edge_labels": self.edge_labels,
+        }
         workspace = replace(self._workspace().checked(), **given | view)
         return Source(workspace, self.device, own=self.own)
 

@@ -140,7 +140,8 @@ class _Recorder:
 
     def remedies(self, workspace: Workspace, offer: dict[str, Any], pressable: bool) -> Any:
         """Each button leads to a variant of the board, whose keys begin with its number."""
-        texts, buttons = {}, []
+        texts: dict[str, str] = {}
+        buttons = []
         for remedy, about in offer["buttons"] if pressable and not self.source.own else ():
             changed = actions.apply(actions.Repair(remedy=remedy), workspace).checked()
             variant, number = (

@@ -60,8 +60,10 @@ def export(arguments: Namespace) -> None:
     options = {"seed": arguments.seed, "device": arguments.device, **reports.shared(arguments)}
     with reports.spinner("Exporting"):
         stored = is_workspace(arguments.graph)
-        graphs = [arguments.graph, arguments.other] if stored else reports.graphs_in(arguments)
-        a, b, *_ = (*graphs, None)
+        graphs: list[Any] = (
+            [arguments.graph, arguments.other] if stored else reports.graphs_in(arguments)
+        )
+        a, b = [*graphs, None][:2]
         view = {"round": arguments.round, "hidden": arguments.hide_answer}
         notes = api.export(file, a, b, models or None, **view, **options)
     size = os.path.getsize(file)

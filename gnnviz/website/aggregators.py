@@ -80,6 +80,7 @@ def _layer(state: AggregatorsState) -> str:
 def _count(state: AggregatorsState) -> str:
     order = search.ORDERS[state.order]
     shares = search.distinct_shares(order, range(2, 7), state.grid, cancelled=never)
+    assert shares  # only a cancelled search has none
     about = f"n is the number of neighbours, which hold whole numbers from 0 to {state.grid - 1}."
     return still(plot(lemmas.shares(order, shares)), words(about))
 

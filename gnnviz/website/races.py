@@ -6,7 +6,6 @@ from html import escape
 
 import numpy as np
 
-from gnnviz import __version__
 from gnnviz.errors import InputError
 from gnnviz.figures import curves, live, results
 from gnnviz.state import Workspace
@@ -56,7 +55,7 @@ def _recorded(plan: Plan, state: TrainState) -> str:
             frames.append(_frame(history, state))
             run = f", run {epoch.repeat + 1}" * (plan.settings.repeats > 1)
             names.append(f"{epoch.number} of {plan.settings.epochs}{run}")
-    about = f"A real run with seed {plan.settings.seed}, made on a CPU by gnnviz {__version__}."
+    about = f"A real run with seed {plan.settings.seed}, made on a CPU when this site was written."
     settings = {"control": "replay", "label": "Epoch", "names": names, "start": 0, "about": about}
     return framed(frames, settings)
 
