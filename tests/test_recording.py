@@ -17,6 +17,7 @@ from torch_geometric.nn import GAT, GIN, global_add_pool
 from torch_geometric.utils import degree
 
 import gnnviz
+from gnnviz.architectures import PRESETS
 from gnnviz.board import columns, page, panels, results
 from gnnviz.board.packing import as_json
 from gnnviz.board.source import Source
@@ -83,6 +84,27 @@ def test_two_irregular_graphs_stay_under_500_kb_and_say_what_went(tmp_path):
     assert len(text.encode()) < 500_000
     assert "Subtrees for two nodes side by side" in notes[-1] == data["recorded"]["leftOut"]
     assert ("why|2|1|B15" in texts, "trees|0|1|A0 B1" in texts) == (True, False)
+
+
+def test_deep_networks_on_small_graphs_stay_under_500_kb_too(tmp_path):
+    a, b = (nx.random_labeled_tree(20, seed=seed) for seed in (1, 2))
+    notes, text, _, _ = exported(tmp_path, a, b, ["gin", "pna", "gcn-sym"], layers=12)
+    assert len(text.encode()) < 500_000
+    assert "the distances between classes" in notes[-1]
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_every_preset_explains_every_selection(name):
+    texts = in_notebook(gnnviz.compare("p2", "p1", name, layers=1))[1]
+    assert all("becomes" in texts[f"why|0|1|{nodes}"] for nodes in ("", "A1", "A0 B0"))
+
+
+def test_a_remedy_leads_to_the_board_that_it_would_in_the_app():
+    texts = in_notebook(gnnviz.compare("c6", "c3+c3", layers=0))[1]
+    buttons = json.loads(texts["results|"])["offer"]["buttons"]
+    (number,) = (own["variant"] for own, _ in buttons if own["title"] == "Triangle counts")
+    remedied = gnnviz.compare("c6", "c3+c3", layers=0, features="triangles")
+    assert json.loads(texts[f"{number}#results|"])["columns"][1]["sentence"] == remedied.message
 
 
 def test_larger_graphs_say_what_was_left_out(tmp_path):

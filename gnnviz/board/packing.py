@@ -13,7 +13,9 @@ from typing import Any
 from pydantic_core import to_json
 
 VERSION = 1
-_CUT = re.compile(r'(?=<(?:tr|p |p>|small|g |h3|table)|"(?:kind|numbers|apart|rounds)")')
+_CUT = re.compile(
+    r'(?=<(?:tr|p |p>|small|g |h3|table|span class="strip")|"(?:kind|numbers|apart|rounds)")'
+)
 
 
 def as_json(value: object) -> str:

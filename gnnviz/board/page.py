@@ -6,13 +6,14 @@ from html import escape
 from urllib.parse import quote
 
 from gnnviz.board import pictures, static
-from gnnviz.board.recording import Recording, record
+from gnnviz.board.recording import record
 from gnnviz.board.source import Source
 from gnnviz.exports import PICTURES
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
 _COMMENT = re.compile(r"^ *(//[^\n]*|/\*\*.*?\*/)$", re.M | re.S)  # on lines of its own
 _PICTURED_NODES = 60
+_ROOM = "the recording"  # stands in for it, while the rest of the page is measured
 _NARROW = "(width < 900px)"
 
 
@@ -39,7 +40,7 @@ def head(title: str) -> str:
     )
 
 
-def holder(source: Source, recording: Recording) -> str:
+def holder(source: Source, packed: str) -> str:
     """The element that becomes the board. Where scripts do not run, it shows a picture."""
     shown, still = source.contents, ""
     if sum(map(len, shown.graphs)) <= _PICTURED_NODES and pictures.columns(shown):
@@ -48,14 +49,13 @@ def holder(source: Source, recording: Recording) -> str:
         )
         still = PICTURES["svg"].write(picture).decode()
     return (
-        f'<div class="recording" data-board data-packed="{recording.packed}"><noscript>{still}'
+        f'<div class="recording" data-board data-packed="{packed}"><noscript>{still}'
         "<p>Stepping through the rounds needs JavaScript, which is off here.</p></noscript></div>"
     )
 
 
 def page(source: Source) -> tuple[str, tuple[str, ...]]:
     """The file, and the sentences in it that say what was left out."""
-    recording = record(source)
     titles = [graph.title[:60] or "A graph" for graph in source.workspace.graphs if len(graph)]
     # Few columns can stand side by side in a notebook's cell, or in a course page's frame.
     narrow = min(350 + 150 * len(source.contents.columns), 900)
@@ -63,10 +63,11 @@ def page(source: Source) -> tuple[str, tuple[str, ...]]:
     text = (
         f"{head(' and '.join(titles))}"
         f'<meta http-equiv="content-security-policy" content="{_POLICY}"><style>{sheet}</style>'
-        f"</head><body><main>{holder(source, recording)}</main>"
+        f"</head><body><main>{holder(source, _ROOM)}</main>"
         f"<script>{script('alone.js')}</script></body></html>\n"
     )
-    return text, recording.left_out
+    recording = record(source, spent=len(text.encode(errors="replace")))
+    return text.replace(f'"{_ROOM}"', f'"{recording.packed}"', 1), recording.left_out
 
 
 def snippet(address: str) -> str:

@@ -8,7 +8,7 @@ are many, so they are taken a kind at a time, for as long as the time and the si
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations, count, islice, product
+from itertools import chain, combinations, count, islice, product
 from typing import Any, get_args
 
 import numpy as np
@@ -27,10 +27,10 @@ from gnnviz.state.summaries import Summary
 from gnnviz.state.workspace import Tab
 
 _SMALL_NODES = 40  # in both graphs
-_SMALL_BYTES, _BYTES = 360_000, 3_000_000  # packed; the page's script and styles come on top
+_SMALL_BYTES, _BYTES = 490_000, 3_000_000  # of the page; what it says was left out comes on top
 # The most of each kind that are attempted, which bounds the time.
 _VERDICTS, _SINGLES, _NUMBERS = 600, 2_000, 500_000
-_PANELS = {"why": 7_000, "trees": 1_000, "working": 1_000}
+_PANELS = {"why": 9_000, "trees": 1_000, "working": 1_000}
 _TABS = {"why": "Why?", "trees": "Subtrees", "working": "the arithmetic"}
 _FILE_BYTES, _WEIGHTS_BYTES = 5_000_000, 150_000
 _EXCERPT = "Counts and verdicts are of the whole. Only one neighbourhood is drawn."
@@ -44,11 +44,12 @@ class Recording:
     left_out: tuple[str, ...]  # sentences
 
 
-def record(source: Source, lesson: dict[str, Any] | None = None) -> Recording:
-    """A `lesson` fixes the `panel`, as in the app."""
+def record(source: Source, lesson: dict[str, Any] | None = None, spent: int = 0) -> Recording:
+    """A `lesson` fixes the `panel`, as in the app. The rest of the page takes `spent` bytes."""
     if not any(map(len, source.workspace.graphs)):
         raise InputError("There is no graph to put on the page.")
     recorder = _Recorder(source, lesson)
+    recorder.room -= spent
     recorder.workspace_file()
     if source.workspace.large:
         recorder.excerpt()
@@ -72,6 +73,7 @@ class _Recorder:
         if lesson:
             self.tabs = [lesson["panel"]] * bool(lesson["panel"])
         self.texts = {"hidden": panels.HIDDEN, "elsewhere": _ELSEWHERE, "apart": _APART}
+        self.texts["unfilled"] = panels.note("This page leaves out this node's numbers.")
         self.missing: list[str] = []
         self.remarks: list[str] = []
         self.layers: dict[tuple[int, int], slots.Layer] = {}
@@ -100,7 +102,9 @@ class _Recorder:
 
     def workspace_file(self) -> None:
         files = self.source.files
-        if sum(map(len, files.values())) > (_WEIGHTS_BYTES if self.room < _BYTES else _BYTES):
+        if sum(map(len, files.values())) > (
+            _WEIGHTS_BYTES if self.room <= _SMALL_BYTES else _BYTES
+        ):
             files = {}
             self.remarks.append(
                 "Its workspace file leaves out the trained weights, for their size."
@@ -143,7 +147,7 @@ class _Recorder:
         texts: dict[str, str] = {}
         buttons = []
         for remedy, about in offer["buttons"] if pressable and not self.source.own else ():
-            changed = actions.apply(actions.Repair(remedy=remedy), workspace).checked()
+            changed = actions.apply(actions.Repair(remedy=remedy), workspace)
             variant, number = (
                 _Recorder(replace(self.source, workspace=changed), self.lesson),
                 next(self.numbers),
@@ -166,17 +170,38 @@ class _Recorder:
 
         singles = others((node,) for node in self.nodes)
         pairs = others(islice(combinations(self.nodes, 2), _VERDICTS + 2))
-        if not self.vectors():
-            self.missing.append("each node's vector")
+        # In the order in which a reader would miss them.
         tabs = [tab for tab in self.tabs if tab in panels.OF_NODES]
-        explained = [tab for tab in tabs if self.explanations(singles, tab)]
-        self.missing += [f"{_TABS[tab]} for other nodes" for tab in tabs if tab not in explained]
-        if len(pairs) > _VERDICTS or not self.take(dict(self.verdicts(p, plain) for p in pairs)):
-            self.missing.append("comparisons of two nodes that you pick")
-            return
-        for tab in explained:
-            if not self.explanations(pairs, tab):
-                self.missing.append(f"{_TABS[tab]} for two nodes side by side")
+        distances = {key: text for key, text in self.texts.items() if key.startswith("embeddings|")}
+        self.texts |= {key: text.partition("<details>")[0] for key, text in distances.items()}
+        first = [tab for tab in tabs[:1] if self.singly(singles, tab)]
+        self.note(self.vectors(), "each node's vector")
+        compared = self.note(
+            len(pairs) <= _VERDICTS and self.take(dict(self.verdicts(p, plain) for p in pairs)),
+            "comparisons of two nodes that you pick",
+        )
+        for tab in first * compared:
+            self.paired(pairs, tab)
+        others_too = [tab for tab in tabs[1:] if self.singly(singles, tab)]
+        if "why" in first:
+            numbers = (own.arithmetic().items() for own in self.layers.values())
+            self.note(
+                self.take(dict(chain.from_iterable(numbers))),
+                "the numbers under Why? for other nodes",
+            )
+        self.note(self.take(distances), "the distances between classes")
+        for tab in others_too * compared:
+            self.paired(pairs, tab)
+
+    def note(self, kept: bool, what: str) -> bool:
+        self.missing += [what] * (not kept)
+        return kept
+
+    def singly(self, singles: Sequence[Selection], tab: str) -> bool:
+        return self.note(self.explanations(singles, tab), f"{_TABS[tab]} for other nodes")
+
+    def paired(self, pairs: Sequence[Selection], tab: str) -> None:
+        self.note(self.explanations(pairs, tab), f"{_TABS[tab]} for two nodes side by side")
 
     def take(self, texts: dict[str, str]) -> bool:
         """All of them, if they fit."""

@@ -36,24 +36,29 @@ class Layer:
         """For that analysis's selection. It adds to `fillings`."""
         nodes, scene = analysis.selected, self.scene
 
-        def slot(i: int, at: why.Row | None) -> str:
-            name = f"cell|{self.index}|{scene.round}|{at}"
-            if (key := f"{name}|{nodes[i]}") not in self.fillings:
-                self.fillings[key] = self._filling(nodes[i], at)
+        def slot(i: int, at: why.Row) -> str:
+            name, node = self._name(at), nodes[i]
+            if (key := f"{name}|{node}") not in self.fillings:
+                cell = why.cell(scene, self.whole, node, node, self.numbers, self.reach, at)
+                self.fillings[key] = cell
             return f"<!--{i} {name}-->"
 
         steps = self._of(nodes)
         strips = why.table(steps, slot, self.reach)
-        numbers = "".join(slot(i, None) for i in range(len(nodes)))
+        numbers = "".join(f"<!--{i} {self._name('numbers')}-->" for i in range(len(nodes)))
         return panels.opening(analysis, scene, self.scaling) + panels.explanation(
             analysis, scene, self.index, steps, strips, numbers
         )
 
-    def _filling(self, node: int, at: why.Row | None) -> str:
-        """None stands for its arithmetic."""
-        if at is None:
-            return arithmetic.table(self.scene, self._of([node]), [node])
-        return why.cell(self.scene, self.whole, node, node, self.numbers, self.reach, at)
+    def arithmetic(self) -> dict[str, str]:
+        """The fillings for each node's table of numbers, which a page can do without."""
+        return {
+            f"{self._name('numbers')}|{v}": arithmetic.table(self.scene, self._of([v]), [v])
+            for v in range(len(self.scene.batch))
+        }
+
+    def _name(self, row: object) -> str:
+        return f"cell|{self.index}|{self.scene.round}|{row}"
 
     def _of(self, nodes: list[int]) -> Trace:
         stops = tuple(

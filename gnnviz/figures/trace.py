@@ -15,14 +15,15 @@ def table(scene: Scene, trace: Trace, nodes: list[int]) -> str:
     k, count = scene.round, 6 // len(nodes)
     before = [stop for stop in trace.stops if stop.stage == "input"]
     *middle, output = [stop for stop in trace.stops if stop.stage != "input"]
+    first = (middle or before)[0]  # a layer without messages has no step between
     # A ReLU leaves many entries at 0, which teach nothing, so show the first that are alive.
     own = _lively(before[0].vectors, count)
     heads = max(
         (box.weights.shape[1] for box in trace.inboxes if box.weights is not None), default=1
     )
-    sent = np.vstack([*(box.vectors for box in trace.inboxes), middle[0].vectors])
+    sent = np.vstack([*(box.vectors for box in trace.inboxes), first.vectors])
     inner = _lively(sent[:, : sent.shape[1] // heads], count)  # of the first head
-    if before[0].vectors.shape == middle[0].vectors.shape:
+    if before[0].vectors.shape == first.vectors.shape:
         own = inner
     outer = _lively(output.vectors, count)
 
@@ -35,7 +36,7 @@ def table(scene: Scene, trace: Trace, nodes: list[int]) -> str:
     rows += [_stop(stop, inner, count) for stop in middle]
     rows.append(_stop(output, outer, count, f"output, layer {k}"))
 
-    remark = f"Shown are {_entries(inner, middle[0])} of each message "
+    remark = f"Shown are {_entries(inner, first)} of each message "
     remark += f"and {_entries(outer, output)} of the output."
     if trace.weight_name:
         remark += f" Each message is multiplied by its {trace.weight_name}."

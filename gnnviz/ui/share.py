@@ -46,8 +46,8 @@ def link(query: Mapping[str, str], holds: str) -> Any:
             widgets.figure(
                 f'<div role="img" aria-label="The link as a QR code">{picture}</div>', "qr"
             )
-    with st.expander("Embed the live app"):
+    if st.toggle("Embed the live app", key="embed-live"):
         uploads = "" if embeddable() else " Uploads there need `gnnviz serve --embeddable`."
         st.caption(f"For a course page. It works while this server runs.{uploads}")
-        st.code(snippet(url), language=None, wrap_lines=True, height=150)
+        st.code(snippet(url), language=None, wrap_lines=True, height=130, width=2 * WIDTH)
     return words

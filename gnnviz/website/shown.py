@@ -36,7 +36,7 @@ class Shown:
 
 def board(workspace: Workspace, lesson: dict[str, Any] | None = None) -> str:
     source = Source(workspace)
-    return page.holder(source, record(source, lesson))
+    return page.holder(source, record(source, lesson).packed)
 
 
 def of_step(step: schema.Step) -> Shown:

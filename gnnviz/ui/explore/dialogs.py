@@ -78,8 +78,7 @@ def _share(explore: Explore) -> None:
         words.write("These graphs are too large for a link. Send them as a file.")
     with words:
         export.workspace_file(workspace, "shared")
-    if any(map(len, workspace.graphs)):
-        with st.expander("Embed a copy that needs no server"):
-            st.caption("Put this file beside your course page, and the snippet in that page.")
-            export.page_file(workspace)
-            st.code(snippet(export.PAGE), language=None, wrap_lines=True)
+    if any(map(len, workspace.graphs)) and st.toggle("Embed a copy that needs no server"):
+        st.caption("Put this file beside your course page, and the snippet in that page.")
+        export.page_file(workspace)
+        st.code(snippet(export.PAGE), language=None, wrap_lines=True)

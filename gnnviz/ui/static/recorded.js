@@ -5,7 +5,7 @@ import { Store } from "./store.js";
 const NEEDS_THE_APP = "Editing needs the gnnviz app, which opens this page's workspace file.";
 const ABOUT_A_MODEL = ["why", "embeddings", "working"];
 const ABOUT_NODES = ["why", "trees", "working"];
-const SLOT = /<![-]-(\d) (.*?)-->/g; // written so as to open no comment in a page's script
+const SLOT = /<![-]-(\d) (.*?)-->/g; // of board/slots.py; spelt so as to open no comment
 
 /** The reverse of board/packing.py. Gives the data, and a function from a key to its text. */
 export async function unpack(packed) {
@@ -40,7 +40,7 @@ function recordedPanel(text, { selection, graphs, inspected, round, hidden }, ta
   const of = (nodes) => {
     const model = ABOUT_A_MODEL.includes(tab) ? inspected : 0;
     const name = ABOUT_NODES.includes(tab) ? nameOf(nodes) : "";
-    const fill = (_, i, slot) => text(`${slot}|${placesOf(nodes, graphs)[i]}`); // board/slots.py
+    const fill = (_, i, slot) => text(`${slot}|${placesOf(nodes, graphs)[i]}`) ?? text("unfilled");
     return text(`${tab}|${model}|${Math.min(round, depth)}|${name}`)?.replace(SLOT, fill);
   };
   const found = text("excerpt") ?? of(selection);
