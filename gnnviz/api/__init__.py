@@ -8,12 +8,14 @@ opens the same graphs in the app.
 from gnnviz.api.checkup import doctor
 from gnnviz.api.comparing import Comparison, compare
 from gnnviz.api.counting import Census, census
+from gnnviz.api.exporting import export, site
 from gnnviz.api.inputs import load
 from gnnviz.api.learning import Training, train
 from gnnviz.api.predicting import Predictions, predict
 from gnnviz.api.refining import WLResult, kernel, wl
 from gnnviz.api.tabulating import Table, table
 from gnnviz.api.vetting import Audit, audit
+from gnnviz.api.working import LayerResult, layer
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.errors import InputError
 
@@ -22,6 +24,7 @@ __all__ = [
     "Census",
     "Comparison",
     "InputError",
+    "LayerResult",
     "ModelSpec",
     "Predictions",
     "Table",
@@ -31,10 +34,13 @@ __all__ = [
     "census",
     "compare",
     "doctor",
+    "export",
     "kernel",
+    "layer",
     "load",
     "predict",
     "preset",
+    "site",
     "table",
     "train",
     "wl",

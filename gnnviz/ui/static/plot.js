@@ -15,11 +15,18 @@ function plotly(address) {
   });
 }
 
+/** Plotly cannot read CSS's light-dark(), which a static page's theme uses. */
+function resolved(value) {
+  const both = value.match(/^light-dark\((.*), *(.*)\)$/);
+  return both ? both[1 + matchMedia("(prefers-color-scheme: dark)").matches] : value;
+}
+
 function themeOf(element, zoom) {
   const style = getComputedStyle(element);
   const [color, family, paper] = ["text-color", "font", "background-color"].map((name) =>
-    style.getPropertyValue(`--st-${name}`).trim()
+    resolved(style.getPropertyValue(`--st-${name}`).trim())
   );
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize); // large on stage
   const axis = {
     automargin: true,
     gridcolor: "rgba(140, 140, 140, 0.2)",
@@ -28,7 +35,7 @@ function themeOf(element, zoom) {
   };
   return {
     layout: {
-      font: { color, family, size: Math.round(13 * Math.sqrt(zoom)) },
+      font: { color, family, size: Math.round(Math.max(13 * Math.sqrt(zoom), 0.85 * rem)) },
       paper_bgcolor: "rgba(0, 0, 0, 0)",
       plot_bgcolor: "rgba(0, 0, 0, 0)",
       hoverlabel: { bgcolor: paper, font: { color, family } },
@@ -39,7 +46,7 @@ function themeOf(element, zoom) {
   };
 }
 
-export default async function ({ data, parentElement }) {
+export async function drawPlot({ data, parentElement }) {
   let root = parentElement.querySelector(".plot");
   if (!root) {
     root = parentElement.appendChild(document.createElement("div"));
@@ -63,3 +70,5 @@ export default async function ({ data, parentElement }) {
   });
   root.observer.observe(root);
 }
+
+export default drawPlot;
