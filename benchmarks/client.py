@@ -74,7 +74,7 @@ class Client:
                 self.board = json.loads(element.bidi_component.json)
             case "bidi_component" if element.bidi_component.id.endswith("-curves"):
                 traces = json.loads(json.loads(element.bidi_component.json)["figure"])["data"]
-                self.points = max(len(trace["y"]) for trace in traces if "epoch" in str(trace))
+                self.points = max(len(trace["y"]) for trace in traces)
             case "button":
                 self.buttons[element.button.label] = element.button.id
             case "progress":

@@ -16,6 +16,7 @@ from gnnviz.byhand.solution import Numbers, Solution
 from gnnviz.figures import maths
 from gnnviz.figures.markup import short_name
 from gnnviz.graphs.graph import Floats
+from gnnviz.graphs.positions import placed
 
 Results = Literal["shown", "hidden", "blank"]  # blank cells are for the student to fill in
 _WIDTH, _HEIGHT, _RADIUS = 440, 350, 16
@@ -72,7 +73,7 @@ def _products(left: Iterable[numerals.Number], right: Iterable[numerals.Number])
 class _Figure:
     def __init__(self, solution: Solution, results: Results) -> None:
         self.solution, self.results, self.step = solution, results, solution.steps[-1]
-        self.graph, self.stages = solution.exercise.graph, _stages(solution)
+        self.graph, self.stages = placed(solution.exercise.graph), _stages(solution)
         self.names = [short_name(name, 8) for name in self.graph.names]
         self.senders = [np.flatnonzero(row != 0).tolist() for row in self.step.matrix]
         self.width = self.step.before.shape[1]

@@ -26,6 +26,7 @@ def _take(sequence: Sequence) -> None:
             draft.add(*sequence.views)
         else:
             draft.change(sequence)
+        talks.current().own = True
     except InputError as error:
         talks.current().problem = str(error)
 

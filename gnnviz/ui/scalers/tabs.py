@@ -9,7 +9,7 @@ from gnnviz.architectures import preset
 from gnnviz.demos import blocks as pna_blocks
 from gnnviz.demos import signal
 from gnnviz.figures import scalers as figures
-from gnnviz.ui import handover, widgets
+from gnnviz.ui import handover, stage, widgets
 from gnnviz.ui.scalers.curves import Page, degrees, delta, model
 
 _TOWERS = (1, 2, 4, 8)
@@ -28,7 +28,7 @@ def sum_from_mean(page: Page) -> None:
     multisets = typed.columns([left, right])
     widgets.figure(figures.sum_from_mean(multisets, page.state.alpha, delta(page)), "theorem")
     about = "As two stars, with this scaler and δ. Undo there brings your graphs back."
-    if not page.own and st.button("Open this pair in Explore", help=about):
+    if not (page.own or stage.current()) and st.button("Open this pair in Explore", help=about):
         handover.open_stars(left, right, model(page), delta(page))
 
 
