@@ -39,7 +39,10 @@ export default function ({ data, parentElement, setStateValue }) {
     root.innerHTML = root.shown = data.markup;
     lightResting(root);
     for (const cell of cells()) {
-      Object.assign(cell, { value: data.entries[cell.dataset.cell] ?? "", maxLength: data.longest });
+      Object.assign(cell, {
+        value: data.entries[cell.dataset.cell] ?? "",
+        maxLength: data.longest,
+      });
     }
   }
   // The student may have typed on since these were marked.

@@ -83,7 +83,9 @@ class Bar {
 let bar = null;
 
 // On the window, so that it comes before the board's own keys.
-addEventListener("keydown", (event) => bar?.root.isConnected && bar.onKey(event), { capture: true });
+addEventListener("keydown", (event) => bar?.root.isConnected && bar.onKey(event), {
+  capture: true,
+});
 
 export default function ({ data, parentElement, setStateValue }) {
   if (bar?.root.parentNode !== parentElement) bar = new Bar(parentElement);
