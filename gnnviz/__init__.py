@@ -5,6 +5,8 @@ The names in `__all__` are the public API. Everything else may change.
 
 from typing import TYPE_CHECKING
 
+from gnnviz.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from gnnviz.api import (
         Audit,
@@ -33,7 +35,6 @@ if TYPE_CHECKING:
         wl,
     )
 
-__version__ = "0.1.0"
 __all__ = [
     "Audit",
     "Census",

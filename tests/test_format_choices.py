@@ -80,7 +80,6 @@ def test_the_ends_are_guessed_or_given(ends):
         (",0,1\n0,a,b\n1,b,c", {"ends": "0,1"}, {("a", "b"), ("b", "c")}),
         ("Paid\n\nn,x,y\n1,a,b", {"ends": "x,y"}, {("a", "b")}),
     ],
-    ids=short,
 )
 def test_a_choice_overrides_the_guess(content, how, expected):
     assert edges(read(content, **how)) == set(map(frozenset, expected))

@@ -9,7 +9,6 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from gnnviz.ui.explore.columns import contents
 from rdkit.Chem.Scaffolds.MurckoScaffold import MurckoScaffoldSmiles
 from sklearn.metrics import roc_auc_score
 from torch_geometric.datasets import KarateClub
@@ -17,6 +16,7 @@ from torch_geometric.datasets import KarateClub
 import gnnviz
 from gnnviz import InputError
 from gnnviz.architectures import TrainedSpec
+from gnnviz.board.columns import contents
 from gnnviz.cli import main
 from gnnviz.state import from_example
 from gnnviz.state.analysis import analyse

@@ -113,7 +113,7 @@ def solve(exercise: Exercise) -> Solution:
     steps = []
     for number in range(1, exercise.steps + 1):
         projected = h @ weights if attention else h
-        mixing = layer.mixing(graph, projected.tensor, attention and attention.tensor)
+        mixing = layer.mixing(graph, projected.tensor, attention.tensor if attention else None)
         mixed: Any = mixing.mix(h.tensor)
         aggregated = Exact(np.hstack([h.cells, mixed.cells])) if beside else mixed
         weighted = aggregated @ weights

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from itertools import accumulate
 
-from gnnviz import __version__
 from gnnviz.censuses.pairs import Pair, together
 from gnnviz.censuses.tally import Cause, Row, Tally
 from gnnviz.embeddings.equality import MARGIN, RENUMBERINGS, TOLERANCE
 from gnnviz.errors import counted
 from gnnviz.graphs.graph import Collection
+from gnnviz.version import __version__
 
 
 @dataclass(frozen=True, eq=False)

@@ -266,8 +266,8 @@ def _drawing(
     height = float(extent[1] * scale) + 2 * radius + 12
     frame = f"{-_WIDTH / 2:g} {-height / 2:.0f} {_WIDTH} {height:.0f}"
     kind = ' class="crowded"' * (len(graph.edges) > 200)
-    about = f'role="group" aria-label="{graph.size}"'
-    return f'<svg viewBox="{frame}" {about}{kind}>{"".join(parts)}</svg>'
+    label = f'role="group" aria-label="{graph.size}"'
+    return f'<svg viewBox="{frame}" {label}{kind}>{"".join(parts)}</svg>'
 
 
 def _curve(lines: Sequence[Line], ticks: dict[str, float], layer: int, caption: str) -> str:

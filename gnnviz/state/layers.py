@@ -53,8 +53,9 @@ class ByHandState(PageState):
             self.activation,
             self.steps,
         )
-        for name, rows in (("X", made.x), ("W", made.weights or [[]])):
-            limits.check(len(rows[0]), limits.HAND_NODES, "columns", f"On this page, {name}")
+        for name, rows in (("X", made.x), ("W", made.weights)):
+            if rows:
+                limits.check(len(rows[0]), limits.HAND_NODES, "columns", f"On this page, {name}")
         return made
 
 

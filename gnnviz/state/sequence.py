@@ -45,7 +45,7 @@ class View(_Part):
     """
 
     title: str = Field(max_length=TITLE)
-    answer: str = Field("", max_length=ANSWER)
+    answer: str = Field(default="", max_length=ANSWER)
     page: Page
     query: dict[
         Literal["w", "example", "s", "lesson", "step"],
@@ -69,8 +69,8 @@ class View(_Part):
 
 
 class Sequence(_Part):
-    title: str = Field("", max_length=TITLE)
-    views: tuple[View, ...] = Field((), max_length=limits.VIEWS)
+    title: str = Field(default="", max_length=TITLE)
+    views: tuple[View, ...] = Field(default=(), max_length=limits.VIEWS)
 
     def with_views(self, views: list[View]) -> Self:
         limits.check(len(views), limits.VIEWS, "views", "The sequence")

@@ -39,7 +39,7 @@ def dial(
     control: Control = "slider",
 ) -> str:
     """It starts at `start`, which joins the values if it is not among them."""
-    ordered: list[Any] = sorted({*values, start})  # type: ignore[type-var]
+    ordered: list[Any] = sorted({*values, start})
     names = [f"{value:g}".replace("-", "−") for value in ordered]
     settings = {"control": control, "label": label, "names": names, "start": ordered.index(start)}
     return framed(list(map(make, ordered)), settings)
