@@ -1,27 +1,27 @@
 """Run every benchmark, or those named, each in a process of its own."""
 
 import argparse
-import subprocess
+import multiprocessing
 import sys
 
-ON_A_DEVICE = (
-    "epoch",
-    "large",
-    "census",
-    "training",
-    "quality",
-)  # these need neither Streamlit nor Plotly
-NAMES = ("wl", *ON_A_DEVICE, "molecules", "travel", "break_it", "explore", "race", "classroom")
+from benchmarks.common import IN_A_BROWSER, PLAIN, run
 
-parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
-parser.add_argument("--device", default="auto", help=f"for {', '.join(ON_A_DEVICE)}")
-arguments = parser.parse_args()
-if unknown := set(arguments.names) - set(NAMES):
-    parser.error(f"there is no benchmark {unknown.pop()}")
-failed = False
-for name in arguments.names or NAMES:
-    print(f"\n# {name}", flush=True)
-    flags = ["--device", arguments.device] if name in ON_A_DEVICE else []
-    failed |= subprocess.call([sys.executable, "-u", "-m", f"benchmarks.{name}", *flags]) != 0
-sys.exit(failed)
+if __name__ == "__main__":
+    names = (*PLAIN, *IN_A_BROWSER)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(names))
+    parser.add_argument("--device", default="auto", help="for the networks outside the app")
+    parser.add_argument("--only", nargs="+", metavar="PART", help="functions of its PARTS")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(names):
+        parser.error(f"there is no benchmark {unknown.pop()}")
+    failed = False
+    for name in arguments.names or names:
+        print(f"\n# {name}", flush=True)
+        process = multiprocessing.get_context("spawn").Process(
+            target=run, args=(name, arguments.device, arguments.only)
+        )
+        process.start()
+        process.join()
+        failed |= process.exitcode != 0
+    sys.exit(failed)

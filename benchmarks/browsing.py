@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import psutil
 
-from benchmarks.common import small_worlds
+from benchmarks.common import size, small_worlds
 from gnnviz.gallery import DEFAULT
 from gnnviz.state import from_example, to_link
 from tests.support.app import Server
@@ -36,7 +36,7 @@ def measure(app, actions, pause):
     app.page.evaluate("timings.length = 0")
     for done, action in enumerate(actions, 1):
         action()
-        app.page.wait_for_timeout(pause)
+        app.page.wait_for_timeout(size(pause, 0))
         app.page.wait_for_function(f"timings.length >= {done}")
     return app.page.evaluate("timings")
 

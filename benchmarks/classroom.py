@@ -1,6 +1,5 @@
 """A class on one machine: websocket visitors and one real browser, on loopback."""
 
-import argparse
 import asyncio
 import random
 import re
@@ -17,18 +16,17 @@ import numpy as np
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks.browsing import TIMER, WINDOW, measure, two_graphs, warm_server, workers
+from benchmarks.browsing import TIMER, WINDOW, measure, two_graphs, workers
 from benchmarks.client import visit
-from benchmarks.common import random_edges, reference, report, timed
+from benchmarks.common import random_edges, reference, report, size, timed
 from gnnviz import links
 from gnnviz.formats import read_path
 from gnnviz.gallery import DEFAULT
 from gnnviz.state import from_example, to_link
 from gnnviz.state.pages import VERSION, TrainState
-from tests.support.app import browser
 from tests.support.explore import Explore
 
-PERIOD = 3.0  # seconds between one visitor's edits
+PERIOD = size(3.0, 0.1)  # seconds between one visitor's edits
 QUERY = two_graphs(30)
 
 
@@ -62,6 +60,7 @@ async def trainer(port, go_on):
 def crowd(server, students, trainers=0):
     """Yields the students' timings, which count from the moment that all have arrived."""
     timings, done = [], threading.Event()
+    students, trainers = size((students, trainers), (2, min(trainers, 1)))
 
     async def everyone():
         def go_on():
@@ -78,6 +77,8 @@ def crowd(server, students, trainers=0):
             time.sleep(4 * PERIOD)
             timings.clear()
             yield timings
+            while not timings and not running.done():
+                time.sleep(0.05)
         finally:
             done.set()
         for status in running.result()[:trainers]:
@@ -90,6 +91,7 @@ def thirty(server, chromium):
     app.press("Draw")
     before = app.linked().graphs[0].edges.tolist()
     drags = [partial(app.connect, 0, 0, v) for v in range(1, 30) if [0, v] not in before]
+    drags = drags[: size(None, 1)]
     with crowd(server, 30, trainers=4) as timings:
         seen = measure(app, drags, 1000 * PERIOD)
     assert len(app.linked().graphs[0].edges) == len(before) + len(drags), "An edit was lost."
@@ -114,7 +116,7 @@ def arrival(server, _):
             return 1000 * (time.perf_counter() - start)
 
     async def everyone():
-        return await asyncio.gather(*(arrive() for _ in range(30)))
+        return await asyncio.gather(*(arrive() for _ in range(size(30, 2))))
 
     with ThreadPoolExecutor(1) as thread:
         report(
@@ -144,16 +146,18 @@ def races(server, _):
         ready, done = asyncio.Barrier(len(seeds)), asyncio.Barrier(len(seeds))
         return await asyncio.gather(*(racer(seed, ready, done) for seed in seeds))
 
-    for name, seeds in (("the same race", [0] * 30), ("30 different races", range(1, 31))):
+    count = size(30, 2)
+    for name, seeds in (("the same race", [0] * count), ("different races", range(1, count + 1))):
         with ThreadPoolExecutor(1) as thread:
             seconds = thread.submit(asyncio.run, everyone(seeds)).result()
         median, last = np.median(seconds), max(seconds)
-        print(f"30 visitors on {name}: a first point after {median:.1f} s, and all by {last:.1f} s")
+        print(f"{count} visitors on {name}: first point after {median:.1f} s, all by {last:.1f} s")
 
 
 def large(server, chromium):
     with tempfile.TemporaryDirectory() as folder:
-        np.savetxt(file := Path(folder, "large.txt"), random_edges(100_000, 1_000_000), "%d")
+        nodes = size(100_000, 600)
+        np.savetxt(file := Path(folder, "large.txt"), random_edges(nodes, 10 * nodes), "%d")
         app = Explore(chromium.new_page(viewport=WINDOW), server.url)
 
         def load():
@@ -162,19 +166,19 @@ def large(server, chromium):
 
         with crowd(server, 10) as timings:
             seconds = timed(load)[0]
-    report(f"10 visitors while 100,000 nodes are loaded and analysed ({seconds:.0f} s)", timings)
+    report(f"10 visitors while {nodes:,} nodes are loaded and analysed ({seconds:.0f} s)", timings)
     app.page.close()
 
 
 def hard(server, chromium):
     """The last pair of each of BREC's three hardest kinds, with the 2-FWL column."""
     page, queries = chromium.new_page(viewport=WINDOW), []
-    for kind in ("cfi", "4_vertex_condition", "distance_regular"):
+    for kind in size(("cfi", "4_vertex_condition", "distance_regular"), ["basic"]):
         graphs = read_path(reference(f"expressivity/brec/{kind}.g6")).graphs()[-2:]
         pair = from_example(DEFAULT).with_graphs(*graphs)
         queries.append(to_link(replace(pair, tests=("2-fwl",))))
     with crowd(server, 10) as timings:
-        for query in queries * 2:
+        for query in queries * size(2, 1):
             app = Explore(page, f"{server.url}/?w={query}")
             expect(app.badges).to_have_count(5, timeout=120_000)
             expect(app.board).not_to_contain_text("…", timeout=120_000)
@@ -206,7 +210,8 @@ def recovery(server, chromium):
 
 def memory(server, _):
     """Ten seats, each taken by a new visitor as soon as the last has made five edits and gone."""
-    end, visits = time.monotonic() + 600, []
+    minute = size(60, 0.1)
+    end, visits = time.monotonic() + 10 * minute, []
 
     async def seat(number):
         rng = random.Random(number)
@@ -220,12 +225,12 @@ def memory(server, _):
     async def watch():
         sizes, own = [], psutil.Process(server.process.pid)
         for _ in range(10):
-            await asyncio.sleep(60)
+            await asyncio.sleep(minute)
             sizes.append(sum(p.memory_info().rss for p in (own, *workers(server))) / 1e6)
         return sizes
 
     async def everyone():
-        return await asyncio.gather(watch(), *map(seat, range(10)))
+        return await asyncio.gather(watch(), *map(seat, range(size(10, 1))))
 
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
         sizes = ", ".join(
@@ -235,12 +240,3 @@ def memory(server, _):
 
 
 PARTS = (thirty, hundred, arrival, races, large, hard, memory, recovery)
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=[part.__name__ for part in PARTS])
-    only = parser.parse_args().only
-    with warm_server() as running, browser() as launched:
-        for part in PARTS:
-            if not only or part.__name__ in only:
-                part(running, launched)

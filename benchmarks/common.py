@@ -1,8 +1,14 @@
-"""What the benchmarks share. It needs neither Streamlit nor a browser."""
+"""What the benchmarks share. It needs neither Streamlit nor a browser.
 
-import argparse
+A benchmark is a module with a tuple `PARTS` of functions. A plain one's take a device's name, and
+the others' take a server and a browser.
+"""
+
+import importlib
 import os
+import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import networkx as nx
@@ -10,11 +16,34 @@ import numpy as np
 
 from gnnviz.graphs.convert import from_networkx
 
+PLAIN = ("wl", "epoch", "large", "census", "molecules", "break_it", "training", "quality")
+IN_A_BROWSER = ("explore", "race", "travel", "classroom")
+TINY = "GNNVIZ_TINY_BENCHMARKS"
 
-def device_option(description):
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--device", default="auto")
-    return parser.parse_args().device
+
+def size(full, tiny):
+    """The tests run each benchmark at a tiny size, to see that it still works."""
+    return tiny if TINY in os.environ else full
+
+
+def parts(name):
+    return importlib.import_module(f"benchmarks.{name}").PARTS
+
+
+def run(name, device, only):
+    sys.stdout.reconfigure(line_buffering=True)
+    chosen = [part for part in parts(name) if not only or part.__name__ in only]
+    if not chosen:
+        raise SystemExit(f"Its parts are {', '.join(part.__name__ for part in parts(name))}.")
+    with ExitStack() as stack:
+        given = [device]
+        if name in IN_A_BROWSER:
+            from benchmarks.browsing import warm_server
+            from tests.support.app import browser
+
+            given = [stack.enter_context(warm_server()), stack.enter_context(browser())]
+        for part in chosen:
+            part(*given)
 
 
 def reference(name):

@@ -5,7 +5,7 @@ from statistics import median
 import torch
 from torch_geometric.loader import DataLoader
 
-from benchmarks.common import device_option, reference, timed
+from benchmarks.common import reference, size, timed
 from gnnviz.architectures import preset
 from gnnviz.formats import read_path
 from gnnviz.training.catalogue import DATA_SET, TASKS
@@ -45,9 +45,11 @@ def compare(name, model, epochs, device):
     )
 
 
-if __name__ == "__main__":
-    device = device_option(__doc__)
+def epochs(device):
     torch.set_num_threads(1)
-    for name, epochs in (("MUTAG", 41), ("PROTEINS", 9)):
+    for name, count in size((("MUTAG", 41), ("PROTEINS", 9)), [("MUTAG", 1)]):
         for model in ("gin", "pna", "gcn-sym", "gat"):
-            compare(name, model, epochs, device)
+            compare(name, model, count, device)
+
+
+PARTS = (epochs,)

@@ -11,9 +11,9 @@ import networkx as nx
 import numpy as np
 import psutil
 
-from benchmarks.browsing import TIMER, WINDOW, measure, two_graphs, warm_server
-from benchmarks.common import report, small_worlds
-from tests.support.app import Server, browser
+from benchmarks.browsing import TIMER, WINDOW, measure, two_graphs
+from benchmarks.common import report, size, small_worlds
+from tests.support.app import Server
 from tests.support.explore import Explore
 
 # What shows that a page can be used. Census and Train go on working in the background.
@@ -27,9 +27,9 @@ PAGES = {
 }
 
 # Frames a second, when every frame brings a new input event.
-FRAMES = """async (view, [x, y, dragging]) => {
+FRAMES = """async (view, [x, y, dragging, count]) => {
   const start = performance.now();
-  for (let i = 0; i < 90; i++) {
+  for (let i = 0; i < count; i++) {
     const key = i % 6 < 3 ? "ArrowRight" : "ArrowLeft";
     const at = { clientX: x + 10 + i % 30, clientY: y + i % 20, pointerId: 1, buttons: 1 };
     const where = { bubbles: true, composed: true };
@@ -38,7 +38,7 @@ FRAMES = """async (view, [x, y, dragging]) => {
       : new KeyboardEvent("keydown", { key, ...where }));
     await new Promise(requestAnimationFrame);
   }
-  return 90_000 / (performance.now() - start);
+  return 1000 * count / (performance.now() - start);
 }"""
 
 
@@ -49,42 +49,47 @@ FIRST_DOT = """(view) => {
 }"""
 
 
-def editing(server, page):
-    app = Explore(page, f"{server.url}/?{two_graphs(30)}")
+def editing(server, chromium):
+    app = Explore(page := chromium.new_page(viewport=WINDOW), f"{server.url}/?{two_graphs(30)}")
     app.board.evaluate(TIMER)
     process = psutil.Process(server.process.pid)
     process.suspend()
     try:
-        keys = [partial(page.keyboard.press, key) for key in ["ArrowLeft", "ArrowRight"] * 20]
+        keys = [
+            partial(page.keyboard.press, key) for key in ["ArrowLeft", "ArrowRight"] * size(20, 1)
+        ]
         report("Step on two 30-node graphs, with the server suspended", measure(app, keys, 50))
     finally:
         process.resume()
 
     app.press("Draw")
     edges = small_worlds(30)[0].edges.tolist()
-    pairs = np.random.default_rng(0).permutation(list(nx.non_edges(nx.Graph(edges))))[:40].tolist()
+    free = np.random.default_rng(0).permutation(list(nx.non_edges(nx.Graph(edges))))
+    pairs = free[: size(40, 2)].tolist()
     drags = [partial(app.connect, 0, u, v) for u, v in pairs]
     report("Add an edge, until every column is redrawn", measure(app, drags, 500))
     assert len(app.linked().graphs[0].edges) == len(edges) + len(pairs)
     app.press("Done")
     undos = [partial(page.keyboard.press, "Control+z")] * len(pairs)
     report("Undo one, with all eight graphs on screen", measure(app, undos, 500))
+    page.close()
 
 
-def frames(server, page):
-    app = Explore(page, f"{server.url}/?{two_graphs(300)}")
+def frames(server, chromium):
+    app = Explore(page := chromium.new_page(viewport=WINDOW), f"{server.url}/?{two_graphs(300)}")
     app.step(0)
-    time.sleep(3)
-    rate = app.view(0).evaluate(FRAMES, [0, 0, False])
+    time.sleep(size(3, 0))
+    rate = app.view(0).evaluate(FRAMES, [0, 0, False, size(90, 6)])
     print(f"Stepping on two 300-node graphs in four columns: {rate:.0f} frames a second")
-    time.sleep(3)
+    time.sleep(size(3, 0))
     before = app.view(0).evaluate(FIRST_DOT)
     page.mouse.move(*before)
     page.mouse.down()
-    rate = app.view(0).evaluate(FRAMES, [*before, True])
+    rate = app.view(0).evaluate(FRAMES, [*before, True, size(90, 6)])
     assert app.view(0).evaluate(FIRST_DOT) != before
     page.mouse.up()
     print(f"Dragging a node there: {rate:.0f} frames a second")
+    page.close()
 
 
 def until_usable(profile, url, sign):
@@ -92,9 +97,10 @@ def until_usable(profile, url, sign):
     start = time.perf_counter()
     page.goto(url, wait_until="commit")
     while not page.locator(sign).count():  # Playwright's own waiting backs off
+        assert time.perf_counter() < start + 120, f"{url} never shows {sign}."
         time.sleep(0.05)
     seconds = time.perf_counter() - start
-    page.wait_for_timeout(700)
+    page.wait_for_timeout(size(700, 0))
     page.close()
     return seconds
 
@@ -102,17 +108,16 @@ def until_usable(profile, url, sign):
 def opening(chromium, name, url, sign):
     """A first visit has nothing cached."""
     times = []
-    for _ in range(3):
+    for _ in range(size(3, 1)):
         with chromium.new_context(viewport=WINDOW) as profile:
-            times.append([until_usable(profile, url, sign) for _ in range(2)])
-    first, second = map(median, zip(*times, strict=True))
-    print(f"Opening {name}: {first:.1f} s on a first visit, {second:.1f} s on a second")
+            times.append(until_usable(profile, url, sign))
+    print(f"Opening {name}: {median(times):.1f} s")
 
 
-def starting(chromium):
+def starting(_, chromium):
     """From the command to Explore's verdicts, in a browser that is already open."""
     times = []
-    for _ in range(3):
+    for _ in range(size(3, 1)):
         with chromium.new_context(viewport=WINDOW) as profile:
             start = time.perf_counter()
             with Server() as server:
@@ -122,7 +127,7 @@ def starting(chromium):
     print(f"From the command: {up:.1f} s until the server answers, {usable:.1f} s to a usable page")
 
 
-def bare_streamlit(chromium):
+def bare_streamlit(_, chromium):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "app.py").write_text("import streamlit\nstreamlit.button('Start')")
         script = ["-m", "streamlit", "run", Path(folder, "app.py"), "--server.port", "{port}"]
@@ -130,13 +135,9 @@ def bare_streamlit(chromium):
             opening(chromium, "a Streamlit app of one button", server.url, PAGES["train"])
 
 
-if __name__ == "__main__":
-    with browser() as launched:
-        starting(launched)
-    with warm_server() as running, browser() as launched:
-        for part in (editing, frames):
-            part(running, tab := launched.new_page(viewport=WINDOW))
-            tab.close()
-        for address, shown in PAGES.items():
-            opening(launched, f"/{address}", f"{running.url}/{address}", shown)
-        bare_streamlit(launched)
+def pages(server, chromium):
+    for address, sign in PAGES.items():
+        opening(chromium, f"/{address}", f"{server.url}/{address}", sign)
+
+
+PARTS = (starting, editing, frames, pages, bare_streamlit)

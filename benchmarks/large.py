@@ -1,7 +1,6 @@
 """Time and peak memory for loading, WL and 4-layer networks, at 10,000 and 100,000 nodes."""
 
 import multiprocessing
-import resource
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -12,7 +11,7 @@ from statistics import median
 import numpy as np
 
 import gnnviz
-from benchmarks.common import device_option, random_edges, timed
+from benchmarks.common import random_edges, size, timed
 from gnnviz.graphs.batch import join
 
 
@@ -37,6 +36,8 @@ def prepared(what, file, device):
 
 def peak(what, file, device):
     """The MB of this process, which does only this."""
+    import resource  # which Windows lacks
+
     prepared(what, file, device)()
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
@@ -49,21 +50,20 @@ def seconds(what, files, device):
     return [median(own) for own in zip(*turns, strict=True)]
 
 
-def main():
-    device = device_option(__doc__)
+def scaling(device):
+    sizes = size((10_000, 100_000), (100, 200))
     fresh = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1)
     with tempfile.TemporaryDirectory() as folder, fresh:
-        files = [Path(folder, f"{nodes}.txt") for nodes in (10_000, 100_000)]
+        files = [Path(folder, f"{nodes}.txt") for nodes in sizes]
         for file in files:
             fresh.submit(write, file).result()  # a child would inherit this process's peak
-        for what in ("Loading", "WL", "GIN", "PNA"):
+        for what in size(("Loading", "WL", "GIN", "PNA"), ["WL"]):
             small, large = (fresh.submit(peak, what, file, device).result() for file in files)
             a, b = fresh.submit(seconds, what, files, device).result()
             print(
-                f"{what}: {a:.3f} s and {small:.0f} MB at 10,000 nodes; {b:.2f} s and "
-                f"{large:.0f} MB at 100,000; {b / a:.1f} times as long"
+                f"{what}: {a:.3f} s and {small:.0f} MB at {sizes[0]:,} nodes; {b:.2f} s and "
+                f"{large:.0f} MB at {sizes[1]:,}; {b / a:.1f} times as long"
             )
 
 
-if __name__ == "__main__":
-    main()
+PARTS = (scaling,)

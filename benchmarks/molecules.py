@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 from rdkit import Chem, rdBase
 
-from benchmarks.common import reference
+from benchmarks.common import reference, size
 
 GROUPS = ("C", "O", "N", "F", "Cl", "CC", "C=C", "C#N", "C(=O)O", "[C@H](C)O", "[C@@H](C)O")
 
@@ -53,12 +53,13 @@ def command(*words):
         return time.perf_counter() - start, most / 1e9, json.load(output)
 
 
-if __name__ == "__main__":
-    rows = [f"m{i},{code},{len(code) / 10}" for i, code in enumerate(molecules(40_000))]
+def counting(_):
+    most = size(40_000, 20)
+    rows = [f"m{i},{code},{len(code) / 10}" for i, code in enumerate(molecules(most))]
     with tempfile.TemporaryDirectory() as folder:
-        for features in ("label", "chemistry"):
+        for features in size(("label", "chemistry"), ["chemistry"]):
             times = []
-            for count in (4_000, 40_000):
+            for count in (most // 10, most):
                 file = Path(folder, f"{count}.csv")
                 file.write_text("\n".join(["name,smiles,y", *rows[:count]]))
                 seconds, memory, found = command("census", str(file), "--features", features)
@@ -69,3 +70,6 @@ if __name__ == "__main__":
                     f"{found['undecided']:,} undecided"
                 )
             print(f"Ten times the molecules take {times[1] / times[0]:.1f} times as long.")
+
+
+PARTS = (counting,)

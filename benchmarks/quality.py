@@ -1,9 +1,9 @@
 """The default settings on real data, beside stock PyG models on the same splits, over three seeds.
 
-Both pick their epoch on validation. The stock models have their tutorials' usual settings.
+Both pick their epoch on validation. The stock models have their tutorials' usual settings, and run
+on the CPU.
 """
 
-import argparse
 import statistics
 import time
 
@@ -19,10 +19,10 @@ from torch_geometric.loader import DataLoader
 from torch_geometric.utils import from_rdmol
 
 import gnnviz
-from benchmarks.common import reference
+from benchmarks.common import reference, size
 from gnnviz.training.preparing import prepare
 
-SEEDS, WIDTH = 3, 32
+WIDTH = 32
 
 
 class Lookup(nn.Module):
@@ -62,7 +62,7 @@ def stock_on_molecules(task, split):
     model, scores = GINE(), []
     optimiser = torch.optim.Adam(model.parameters(), 0.003)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, 100)
-    for _ in range(100):
+    for _ in range(size(100, 1)):
         model.train()
         for data in DataLoader([graphs[i] for i in split.train], 32, shuffle=True):
             optimiser.zero_grad()
@@ -89,7 +89,7 @@ def stock_on_nodes(task, batch, split):
     data = Data(x[batch.features.codes], edges, y=torch.tensor(task.labels))
     model, scores = pyg.GCN(x.size(1), 16, 2, len(task.classes), 0.5, cached=True), []
     optimiser = torch.optim.Adam(model.parameters(), 0.01, weight_decay=5e-4)
-    for _ in range(200):
+    for _ in range(size(200, 1)):
         model.train()
         optimiser.zero_grad()
         logits = model(functional.dropout(data.x), data.edge_index)
@@ -102,12 +102,14 @@ def stock_on_nodes(task, batch, split):
 
 
 def spread(values):
-    return f"{statistics.mean(values):.3f} ± {statistics.stdev(values):.3f}"
+    return f"{statistics.mean(values):.3f} ± {statistics.stdev(values) if values[1:] else 0:.3f}"
 
 
 def measure(name, path, model, field, device, **options):
     ours, stock, mlp, seconds = [], [], [], np.zeros(2)
-    for seed in range(SEEDS):
+    seeds, options = size(3, 1), options | size({}, {"epochs": 1})
+    torch.set_num_threads(1)
+    for seed in range(seeds):
         start = time.perf_counter()
         done = gnnviz.train(path, model, seed=seed, kernel=False, device=device, **options)
         seconds[0] += time.perf_counter() - start
@@ -121,31 +123,32 @@ def measure(name, path, model, field, device, **options):
         )
         seconds[1] += time.perf_counter() - start
     print(
-        f"{name}, {model}, {field}: {spread(ours)} in {seconds[0] / SEEDS:.0f} s a seed; "
-        f"stock PyG {spread(stock)} in {seconds[1] / SEEDS:.0f} s"
+        f"{name}, {model}, {field}: {spread(ours)} in {seconds[0] / seeds:.0f} s a seed; "
+        f"stock PyG {spread(stock)} in {seconds[1] / seeds:.0f} s"
         + (f"; MLP {spread(mlp)}; homophily {done.homophily:.2f}" if task.on_nodes else "")
     )
 
 
-def sets():
-    cora, texas = reference("nodes/cora"), reference("nodes/texas")
-    chemistry = {"features": "chemistry"}
-    of_cora = {"nodes": cora / "nodes.csv.gz", "target": "topic", "split": "split"}
-    of_texas = {"nodes": texas / "out1_node_feature_label.txt", "target": "label"}
-    return {
-        "esol": (reference("molecules/esol.csv"), "gin", "test_rmse", chemistry),
-        "bbbp": (reference("molecules/bbbp.csv"), "gin", "test_auc", chemistry),
-        "cora": (cora / "edges.csv", "gcn-sym", "test_accuracy", of_cora),
-        "texas": (texas / "out1_graph_edges.txt", "gcn-sym", "test_accuracy", of_texas),
-    }
+def esol(device):
+    file = reference("molecules/esol.csv")
+    measure("ESOL", file, "gin", "test_rmse", device, features="chemistry")
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", default="auto", help="gnnviz's; the stock models use the CPU")
-    parser.add_argument("--only", nargs="+", choices=["esol", "bbbp", "cora", "texas"])
-    arguments = parser.parse_args()
-    torch.set_num_threads(1)
-    for title, (*what, options) in sets().items():
-        if title in (arguments.only or [title]):
-            measure(title, *what, arguments.device, **options)
+def bbbp(device):
+    file = reference("molecules/bbbp.csv")
+    measure("BBBP", file, "gin", "test_auc", device, features="chemistry")
+
+
+def cora(device):
+    folder = reference("nodes/cora")
+    table = {"nodes": folder / "nodes.csv.gz", "target": "topic", "split": "split"}
+    measure("Cora", folder / "edges.csv", "gcn-sym", "test_accuracy", device, **table)
+
+
+def texas(device):
+    folder = reference("nodes/texas")
+    table = {"nodes": folder / "out1_node_feature_label.txt", "target": "label"}
+    measure("Texas", folder / "out1_graph_edges.txt", "gcn-sym", "test_accuracy", device, **table)
+
+
+PARTS = (esol, bbbp, cora, texas)

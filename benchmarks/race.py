@@ -2,8 +2,8 @@
 
 import time
 
-from benchmarks.browsing import WINDOW, warm_server
-from tests.support.app import browser
+from benchmarks.browsing import WINDOW
+from benchmarks.common import size
 
 # The test accuracies in the standings, once the curves have a trained point.
 SCORES = """() => {
@@ -14,26 +14,25 @@ SCORES = """() => {
 }"""
 
 
-def main():
-    with warm_server() as server, browser() as chromium:
-        page = chromium.new_page(viewport=WINDOW)
-        page.goto(f"{server.url}/train")
-        page.get_by_text("Ready to start").wait_for(timeout=120_000)
-        page.locator(".js-plotly-plot").nth(1).wait_for()
-        time.sleep(2)  # as a reader would
-        start = time.perf_counter()
-        page.get_by_role("button", name="Start").click()
-        page.wait_for_function(SCORES, polling=50)
-        print(f"First trained point drawn after {time.perf_counter() - start:.1f} s")
-        page.wait_for_function(
-            f"(s => s && s[0] - Math.max(s[1], s[2]) >= 30)(({SCORES})())", polling=100
-        )
-        print(f"Sum leads mean and max by 30 points after {time.perf_counter() - start:.1f} s")
-        start = time.perf_counter()
-        page.get_by_role("button", name="Pause").click()
-        page.get_by_text("Paused at").wait_for()
-        print(f"Paused {time.perf_counter() - start:.1f} s after asking")
+def default_race(server, chromium):
+    page = chromium.new_page(viewport=WINDOW)
+    page.goto(f"{server.url}/train")
+    page.get_by_text("Ready to start").wait_for(timeout=120_000)
+    page.locator(".js-plotly-plot").nth(1).wait_for()
+    time.sleep(size(2, 0))  # as a reader would
+    start = time.perf_counter()
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_function(SCORES, polling=50)
+    print(f"First trained point drawn after {time.perf_counter() - start:.1f} s")
+    page.wait_for_function(
+        f"(s => s && s[0] - Math.max(s[1], s[2]) >= 30)(({SCORES})())", polling=100
+    )
+    print(f"Sum leads mean and max by 30 points after {time.perf_counter() - start:.1f} s")
+    start = time.perf_counter()
+    page.get_by_role("button", name="Pause").click()
+    page.get_by_text("Paused at").wait_for()
+    print(f"Paused {time.perf_counter() - start:.1f} s after asking")
+    page.close()
 
 
-if __name__ == "__main__":
-    main()
+PARTS = (default_race,)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import torch
 
-from benchmarks.common import device_option, reference
+from benchmarks.common import reference, size
 from gnnviz.architectures import preset
 from gnnviz.formats import read_path
 from gnnviz.training import bounds, summary
@@ -16,7 +16,9 @@ from gnnviz.training.records import History
 
 
 def trained(task, name, model, device, **changes):
+    torch.set_num_threads(1)
     entry, start = TASKS[name], time.perf_counter()
+    changes |= size({}, {"epochs": 1, "depth": 1, "repeats": 3})
     plan = Plan(
         task, entry.sized((preset(model),)), replace(entry.settings, **changes), device=device
     )
@@ -30,8 +32,9 @@ def accuracy(figure):
     return figure.show("value", accuracy=True)
 
 
-def mutag(task, device):
-    for model in ("gin", "gcn", "max-1"):
+def mutag(device):
+    task = read_path(reference("tu/MUTAG"))
+    for model in size(("gin", "gcn", "max-1"), ["gin"]):
         history, seconds = trained(task, DATA_SET, model, device, repeats=10, folds=True)
         scores, limit = summary.of_model(history, 0), summary.ceiling(history, 0)
         lowest = min(outcome.last["train"].value for outcome in history.outcomes(0))
@@ -46,7 +49,7 @@ def mutag(task, device):
 
 
 def multitask(device):
-    for model in ("pna", "pna-no-scalers", "gin"):
+    for model in size(("pna", "pna-no-scalers", "gin"), ["gin"]):
         history, seconds = trained("multitask", "multitask", model, device, repeats=3)
         each = ", ".join(f"{outcome.best['test'].value:.2f}" for outcome in history.outcomes(0))
         scores = summary.of_model(history, 0)
@@ -57,8 +60,4 @@ def multitask(device):
     print(f"multitask, the mean: {summary.of_constant(history)['test'].show('value')}")
 
 
-if __name__ == "__main__":
-    device = device_option(__doc__)
-    torch.set_num_threads(1)
-    mutag(read_path(reference("tu/MUTAG")), device)
-    multitask(device)
+PARTS = (mutag, multitask)

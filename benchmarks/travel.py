@@ -1,6 +1,7 @@
 """The size of exported boards, and how soon each page of the static course is usable."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
@@ -8,9 +9,9 @@ import torch
 
 import gnnviz
 from benchmarks.browsing import WINDOW
-from benchmarks.common import report, timed
-from tests.support.app import browser
+from benchmarks.common import report, size, timed
 from tests.support.recorded import serving
+from tests.support.site import write_small_site
 
 MODELS = ["gin", "pna", "gat"]
 PAIRS = {
@@ -34,18 +35,19 @@ TIMER = """window.usable = new Promise((resolve) => {
 });"""
 
 
-def boards(folder):
-    for name, graphs in PAIRS.items():
-        seconds, notes = timed(gnnviz.export, folder / "board.html", *graphs, MODELS)
-        size = (folder / "board.html").stat().st_size
-        print(f"{name}: {size / 1000:,.0f} KB in {seconds:.1f} s.", *notes)
+def boards(*_):
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, graphs in list(PAIRS.items())[: size(None, 1)]:
+            seconds, notes = timed(gnnviz.export, file := Path(folder, "a.html"), *graphs, MODELS)
+            print(f"{name}: {file.stat().st_size / 1000:,.0f} KB in {seconds:.1f} s.", *notes)
 
 
-def pages(site):
+def pages(site, chromium):
     """Each in a new browser profile, so nothing is cached."""
     times, elsewhere = {}, []
-    with serving(site.parent) as host, browser() as chromium:
-        for file in sorted(site.glob("*.html")):
+    with serving(site.parent) as host:
+        for file in sorted(site.glob("*.html"))[: size(None, 2)]:
             page = chromium.new_page(viewport=WINDOW)
             page.add_init_script(TIMER)
             page.on("pageerror", elsewhere.append)
@@ -58,11 +60,14 @@ def pages(site):
     print(f"The slowest is {(last := max(times, key=times.get))}, at {times[last]:.0f} ms.")
 
 
-if __name__ == "__main__":
+def course(_, chromium):
     torch.set_num_threads(1)
-    with tempfile.TemporaryDirectory() as temporary:
-        boards(Path(temporary))
-        seconds = timed(gnnviz.site, site := Path(temporary) / "course")[0]
-        size = sum(file.stat().st_size for file in site.iterdir())
-        print(f"The site: {size / 1e6:.0f} MB in {seconds:.0f} s.")
-        pages(site)
+    with tempfile.TemporaryDirectory() as folder:
+        write = size(gnnviz.site, partial(write_small_site, Path(folder)))
+        seconds = timed(write, site := Path(folder, "course"))[0]
+        total = sum(file.stat().st_size for file in site.iterdir())
+        print(f"The site: {total / 1e6:.0f} MB in {seconds:.0f} s.")
+        pages(site, chromium)
+
+
+PARTS = (boards, course)

@@ -12,10 +12,10 @@ import torch
 from torch_geometric.nn import WLConv
 
 import gnnviz
-from benchmarks.common import random_edges, timed
+from benchmarks.common import random_edges, size, timed
 from gnnviz.graphs.convert import from_networkx
 
-NODES, EDGES, ROUNDS = 100_000, 500_000, 4
+ROUNDS = 4
 
 
 def partition(labels):
@@ -23,9 +23,10 @@ def partition(labels):
     return first[inverse]
 
 
-def refinement():
-    """Each starts from its own kind of graph, already built, and is the median of three turns."""
-    edges, theirs = random_edges(NODES, EDGES), nx.empty_graph(NODES)
+def refinement(_):
+    """Each starts from its own kind of graph, already built, and is the median of five turns."""
+    nodes = size(100_000, 100)
+    edges, theirs = random_edges(nodes, 5 * nodes), nx.empty_graph(nodes)
     theirs.add_edges_from(edges.tolist())
     nx.set_node_attributes(theirs, "a", "start")  # or it would start from degrees, a round ahead
     ours, edge_index = from_networkx(theirs), torch.from_numpy(np.vstack([edges, edges[:, ::-1]]).T)
@@ -38,13 +39,13 @@ def refinement():
         return zip(*hashes.values(), strict=True)
 
     def by_pyg():
-        rounds = [torch.zeros(NODES, dtype=torch.long)]
+        rounds = [torch.zeros(nodes, dtype=torch.long)]
         for _ in range(ROUNDS):
             rounds.append(WLConv()(rounds[-1], edge_index))
         return rounds[1:]
 
     ways = {"gnnviz": by_gnnviz, "NetworkX": by_networkx, "PyG": by_pyg}
-    turns = [{name: timed(way) for name, way in ways.items()} for _ in range(3)]
+    turns = [{name: timed(way) for name, way in ways.items()} for _ in range(5)]
     seconds = {name: median(turn[name][0] for turn in turns) for name in ways}
     found = turns[0]["gnnviz"][1]
     print(f"gnnviz: {seconds['gnnviz']:.3f} s, with {[int(c.max()) + 1 for c in found]} classes")
@@ -55,14 +56,12 @@ def refinement():
         print(f"{name}: {seconds[name]:.2f} s, {ratio:.1f} times as long; the same partitions")
 
 
-def command():
+def command(_):
     with tempfile.TemporaryDirectory() as folder:
         nx.write_edgelist(nx.karate_club_graph(), file := Path(folder, "club.txt"), data=False)
         words = [sys.executable, "-m", "gnnviz", "wl", file]
-        runs = [timed(lambda: subprocess.check_output(words))[0] for _ in range(7)]
+        runs = [timed(lambda: subprocess.check_output(words))[0] for _ in range(size(7, 1))]
     print(f"gnnviz wl on a small edge list: {median(runs):.2f} s")
 
 
-if __name__ == "__main__":
-    refinement()
-    command()
+PARTS = (refinement, command)

@@ -121,7 +121,11 @@ def test_weights_are_not_blamed_where_the_network_is_linear(model):
     assert (result.verdict, result.seeds) == ("readout-limit", None)
     assert "linear on these numbers" in result.message
     assert "Encoding them first" in result.message
-    assert gnnviz.compare(star(2, 1, 2), star(-1, 1, 5), model).verdict == "separated"
+    assert gnnviz.compare(star(2, 1, 2), star(-3, 1, 7), model).verdict == "separated"
+
+
+def test_it_is_linear_too_where_a_mean_leaves_no_negative_number():
+    assert gnnviz.compare(star(2, 1, 2), star(-1, 1, 5), "gcn").verdict == "readout-limit"
 
 
 def test_an_answer_from_the_start_says_what_differs():

@@ -24,8 +24,46 @@ def test_examples(page, capsys):
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_the_stated_limits_are_the_real_ones():
-    table = (ROOT / "docs/formats.md").read_text("utf-8").split("## Limits")[1].split("##")[0]
-    stated = {int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*\d|\d", table)}
-    real = {value for name, value in vars(limits).items() if name.isupper()}
-    assert stated == real - {limits.SEED, limits.MOMENT}
+# Words from each row of the table of limits, and the limits that it states, in order.
+ROWS = {
+    "unpacks to": "FILE_BYTES",
+    "Brackets": "NESTING",
+    "One graph": "NODES EDGES",
+    "many graphs": "GRAPHS COLLECTION_NODES",
+    "draws whole": "PAGE_NODES PAGE_EDGES",
+    "All visitors": "HELD_BYTES",
+    "Rounds of refinement": "ROUNDS ROUND_CELLS",
+    "FWL": "FWL_NODES",
+    "structural feature": "FEATURE_STEPS",
+    "model's input": "LABELS FEATURES",
+    "A model ": "LAYERS WIDTH SCALERS",
+    "side by side": "MODELS",
+    "Censuses": "CENSUSES",
+    "A race": "RACERS EPOCHS BATCH REPEATS",
+    "board sends": "REQUEST_BYTES",
+    "A link": "LINK_CHARACTERS LINK_BYTES",
+    "by hand": "HAND_COLUMNS HAND_STEPS HAND_WORK HAND_NODES LAYERS HAND_NODES",
+    "A sequence": "VIEWS",
+    "typed neighbourhood": "MULTISET MULTISET_WIDTH",
+    "typed number": "DIGITS EXPONENT",
+    "isomorphism": "ISOMORPHISM_SECONDS",
+    "background work": "JOB_SECONDS",
+    "busy worker": "FROZEN_SECONDS",
+    "Lines in a file": "LINES",
+    "Cells in a table": "CELLS SHEET_CELLS",
+    "folder or archive": "MEMBERS",
+    "SMILES": "SMILES",
+    "A figure": "FIGURE TIKZ_MARKS TIKZ_HEIGHT",
+    "exported table": "TABLE_BYTES",
+}
+
+
+def test_each_stated_limit_is_the_real_one():
+    section = (ROOT / "docs/formats.md").read_text("utf-8").split("## Limits")[1].split("##")[0]
+    rows = re.findall(r"^\|( .* )\| (.*) \|$", section, re.M)[1:]
+    for (what, stated), (words, names) in zip(rows, ROWS.items(), strict=True):
+        assert words in what
+        numbers = [int(n.replace(",", "")) for n in re.findall(r"\d[\d,]*\d|\d", stated)]
+        assert numbers == [getattr(limits, name) for name in names.split()], what
+    unstated = set(filter(str.isupper, vars(limits))) - set(" ".join(ROWS.values()).split())
+    assert unstated == {"SEED", "MOMENT"}

@@ -15,9 +15,15 @@ from tests.support import stock
 from tests.support.training import plan_of
 
 
+def random_task():
+    """Some of its graphs have isolated nodes."""
+    graphs = [from_networkx(nx.gnm_random_graph(8, 9, seed=seed)) for seed in range(12)]
+    return Task("Some", graphs, ("a", "b"), np.arange(12) % 2)
+
+
 @pytest.mark.parametrize("model", ["gin", "pna", "gcn-sym", "gat", "gatv2"])
-def test_outputs_and_gradients_equal_stock_pygs(molecules, model):
-    running = Race(plan_of(molecules, model))
+def test_outputs_and_gradients_equal_stock_pygs(model):
+    running = Race(plan_of(random_task(), model, features="degree"))
     assert max(stock.disagreement(running.problem, running.runners[0])) < 1e-9
 
 
@@ -25,9 +31,7 @@ def test_outputs_and_gradients_equal_stock_pygs(molecules, model):
     "model", ["gin", "gcn", "pna", "sage", "sage-mean", "gcn-sym", "gat", "gatv2"]
 )
 def test_the_float32_shortcuts_give_float64s_gradients(model):
-    graphs = [from_networkx(nx.gnm_random_graph(8, 9, seed=seed)) for seed in range(12)]
-    task = Task("Some", graphs, ("a", "b"), np.arange(12) % 2)
-    race = Race(plan_of(task, model, features="degree", depth=2, norm=False))
+    race = Race(plan_of(random_task(), model, features="degree", depth=2, norm=False))
     found = []
     for dtype in (torch.float32, torch.float64):
         network = copy.deepcopy(race.runners[0].network).to(dtype)

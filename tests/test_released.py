@@ -76,7 +76,7 @@ def test_version_2_of_links_and_workspace_files():
     file = (RELEASED / "workspace-2.gnnviz.json").read_bytes()
     for workspace in (from_link(link("/", 2)["w"][0]), from_file(file)[0]):
         check(workspace)
-        assert workspace.models[3:] == (gnnviz.preset("gatv2", heads=2), gnnviz.preset("gcn-sym"))
+        assert workspace.models[2:] == (gnnviz.preset("gatv2", heads=2), gnnviz.preset("gcn-sym"))
         assert workspace.delta == 1.5
     state = links.unpack(link("/train", 2)["s"][0], page_states.VERSION, page_states.TrainState)
     assert (state.target, state.settings.split, state.settings.dropout) == ("topic", "part", 0.5)

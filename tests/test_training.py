@@ -33,6 +33,7 @@ def test_in_the_default_race_only_the_sum_learns():
     assert summary.of_model(history, 0)["test"].mean >= 0.8
     assert {*curve(history, 1, "test"), *curve(history, 2, "test")} == {0.5}
     assert history.overviews[0].ceilings[1:] == (0.5, 0.5)
+    history.kernel = bounds.kernel_baseline(history.plan)
     assert summary.of_kernel(history)["test"].mean >= 0.8
     assert len({(len(g), len(g.edges)) for g in built_in("hubs").graphs}) == 1
 

@@ -1,9 +1,15 @@
+from types import SimpleNamespace
+
 import pytest
 import streamlit as st
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.scriptrunner import StopException
 
 from gnnviz.ui import server, visitors, widgets
 from gnnviz.ui.load import datasets
+from gnnviz.ui.mending import mend_streamlit
 
 
 def test_only_a_real_change_to_the_current_widget_is_reported(monkeypatch):
@@ -42,3 +48,18 @@ def test_a_data_set_whose_loading_was_interrupted_is_loaded_by_the_next_run(monk
     for _ in range(2):
         datasets.open_collection()
     assert len(tries) == 2
+
+
+def test_a_nested_fragments_elements_never_arrive_without_their_parents():
+    queue = ForwardMsgQueue()
+    for fragment, path in (("dialog", [2, 0]), ("progress", [2, 0, 0])):
+        message = ForwardMsg(metadata={"delta_path": path})
+        message.delta.fragment_id = fragment
+        message.delta.add_block.SetInParent()
+        queue.enqueue(message)
+    mend_streamlit()
+    session = SimpleNamespace(_browser_queue=queue)
+    AppSession._clear_queue(session, ["dialog"])
+    assert [message.delta.fragment_id for message in queue._queue] == ["dialog", "progress"]
+    AppSession._clear_queue(session, None)
+    assert queue.is_empty()

@@ -1,5 +1,6 @@
 """Set a network's forward pass against its ideal and WL."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from gnnviz.embeddings.forward import ForwardPass
 from gnnviz.embeddings.readout import pool, pooled_layers
 from gnnviz.errors import counted
 from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.graph import Floats
 from gnnviz.jobs.cancelling import Cancelled, never
 from gnnviz.refinement.colours import Refinement, refine
 from gnnviz.refinement.ideals import Ideal
@@ -77,12 +79,19 @@ def is_linear(done: ForwardPass) -> bool:
     random = isinstance(done.weights, forward.Seeded)  # training may add batch norm
     return (
         one_number
-        and (inputs.min() >= 0 or inputs.max() <= 0)
+        and any(rows.min() >= 0 or rows.max() <= 0 for rows in _before_weights(done))
         and alive
         and random
         and done.spec.readout != "max"
         and done.spec.keeps_one_direction(reads_edges)
     )
+
+
+def _before_weights(done: ForwardPass) -> Iterator[Floats]:
+    """The inputs, and then what layer 1 makes of them. A mean can cancel the negative ones."""
+    yield done.levels[0].rows
+    if done.depth and (rows := forward.weight_free(done)) is not None:
+        yield rows
 
 
 def _after_ties(experiment: Experiment, done: ForwardPass) -> Refinement:

@@ -159,15 +159,18 @@ def layer_inputs(
     return layer, torch.from_numpy(previous.embeddings).to(device), graph
 
 
-def first_layer_ties(done: ForwardPass) -> Ints | None:
-    """Classes of nodes that layer 1 joins whatever its weights, where that is known."""
-    inputs = done.levels[0]
-    layer, h, graph = layer_inputs(done.batch, done.weights, 1, inputs, devices.CPU)
+def weight_free(done: ForwardPass) -> Floats | None:
+    """A row a node that fixes layer 1's output whatever its weights, where that is known."""
+    layer, h, graph = layer_inputs(done.batch, done.weights, 1, done.levels[0], devices.CPU)
     with torch.inference_mode():
-        if (found := layer.weight_free(h, graph)) is None:
-            return None
-        rows = found.numpy()
-    return group_rows(rows, _scales(done.batch, inputs, rows))
+        found = layer.weight_free(h, graph)
+    return None if found is None else found.numpy()
+
+
+def first_layer_ties(done: ForwardPass) -> Ints | None:
+    """Classes of nodes that layer 1 joins whatever its weights."""
+    rows = weight_free(done)
+    return None if rows is None else group_rows(rows, _scales(done.batch, done.levels[0], rows))
 
 
 @lru_cache(maxsize=128)

@@ -12,11 +12,10 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from streamlit import net_util
-from uvicorn.protocols.http import h11_impl
+
+from gnnviz.ui.mending import mend_streamlit
 
 BOARD_ADDRESS = "_board"  # relative, so that it works under any base path
-_LONGEST_REQUEST = 2**21 + 2**16  # bytes of its head: the longest address that a browser sends
 _loaded: Future[None] = Future()
 
 
@@ -55,11 +54,7 @@ async def _run() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    # On meeting a foreign Origin, Streamlit would ask an outside service for this machine's
-    # address.
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
-    # Streamlit has no setting for this. It lets a link that is too long get as far as its refusal.
-    vars(h11_impl).update(DEFAULT_MAX_INCOMPLETE_EVENT_SIZE=_LONGEST_REQUEST)
+    mend_streamlit()
     running = asyncio.create_task(_run())
     try:
         yield

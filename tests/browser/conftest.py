@@ -36,7 +36,7 @@ def new_page(browser, profiles):
         page.set_viewport_size({"width": width, "height": height})
         page.emulate_media(color_scheme=color_scheme)
         local = ("http://127.0.0.1:", "http://localhost:", "file:", "blob:", "data:")
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
         page.on(
             "request", lambda request: request.url.startswith(local) or faults.append(request.url)
         )
@@ -47,7 +47,7 @@ def new_page(browser, profiles):
         page.evaluate("try { localStorage.clear() } catch {}")
         page.close()
         page.context.clear_cookies()
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 @pytest.fixture

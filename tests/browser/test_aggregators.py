@@ -71,7 +71,7 @@ def test_four_neighbourhoods_of_labels_fit_and_stay_text(server, new_page):
 
 def test_break_it_then_open_the_pair_and_the_model_in_explore(page):
     typed = page.get_by_label("Neighbours of A").filter(visible=True)
-    mine = typed.input_value()
+    expect(typed).to_have_value(mine := "1, 3")
     press(page, "Load this pair")
     expect(typed).not_to_have_value(mine)
     press(page, "Undo")

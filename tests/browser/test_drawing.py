@@ -47,10 +47,9 @@ def test_a_hexagon_and_two_triangles_then_one_changed_edge(blank):
     assert [len(graph.edges) for graph in blank.linked().graphs] == [6, 6]
 
 
-def test_ten_edits_in_one_second_are_all_kept(blank):
+def test_ten_edits_without_a_pause_are_all_kept(blank):
     for point in ring(blank, 0, 10, 0.5, 0.35):
         blank.click(point)
-        blank.page.wait_for_timeout(30)
     assert len(blank.linked().graphs[0]) == 10
     blank.press("Done")
     assert blank.numbers(0, column=2) == ["1"] * 10
@@ -97,8 +96,10 @@ def test_painting_turns_labels_on(visit, on_edge):
     app.linked(lambda workspace: workspace.features == "degree")
     app.press("Draw")
     app.press("Label")
-    for graph in (0, 1):
-        app.click(app.between(graph, 0, 1) if on_edge else app.centre(graph, 0))
+    # The first click takes away the row of remedies, which must not move the graphs.
+    for point in [app.between(g, 0, 1) if on_edge else app.centre(g, 0) for g in (0, 1)]:
+        app.click(point)
+        app.settle()
     expect(app.badges.first).to_contain_text("told apart in round 2")
     batch = app.linked().batch
     assert (batch.edge_labels if on_edge else batch.features).values == (None, "a")

@@ -29,7 +29,7 @@ def test_a_layer_is_pointed_at_filled_in_and_exported(app):
     says(page, "2 of 24 are right")
 
     x = page.get_by_label("Features X", exact=True).filter(visible=True)
-    mine = x.input_value()
+    expect(x).to_have_value(mine := "1 0\n0 1\n2 1\n1 3")
     press(page, "New exercise")
     expect(x).not_to_have_value(mine)
     press(page, "Undo")

@@ -98,7 +98,8 @@ def test_each_step_has_its_own_race_and_leaves_the_visitors_alone(server, new_pa
     says(page, "Ready to start")
     for _ in range(2):  # the same weights make one column
         go(page, "Train")
-        page.get_by_role("button", name="Open it in Explore on test graphs").click()
+        page.get_by_role("tab", name="Trained models").click()
+        press(page, "Open it in Explore on test graphs")
         expect(page.locator(".column").last).to_contain_text("It predicts")
         expect(page.locator(".column").filter(has_text="It predicts")).to_have_count(1)
 

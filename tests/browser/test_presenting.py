@@ -47,9 +47,9 @@ def test_a_homework_link_is_presented_with_a_clicker(app, new_page):
     for k in range(1, 6):
         keys.press("PageDown")
         expect(room.board).to_have_attribute("data-round", str(k))
-        assert not any(
-            word in room.board.inner_text() for word in ("told apart", "differ", "never")
-        )
+        shown = " ".join(room.board.locator(".answer, .caption, footer").all_inner_texts())
+        assert f"Round {k}" in shown
+        assert not re.search("told apart|differ|never", shown)
     keys.press("PageDown")
     room.has_verdicts(*["separated"] * 3, "architecture-limit")
     keys.press("Escape")
@@ -166,7 +166,8 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(server, new_page, schem
     for address, sign in PAGES.items():
         page.goto(f"{server.url}/{address}")
         expect(page.locator(sign).first).to_be_visible(timeout=120_000)
-        page.wait_for_timeout(1000)
+        expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        page.evaluate("Promise.all(document.getAnimations().map((it) => it.finished))")
         found = Axe().run(page, OURS, {"resultTypes": ["violations"]}).response
         assert found["passes"]
         faults += [

@@ -150,6 +150,7 @@ def test_controls_keep_their_values_when_the_race_is_ready_at_once(server, new_p
         says(page, "Finished at epoch 2")
         expect(page.get_by_text("earlier settings")).to_have_count(0)
         expect(page.get_by_role("combobox", name="Task")).to_have_value(re.compile("Tell my two"))
+    page.get_by_role("tab", name="Trained models").click()
     press(page, "Open it in Explore on test graphs")
     expect(page.locator(".column").last).to_contain_text("for B")
 

@@ -22,7 +22,8 @@ from tests.support.explore import Explore
 from tests.support.recorded import NASTY, serving
 
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
-  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+  const get = () => { throw new DOMException(new Error("blocked").stack, "SecurityError"); };
+  Object.defineProperty(window, name, { get });
 }"""
 
 
@@ -189,9 +190,8 @@ def test_the_example_notebook_in_jupyter_lab(new_page, tmp_path):
 
     with jupyter_lab(tmp_path, environment) as lab:
         page.goto(f"{lab}/doc/tree/example.ipynb?token=test")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-            "data-status", "idle", timeout=60_000
-        )
+        # The toolbar says "idle" before there is a kernel, and cells that are run then are skipped.
+        expect(page.get_by_text("(ipykernel) | Idle")).to_be_visible(timeout=60_000)
         menu("Run", "Run All Cells")
         preset, own = boards()
         expect(page.locator(".jp-OutputArea-output").last).to_have_text("('not-separated', 1)")

@@ -13,7 +13,9 @@ SLOW = {"timeout": 120_000}
 def go(page, name):
     if name in ("By hand", "Aggregators", "Scalers", "Depth"):
         page.get_by_test_id("stTopNavSection").filter(visible=True).click()
-    page.get_by_role("link", name=name).click()
+        page.get_by_role("menuitem", name=name).click()
+    else:
+        page.get_by_role("link", name=name).click()
 
 
 def press(page, name):

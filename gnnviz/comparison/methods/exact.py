@@ -37,8 +37,8 @@ class FolkloreWL(Exact):
 
     title = "2-FWL"
     about = (
-        "Folklore Weisfeiler-Lehman on pairs of nodes. It equals 3-WL, sees triangles and "
-        "distances, and costs n³ a round."
+        "A stronger test than WL, which colours pairs of nodes. It sees triangles and distances, "
+        "and costs n³ a round. Papers call it 2-dimensional folklore WL, or 3-WL."
     )
     effort = 6
 

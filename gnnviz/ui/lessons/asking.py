@@ -153,7 +153,7 @@ def _buttons(attempt: Attempt) -> None:
         st.button(
             "Check my answer", key="check", type="secondary" if attempt.revealed else "primary"
         )
-        if attempt.outcome and not attempt.revealed:
+        if attempt.outcome and not attempt.outcome.right:
             st.button("Show a solution", on_click=_solve, args=(attempt,))
 
 

@@ -14,7 +14,7 @@ export default function ({ data: { name, text, writes, session }, setStateValue 
   try {
     if (writes && applied.get(name) !== write) localStorage.setItem(key, text);
     applied.set(name, write);
-    reporters.set(name, report);
     report();
+    reporters.set(name, report);
   } catch { /* the session still has it */ }
 }

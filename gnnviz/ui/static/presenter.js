@@ -3,6 +3,8 @@
 import { button, setText } from "./dom.js";
 import { toggleFullScreen } from "./fullscreen.js";
 
+const MAIN = "[data-testid=stMain]";
+
 export class Presenter {
   active = false;
   quizzing = false; // the answer has been hidden while presenting, so each example starts hidden
@@ -52,10 +54,13 @@ export class Presenter {
       this.#outside.push(...others);
     }
     for (const other of this.#outside) other.inert = true;
+    // Streamlit's main area holds the board, so it cannot be inert, but it takes the focus.
+    document.querySelector(MAIN)?.setAttribute("tabindex", "-1");
     document.addEventListener("fullscreenchange", this.#raise);
   }
 
   release() {
+    if (this.#outside.length) document.querySelector(MAIN)?.setAttribute("tabindex", "0");
     for (const other of this.#outside.splice(0)) other.inert = false;
     document.removeEventListener("fullscreenchange", this.#raise);
   }

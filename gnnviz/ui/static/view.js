@@ -25,6 +25,7 @@ export class View {
   #numbers = [];
   #inspected = []; // the nodes that Why? explains
   #radius;
+  #below; // pixels from the board's top
   #messages = svg("g");
   #edges = svg("path", { class: "edges" });
   #near = svg("path", { class: "near" });
@@ -47,9 +48,12 @@ export class View {
     return this.store.graphs[this.g];
   }
 
+  /** An answer that grows or shrinks moves the view. The drawing must stay under the pen. */
   measure() {
-    const { width, height } = this.root.getBoundingClientRect();
-    this.size = [width, height];
+    const { top, width, height } = this.root.getBoundingClientRect();
+    const below = top - this.root.closest(".board").getBoundingClientRect().top;
+    if (this.enlarged && this.size) this.camera.shift[1] += this.#below - below;
+    [this.size, this.#below] = [[width, height], below];
   }
 
   fit() {

@@ -1,0 +1,26 @@
+"""Three changes to Streamlit that it has no setting for. They tie us to its version."""
+
+from streamlit import net_util
+from streamlit.runtime.app_session import AppSession
+from uvicorn.protocols.http import h11_impl
+
+_LONGEST_REQUEST = 2**21 + 2**16  # bytes of its head: the longest address that a browser sends
+_clear_queue = AppSession._clear_queue
+
+
+def mend_streamlit() -> None:
+    # On meeting a foreign Origin, it would ask an outside service for this machine's address.
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    # This lets a link that is too long get as far as its refusal.
+    vars(h11_impl).update(DEFAULT_MAX_INCOMPLETE_EVENT_SIZE=_LONGEST_REQUEST)
+    AppSession._clear_queue = _clear_queue_for_whole_runs  # type: ignore[method-assign]
+
+
+def _clear_queue_for_whole_runs(
+    self: AppSession, fragment_ids_this_run: list[str] | None = None
+) -> None:
+    """Before a fragment runs again, Streamlit drops its unsent elements, but keeps those of the
+    fragments inside it. The browser then crashes on children with no parent, as when a button in
+    a dialog is pressed just as a progress bar appears."""
+    if fragment_ids_this_run is None:
+        _clear_queue(self)

@@ -1,0 +1,20 @@
+"""Each benchmark that needs no browser still runs. No time is asserted."""
+
+import os
+import re
+
+import pytest
+
+from benchmarks.common import PLAIN, TINY, parts
+from tests.support.app import ROOT
+
+
+@pytest.mark.parametrize("name", PLAIN)
+def test_at_a_tiny_size(name, data, monkeypatch, capsys):
+    if name == "large" and os.name == "nt":
+        pytest.skip("it reads peak memory in a way that Windows lacks")
+    monkeypatch.setenv(TINY, "1")
+    monkeypatch.chdir(ROOT)
+    for part in parts(name):
+        part("cpu")
+        assert re.search(r"\d m?s\b", capsys.readouterr().out), part
