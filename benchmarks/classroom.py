@@ -41,9 +41,9 @@ async def student(port, number, timings, go_on):
             await asyncio.sleep(rng.uniform(0.8, 1.2) * PERIOD - seconds)
 
 
-async def trainer(port, go_on):
+async def trainer(port, seed, go_on):
     """The default race, made too long to end, and watched."""
-    state = TrainState(settings=replace(TrainState().settings, epochs=2000))
+    state = TrainState(settings=replace(TrainState().settings, epochs=2000, seed=seed))
     query = f"s={links.pack(VERSION, state.model_dump(mode='json'))}"
     async with visit(port, "train", query) as client:
         await client.until(lambda: "Start" in client.buttons)
@@ -67,7 +67,7 @@ def crowd(server, students, trainers=0):
             return not done.is_set()
 
         return await asyncio.gather(
-            *(trainer(server.port, go_on) for _ in range(trainers)),
+            *(trainer(server.port, seed, go_on) for seed in range(trainers)),
             *(student(server.port, number, timings, go_on) for number in range(students)),
         )
 

@@ -10,7 +10,8 @@ from gnnviz.censuses.pairs import Pair, between, together
 from gnnviz.censuses.tally import Options, tally
 from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import WL, IdealOf
-from gnnviz.errors import InputError, counted
+from gnnviz.errors import InputError, counted, quoted
+from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Collection, Floats, Ints
 from gnnviz.jobs.cancelling import Cancelled, never
 from gnnviz.refinement.ranks import common_refinement
@@ -18,6 +19,7 @@ from gnnviz.training.plan import Plan
 from gnnviz.training.predictions import Units
 from gnnviz.training.preparing import prepare
 from gnnviz.training.summary import Figure
+from gnnviz.training.task import Task
 
 LISTED = 1_000  # pairs of each line
 
@@ -70,7 +72,7 @@ class Findings:
 
 def audit(plan: Plan, cancelled: Cancelled = never) -> Findings:
     """With the plan's features, depth, models and first split. Of several targets, the last."""
-    task, _ = prepare(plan)
+    task, batch = prepare(plan)
     units, depth = Units.of(task), plan.settings.depth
     if units.nodes is not None:
         raise InputError("An audit is of graphs that each have a target. These are on the nodes.")
@@ -110,8 +112,16 @@ def audit(plan: Plan, cancelled: Cancelled = never) -> Findings:
             unfit(title, row.classes, row.method)
             for title, row in zip(titles, done.rows, strict=True)
         ),
-        notes=(*task.notes, *[done.about_duplicates()] * bool(done.undecided)),
+        notes=(_about(task, batch), *task.notes, *[done.about_duplicates()] * bool(done.undecided)),
     )
+
+
+def _about(task: Task, batch: Batch) -> str:
+    name = task.column or next(reversed(task.targets), None)
+    target = f"The target is {quoted(name, 80)}, as" if name else "The targets are"
+    edges = f"the labels {quoted(batch.edge_labels.name)}" if batch.edge_labels else "no labels"
+    features = quoted(batch.features.name)
+    return f"{target} {task.kind}. Nodes have the features {features}, and edges {edges}."
 
 
 def _bound(classes: Ints, truth: Floats, accuracy: bool) -> float:

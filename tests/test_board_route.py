@@ -2,15 +2,22 @@
 
 import http.client
 import json
+import pickle
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
 import pytest
+from pydantic_core import to_json
 
 import gnnviz
 from gnnviz import limits
+from gnnviz.board import afresh
+from gnnviz.board.results import for_browser
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
+from gnnviz.jobs.cancelling import never
+from gnnviz.state import from_example
 from tests.support.app import Server
 
 
@@ -127,3 +134,22 @@ def test_panels_keep_names_as_text_and_show_no_verdict_key(server, panel):
         assert "<u>" not in reply["panel"]
         assert "<t" in reply["panel"] or "<svg" in reply["panel"]
         assert "isomorphic" not in reply["columns"][1]["badge"]
+
+
+@pytest.mark.parametrize("example", ["moved-leaf", "edge-labels"])
+def test_a_worker_gives_the_reply_that_the_server_would(server, example):
+    workspace = from_example(example)
+    sent = json.loads(to_json(for_browser(workspace, str)))
+    ours = post(server, "results", asking(panel="why") | {"workspace": sent})[1]
+    job = pickle.loads(pickle.dumps(workspace))
+    theirs = json.loads(to_json(afresh.results(job, "auto", "why", never), inf_nan_mode="null"))
+    del ours["menus"]["device"]
+    assert theirs == {name: ours[name] for name in ours.keys() - {"query", "pending", "lost"}}
+    assert afresh.results(from_example("hexagon-vs-triangles"), "cpu", None, never) == {}
+
+
+def test_a_crowd_gets_the_answers_that_one_visitor_does(server):
+    bodies = [asking(f"p{n}", f"c{n}", "why") for n in range(3, 15)]
+    with ThreadPoolExecutor(len(bodies)) as threads:
+        together = list(threads.map(lambda body: post(server, "results", body), bodies))
+    assert together == [post(server, "results", body) for body in bodies]

@@ -119,7 +119,7 @@ def test_a_data_set_leaves_out_its_few_bad_molecules_and_says_so():
     assert "Left out 2 rows" in collection.notes[0]
     assert "Line 3" in collection.notes[0]
     with pytest.raises(InputError, match=r"Line 3: .* is not valid SMILES"):
-        read_all("smiles,y\nCCO,1\nC1CC,2\n")
+        read_all("smiles,y\nCCO,1\nC1CC,2\nC1C,3\n")
 
 
 @pytest.mark.parametrize(

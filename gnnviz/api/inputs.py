@@ -35,6 +35,8 @@ def load(
 ) -> Graph:
     """Read a graph from a file, a folder or the gallery. `SOURCE@N` picks graph N.
 
+    It gives one graph. For a whole data set, pass its path to `census`, `train` or `predict`.
+
     Whatever is not given is guessed. A column goes by its heading, or by its number from 1.
 
     Args:
@@ -51,7 +53,11 @@ def load(
         target: The column that holds each graph's target.
     """
     how = {name: given for name, given in locals().items() if name != "source"}
-    return open_source(os.fspath(source), **how)[1]
+    collection, graph = open_source(name := os.fspath(source), **how)
+    if collection.count == 1 or not os.path.exists(name):
+        return graph
+    note = f"This is the first of {collection.count:,} graphs in the file. Its path gives them all."
+    return replace(graph, notes=(note, *graph.notes))
 
 
 def collection_of(given: Any, **reading: Any) -> Collection:
@@ -83,6 +89,11 @@ def own_model(given: object, weights: Path | None) -> UsersModule | None:
     """None for what is no torch module, class or function, which can then have no weights."""
     if isinstance(given, UsersModule):
         return given
+    if not isinstance(weights, str | os.PathLike | None):
+        raise InputError(
+            f"weights is the path of a safetensors file, not a {type(weights).__name__}. For a "
+            "state_dict, call model.load_state_dict first, and pass the model alone."
+        )
     if callable(given):
         return UsersModule(given, None if weights is None else os.fspath(weights))
     if weights is not None:

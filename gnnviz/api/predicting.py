@@ -2,7 +2,8 @@
 
 import os
 import pathlib
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gnnviz.api.inputs import Path, collection_of, graph_of, is_graph, write
@@ -87,11 +88,23 @@ def predict(saved: Any, graphs: Any, *, device: str = "auto", **reading: Any) ->
         raise InputError(
             f"The model is a saved one's path or what train returned, not a {type(saved).__name__}."
         )
+    from gnnviz.training.applying import apply
+    from gnnviz.training.saved import load
+
     if is_graph(graphs):
         collection = Collection.of("The graph", graph_of(graphs))
     else:
-        collection = collection_of(graphs, **reading)
-    from gnnviz.training.applying import apply
-
+        collection = _with_truth(graphs, load(file).card.column, reading)
     done = apply(file, collection, str(device))
     return predictions_of(done.units, done.predicted, done.notes, done.unseen)
+
+
+def _with_truth(graphs: Any, column: str | None, reading: dict[str, Any]) -> Collection:
+    """Its targets are those that the caller names, or else those of the model's own column."""
+    if reading.get("target") is not None:
+        found = collection_of(graphs, **reading)
+        return replace(found, target=column) if found.targets else found
+    if column and isinstance(graphs, str | os.PathLike):
+        with suppress(InputError):  # a new file need not have that column
+            return collection_of(graphs, **reading | {"target": column})
+    return collection_of(graphs, **reading)

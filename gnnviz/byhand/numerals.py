@@ -50,10 +50,10 @@ def exact(number: Number, tex: bool = False) -> str | None:
     return text.replace("−", "-") if tex else text
 
 
-def brief(number: Number, tex: bool = False) -> str:
-    """Exact if that fits a cell, and otherwise marked as rounded."""
+def brief(number: Number, tex: bool = False, room: int = 0) -> str:
+    """Exact if that fits a cell, or `room` characters, and otherwise marked as rounded."""
     text = exact(number)
-    if text and len(text) <= _READABLE and " " not in text:
+    if text and (len(text) <= room or (len(text) <= _READABLE and " " not in text)):
         return exact(number, tex) or text
     return r"{\approx}" + decimal(number).replace("−", "-") if tex else f"≈{decimal(number)}"
 

@@ -14,6 +14,7 @@ from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.positions import placed
 
 Style = Literal["latex", "markdown"]
+_ROW = 48  # characters, so that two matrices fit side by side
 _PREAMBLE = rf"""\documentclass{{article}}
 \usepackage[T1]{{fontenc}}
 \usepackage[margin=2cm]{{geometry}}
@@ -43,7 +44,8 @@ def sheet(solution: Solution, style: Style, with_solution: bool = True) -> str:
 
 
 def _matrix(rows: Numbers) -> str:
-    lines = (" & ".join(r"\cdot" if x is None else brief(x, tex=True) for x in row) for row in rows)
+    room = _ROW // len(rows[0])
+    lines = (" & ".join(r"\cdot" if x is None else brief(x, True, room) for x in r) for r in rows)
     return r"\begin{pmatrix} " + r" \\ ".join(lines) + r" \end{pmatrix}"
 
 

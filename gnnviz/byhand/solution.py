@@ -137,6 +137,8 @@ def _notes(exercise: Exercise) -> tuple[str, ...]:
     graph, notes = exercise.graph, list(exercise.graph.notes)
     if attends(exercise.spec) and not exercise.attention:
         notes.append("No attention vectors were given, so both are all ones.")
+    if _layer(exercise.spec).form == "beside" and not exercise.weights:
+        notes.append("No W was given, so it is two identities, which add the own row to the mean.")
     if graph.edge_attributes:
         notes.append("The edges' values are not used.")
     return tuple(notes)

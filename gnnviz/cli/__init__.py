@@ -2,11 +2,16 @@
 
 import io
 import os
+import re
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
 from gnnviz.cli.parser import make_parser
-from gnnviz.errors import InputError
+from gnnviz.errors import InputError, quoted
+
+_READ = ("graph", "other", "collection", "nodes", "saved", "weights")
+_WRITTEN = ("output", "save", "predictions", "export")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -17,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = make_parser().parse_args(words)
     try:
+        _spare_the_inputs(arguments)
         return arguments.run(arguments) or 0
     except InputError as error:
         print(f"gnnviz: {error}", file=sys.stderr)
@@ -26,3 +32,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _spare_the_inputs(arguments: Namespace) -> None:
+    def files(options: Sequence[str]) -> list[str]:
+        given = [getattr(arguments, option, None) or [] for option in options]
+        names = [str(name) for own in given for name in (own if isinstance(own, list) else [own])]
+        bare = [re.sub(r"(@\d+|:pairs)$", "", name) for name in names]
+        return list(filter(os.path.isfile, names + bare))
+
+    for written in files(_WRITTEN):
+        if any(os.path.samefile(written, read) for read in files(_READ)):
+            raise InputError(f"{quoted(written, 200)} is an input, so it is not written over.")

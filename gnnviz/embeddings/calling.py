@@ -6,7 +6,7 @@ first.
 
 import inspect
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -19,7 +19,7 @@ from gnnviz.embeddings.user_module import UserModule
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.batch import Arcs, Batch
 from gnnviz.graphs.features import UNIFORM, Encoding, show
-from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.graphs.graph import Floats, Ints, Value
 
 WRAPPER = """class Wrapped(torch.nn.Module):
     def __init__(self): super().__init__(); self.model = {name}(...)
@@ -31,6 +31,7 @@ _ROLES = {
     "edge_weight": r"edge_?weights?",
     "edge_attr": r"e|(edge|bond)_?(attr(ibute)?s?|feat(ure)?s?|types?|labels?)",
 }
+_ROW = re.compile(r"\d{1,9}(, \d{1,9})+")  # the label of several columns, as OGB and TU sets have
 _MOST_WIDTHS, _MOST_PROBED = 6, 12
 
 
@@ -41,6 +42,7 @@ class Form:
     table: Floats | Ints
     words: str
     own: bool = True  # if not, it is one row for all, since the graphs have no such feature
+    ranked: bool = False  # a label's column or number depends on which other labels there are
 
     def at(self, codes: Ints | None, count: int) -> Floats | Ints:
         return self.table[codes if self.own and codes is not None else np.zeros(count, np.int64)]
@@ -220,19 +222,27 @@ def _forms(encoding: Encoding | None, model: UserModule, widths: list[int]) -> I
     own = table.shape[1]
     what = "ones"
     if encoding and not constant:
-        what = f"the {'numbers' if encoding.numeric else 'one-hot labels'} {quoted(encoding.name)}"
-    yield Form(table, f"{what}, in {counted(own, 'column')}", not constant)
+        what = f"the numbers {quoted(encoding.name)}"
+        if not encoding.numeric:
+            what = f"the one-hot labels {quoted(encoding.name)} ({_key(encoding.values)})"
+    labels = bool(encoding and not constant and not encoding.numeric)
+    yield Form(table, f"{what}, in {counted(own, 'column')}", not constant, labels)
+    codes = [v for v in encoding.values if type(v) is int and v >= 0] if encoding else []
     for width in [width for width in widths if width > own][:_MOST_WIDTHS]:
+        if encoding and labels and len(codes) == len(table) and max(codes) < width:
+            placed = f"the one-hot labels {quoted(encoding.name)}, with label k in column k"
+            yield Form(np.eye(width)[codes], f"{placed} of {width}")
+            continue
         wider = np.pad(table, ((0, 0), (0, width - own)), constant_values=float(constant))
         padded = f"in {width} columns" if constant else f"with zeros that fill {width} columns"
-        yield Form(wider, f"{what}, {padded}", not constant)
+        yield Form(wider, f"{what}, {padded}", not constant, labels)
     if whole := _whole(None if constant else encoding):
-        numbers, what = whole
+        numbers, what = whole.table, whole.words
         if numbers.shape[1] == 1:
-            yield Form(numbers[:, 0], what, not constant)
+            yield replace(whole, table=numbers[:, 0], own=not constant)
         for width in range(numbers.shape[1], max(numbers.shape[1], model.tables) + 1):
             wider = np.pad(numbers, ((0, 0), (0, width - numbers.shape[1])))
-            yield Form(wider, f"{what}, in {counted(width, 'column')}", not constant)
+            yield Form(wider, f"{what}, in {counted(width, 'column')}", not constant, whole.ranked)
 
 
 def _table(features: Encoding) -> Floats:
@@ -243,20 +253,28 @@ def _table(features: Encoding) -> Floats:
     return np.hstack([*own, np.array(features.values, float)])
 
 
-def _whole(encoding: Encoding | None) -> tuple[Ints, str] | None:
+def _whole(encoding: Encoding | None) -> Form | None:
     """The user's own whole numbers, which trained weights expect, or else the labels' ranks."""
     if not encoding:
-        return np.zeros((1, 1), np.int64), "whole numbers, all 0"
+        return Form(np.zeros((1, 1), np.int64), "whole numbers, all 0")
     name, values = quoted(encoding.name), encoding.values
+    if all(isinstance(value, str) and _ROW.fullmatch(value) for value in values):
+        rows = [str(value).split(", ") for value in values]
+        if len(set(map(len, rows))) == 1:
+            return Form(np.array(rows, np.int64), f"the whole numbers {name}")
     if encoding.numeric or all(isinstance(value, int) for value in values):
         table = np.array(values, float).reshape(len(values), -1)
         if not encoding.own and ((table >= 0) & (table % 1 == 0)).all():
-            return table.astype(np.int64), f"the whole numbers {name}"
+            return Form(table.astype(np.int64), f"the whole numbers {name}")
     if encoding.numeric:
         return None
-    key = ", ".join(f"{show(value) or 'none'} = {i}" for i, value in enumerate(values[:5]))
-    key += ", …" * (len(values) > 5)
-    return np.arange(len(values))[:, None], f"the labels {name} as whole numbers ({key})"
+    words = f"the labels {name} as whole numbers ({_key(values)})"
+    return Form(np.arange(len(values))[:, None], words, ranked=True)
+
+
+def _key(labels: Sequence[Value]) -> str:
+    named = (f"{show(label) or 'none'} = {i}" for i, label in enumerate(labels[:_MOST_PROBED]))
+    return ", ".join(named) + ", …" * (len(labels) > _MOST_PROBED)
 
 
 def _with_outputs(call: Call, batch: Batch, graph: int) -> Call:

@@ -5,8 +5,10 @@ run again unchanged, again with the last bits of every layer disturbed, and agai
 renumbered. Only a difference far above what those runs changed is believed.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -39,6 +41,7 @@ class Examined:
     vectors: Floats  # one row a graph: the module's own, or else the sum of its nodes'
     graph_classes: Ints
     fault: Fault | None  # what changes its output for one and the same graph
+    ignores_edges: bool  # their labels, where the graphs have any
     device: str
     notes: tuple[str, ...]
 
@@ -50,6 +53,14 @@ class _Measured:
     magnified: bool
 
 
+@contextmanager
+def _prints_to_standard_error() -> Iterator[None]:
+    """A module's own `print` must not spoil a command's JSON."""
+    with redirect_stdout(sys.stderr):
+        yield
+
+
+@_prints_to_standard_error()
 def examine(
     given: Any,
     weights: str | None,
@@ -64,20 +75,27 @@ def examine(
     module, notes = built(given, batch, seed)
     sizes = np.diff(batch.offsets)
     present = np.flatnonzero(sizes)
-    sample = present[np.unique(np.linspace(0, len(present) - 1, _SAMPLE).astype(int))]
+    # Code with `x.squeeze()` fails on a lone node, unless other graphs share its pass.
+    usual = np.flatnonzero(sizes > 2) if sizes.max() > 2 else present
+    sample = usual[np.unique(np.linspace(0, len(usual) - 1, _SAMPLE).astype(int))]
 
-    def work(on: torch.device) -> tuple[Call, list[Rows], bool]:
+    def work(on: torch.device) -> tuple[Call, list[Rows], bool, bool]:
         with private_randomness(seed, on), deterministic(on):
-            call = work_out(UserModule(module, on, weights), batch, sample[sizes[sample].argmax()])
+            try:
+                model = UserModule(module, on, weights)
+            except InputError as error:
+                raise InputError(" ".join([str(error), *notes])) from error
+            call = work_out(model, batch, sample[sizes[sample].argmax()])
             before = torch.get_rng_state()
             try:
                 runs = _passes(call, batch, sample, np.random.default_rng(seed), progress)
             except InputError as error:
                 raise InputError(f"{call.model.name} failed as {call.spelled}: {error}") from error
-            return call, runs, not torch.equal(before, torch.get_rng_state())
+            draws = not torch.equal(before, torch.get_rng_state())
+            return call, runs, draws, bool(batch.edge_labels) and _blind(call, batch, sample)
 
     placed = devices.in_float64(device, batch.size, work)
-    call, runs, draws = placed.value
+    call, runs, draws, blind = placed.value
     out, vectors = runs[0][0], np.zeros((batch.graph_count, runs[0][1].shape[1]))
     vectors[present] = runs[0][1]
     of_nodes = _measure([run[0] for run in runs], batch.offsets[present])
@@ -96,8 +114,14 @@ def examine(
     notes.append(call.describe())
     if weights:
         notes.append(f"Its weights are those of {quoted(weights, 200)}.")
-    if batch.edge_labels and not (call.edge_attr or (call.edge_weight and call.edge_weight.own)):
-        notes.append("The model is not given the edge labels.")
+    if weights and any(form and form.ranked for form in (call.x, call.edge_attr)):
+        notes.append(
+            "Labels are numbered among those of these graphs alone, which may not be as in its "
+            "training. To be sure, give PyG graphs with the x that it was trained on."
+        )
+    if blind:
+        given_them = call.edge_attr or (call.edge_weight and call.edge_weight.own)
+        notes.append(f"The model {'ignores' if given_them else 'is not given'} the edge labels.")
     if (of_nodes.magnified or of_graphs.magnified) and not fault:
         notes.append("It magnifies rounding noise, so small differences are not counted.")
     return Examined(
@@ -105,12 +129,28 @@ def examine(
         embeddings=out if has_nodes else vectors[batch.graph_of],
         node_classes=group_rows(out, of_nodes.scales) if has_nodes else classes[batch.graph_of],
         of_nodes=has_nodes,
+        ignores_edges=blind,
         vectors=vectors,
         graph_classes=classes,
         fault="randomness" if fault and draws else fault,  # two runs can agree by chance
         device=str(placed.device),
         notes=(*notes, *filter(None, [placed.note])),
     )
+
+
+def _blind(call: Call, batch: Batch, sample: Ints) -> bool:
+    """Whether its outputs stay as they are when each edge gets another of the labels."""
+    forms = {"edge_attr": call.edge_attr, "edge_weight": call.edge_weight}
+    swapped: dict[str, Any] = {
+        role: replace(form, table=np.roll(form.table, 1, axis=0))
+        for role, form in forms.items()
+        if form and form.own
+    }
+    if not swapped or any(len(form.table) < 2 for form in swapped.values()):
+        return not swapped
+    ways = (call, replace(call, **swapped))
+    before, after = (_joined([way.rows(batch, g) for g in sample[:, None]]) for way in ways)
+    return all(map(np.array_equal, before, after))
 
 
 def _measure(runs: Sequence[Floats], starts: Ints) -> _Measured:
@@ -128,6 +168,8 @@ def _measure(runs: Sequence[Floats], starts: Ints) -> _Measured:
         fault = "randomness"
     elif (drift > np.maximum(rounding, TOLERANCE * size.max())).any():
         fault = "order"
+    if fault:  # then the other runs show more than rounding, and WL bounds what is believed
+        return _Measured(row_scales(out), fault, False)
     noise = np.maximum(noise, np.minimum(drift, rounding))
     magnified = (MARGIN * noise > _GROSS * size)[size > TOLERANCE * size.max()].any()
     by_row = np.repeat(noise, np.diff([*starts, len(out)]))

@@ -171,6 +171,8 @@ def _check_index(table: Any, inputs: tuple[Any, ...]) -> None:
 def _load(module: nn.Module, file: str) -> None:
     try:
         state = safetensors.torch.load_file(file)
+    except FileNotFoundError:
+        raise InputError(f"There is no file {quoted(file, 200)}.") from None
     except (OSError, SafetensorError):
         raise InputError(
             f"{quoted(file, 200)} is not a safetensors file. Pickles such as .pt are not read: "

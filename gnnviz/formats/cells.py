@@ -24,6 +24,7 @@ _DEBIT = re.compile(r"\A(?:\((\d[\d.,]*+)\)|(\d[\d.,]*+)-)\Z")  # as accountants
 _UNIT = re.compile(
     r"([$€£¥]) ?([-+]?\d[\d., ]*+)|([-+]?\d[\d., ]*?) ?([$€£¥%]|(?<= )[^\d\s]{1,10})"
 )
+_FEW = 10  # different whole numbers
 _NAMES = {".": "point", ",": "comma"}
 
 
@@ -84,8 +85,10 @@ class Numbers:
             return list(map(values.__getitem__, cells))
         unmarked = [cell.strip() for cell in words if not _MISSING.fullmatch(cell.strip())]
         stray = [cell for cell in unmarked if not _CENSORED.fullmatch(cell)]
-        # Whole numbers beside a few words may be labels all the same, as 1, 2 and X are.
-        measured = not stray or (kinds[float] and len(stray) < numbers)
+        # Whole numbers beside a few words may be labels all the same, as 1 to 22, X and Y are.
+        whole = [value for value in values.values() if type(value) is int]
+        amounts = kinds[float] or (numbers > _FEW and max(whole) > numbers)
+        measured = not stray or (amounts and len(stray) < numbers)
         if not unmarked or (measured and not self.mixed):
             values |= dict.fromkeys(words)
         if None in values.values():

@@ -24,7 +24,8 @@ _NAMES = (
 )
 _ASIDE = re.compile(  # columns that say something of a record, but are not what is learnt
     r"num|no|nr|number|index|row|unnamed0|split|set|fold|.*smiles.*|inchi(key)?|cas(no|rn)?"
-    r"|formula|(remark|note|comment|source|ref|reference|unit)s?|date|year|url|doi|status"
+    r"|formula|(remark|note|comment|source|ref|reference|unit)s?|date|.*year|url|doi|status"
+    r"|sd|std|stdev|stddev|sem|.*error|.*uncertainty|batch|plate|lot|standard(units|relation)"
 )
 _YES_OR_NO = re.compile(r"yes|no|y|n|true|false|(in|non)?(active|toxic)|pos(itive)?|neg(ative)?")
 
@@ -55,7 +56,8 @@ def collection(
     source.headings = headings
     source.settle(molecules=headings[column], names=name, target=target)
 
-    kept = _usable(frame.columns[column][: source.most], frame.lines, store.add, source.notes)
+    codes, headed = frame.columns[column][: source.most], "smiles" in word(headings[column])
+    kept = _usable(codes, frame.lines, store.add, source.notes, 1 / 2 if headed else 1 / 10)
     source.cut = len(frame.lines) > (source.most or len(frame.lines))
     lines = [frame.lines[i] for i in kept]
     names = () if named is None else tuple(text(frame.columns[named][i]) for i in kept)
@@ -70,6 +72,12 @@ def collection(
     if aimed is None or target is None or numbers is None:
         return found
     given = {frame.lines[i]: cell for i in kept if (cell := frame.columns[aimed][i])}
+    spellings = set(given.values())
+    if len({*map(str.lower, spellings)}) < len(spellings) and all(
+        _YES_OR_NO.fullmatch(cell.lower()) for cell in spellings
+    ):
+        given = {line: cell.lower() for line, cell in given.items()}
+        source.notes.append(f"Capitals are ignored under {quoted(target)}.")
     read = dict(zip(given, numbers.column([*given.values()], [*given], target), strict=True))
     targets = tuple(value(read.get(line)) for line in lines)
     if missing := [line for line, own in zip(lines, targets, strict=True) if own is None]:
@@ -91,11 +99,15 @@ def _make(store: Store, names: Sequence[str], title: str, count: int, index: int
 
 
 def _usable(
-    codes: Sequence[str], lines: Sequence[int], add: Callable[[str, int], int], notes: list[str]
+    codes: Sequence[str],
+    lines: Sequence[int],
+    add: Callable[[str, int], int],
+    notes: list[str],
+    share: float,
 ) -> list[int]:
     """The places of the codes that `add` takes.
 
-    One in ten may be bad, or one of a short list. Most of MoleculeNet's sets hold a few.
+    That `share` of them may be bad, or one of a short list. Most of MoleculeNet's sets hold a few.
     """
     kept, total, faults, unread = list[int](), 0, list[str](), list[int]()
     for place, (code, line) in enumerate(zip(codes, lines, strict=False)):
@@ -108,7 +120,7 @@ def _usable(
         except InputError as error:
             faults.append(str(error))
             unread.append(place)
-            if len(faults) > max(len(lines) / 10, len(lines) >= 5):
+            if len(faults) > max(len(lines) * share, len(lines) >= 5):
                 raise InputError(faults[0]) from None
         limits.check(total, limits.COLLECTION_NODES, "nodes or more", "The file")
     if not kept:

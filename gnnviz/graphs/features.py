@@ -248,7 +248,7 @@ def attribute(
     numeric = str not in kinds and (amounts or bool(kinds & {float, tuple}))
     notes = _about_missing({name: column}, owner, numeric)
     if numeric and owner == "edge":
-        notes.append(f"{quoted(name)} is numbers, which networks get scaled to at most 1 in size.")
+        notes.append(f"{quoted(name)} is numbers, which presets get scaled to at most 1 in size.")
     return _encoded(name, _vectors(column, name) if numeric else column, numeric, notes)
 
 

@@ -47,6 +47,8 @@ def apply(file: bytes, collection: Collection, device: str = "auto") -> Applied:
         _find_unseen(card.edge_labels, batch.edge_labels, owners[batch.arcs.target], unseen)
     notes = [*collection.notes, *graphs[0].notes * (len(graphs) == 1), *batch.features.notes]
     notes = [note.replace("; training leaves them out", "") for note in notes]
+    if collection.targets and card.column and collection.target != card.column:
+        notes.append(f"It predicts {quoted(card.column)}, so the file's target is not used.")
     return Applied(
         units,
         from_outputs(np.vstack(outputs), bool(card.classes)),

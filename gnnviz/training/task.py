@@ -13,6 +13,7 @@ from gnnviz.graphs.features import show, together
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints, Value
 
 Kind = Literal["classes", "numbers"]
+_MEASURED = re.compile(r"[-+−]?\d+[.,]\d+ +\S")  # 1.5 nM beside 2.0 uM, or 1.0 ± 0.2
 _MOST_CLASSES, _FEW_CLASSES = 100, 10
 
 
@@ -83,6 +84,11 @@ def kind_of(collection: Collection, asked: Kind | None = None) -> Kind | None:
     words = [target for target in targets if isinstance(target, str)]
     if words and asked == "numbers":
         raise InputError(f"{subject} holds text, such as {quoted(words[0])}, and not numbers.")
+    if not asked and len(measured := list(filter(_MEASURED.match, words))) > len(targets) / 2:
+        raise InputError(
+            f"{subject} holds numbers with text after them, such as {quoted(measured[0])} and "
+            f"{quoted(measured[-1])}. Write them as plain numbers, all in one unit."
+        )
     coded = _are_codes(distinct, len(targets), declared=collection.target is None)
     kind = asked or ("classes" if words or coded else "numbers")
     if kind == "classes" and (words or asked):

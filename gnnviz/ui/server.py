@@ -42,7 +42,8 @@ def default_device() -> str:
 
 @cache
 def pool() -> Pool:
-    return Pool(_WORKERS, preload=["gnnviz.training.warm_up"], gpu_workers=_RACES)
+    preload = ["gnnviz.board.afresh", "gnnviz.training.warm_up"]
+    return Pool(_WORKERS, preload=preload, gpu_workers=_RACES)
 
 
 @cache

@@ -102,4 +102,6 @@ def _judge(
     if question.differs(found.node_classes) and found.of_nodes:
         return "readout-limit", f"Its embeddings differ, but pool to the same. {about_wl}", None
     cause = "Its weights, its depth or its architecture falls short."
+    if found.ignores_edges:
+        cause = f"It ignores the {sentences.ignored_labels(experiment.batch)}."
     return "not-separated", f"It does not tell them apart. {about_wl} {cause}", None

@@ -5,17 +5,21 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from gnnviz.board import actions, columns, excerpts, panels
+from gnnviz.board import actions, afresh, columns, excerpts, panels
 from gnnviz.board.results import reply
 from gnnviz.devices import available
 from gnnviz.errors import InputError
+from gnnviz.jobs.placement import SHORT
 from gnnviz.state import Workspace, from_example
 from gnnviz.state.workspace import Tab
+from gnnviz.ui import server, visitors
 from gnnviz.ui.background import wait_for
 from gnnviz.ui.devices import device_of
 from gnnviz.ui.explore import large
 from gnnviz.ui.explore.sent import Sent, for_browser, graph_of
 from gnnviz.ui.session import Explore
+
+_WORKER_SECONDS = 0.2
 
 
 class Asked(BaseModel):
@@ -62,14 +66,20 @@ def contents(explore: Explore, workspace: Workspace) -> columns.Contents:
     return columns.contents(explore.analysis(workspace))
 
 
-def results(explore: Explore, asked: Asked) -> dict[str, Any]:
+def results(explore: Explore, asked: Asked, crowded: bool = False) -> dict[str, Any]:
+    """`crowded` if the server is at work on another request."""
     workspace, background = _workspace(explore, asked.workspace), explore.background
     if asked.offer == explore.offer:  # or else a newer one is on its way to the browser
         explore.workspace = workspace
     if asked.retry:
         background.forget(*background.lost)
-    found = _board(explore, workspace) if asked.columns else {}
-    found["panel"] = _panel(explore, workspace, asked.panel) if asked.panel else ""
+    device = device_of(workspace)
+    found = _in_a_worker(workspace, device, asked.panel) if crowded and asked.columns else {}
+    if not found:
+        found = reply(workspace, contents(explore, workspace)) if asked.columns else {}
+        found["panel"] = _panel(explore, workspace, asked.panel) if asked.panel else ""
+    if asked.columns:
+        found["menus"]["device"] = [list(dict.fromkeys(["auto", *available(), device])), device]
     return found | {
         "query": None if explore.step else explore.query(),
         "pending": background.sweep(cancel=asked.columns),
@@ -77,10 +87,16 @@ def results(explore: Explore, asked: Asked) -> dict[str, Any]:
     }
 
 
-def _board(explore: Explore, workspace: Workspace) -> dict[str, Any]:
-    board, device = reply(workspace, contents(explore, workspace)), device_of(workspace)
-    board["menus"]["device"] = [list(dict.fromkeys(["auto", *available(), device])), device]
-    return board
+def _in_a_worker(workspace: Workspace, device: str, panel: str | None) -> dict[str, Any]:
+    """On another core. Empty if the board does not suit that, or no worker answers soon."""
+    if not afresh.suits(workspace, device):
+        return {}
+    job = server.pool().submit(
+        afresh.results, workspace, device, panel, seconds=SHORT, owner=visitors.token()
+    )
+    job.wait(_WORKER_SECONDS)
+    job.cancel()
+    return job.result or {}
 
 
 def _panel(explore: Explore, workspace: Workspace, name: str) -> str:

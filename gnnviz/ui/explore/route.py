@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,7 +25,7 @@ _REPLIES: dict[str, Callable[[session.Explore, Asked], Any]] = {
     "change": replies.change,
     "vector": replies.vector,
 }
-_turn, _TURN_SECONDS = asyncio.Lock(), 0.25
+_turns, _here, _TURN_SECONDS = asyncio.Semaphore(2), asyncio.Lock(), 0.25
 _WAIT_SECONDS = 20  # less than a proxy's patience
 _FAULT = "That failed, through a fault in gnnviz. The server's log has more."
 
@@ -64,22 +66,25 @@ def _from_our_page(request: Request) -> bool:
 
 
 async def _in_turn(verb: str, body: bytes, cookie: str | None) -> bytes:
-    """One at a time, in order of arrival, except that nobody waits behind a slow one.
+    """In order of arrival, one here and one in a worker. Nobody waits behind a slow one.
 
     NumPy and torch let go of the interpreter's lock at every call, so threads that run them
     together spend much of their time handing it back and forth.
     """
-    async with _turn:
-        work = asyncio.ensure_future(run_in_threadpool(_reply, verb, body, cookie))
-        await asyncio.wait([work], timeout=_TURN_SECONDS)
+    async with _turns:
+        crowded = _here.locked()
+        async with nullcontext() if crowded else _here:
+            work = asyncio.ensure_future(run_in_threadpool(_reply, verb, body, cookie, crowded))
+            await asyncio.wait([work], timeout=_TURN_SECONDS)
     return await work
 
 
-def _reply(verb: str, body: bytes, cookie: str | None) -> bytes:
+def _reply(verb: str, body: bytes, cookie: str | None, crowded: bool = False) -> bytes:
     asked = links.validated(body, Asked, "The workspace")
+    answer = partial(replies.results, crowded=crowded) if verb == "results" else _REPLIES[verb]
     with session.serving(asked.board, cookie) as explore:
         visitors.current().touch()
-        return to_json(_REPLIES[verb](explore, asked), inf_nan_mode="null")
+        return to_json(answer(explore, asked), inf_nan_mode="null")
 
 
 async def _wait(board: str) -> Response:
