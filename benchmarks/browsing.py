@@ -55,8 +55,9 @@ def workers(server):
 def warm_server():
     """One whose workers have finished starting. A traceback in its log is an error."""
     with Server() as server:
-        spent = None
-        while spent != (spent := [round(w.cpu_times().user, 1) for w in workers(server)]):
+        before, now = None, []
+        while not now or now != before:
             time.sleep(2)
+            before, now = now, [round(w.cpu_times().user, 1) for w in workers(server)]
         yield server
         assert "Traceback" not in server.log, server.log

@@ -11,9 +11,7 @@ page = linked.current("Train", TrainState, resume=visitors.current().training is
 with st.container(gap="xsmall"):
     top = st.container()
     setup.toolbar(page)
-    training = control.show(page)
-with top:
-    control.question(training)
+    training = control.show(page, top)
 page.tabs(
     {
         "audit": ("Audit the data", lambda: audit.show(page)),

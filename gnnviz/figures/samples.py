@@ -1,6 +1,7 @@
 """Examples of what a race is learning, as thumbnails."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from gnnviz.aggregation.arithmetic import rounded
 from gnnviz.figures.markup import short
@@ -8,6 +9,7 @@ from gnnviz.figures.thumbnails import thumbnail
 from gnnviz.training.records import Sample
 
 
+@lru_cache(maxsize=16)  # a race redraws them all the time
 def gallery(samples: Sequence[Sample]) -> str:
     shown = []
     for sample in samples:

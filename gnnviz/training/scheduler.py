@@ -131,10 +131,6 @@ class Scheduler:
                 training.status, training.message = "paused", message
 
     @property
-    def crowded(self) -> bool:
-        return len(self._runs) > self._slots
-
-    @property
     def watchers(self) -> int:
         """How many visitors' races are active."""
         return sum(len(run.members) for run in list(self._runs))

@@ -18,7 +18,6 @@ from gnnviz.ui.train import setup
 from gnnviz.ui.train.setup import Choice, Page
 from gnnviz.ui.visitors import Seat
 
-_POLL_SECONDS = 0.5
 _OVER = ("finished", "failed")
 _LOST = (
     "The race that was here is gone. The server keeps races in memory, for one browser, and loses "
@@ -34,10 +33,11 @@ def _prepare(seat: Seat, choice: Choice, epochs: int | None = 0) -> None:
     server.scheduler().resume(seat.training, epochs)
 
 
-def show(page: Page, in_lesson: bool = False) -> Training | None:
+def show(page: Page, top: Any = None, in_lesson: bool = False) -> Training | None:
     """A race that has started stays on show, whatever is chosen, until it is replaced.
 
-    In a lesson it gives way at once, since the prose is about what is chosen.
+    In a lesson it gives way at once, since the prose is about what is chosen. The page's question
+    and its answer go into the container `top`.
     """
     seat, choice, fault = visitors.current().lesson if in_lesson else visitors.current(), None, None
     try:
@@ -67,47 +67,41 @@ def show(page: Page, in_lesson: bool = False) -> Training | None:
             _report_loss(training)
         if training and outdated:
             _offer_new(seat, choice, training)
-    if training:
-        # On a busy server the curves are drawn half as often, and those that wait not at all.
-        was, crowded = _pace(training)
-        every, kernel = _POLL_SECONDS * (1 + crowded), _kernel(page, training)
+    if not training:
+        _ask(top, None)
+    else:
+        every, kernel = _pace(training), _kernel(page, training)
 
-        @st.fragment(run_every=every if was in ("queued", "running") else None)
+        @st.fragment(run_every=every)
         def watch() -> None:
-            if _pace(training) != (was, crowded):
+            if _pace(training) != every:
                 st.rerun()
-            _status(training)
+            history = training.history.snapshot()
+            _ask(top, history)
+            with status:
+                _status(training)
+            _race(page, history, in_lesson, kernel)
 
-        @st.fragment(run_every=every if was == "running" else None)
-        def draw() -> None:
-            _race(page, training.history.snapshot(), in_lesson, kernel)
-
-        with status:
-            watch()
-        draw()
+        watch()
     if in_lesson:
         page.background.poll()
     return training
 
 
-def question(training: Training | None) -> None:
-    """The answer follows the race."""
-    running = training is not None and training.active
-
-    @st.fragment(run_every=2 * _POLL_SECONDS if running else None)
-    def ask() -> None:
-        answer = outlook.answer(training.history.snapshot()) if training else "It needs its graphs."
-        headline.show(
-            "Which of these networks can learn this task?", answer.replace("log10", "log₁₀")
-        )
-
-    ask()
+def _ask(top: Any, history: History | None) -> None:
+    if top:
+        answer = outlook.answer(history) if history else "It needs its graphs."
+        with top:
+            question = "Which of these networks can learn this task?"
+            headline.show(question, answer.replace("log10", "log₁₀"))
 
 
-def _pace(training: Training) -> tuple[str, bool]:
-    """Its status, and whether any race has to wait. If none does, it is as good as running."""
-    crowded = training.active and server.scheduler().crowded
-    return "running" if training.active and not crowded else training.status, crowded
+def _pace(training: Training) -> float | None:
+    """The seconds between redraws. Each costs the server about 20 ms, so a class gets fewer."""
+    watchers = server.scheduler().watchers
+    if not training.active:
+        return None
+    return 0.5 if watchers <= 2 else 2 if watchers <= 40 else 5
 
 
 def _reset(seat: Seat) -> None:
