@@ -9,8 +9,11 @@ from gnnviz.ui.census import pairs, results, setup, table
 page = linked.current("Census", CensusState)
 
 with st.container(gap="xsmall"):
+    top = st.container()
     setup.toolbar(page)
     done = results.show(page)
+with top:
+    results.question(done)
 page.tabs(
     {
         "pairs": ("Confused pairs", lambda: pairs.confused(page, done)),

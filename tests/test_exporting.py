@@ -9,8 +9,9 @@ import pytest
 import gnnviz
 from gnnviz.cli import main
 from gnnviz.embeddings.forward import Seeded
+from gnnviz.formats import WRITERS
 from gnnviz.graphs.features import BUILT_IN, marked
-from gnnviz.state.exporting import exported, graph_file
+from gnnviz.state.exporting import exported
 from gnnviz.state.workspace import EMPTY, Workspace
 from tests.support.reading import read
 
@@ -40,7 +41,7 @@ def pair(own):
 
 
 def reloaded(workspace):
-    a, b = (read(graph_file(workspace, g, "graphml")) for g in (0, 1))
+    a, b = (read(WRITERS["graphml"].write(exported(workspace)[g])) for g in (0, 1))
     return Workspace((EMPTY, EMPTY), ()).with_graphs(a, None).with_graphs(None, b).checked()
 
 
@@ -78,7 +79,7 @@ def test_the_command_gives_the_same_verdicts(features, tmp_path, capsys):
     workspace = Workspace(graphs, (), features=features)
     files = [tmp_path / f"{letter}.graphml" for letter in "ab"]
     for g, file in enumerate(files):
-        file.write_bytes(graph_file(workspace, g, "graphml"))
+        file.write_bytes(WRITERS["graphml"].write(exported(workspace)[g]))
     main(["compare", *map(str, files), *(f"--model={model}" for model in MODELS), "--json"])
     verdicts = [result["verdict"] for result in json.loads(capsys.readouterr().out)["results"]]
     assert verdicts == [gnnviz.compare(*graphs, m, features=features).verdict for m in MODELS]

@@ -9,7 +9,7 @@ import pytest
 
 from gnnviz import preset
 from gnnviz.embeddings import forward
-from gnnviz.embeddings.inputs import input_divisors, input_shifts, unscaled
+from gnnviz.embeddings.inputs import input_scaling, unscaled
 from gnnviz.exports.tables import embeddings_csv
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.build import build
@@ -45,7 +45,7 @@ def table(pair, done):
 @pytest.mark.parametrize("values", [VALUES, "pqp"])
 def test_the_scaling_gives_the_input(values, features, trained):
     done = run(graphs(values), features, trained)
-    scaled = (unscaled(done).embeddings - input_shifts(done)) / input_divisors(done)
+    scaled = (unscaled(done).embeddings - input_scaling(done).shifts) / input_scaling(done).divisors
     assert np.array_equal(scaled, done.levels[0].embeddings)
 
 
@@ -58,7 +58,7 @@ def test_the_scaling_gives_the_input(values, features, trained):
 )
 def test_the_table_has_the_users_numbers_and_names_the_scaling(trained, divisors, note):
     done = run(pair := graphs(), None, trained)
-    assert input_divisors(done).tolist() == divisors
+    assert input_scaling(done).divisors.tolist() == divisors
     layers = dict(list(table(pair, done).groupby("layer")))
     assert layers[0][COLUMNS].to_numpy().tolist() == VALUES * 2
     assert set(layers[0].scaling) == {note}

@@ -14,10 +14,12 @@ from gnnviz.cli import main
 from gnnviz.cli.parser import make_parser
 from gnnviz.formats import read_bytes
 from gnnviz.graphs.batch import join
-from gnnviz.lessons.files import catalogue
+from gnnviz.lessons import claims
+from gnnviz.lessons.files import catalogue, read
 from gnnviz.state import from_link
 from gnnviz.state import pages as page_states
 from gnnviz.state.analysis import analyse
+from gnnviz.state.layers import ByHandState, DepthState
 from gnnviz.state.stored import from_file
 from gnnviz.training import saved
 from tests.support.app import ROOT
@@ -80,6 +82,9 @@ def test_version_2_of_links_and_workspace_files():
         assert workspace.delta == 1.5
     state = links.unpack(link("/train", 2)["s"][0], page_states.VERSION, page_states.TrainState)
     assert (state.target, state.settings.split, state.settings.dropout) == ("topic", "part", 0.5)
+    hand = links.unpack(link("/by-hand", 2)["s"][0], page_states.VERSION, ByHandState)
+    depth = links.unpack(link("/depth", 2)["s"][0], page_states.VERSION, DepthState)
+    assert (hand.model, hand.steps, depth.residual, depth.edits) == ("gcn-sym", 2, True, ((1, 7),))
 
 
 def test_a_workspace_file_and_a_saved_model():
@@ -99,6 +104,17 @@ def test_a_regressor_saved_before_targets_were_centred_keeps_its_predictions():
     run = trained.run(join(read_bytes(b"CCO\nc1ccccc1N", "Two").graphs()), "cpu")
     predicted = trained.card.in_own_units(trained.classify(run)[1])
     assert predicted.ravel().tolist() == pytest.approx([28.00434543, 96.09191644])
+
+
+def test_version_2_of_a_saved_model(tmp_path):
+    (file := tmp_path / "new.smi").write_text("CCO\nCCCCC\n")
+    found = gnnviz.predict(RELEASED / "regressor-2.safetensors", file).predictions
+    assert found == pytest.approx((306.5928162443096, 306.9273794285437), abs=1e-6)
+
+
+def test_a_lesson_file():
+    lesson = read((RELEASED / "lesson-1.toml").read_text("utf-8"))
+    assert [claims.faults(step) for step in lesson.steps] == [[]] * 5
 
 
 def surface(capsys):

@@ -1,6 +1,5 @@
 """Races in real worker processes."""
 
-import time
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -108,7 +107,7 @@ def test_divergence_ends_one_race_and_a_dead_worker_pauses_one(pool, scheduler):
     assert wild.history.epochs[0].scores[0]
     process = psutil.Process(pid)
     process.suspend()  # until a slice is under way: dying between two would cost the race nothing
-    time.sleep(0.5)
+    until(lambda: (job := doomed.job) and job.progress[1] == "Working" and not job.wait(0.05))
     scheduler.resume(following)
     process.kill()
     until(lambda: following.status == "finished")

@@ -125,6 +125,13 @@ class Tally:
                 yield (a, b), "shallow" if later else cause
             classes = common_refinement([classes, other])
 
+    def answer(self) -> str:
+        """What each method but the ideals leaves together in the end."""
+        wl, *others = (row for row in self.rows if row.method.kind != "ideal")
+        counts = "; ".join(f"{row.method.title}: {row.counts[-1]:,}" for row in others)
+        said = f"WL confuses {wl.counts[-1]:,} of {counted(self.pairs, 'pair')}."
+        return f"{said} {counts}." if others else said
+
     def about_leads(self) -> list[str]:
         """A sentence for those that leave fewer pairs than WL at some depth, but not in the end."""
         titles = dict.fromkeys(

@@ -48,16 +48,6 @@ def input_scaling(done: ForwardPass) -> Scaling:
         return Scaling(np.zeros(len(powers)), np.ldexp(1.0, powers))
 
 
-def input_divisors(done: ForwardPass) -> Floats:
-    """One for each input column; 1 where it is not scaled."""
-    return input_scaling(done).divisors
-
-
-def input_shifts(done: ForwardPass) -> Floats:
-    """One for each input column; 0 except for a trained model's structural features."""
-    return input_scaling(done).shifts
-
-
 def unscaled(done: ForwardPass) -> Level:
     """Level 0 with the numbers exactly as they were given. Labels are one-hot."""
     weights, features = done.weights, done.batch.features

@@ -289,7 +289,8 @@ class _Figure:
         (x, y), others = points[v], [u for u in self.senders[v] if u != v]
         below = float((points[others, 1] - y).sum()) < -1
         beside = [u for u in others if (points[u, 1] - y) * (1 if below else -1) > 1]
-        middle = x - 34 * float(np.sign((points[beside, 0] - x).sum()))
+        # An edge that runs straight through them would strike them out.
+        middle = x - 34 * (float(np.sign(np.rint((points[beside, 0] - x).sum()))) or -bool(beside))
         top = y + _RADIUS + 14 if below else y - _RADIUS - 34
 
         def row(stage: str, rows: Numbers) -> str:

@@ -30,7 +30,7 @@ def _lines(tally: Tally) -> list[tuple[str, str, float]]:
         elif kind == "exact":
             lines.append((_OTHER_TESTS, "dashdot", 2.5))
         else:
-            colour = palette.SERIES[specs.index(row.method.spec)]
+            colour = palette.MODELS[specs.index(row.method.spec)]
             lines.append((colour, "dot" if kind == "ideal" else "solid", 2.0))
     return lines
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from gnnviz.aggregation.arithmetic import rounded
+from gnnviz.errors import counted
 from gnnviz.figures import palette
 from gnnviz.figures.markup import row, short
 from gnnviz.training import predictions
@@ -20,15 +21,17 @@ def overview(units: Units, predicted: Predicted, clickable: bool = False) -> str
     """Nothing, if no target is known."""
     if not len(rows := predictions.scored(units, predicted)):
         return ""
-    where = "on the test" if (predicted.parts >= 0).any() else "against the file"
+    unit = "test " * bool((predicted.parts >= 0).any()) + (
+        "graph" if units.nodes is None else "node"
+    )
+    among = counted(len(rows), unit)
     misses = predicted.values[rows, -1] - units.truth[rows, -1]
     if units.classes:
-        return (
-            f"<p><b>{np.mean(misses == 0):.1%} of {len(rows):,} right, {where}</b></p>"
-            + _confusion(units, predicted)
+        return f"<p><b>{np.mean(misses == 0):.1%} right, of {among}</b></p>" + _confusion(
+            units, predicted
         )
     error = Figure(float(np.sqrt(np.mean(misses**2))), None).show("rmse")
-    title = f"{short(units.targets[-1], 50)}: RMSE {error} on {len(rows):,}, {where}"
+    title = f"{short(units.targets[-1], 50)}: RMSE {error} on {among}"
     return f"<p><b>{title}</b></p>{_scatter(units, predicted, clickable)}"
 
 

@@ -37,9 +37,10 @@ SERIES = ("#2f86cf", "#d9631e", "#1a9466", "#b5589a", "#8a6fe0")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 SCHEMES = {"sum": SERIES[1], "mean": SERIES[2], "log-scaled mean": SERIES[0]}
 
-# A race's models, which stand beside classes. These are the hues that Okabe and Ito's set leaves
+# Models, by their place in a line-up, which stand beside classes.
+# These are the hues that Okabe and Ito's set leaves
 # free, at a lightness that carries white text and shows on both themes. A model's mark is square.
-MODELS = ("#8a4bf0", "#4f8200", "#d11d8f", "#857060")
+MODELS = ("#8a4bf0", "#4f8200", "#d11d8f", "#857060", "#1f7f9b")
 
 _LABELS = {
     **{name: i for i, name in enumerate(("blue", "red", "green", "yellow", "pink"))},

@@ -17,6 +17,7 @@ def gallery(samples: Sequence[Sample]) -> str:
         drawing = thumbnail(sample.graph, sample.classes, texts, plain=not texts, letters=3)
         value = "" if sample.value is None else f" = {rounded(sample.value, 3)}"
         name = f"{short(sample.graph.title, 24)}<br>" * bool(sample.graph.molecule)
-        caption = f"<figcaption>{name}{short(sample.caption, 44)}{value}</figcaption>"
+        target = short(sample.caption, 24 if value else 44)
+        caption = f"<figcaption>{name}{target}{value}</figcaption>"
         shown.append(f"<figure>{drawing}{caption}</figure>")
     return f'<div class="samples {"few" * (len(shown) < 3)}">{"".join(shown)}</div>'

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from gnnviz import limits
-from gnnviz.formats import WRITERS
 from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, STRUCTURAL, UNIFORM, Encoding
 from gnnviz.graphs.graph import Graph, Value
 from gnnviz.state.workspace import Workspace
@@ -34,12 +33,6 @@ def exported(workspace: Workspace) -> tuple[Graph, Graph]:
         graphs, chosen = (a, b), [name, name]
     a, b = (_choosing(g, own, workspace.edge_labels) for g, own in zip(graphs, chosen, strict=True))
     return a, b
-
-
-def graph_file(workspace: Workspace, index: int, writer: str) -> bytes:
-    """Graph A (0) or B (1), in the format with this key. Only GraphML can hold the choices."""
-    graphs = exported(workspace) if writer == "graphml" else workspace.graphs
-    return WRITERS[writer].write(graphs[index])
 
 
 def _choosing(graph: Graph, features: str | None, edge_labels: str | None) -> Graph:

@@ -227,7 +227,7 @@ TASKS: dict[str, Entry] = {
         "The nodes of your own graph",
         "The MLP sees no edges, so the gap to it is what the edges are worth.",
         None,
-        Settings(epochs=100, depth=2, norm=False, dropout=0.5, weight_decay=5e-4),
+        Settings(epochs=100, depth=2, norm=False, dropout=0.7, weight_decay=5e-3),
         "With edges and without",
         options={"readout_layers": "last"},
     ),

@@ -88,7 +88,7 @@ class Scheduler:
     """At most `slots` runs work at once. After `turn` seconds, one makes way for any that wait."""
 
     def __init__(self, pool: Pool, slots: int, turn: float = 3.0) -> None:
-        self._pool, self._slots, self._turn = pool, slots, turn
+        self._pool, self._turn = pool, turn
         self._runs: list[_Run] = []  # in the order in which they are to have their turns
         self._changed = threading.Condition()
         self._closed = False

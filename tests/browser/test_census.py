@@ -17,6 +17,8 @@ def test_a_census_is_run_and_a_confused_pair_opened(server, new_page):
     expect(page.get_by_text(f"1 to 12 of {direct.unseparated:,} pairs")).to_be_visible(
         timeout=120_000
     )
+    said = f"WL confuses {direct.unseparated:,} of {direct.pairs:,} pairs. 2-FWL: 0;"
+    expect(page.locator(".gnnviz-answer")).to_contain_text(said)
     page.locator(".card").first.get_by_text("Open in Explore").click()
     expect(app.badges.first).to_have_attribute("data-verdict", "wl-limit")
     expect(app.badges.last).to_have_attribute("data-verdict", "separated")

@@ -1,5 +1,6 @@
 """Each way of starting the app opens it, on loopback only."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -56,6 +57,10 @@ def test_installed_outside_the_checkout(source, tmp_path, new_page):
     run(python, "-m", "pip", "install", "--no-index", "--no-build-isolation", target, cwd=tmp_path)
 
     assert str(home) in run(python, "-c", "import gnnviz; print(gnnviz.__file__)", cwd=tmp_path)
-    command = [shutil.which("gnnviz", path=paths["scripts"]), "--no-browser", "--port", "{port}"]
+    gnnviz = shutil.which("gnnviz", path=paths["scripts"])
+    assert json.loads(run(gnnviz, "doctor", "--json", cwd=tmp_path))["ok"]
+    run(gnnviz, "export", "p4", "claw", "-o", "board.html", cwd=tmp_path)
+    Explore(new_page(), (tmp_path / "board.html").as_uri()).has_verdicts("separated", "separated")
+    command = [gnnviz, "--no-browser", "--port", "{port}"]
     with Server(command=command, cwd=tmp_path, env={"PYTHONPATH": ""}) as server:
         check(server, new_page())

@@ -87,7 +87,7 @@ def test_a_table_of_molecules_is_learnt_and_a_new_file_predicted(server, new_pag
     press(page, "Use this data set")
     says(page, "The split is that of the column 'part'")
     press(page, "Start")
-    says(page, "RMSE .* on 10, on the test")
+    says(page, "RMSE .* on 10 test graphs")
     with page.expect_download() as file:
         press(page, "Every prediction as CSV")
     assert len(file.value.path().read_text().splitlines()) == 21

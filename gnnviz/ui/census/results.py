@@ -15,7 +15,7 @@ from gnnviz.errors import InputError, counted
 from gnnviz.figures import census as figures
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.graph import Collection
-from gnnviz.ui import widgets
+from gnnviz.ui import headline, widgets
 from gnnviz.ui.census.setup import Choice, Page, choice
 from gnnviz.ui.waiting import awaited
 
@@ -51,6 +51,11 @@ def _done(page: Page, chosen: Choice) -> Done | None:
         assert isinstance(collection, Collection)
         kept[:] = [Done(chosen, result[0], collection)]
     return kept[0]
+
+
+def question(done: Done | None) -> None:
+    answer = done.tally.answer() if done else "Nothing has been counted yet."
+    headline.show("How many pairs of graphs does each method confuse?", answer)
 
 
 def show(page: Page) -> Done | None:

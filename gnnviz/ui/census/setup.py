@@ -106,11 +106,13 @@ def toolbar(page: Page) -> None:
             width=205,
             **page.bind("pairs"),
         )
+        with (popover := widgets.lazy_popover("Methods")):
+            if popover.open:
+                _methods(page)
         with (popover := widgets.lazy_popover("Settings")):
             if popover.open:
                 _settings(page, first)
         page.share()
-    _methods(page)
     dialog.show(lambda _, features: page.change(features=features, edge_labels=None))
 
 
@@ -122,13 +124,12 @@ def _methods(page: Page) -> None:
         networks = [name for name in chosen if name not in BESIDE_WL]
         page.change(methods=[name for name in chosen if name not in networks[: -limits.MODELS]])
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.text("Against WL:", width="content")
+    with st.container(width=520):
         widgets.pills(
-            "Methods",
+            f"To set against WL, with up to {limits.MODELS} networks",
             CENSUS_METHODS,
             format_func=lambda name: NAMED[name].title,
-            label_visibility="collapsed",
+            wrap=True,
             **widgets.bound("census-methods", list(page.state.methods), put),
         )
 
