@@ -2,6 +2,7 @@
 
 import argparse
 import multiprocessing
+import os
 import sys
 
 from benchmarks.common import IN_A_BROWSER, PLAIN, run
@@ -15,6 +16,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(names):
         parser.error(f"there is no benchmark {unknown.pop()}")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the app's workers
     failed = False
     for name in arguments.names or names:
         print(f"\n# {name}", flush=True)

@@ -24,7 +24,8 @@ CHECKS = (
 if __name__ == "__main__":
     install("requirements-dev.txt")
     chromium.ensure(PYTHON)
-    environment = {**os.environ, "DENO_NO_UPDATE_CHECK": "1"}
+    # NumPy's idle threads spin, and would take the core that the other process of pytest needs.
+    environment = {**os.environ, "DENO_NO_UPDATE_CHECK": "1", "OPENBLAS_NUM_THREADS": "1"}
     for tool, *arguments in CHECKS:
         print(f"\n$ {' '.join([tool, *arguments])}", flush=True)
         if status := subprocess.call([BIN / tool, *arguments], cwd=ROOT, env=environment):

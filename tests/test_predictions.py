@@ -21,6 +21,7 @@ from gnnviz.cli import main
 from gnnviz.state import from_example
 from gnnviz.state.analysis import analyse
 from gnnviz.training import multitask, saved
+from gnnviz.training.preparing import prepare
 from gnnviz.training.records import auc
 from tests.support.app import ROOT
 from tests.support.training import train
@@ -112,6 +113,9 @@ def test_no_scaffold_is_in_two_parts(table, folds):
         assert set(parts) == {0, 1, 2}
         assert all(len(set(parts[scaffolds == own])) == 1 for own in scaffolds)
         tested += np.flatnonzero(parts == 2).tolist()
+    plan = done._history.plan
+    split = plan.settings.split_of(prepare(plan)[0], 0)
+    assert sorted([*split.train, *split.validation, *split.test]) == list(range(len(SMILES)))
     if folds:
         assert sorted(tested) == list(range(len(SMILES)))
         assert set(done.predictions().splits) == {"test", None}

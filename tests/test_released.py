@@ -74,6 +74,12 @@ def test_links():
         assert getattr(state, field) == value
 
 
+def test_a_first_release_link_to_aggregators_shows_the_table_that_its_author_saw():
+    schema = page_states.AggregatorsState
+    old = links.unpack(link("/aggregators")["s"][0], page_states.VERSION, schema)
+    assert (old.table, schema().table) == (True, False)
+
+
 def test_version_2_of_links_and_workspace_files():
     file = (RELEASED / "workspace-2.gnnviz.json").read_bytes()
     for workspace in (from_link(link("/", 2)["w"][0]), from_file(file)[0]):

@@ -97,7 +97,7 @@ def _pinned(batch: Batch, classes: Ints, cancelled: Cancelled) -> Ints:
     with suppress(InputError):  # too many rounds, so the exact check has more to do
         for _ in range(_PINS):
             stop_if(cancelled)
-            if not len(tied) or time.monotonic() > deadline:
+            if not len(tied) or time.monotonic() >= deadline:
                 break
             colours = refine(part, start=colours).rounds[-1]
             cells = part.graph_of * class_count(colours) + colours

@@ -52,7 +52,7 @@ def isomorphic(
     deadline = time.monotonic() + seconds
 
     def tick() -> None:
-        if time.monotonic() > deadline or cancelled():
+        if time.monotonic() >= deadline or cancelled():
             raise _OutOfTimeError
 
     if nodes is None:

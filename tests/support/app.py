@@ -66,7 +66,7 @@ class Server:
     @property
     def log(self):
         self.output.seek(0)
-        return self.output.read().decode()
+        return self.output.read().decode(errors="replace")
 
 
 @contextmanager
