@@ -35,12 +35,12 @@ class _Attention(Layer):
 
     def attend(self, h: Tensor, graph: Adjacency) -> Tensor:
         """Σ α(u, v)·W·h(u)"""
-        z = self.by_head(self.linear.without_bias(h))
-        score = self.score(h, z)
+        z = self.linear.without_bias(h)
+        score = self.score(h, self.by_head(z))
 
         def message(arcs: Adjacency) -> Tensor:
             alpha = arcs.segments.softmax(score(arcs))
-            return (alpha.unsqueeze(2) * arcs.at_u(z)).flatten(1)
+            return (alpha.unsqueeze(2) * self.by_head(arcs.at_u(z))).flatten(1)
 
         return graph.aggregate("sum", message)
 
