@@ -181,7 +181,8 @@ def hard(server, chromium):
         for query in queries * size(2, 1):
             app = Explore(page, f"{server.url}/?w={query}")
             expect(app.badges).to_have_count(5, timeout=120_000)
-            expect(app.board).not_to_contain_text("…", timeout=120_000)
+            waiting = app.board.locator(".answer, .offer, footer").filter(has_text="…")
+            expect(waiting).to_have_count(0, timeout=120_000)
     report("10 visitors while hard BREC pairs are compared", timings)
     page.close()
 

@@ -18,7 +18,7 @@ def default_race(server, chromium):
     page = chromium.new_page(viewport=WINDOW)
     page.goto(f"{server.url}/train")
     page.get_by_text("Ready to start").wait_for(timeout=120_000)
-    page.locator(".js-plotly-plot").nth(1).wait_for()
+    page.locator(".js-plotly-plot").first.wait_for()
     time.sleep(size(2, 0))  # as a reader would
     start = time.perf_counter()
     page.get_by_role("button", name="Start").click()

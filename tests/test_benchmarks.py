@@ -2,6 +2,8 @@
 
 import os
 import re
+import sys
+from types import ModuleType
 
 import pytest
 
@@ -15,6 +17,8 @@ def test_at_a_tiny_size(name, data, monkeypatch, capsys):
         pytest.skip("it reads peak memory in a way that Windows lacks")
     monkeypatch.setenv(TINY, "1")
     monkeypatch.chdir(ROOT)
+    # A spawned process runs the main module again, and an earlier test may have left a page there.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     for part in parts(name):
         part("cpu")
         assert re.search(r"\d m?s\b", capsys.readouterr().out), part

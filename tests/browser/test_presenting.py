@@ -147,6 +147,8 @@ def test_a_lesson_is_presented(server, new_page):
         expect(page.locator(".lesson")).to_contain_text(words)
     page.keyboard.press("Escape")
     says(page, "0 of 4 steps done")
+    save_view(page, "Mine", "", 1).click()
+    says(page, "It has 1 view")
 
 
 def test_the_canvas_by_keyboard(app):

@@ -86,6 +86,7 @@ def _form() -> None:
             except InputError as error:
                 widgets.problem(str(error))
     count = counted(len(current().views), "view")
+    talk.current().back = None  # or the link would lead back to a lesson that was presented
     st.page_link(st.session_state["present-page"], label=f"Present or share it: {count} →")
     st.caption("A sequence is a lecture: views from any page, for a clicker to step through.")
 

@@ -8,6 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 from gnnviz.errors import InputError
 from gnnviz.figures import maths
 from gnnviz.state import EMPTY, Workspace
+from gnnviz.state.sequence import Sequence
 from gnnviz.ui import assets, linked, stage, widgets
 from gnnviz.ui.background import wait_for
 from gnnviz.ui.lessons import presented
@@ -40,7 +41,8 @@ def run(shown: StreamlitPage) -> None:
     stage.put(None)
     talk.playing = False
     if shown.url_path == talks.PATH and (back := talk.back):
-        del st.session_state["talk"]
+        # It keeps the way back, since a late message may ask for this page once more.
+        st.session_state["talk"] = Talk(Sequence(), back=back)
         st.query_params.clear()
         st.switch_page(back)
     if shown.url_path != talks.PATH:
