@@ -46,7 +46,7 @@ export class Board {
     if (lesson?.drawing) this.tools.choose("add");
     const { top, offer, controls, foot } = this.toolbar;
     const stage = el("div", { class: "stage" }, this.#grid, this.panel.root);
-    this.root = el("div", { class: "board", "data-state": "opening" }, top, offer, controls);
+    this.root = el("div", { class: "board opening" }, top, offer, controls);
     this.root.append(this.tools.root, stage, foot, this.tooltip.root, this.#spoken);
     this.root.classList.toggle("in-lesson", Boolean(lesson));
     parent.append(this.root);
@@ -128,6 +128,7 @@ export class Board {
     const { store } = this;
     this.#report();
     if (!store.results) return;
+    this.root.classList.remove("opening");
     setAttribute(this.root, "data-state", store.current ? "current" : "waiting");
     if (store.current && store.results.query) writeQuery(store.results.query);
     if (store.current && store.data.lesson) this.#reportEdit();

@@ -4,7 +4,7 @@ import { el, resize, setAttribute, setText, svg } from "./dom.js";
 
 const MOST_BARS = 60;
 const MOST_NUMBERED = 16;
-const MOST_MOVING = 120; // points
+const MOST_MOVING = 40; // points; starting more transitions than this delays a step
 
 /** An exact test's: how many nodes each class has in A, upwards, and in B, downwards. */
 export class Histograms {
