@@ -163,7 +163,7 @@ def large(server, chromium):
         def load():
             app.upload(file, "Load on its own")
             caption = app.page.locator(".caption")
-            expect(caption).to_contain_text(f"{nodes:,} nodes", timeout=150_000)
+            expect(caption).to_contain_text("Counts and verdicts are of the whole", timeout=150_000)
             expect(app.page.get_by_text(re.compile(r"^Layer \d"))).to_have_count(3, timeout=150_000)
 
         with crowd(server, 10) as timings:
