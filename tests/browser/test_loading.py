@@ -160,3 +160,10 @@ def test_a_large_graph_is_summarised_and_its_nodes_looked_up(app):
     app.more("Share")
     expect(app.page.get_by_text("too large for a link")).to_be_visible()
     assert len(from_file(app.download("Workspace file"))[0].graphs[0]) == 3000
+
+
+def test_a_large_graph_on_its_own_fills_its_columns(app):
+    text = "\n".join(f"{u} {v}" for u, v in nx.barabasi_albert_graph(600, 2, 0).edges).encode()
+    app.upload({"name": "large.txt", "mimeType": "text/plain", "buffer": text}, "Load on its own")
+    expect(app.page.locator(".caption")).to_contain_text("Counts and verdicts are of the whole")
+    expect(app.columns.last).to_contain_text("Layer 0: 1 class")

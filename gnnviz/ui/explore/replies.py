@@ -9,6 +9,8 @@ from gnnviz.board import actions, afresh, columns, excerpts, panels
 from gnnviz.board.results import reply
 from gnnviz.devices import available
 from gnnviz.errors import InputError
+from gnnviz.graphs.document import GraphDocument
+from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.placement import SHORT
 from gnnviz.state import Workspace, from_example
 from gnnviz.state.workspace import Tab
@@ -16,7 +18,7 @@ from gnnviz.ui import server, visitors
 from gnnviz.ui.background import wait_for
 from gnnviz.ui.devices import device_of
 from gnnviz.ui.explore import large
-from gnnviz.ui.explore.sent import Sent, for_browser, graph_of
+from gnnviz.ui.explore.sent import Kept, Sent, for_browser, graph_of
 from gnnviz.ui.session import Explore
 
 _WORKER_SECONDS = 0.2
@@ -48,12 +50,14 @@ class Asked(BaseModel):
 
 
 def _workspace(explore: Explore, sent: Sent) -> Workspace:
-    """Graphs that came in the last request too are not built and encoded again."""
+    """Graphs that came in the last request too are not built again, or their jobs would restart."""
     known = list(zip(*explore.received, strict=True))
-    graphs = tuple(
-        next((graph for before, graph in known if before == own), None) or graph_of(own)
-        for own in sent.graphs
-    )
+
+    def graph(own: GraphDocument | Kept) -> Graph:
+        same = [built for before, built in known if before == own]
+        return same[0] if same else graph_of(own)
+
+    graphs = tuple(map(graph, sent.graphs))
     given: dict[str, Any] = vars(sent) | {"graphs": graphs}
     workspace = replace(explore.workspace, **given).checked(wait_for)
     explore.received = sent.graphs, workspace.graphs
