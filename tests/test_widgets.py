@@ -1,3 +1,5 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -5,7 +7,7 @@ import streamlit as st
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
-from streamlit.runtime.scriptrunner import StopException
+from streamlit.runtime.scriptrunner import ScriptRunnerEvent, StopException
 
 from gnnviz.ui import server, visitors, widgets
 from gnnviz.ui.load import datasets
@@ -63,3 +65,35 @@ def test_a_nested_fragments_elements_never_arrive_without_their_parents():
     assert [message.delta.fragment_id for message in queue._queue] == ["dialog", "progress"]
     AppSession._clear_queue(session, None)
     assert queue.is_empty()
+
+
+def test_a_fragments_elements_are_never_sent_as_part_of_its_last_run():
+    def button(label):
+        element = {"fragment_id": "dialog", "new_element": {"button": {"label": label}}}
+        return ForwardMsg(metadata={"delta_path": [2, 0]}, delta=element)
+
+    mend_streamlit()
+    queue = ForwardMsgQueue()
+    first = [button("old"), ForwardMsg(script_finished="FINISHED_FRAGMENT_RUN_SUCCESSFULLY")]
+    for message in first:
+        queue.enqueue(message)
+    AppSession._clear_queue(SimpleNamespace(_browser_queue=queue), ["dialog"])
+    queue.enqueue(button("new"))
+    assert queue.flush() == [*first, button("new")]
+
+
+def test_a_runs_last_messages_are_sent_though_the_next_run_has_begun():
+    sent, old, new = [], object(), object()
+    session = SimpleNamespace(_scriptrunner=new, _state=None, _enqueue_forward_msg=sent.append)
+    last = ForwardMsg(metadata={"delta_path": [0, 1]})
+
+    async def arrive():
+        session._event_loop = asyncio.get_running_loop()
+        handle = AppSession._handle_scriptrunner_event_on_event_loop
+        handle(session, old, ScriptRunnerEvent.ENQUEUE_FORWARD_MSG, last)
+        handle(session, old, ScriptRunnerEvent.SHUTDOWN)
+
+    mend_streamlit()
+    with ThreadPoolExecutor() as thread:  # a browser's event loop may be running on this one
+        thread.submit(asyncio.run, arrive()).result()
+    assert (sent, session._scriptrunner) == ([last], new)
