@@ -51,6 +51,9 @@ def test_two_censuses_make_one_table_whose_cells_open(server, new_page):
     with page.expect_download() as file:
         press(page, "Markdown")
     assert "| 2-FWL | 0 | 0 |" in file.value.path().read_text("utf-8")
+    bars = page.get_by_role("img", name="The table, as bars")
+    name = bars.get_by_text("GraphSAGE, max: ideal").bounding_box()
+    assert name["x"] + name["width"] <= bars.locator("rect").first.bounding_box()["x"]
     page.locator(".grid .count").first.click()
     page.locator(".card").first.get_by_text("Open in Explore").click(**SLOW)
     assert list(map(len, Explore(page).linked().graphs)) == [41, 41]
