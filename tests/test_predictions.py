@@ -4,6 +4,7 @@ import csv
 import json
 import random
 from dataclasses import replace
+from unittest.mock import Mock
 
 import networkx as nx
 import numpy as np
@@ -18,9 +19,10 @@ from gnnviz import InputError
 from gnnviz.architectures import TrainedSpec
 from gnnviz.board.columns import contents
 from gnnviz.cli import main
+from gnnviz.graphs.graph import Collection
 from gnnviz.state import from_example
 from gnnviz.state.analysis import analyse
-from gnnviz.training import multitask, saved
+from gnnviz.training import multitask, saved, splits
 from gnnviz.training.preparing import prepare
 from gnnviz.training.records import auc
 from tests.support.app import ROOT
@@ -222,6 +224,14 @@ def test_names_stay_text_in_a_notebook(tmp_path):
     for result in (done, gnnviz.predict(done, file)):
         assert "&lt;u&gt;" in result._repr_html_()
         assert "<u>" not in result._repr_html_()
+
+
+def test_a_wide_table_is_searched_for_its_splits_once_and_not_once_a_column(monkeypatch):
+    columns = {"part": ("train", "test"), **{f"w{i}": (0, 1) for i in range(50)}}
+    graph = replace(gnnviz.load("p2"), node_attributes=columns)
+    monkeypatch.setattr(splits, "columns_of", search := Mock(wraps=splits.columns_of))
+    assert splits.other_columns(Collection.of("Wide", graph)) == list(columns)[1:]
+    assert search.call_count == 1
 
 
 def test_cora_with_its_own_split(data):

@@ -35,6 +35,12 @@ def columns_of(collection: Collection) -> Columns:
     }
 
 
+def other_columns(collection: Collection) -> list[str]:
+    """The node attributes of one graph that are no split, and so could be its target."""
+    splits = columns_of(collection)
+    return [name for name in collection.pick(0).node_attributes if name not in splits]
+
+
 def arranged(task: Task, how: str, columns: Columns) -> Task:
     """The task, to be split at random, by scaffold, or as one of these columns says."""
     if how == RANDOM:

@@ -94,4 +94,4 @@ def test_train_reads_pasted_cells(server, new_page):
     )
     press(page, "Use this data set")
     expect(page.get_by_role("dialog")).to_have_count(0, **SLOW)
-    says(page, "Pasted, 12 graphs. The target is 'logS', as numbers")
+    says(page, "Pasted: 12 graphs. The target is 'logS', as numbers")

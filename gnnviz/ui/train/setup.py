@@ -17,7 +17,7 @@ from gnnviz.graphs.graph import Collection
 from gnnviz.state.pages import TrainState
 from gnnviz.training.catalogue import DATA_SET, LINE_UPS, NODES, PAIR, TASKS, pair_task
 from gnnviz.training.plan import Plan
-from gnnviz.training.splits import RANDOM, SCAFFOLD, columns_of
+from gnnviz.training.splits import RANDOM, SCAFFOLD, columns_of, other_columns
 from gnnviz.training.task import Kind, Task, about_target, check_targets, could_be_either, kind_of
 from gnnviz.ui import devices, model_editor, session, visitors, widgets
 from gnnviz.ui.linked import Linked
@@ -209,7 +209,7 @@ def _target_and_split(page: Page, collection: Collection) -> None:
     if page.state.task == NODES:
         widgets.menu(
             "Target",
-            [n for n in collection.pick(0).node_attributes if n not in columns_of(collection)],
+            other_columns(collection),
             format_func=lambda name: f"Target: {name}",
             placeholder="Choose the target",
             width=200,
@@ -229,7 +229,7 @@ def _target_and_split(page: Page, collection: Collection) -> None:
 
 def _about(page: Page, collection: Collection) -> str:
     size = collection.pick(0).size if collection.count == 1 else counted(collection.count, "graph")
-    said = f"{collection.title}, {size}."
+    said = f"{collection.title}: {size}."
     with suppress(InputError):  # which the race's place on the page shows
         if kind := _kind(page.state, collection):
             return f"{said} {about_target(collection, kind)}"
