@@ -14,7 +14,7 @@ def table(found: Findings, opener: Callable[[int, str], str]) -> str:
     rows = [row(["In the data", "Pairs", "Graphs", "What it costs"], "th")]
     for place, line in enumerate(found.lines):
         if line is found.architectures[0]:
-            rows.append(row([unfit, "", "", ""], "th"))
+            rows.append(f'<tr><th colspan="4">{unfit}</th></tr>')
         count = opener(place, f"{line.count:,}") if line.count else "0"
         rows.append(row([escape(line.title), count, f"{line.graphs:,}", found.cost(line)]))
     return f'<table class="standings audit">{"".join(rows)}</table>'

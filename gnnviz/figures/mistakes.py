@@ -68,7 +68,7 @@ def _scatter(units: Units, predicted: Predicted, clickable: bool) -> str:
         )
     ends, edge = [rounded(float(end), 3) for end in (low, high)], _SIDE + 14
     return (
-        f'<svg viewBox="-58 -4 {_SIDE + 66} {_SIDE + 36}" style="width:100%;max-width:26em" '
+        f'<svg viewBox="-58 -4 {_SIDE + 66} {_SIDE + 36}" style="width:100%;max-width:36em" '
         'font-size="11" fill="currentColor" role="img" aria-label="Predicted against true">'
         f'<path d="M0 0V{_SIDE}H{_SIDE}M0 {_SIDE}L{_SIDE} 0" fill="none" '
         f'stroke="{palette.CONTEXT}"/>{"".join(dots)}'

@@ -18,7 +18,7 @@ _APPLIED = "applied"
 
 
 def _button(unit: int) -> str:
-    return f'<button data-action="{unit}">Open in Explore</button>'
+    return f'<button data-action="{unit}">Open<span> in Explore</span></button>'
 
 
 def show(
