@@ -9,6 +9,7 @@ import torch
 from hypothesis import settings
 
 from gnnviz.formats import read_path
+from gnnviz.jobs.worker import EQUAL_PRIORITY
 from gnnviz.training.task import from_collection
 from tests.support import app
 from tests.support.graphs import tu_zip
@@ -16,8 +17,7 @@ from tests.support.graphs import tu_zip
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 torch.set_num_threads(1)
-if hasattr(os, "nice"):
-    os.nice(19)  # or tests that run side by side would starve the app's workers, which are polite
+os.environ[EQUAL_PRIORITY] = "1"  # or any busy process, another test too, would starve the workers
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ import streamlit as st
 from gnnviz.jobs.placement import PENDING
 from gnnviz.jobs.pool import Pool
 from gnnviz.jobs.queues import Job, JobQueue
+from gnnviz.jobs.worker import EQUAL_PRIORITY
 from gnnviz.ui import server
 from gnnviz.ui.background import Background
 from tests.support import calls
@@ -36,6 +37,15 @@ def until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
+def test_workers_give_way_to_pages_except_in_the_tests(pool, monkeypatch):
+    own = psutil.Process().nice()
+    assert psutil.Process(worker(pool)).nice() == own
+    monkeypatch.delenv(EQUAL_PRIORITY)
+    with closing(Pool(1)) as usual:
+        assert psutil.Process(worker(usual)).nice() >= min(own + 15, 19)
 
 
 def test_an_error_or_a_cancel_keeps_the_worker_warm(pool, tmp_path):
