@@ -203,9 +203,15 @@ def recovery(server, chromium):
     app.connect(0, 0, 3)
     edges = app.linked(lambda workspace: len(workspace.graphs[0].edges) == 7).graphs[0].edges
     server.__exit__()
+    (lost := app.page.get_by_role("dialog")).wait_for()  # Streamlit's notice covers the board
     server.__enter__()
-    app.connect(0, 1, 4)
-    seconds, after = timed(lambda: app.linked(lambda own: len(own.graphs[0].edges) == 8))
+
+    def edit():
+        lost.wait_for(state="detached")
+        app.connect(0, 1, 4)
+        return app.linked(lambda own: len(own.graphs[0].edges) == 8)
+
+    seconds, after = timed(edit)
     assert all(edge in after.graphs[0].edges.tolist() for edge in edges.tolist())
     print(f"After a restart, an open tab has its graphs and a new edit in {seconds:.1f} s")
     app.page.close()

@@ -123,6 +123,7 @@ def test_a_restart_loses_nothing_and_leaves_no_worker_behind(new_page):
     assert workers
     assert not any(worker.is_running() for worker in workers)
 
+    app.close_dialog()  # Streamlit's notice that the server is gone
     app.step(3)  # the columns step without a server
     assert len({*app.numbers(0), *app.numbers(1)}) == 12
     app.click(app.spot(0, 0.5, 0.9))
