@@ -169,7 +169,7 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(server, new_page, schem
         page.goto(f"{server.url}/{address}")
         expect(page.locator(sign).first).to_be_visible(timeout=120_000)
         expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
-        page.evaluate("Promise.all(document.getAnimations().map((it) => it.finished))")
+        page.wait_for_function("document.getAnimations().every((it) => it.playState != 'running')")
         found = Axe().run(page, OURS, {"resultTypes": ["violations"]}).response
         assert found["passes"]
         faults += [
