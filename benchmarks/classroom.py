@@ -25,6 +25,7 @@ from gnnviz.gallery import DEFAULT
 from gnnviz.state import from_example, to_link
 from gnnviz.state.pages import VERSION, TrainState
 from tests.support.explore import Explore
+from tests.support.pages import ENDLESS
 
 PERIOD = size(3.0, 0.1)  # seconds between one visitor's edits
 QUERY = two_graphs(30)
@@ -43,7 +44,7 @@ async def student(port, number, timings, go_on):
 
 async def trainer(port, seed, go_on):
     """The default race, made too long to end, and watched."""
-    state = TrainState(settings=replace(TrainState().settings, epochs=2000, seed=seed))
+    state = TrainState(settings=replace(TrainState().settings, epochs=ENDLESS, seed=seed))
     query = f"s={links.pack(VERSION, state.model_dump(mode='json'))}"
     async with visit(port, "train", query) as client:
         await client.until(lambda: "Start" in client.buttons)

@@ -4,6 +4,7 @@ import time
 
 from benchmarks.browsing import WINDOW
 from benchmarks.common import size
+from tests.support.pages import ENDLESS, open_train, press, says
 
 # The test accuracies in the standings, once the curves have a trained point.
 SCORES = """() => {
@@ -28,11 +29,21 @@ def default_race(server, chromium):
         f"(s => s && s[0] - Math.max(s[1], s[2]) >= 30)(({SCORES})())", polling=100
     )
     print(f"Sum leads mean and max by 30 points after {time.perf_counter() - start:.1f} s")
+    page.close()
+
+
+def pausing(server, chromium):
+    page = open_train(server, chromium.new_page(viewport=WINDOW), epochs=ENDLESS)
+    says(page, "Ready to start, on")
+    press(page, "Start")
+    says(page, "Training: epoch")
+    page.get_by_role("button", name="Pause").hover()  # Playwright's own checks are not timed
+    page.mouse.down()
     start = time.perf_counter()
-    page.get_by_role("button", name="Pause").click()
+    page.mouse.up()
     page.get_by_text("Paused at").wait_for()
     print(f"Paused {time.perf_counter() - start:.1f} s after asking")
     page.close()
 
 
-PARTS = (default_race,)
+PARTS = (default_race, pausing)

@@ -9,9 +9,11 @@ def test_a_census_is_run_and_a_confused_pair_opened(server, new_page):
     app = Explore(new_page(), server.url)
     page = app.page
     page.get_by_role("link", name="Census").click()
-    app.choose("Collection", "All regular graphs of up to 10 nodes")
-    app.press("Cancel")
-    expect(page.get_by_text("The census was cancelled")).to_be_visible()
+    expect(page.locator(".gnnviz-answer")).to_contain_text("WL confuses", **SLOW)
+    with server.stalled():
+        app.choose("Collection", "All regular graphs of up to 10 nodes")
+        app.press("Cancel")
+        expect(page.get_by_text("The census was cancelled")).to_be_visible()
     app.press("Run again")
     direct = gnnviz.census("regular")
     expect(page.get_by_text(f"1 to 12 of {direct.unseparated:,} pairs")).to_be_visible(

@@ -134,7 +134,7 @@ def test_the_keys_still_step_after_other_controls_were_used(app):
     expect(app.board).to_have_attribute("data-round", "0")
     app.press("1")
     app.page.keyboard.press("Space")
-    expect(app.board).to_have_attribute("data-round", "3")
+    expect(app.board).to_have_attribute("data-round", "4")  # the last, where Play stops
 
 
 def test_every_example_opens(app):

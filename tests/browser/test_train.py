@@ -3,21 +3,31 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.app import Server
-from tests.support.pages import SLOW, choose, fill, go, open_train, press, says, use_data_set
+from tests.support.pages import (
+    ENDLESS,
+    SLOW,
+    choose,
+    fill,
+    go,
+    open_train,
+    press,
+    says,
+    use_data_set,
+)
 
 
-def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page):
-    page = open_train(server, new_page(), epochs=60)
+def test_start_pause_refresh_resume_and_come_back(server, new_page):
+    page = open_train(server, new_page(), epochs=ENDLESS)
     says(page, "Ready to start")
     expect(page.locator(".plot").first).to_contain_text("WL ceiling")
     expect(page.locator(".samples figure")).to_have_count(4)
     page.get_by_role("button", name="Settings").click()
     expect(page.get_by_role("spinbutton", name="Batch size")).to_have_value("32")
-    expect(page.get_by_role("spinbutton", name="Epochs")).to_have_value("60")
+    expect(page.get_by_role("spinbutton", name="Epochs")).to_have_value(str(ENDLESS))
     page.keyboard.press("Escape")
     page.evaluate("window.firstPlot = document.querySelector('.plot')")
     press(page, "One epoch")
-    says(page, "Paused at epoch 1 of 60")
+    says(page, f"Paused at epoch 1 of {ENDLESS}")
     press(page, "Resume")
     says(page, "Training: epoch")
     press(page, "Pause")
@@ -30,14 +40,23 @@ def test_start_pause_refresh_resume_finish_and_open_in_explore(server, new_page)
     go(page, "Scalers")
     says(page, "A scaler multiplies")
     go(page, "Train")
-    says(page, "Finished at epoch 60 of 60")
+    says(page, "Training: epoch")
+    press(page, "Reset")
+    says(page, "Ready to start")
+
+
+def test_a_race_is_finished_saved_and_opened_in_explore(server, new_page):
+    page = open_train(server, new_page(), epochs=20)
+    says(page, "Ready to start")
+    press(page, "Start")
+    says(page, "Finished at epoch 20 of 20")
     expect(page.locator(".standings").first).to_be_in_viewport(ratio=0.999)
 
     expect(page.locator(".standings").first).not_to_contain_text("fitted", **SLOW)
     page.get_by_role("tab", name="Trained models").click()
     with page.expect_download() as metrics:
         press(page, "Download the metrics as CSV")
-    assert len(metrics.value.path().read_text().splitlines()) == 1 + 61 * 3 * 3
+    assert len(metrics.value.path().read_text().splitlines()) == 1 + 21 * 3 * 3
     with page.expect_download() as model:
         press(page, "Save it")
     press(page, "Open it on my graphs")
@@ -117,6 +136,7 @@ def test_a_graphs_nodes_are_learnt_and_a_mistake_opens_with_its_neighbours(serve
     says(page, "Nodes' vectors in 2-D")
     page.get_by_role("tab", name="Audit the data").click()
     says(page, "^An audit is of graphs")
+    expect(page.get_by_role("button", name="Run again")).to_have_count(0)
     page.get_by_role("tab", name="Predictions").click()
     worst = page.locator(".cases tr").nth(1)
     node = worst.locator("td").first.text_content(**SLOW)
@@ -187,7 +207,7 @@ def test_a_tables_target_can_be_changed_later(server, new_page):
 
 
 def test_a_paused_race_survives_a_double_click_and_new_settings(server, new_page):
-    page = open_train(server, new_page(), epochs=2000, repeats=3)
+    page = open_train(server, new_page(), epochs=ENDLESS, repeats=3)
     says(page, "Ready to start")
     press(page, "Start")
     says(page, "Training: epoch")
@@ -203,7 +223,7 @@ def test_a_paused_race_survives_a_double_click_and_new_settings(server, new_page
     page.keyboard.press("Escape")
     press(page, "One epoch")
     done = int(re.search(r"epoch (\d+)", paused)[1])
-    says(page, f"Paused at epoch {done + 1} of 2000 in run 1 of 3")
+    says(page, f"Paused at epoch {done + 1} of {ENDLESS} in run 1 of 3")
     press(page, "Drop it, and start anew")
     says(page, "Finished at epoch 2 of 2 in fold 3 of 3")
     says(page, "GIN wins, with a test accuracy|No model beats")

@@ -6,8 +6,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from scripts import chromium
 
@@ -62,6 +64,20 @@ class Server:
                 return b" 200 " in connection.recv(100)
         except OSError:
             return False
+
+    @contextmanager
+    def stalled(self):
+        """The workers stand still, so that a job cannot end before the test has acted on it."""
+        workers = psutil.Process(self.process.pid).children(recursive=True)
+        for worker in workers:
+            with suppress(psutil.NoSuchProcess):
+                worker.suspend()
+        try:
+            yield
+        finally:
+            for worker in workers:
+                with suppress(psutil.NoSuchProcess):
+                    worker.resume()
 
     @property
     def log(self):
