@@ -22,7 +22,6 @@ from gnnviz.training.summary import Figure
 from gnnviz.training.task import Task
 
 LISTED = 1_000  # pairs of each line
-NOT_OF_NODES = "An audit is of graphs that each have a target. These are on the nodes."
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def audit(plan: Plan, cancelled: Cancelled = never) -> Findings:
     task, batch = prepare(plan)
     units, depth = Units.of(task), plan.settings.depth
     if units.nodes is not None:
-        raise InputError(NOT_OF_NODES)
+        raise InputError("An audit is of graphs that each have a target. Here the nodes have them.")
     methods = [WL, *map(IdealOf, plan.models)]
     options = Options(features=plan.features, edge_labels=plan.edge_labels, layers=depth)
     done = tally(Collection.of(task.title, *task.graphs), methods, options, cancelled)

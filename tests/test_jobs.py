@@ -101,6 +101,7 @@ def test_a_page_does_not_wait_and_cancels_what_it_stops_asking_for(pool, tmp_pat
 def test_progress_and_refusals_reach_the_page(pool):
     job = finished(pool.submit(calls.refuse, seconds=60))
     assert (job.progress, job.error, job.fault) == ((0.5, "Looking"), "Too large.", False)
+    assert (job.refused, finished(pool.submit(calls.fail, seconds=60)).refused) == (True, False)
 
 
 def test_nobody_takes_every_worker():

@@ -144,6 +144,6 @@ class Pool:
             job.lose(_LOST[outcome])
             return False
         kind, content = answer.result()
-        job.fault = kind == "fault"
+        job.fault, job.refused = kind == "fault", kind == "refusal"
         job.finish(*((content, None) if kind == "result" else (None, content)))
         return True

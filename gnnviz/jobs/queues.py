@@ -22,6 +22,7 @@ class Job(Generic[T]):
         self.result: T | None = None
         self.error: str | None = None
         self.fault = False  # the error is ours, and not the input's
+        self.refused = False  # the error is the input's, so another try would end the same way
         self.lost = False  # its worker failed, so another try may succeed
         self.progress = (0.0, "Waiting for a worker")
         self.cancelled = False

@@ -68,6 +68,9 @@ class Background:
         """Why a job failed, in words for the user."""
         return self._jobs[key].error if key in self._jobs else None
 
+    def refused(self, key: Hashable) -> bool:
+        return self._jobs[key].refused
+
     @property
     def waiting(self) -> bool:
         """Whether anything that was asked for since the last sweep is pending."""

@@ -29,7 +29,9 @@ def awaited(
             key, function, *arguments, seconds=limits.JOB_SECONDS, long=True, gpu=gpu
         )
         if result is not PENDING:
-            if result is None:
+            if background.refused(key):
+                st.text(background.error(key))
+            elif result is None:
                 widgets.problem(f"The {name} did not finish. {background.error(key)}")
                 st.button("Run again", f"again-{name}", on_click=background.forget, args=(key,))
             return result

@@ -10,7 +10,7 @@ from gnnviz.comparison.methods import IdealOf
 from gnnviz.figures import audits
 from gnnviz.training.predictions import Units
 from gnnviz.training.preparing import graph_of
-from gnnviz.ui import pair_cards, visitors
+from gnnviz.ui import pair_cards
 from gnnviz.ui.train import setup
 from gnnviz.ui.waiting import awaited
 
@@ -19,9 +19,6 @@ _LINE = "audit-line"
 
 def show(page: setup.Page) -> None:
     choice = setup.choice(page)
-    if _is_on_nodes(choice):
-        st.text(auditing.NOT_OF_NODES)
-        return
     plan, key = choice.plan, ("audit", choice.key)
     if not (found := awaited(page.background, "audit", key, auditing.audit, plan)):
         return
@@ -51,15 +48,6 @@ def show(page: setup.Page) -> None:
         partial(_caption, found.units),
         lambda graphs: pair_cards.open_pair(graphs, methods, found.depth, **settings),
     )
-
-
-def _is_on_nodes(choice: setup.Choice) -> bool:
-    """As far as its race has found. Only a worker builds the task."""
-    seat = visitors.current()
-    if not seat.training or seat.training_key != choice.key or not seat.training.history.epochs:
-        return False
-    units = seat.training.history.overviews[0].units
-    return units is not None and units.nodes is not None
 
 
 def _caption(units: Units, graph: int) -> str:
