@@ -226,12 +226,13 @@ def test_names_stay_text_in_a_notebook(tmp_path):
         assert "<u>" not in result._repr_html_()
 
 
-def test_a_wide_table_is_searched_for_its_splits_once_and_not_once_a_column(monkeypatch):
+def test_a_wide_table_is_searched_for_its_splits_only_once(monkeypatch):
     columns = {"part": ("train", "test"), **{f"w{i}": (0, 1) for i in range(50)}}
     graph = replace(gnnviz.load("p2"), node_attributes=columns)
-    monkeypatch.setattr(splits, "columns_of", search := Mock(wraps=splits.columns_of))
-    assert splits.other_columns(Collection.of("Wide", graph)) == list(columns)[1:]
-    assert search.call_count == 1
+    monkeypatch.setattr(splits, "_is_split", search := Mock(wraps=splits._is_split))
+    for _ in range(2):
+        assert splits.other_columns(Collection.of("Wide", graph)) == list(columns)[1:]
+    assert search.call_count == len(columns)
 
 
 def test_cora_with_its_own_split(data):

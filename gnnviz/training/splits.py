@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gnnviz.errors import InputError, counted, listed, quoted
 from gnnviz.graphs import molecules
-from gnnviz.graphs.graph import Collection, Columns, Ints, Value
+from gnnviz.graphs.graph import Collection, Columns, Graph, Ints, Value
 from gnnviz.jobs.progress import report
 from gnnviz.training.task import Task
 
 RANDOM, SCAFFOLD = "random", "scaffold"
 PARTS = ("train", "validation", "test", "larger")
 _WORDS = {"train": 0, "validation": 1, "valid": 1, "val": 1, "test": 2}
+_searched: WeakKeyDictionary[Graph, Columns] = WeakKeyDictionary()  # a page asks at every rerun
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +30,15 @@ def columns_of(collection: Collection) -> Columns:
     """The file's columns that could give the split: of its graphs, or of one graph's nodes."""
     if collection.count > 1:
         return collection.splits
-    return {
-        name: column
-        for name, column in collection.pick(0).node_attributes.items()
-        if any(isinstance(cell, str) and cell.lower() == "train" for cell in set(column))
-    }
+    if (graph := collection.pick(0)) not in _searched:
+        _searched[graph] = {
+            name: column for name, column in graph.node_attributes.items() if _is_split(column)
+        }
+    return _searched[graph]
+
+
+def _is_split(column: Sequence[Value]) -> bool:
+    return any(isinstance(cell, str) and cell.lower() == "train" for cell in set(column))
 
 
 def other_columns(collection: Collection) -> list[str]:
