@@ -17,11 +17,11 @@ def mend_streamlit() -> None:
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     # This lets a link that is too long get as far as its refusal.
     vars(h11_impl).update(DEFAULT_MAX_INCOMPLETE_EVENT_SIZE=_LONGEST_REQUEST)
-    AppSession._clear_queue = _clear_queue_for_whole_runs  # type: ignore[method-assign]
+    AppSession._clear_queue = _clear_queue_but_keep_fragments  # type: ignore[method-assign]
     AppSession._handle_scriptrunner_event_on_event_loop = _handle_late_events  # type: ignore[method-assign]
 
 
-def _clear_queue_for_whole_runs(
+def _clear_queue_but_keep_fragments(
     self: AppSession, fragment_ids_this_run: list[str] | None = None
 ) -> None:
     """Before a fragment runs again, Streamlit drops its unsent elements, but keeps those of the
