@@ -75,7 +75,9 @@ def audit(plan: Plan, cancelled: Cancelled = never) -> Findings:
     task, batch = prepare(plan)
     units, depth = Units.of(task), plan.settings.depth
     if units.nodes is not None:
-        raise InputError("An audit is of graphs that each have a target. Here the nodes have them.")
+        raise InputError(
+            "An audit is of graphs that each have a target. Here the targets are on the nodes."
+        )
     methods = [WL, *map(IdealOf, plan.models)]
     options = Options(features=plan.features, edge_labels=plan.edge_labels, layers=depth)
     done = tally(Collection.of(task.title, *task.graphs), methods, options, cancelled)

@@ -1,15 +1,17 @@
-"""Four changes to Streamlit that it has no setting for. They tie us to its version."""
+"""Changes to Streamlit that it has no setting for. They tie us to its version."""
 
 from typing import Any
 
 from streamlit import net_util
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunner, ScriptRunnerEvent
+from streamlit.runtime.state import SafeSessionState
 from uvicorn.protocols.http import h11_impl
 
 _LONGEST_REQUEST = 2**21 + 2**16  # bytes of its head: the longest address that a browser sends
 _clear_queue = AppSession._clear_queue
 _handle_event = AppSession._handle_scriptrunner_event_on_event_loop
+_call_callbacks = SafeSessionState.on_script_will_rerun
 
 
 def mend_streamlit() -> None:
@@ -19,6 +21,7 @@ def mend_streamlit() -> None:
     vars(h11_impl).update(DEFAULT_MAX_INCOMPLETE_EVENT_SIZE=_LONGEST_REQUEST)
     AppSession._clear_queue = _clear_queue_but_keep_fragments  # type: ignore[method-assign]
     AppSession._handle_scriptrunner_event_on_event_loop = _handle_late_events  # type: ignore[method-assign]
+    SafeSessionState.on_script_will_rerun = _finish_callbacks  # type: ignore[method-assign]
 
 
 def _clear_queue_but_keep_fragments(
@@ -46,3 +49,17 @@ def _handle_late_events(
     if event is not ScriptRunnerEvent.SHUTDOWN:
         sender = self._scriptrunner
     _handle_event(self, sender, event, *details, **named)
+
+
+def _finish_callbacks(self: SafeSessionState, *states: Any, **named: Any) -> None:
+    """A run gives way to a newer message at any use of the session's state, even before or inside
+    a callback. That callback is never called again, so the user's click or key would be lost.
+
+    A callback that draws, as under a progress bar, can still be stopped there.
+    """
+    give_way = self._yield_callback
+    vars(self).update(_yield_callback=lambda: None)
+    try:
+        _call_callbacks(self, *states, **named)
+    finally:
+        vars(self).update(_yield_callback=give_way)
