@@ -14,7 +14,7 @@ from gnnviz.cli import main
 from gnnviz.cli.parser import make_parser
 from gnnviz.formats import read_bytes
 from gnnviz.graphs.batch import join
-from gnnviz.lessons import claims
+from gnnviz.lessons import claims, progress
 from gnnviz.lessons.files import catalogue, read
 from gnnviz.state import from_link
 from gnnviz.state import pages as page_states
@@ -121,6 +121,12 @@ def test_version_2_of_a_saved_model(tmp_path):
 def test_a_lesson_file():
     lesson = read((RELEASED / "lesson-1.toml").read_text("utf-8"))
     assert [claims.faults(step) for step in lesson.steps] == [[]] * 5
+
+
+def test_a_learners_progress_still_names_steps_of_the_course():
+    done, course = progress.read((RELEASED / "progress-1.json").read_text()), catalogue(None)
+    assert done == {("first-layer", 1), ("first-layer", 2), ("wl", 1)}
+    assert all(step <= len(course[name].lesson.steps) for name, step in done)
 
 
 def surface(capsys):
