@@ -20,6 +20,11 @@ torch.set_num_threads(1)
 os.environ[EQUAL_PRIORITY] = "1"  # or any busy process, another test too, would starve the workers
 
 
+def pytest_itemcollected(item):
+    if "data" in item.fixturenames:
+        item.add_marker("reference")
+
+
 @pytest.fixture(scope="session")
 def data():
     if "GNNVIZ_TEST_DATA" not in os.environ:

@@ -1,17 +1,22 @@
 import os
+import shutil
 
 import pytest
 
 from tests.support.app import Server
 from tests.support.explore import Explore
+from tests.support.graphs import tu_zip
 
 
 @pytest.fixture(scope="session")
 def server(mirror, tmp_path_factory):
-    data = os.environ.get("GNNVIZ_TEST_DATA")
-    flags = ["--data", os.path.abspath(f"{data}/tu")] if data else []
+    """It always has a data folder, so its pages are the same without the reference data."""
+    folder = tmp_path_factory.mktemp("data")
+    (folder / "OFFERED.zip").write_bytes(tu_zip("OFFERED"))
+    if data := os.environ.get("GNNVIZ_TEST_DATA"):
+        shutil.copytree(f"{data}/tu", folder, dirs_exist_ok=True)
     env = {"GNNVIZ_TU_URL": mirror, "PYG_HOME": str(tmp_path_factory.mktemp("pyg"))}
-    with Server(*flags, env=env) as running:
+    with Server("--data", folder, env=env) as running:
         yield running
         assert "Traceback" not in running.log
 
