@@ -1,11 +1,14 @@
 """Worked examples. Each carries its graphs, models, depth and selection."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from gnnviz.architectures import ModelSpec, preset, presets
+from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.listing import Listing
 from gnnviz.graphs.named import NAMED, labelled, shorthand, skip_links, star, with_leaf
+from gnnviz.graphs.positions import fit
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,28 @@ def _bonds(labels: str) -> Graph:
     along = [labels[5 if v - u > 1 else u] for u, v in ring.edges.tolist()]
     title = f"C6 with edges {', '.join(labels)}"
     return replace(ring, edge_attributes={"label": tuple(along)}, edge_labels="label", title=title)
+
+
+def _arcs(title: str, arcs: str, points: Sequence[tuple[float, float]]) -> Graph:
+    """From arcs such as "01 21", between nodes of one digit."""
+    pairs = [tuple(map(int, arc)) for arc in arcs.split()]
+    return build(
+        range(len(points)), pairs, listing=Listing.ARCS, positions=fit(points), title=title
+    )
+
+
+def _with_edge(graph: Graph, edge: tuple[int, int], title: str) -> Graph:
+    return build(graph.names, [*graph.edges.tolist(), edge], positions=graph.positions, title=title)
+
+
+def _weighted(weights: Sequence[int]) -> Graph:
+    title = f"P4 with weights {', '.join(map(str, weights))}"
+    columns = {"weight": tuple(weights)}
+    return replace(shorthand("p4"), edge_attributes=columns, edge_labels="weight", title=title)
+
+
+_VEE = ((0, 0), (1, 0.8), (2, 0))
+_TRIANGLE = ((1, 0), (0, 1.5), (2, 1.5))
 
 
 def _marked(name: str) -> Graph:
@@ -199,6 +224,38 @@ EXAMPLES: dict[str, Example] = {
         lambda: (_bonds("ababab"), _bonds("aaabbb")),
         round=1,
         models=presets("gin", "pna", "sage"),
+    ),
+    "chain-vs-funnel": Example(
+        "Direction: a chain and a funnel",
+        "Messages follow the arrows. In the funnel one node hears two others, and two hear none.",
+        lambda: (_arcs("Chain", "01 12", _VEE), _arcs("Funnel", "01 21", _VEE)),
+        round=1,
+    ),
+    "hidden-from-the-arcs": Example(
+        "Direction: what the arcs hide",
+        "Every node has one arc coming in, so none can notice how many go out.",
+        lambda: (
+            _arcs("A pair and a listener", "01 10 02", _TRIANGLE),
+            _arcs("A directed triangle", "01 12 20", _TRIANGLE),
+        ),
+        round=1,
+    ),
+    "loops": Example(
+        "A loop in two places",
+        "To WL and GIN a loop is one more neighbour. GCN gives every node one loop anyway.",
+        lambda: (
+            _with_edge(shorthand("p3"), (0, 0), "A loop on an end"),
+            _with_edge(shorthand("p3"), (1, 1), "A loop on the middle"),
+        ),
+        round=1,
+        models=presets("gin", "pna", "gcn-sym"),
+    ),
+    "weights": Example(
+        "Only the weights differ",
+        "GIN reads an edge's weight, and GCN weighs its message by it. GraphSAGE ignores it.",
+        lambda: (_weighted((1, 3, 1)), _weighted((3, 1, 1))),
+        round=1,
+        models=presets("gin", "gcn-sym", "sage-mean"),
     ),
     "frucht": Example(
         "Frucht graph: classes are not symmetries",

@@ -5,7 +5,7 @@ import json
 import zlib
 from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, ValidationInfo
 
 from gnnviz import limits
 from gnnviz.errors import InputError
@@ -20,7 +20,7 @@ def pack(version: int, state: object) -> str:
 
 
 def unpack(link: str, version: int, schema: type[M]) -> M:
-    """Of this version or an earlier one. So far each has only added fields that have defaults."""
+    """Of this version or an earlier one, which the schema's validators find in their context."""
     limits.check(len(link), limits.LINK_CHARACTERS, "characters", "The link")
     found, _, body = link.partition(".")
     if found not in map(str, range(1, version + 1)):
@@ -36,18 +36,23 @@ def unpack(link: str, version: int, schema: type[M]) -> M:
         raise InputError(f"The link unpacks to more than the limit of {limits.LINK_BYTES:,} bytes.")
     if not inflater.eof:
         raise InputError(_DAMAGED)
-    return validated(text, schema, "The link")
+    return validated(text, schema, "The link", int(found))
 
 
-def validated(text: bytes | str, schema: type[M], subject: str) -> M:
+def validated(text: bytes | str, schema: type[M], subject: str, version: int | None = None) -> M:
     """JSON that fits the schema, or else a message that names the first place that does not."""
     try:
-        return schema.model_validate_json(text)
+        return schema.model_validate_json(text, context={"version": version})
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))[:80] or "its content"
         reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
         raise InputError(f"{subject} cannot be used, because of {place}: {reason}.") from None
+
+
+def is_before(version: int, info: ValidationInfo) -> bool:
+    """Whether what is being validated was stored in an earlier version than this."""
+    return bool(((info.context or {}).get("version") or version) < version)
 
 
 def fits(link: str, spent: int = 0) -> bool:

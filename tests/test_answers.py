@@ -131,4 +131,4 @@ def test_it_is_linear_too_where_a_mean_leaves_no_negative_number():
 def test_an_answer_from_the_start_says_what_differs():
     workspace = from_example("moved-leaf").with_graphs(*map(gnnviz.load, ("c5", "c6"))).checked()
     said = contents(analyse(workspace, "cpu", {})).answer
-    assert said.endswith("can, from layer 0: their sizes or feature counts differ.")
+    assert said.endswith("can, from layer 0: their sizes differ.")

@@ -27,7 +27,7 @@ def test_docstring_examples():
     assert api.__all__ == gnnviz.__all__
 
 
-def test_pyg_data_uses_x_and_edge_attributes_on_request():
+def test_pyg_data_uses_x_and_edge_attr():
     graph = nx.karate_club_graph()
     data = from_networkx(nx.Graph(graph.edges))
     assert gnnviz.wl(data, graph).isomorphic
@@ -35,9 +35,11 @@ def test_pyg_data_uses_x_and_edge_attributes_on_request():
     edge_index = torch.tensor([[0, 1, 1, 2], [1, 0, 2, 1]])
     path = Data(torch.tensor([[1.0], [1.0], [2.5]]), edge_index, torch.tensor([0, 0, 1, 1]))
     assert gnnviz.wl(path).classes == (2, 3)
-    assert gnnviz.wl(path, features="uniform").classes == (1, 2)
-    assert gnnviz.wl(path, features="uniform", edge_labels="edge_attr").classes == (1, 3)
-    assert "directions" in gnnviz.wl(Data(edge_index=edge_index[:, ::2], num_nodes=3)).notes[0]
+    assert gnnviz.wl(path, features="uniform").classes == (1, 3)
+    assert gnnviz.wl(path, features="uniform", edge_labels="none").classes == (1, 2)
+    assert (
+        "Read as directed" in gnnviz.wl(Data(edge_index=edge_index[:, ::2], num_nodes=3)).notes[0]
+    )
 
 
 def test_attributes_are_not_features_until_asked_for():
@@ -159,7 +161,7 @@ def test_two_mutag_molecules(run, data):
         (["compare", "c6", "c5", "--model", "gta"], "no model 'gta'"),
         (["compare", "c6", "c5", "--layers", "99"], "from 0 to 32"),
         (["compare", "c6", "c5", "--device", "tpu"], "'tpu' is not available"),
-        (["compare", "c6"], "required"),
+        (["compare", "c6"], "Give two graphs"),
         (["--data", "no-such-folder"], "needs a folder"),
     ],
 )

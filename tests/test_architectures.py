@@ -44,7 +44,7 @@ def test_titles():
     [
         ({"family": "gat", "heads": 5}, "does not split into 5 heads"),
         ({"family": "gat", "towers": 2}, "GAT does not take the option towers"),
-        ({"family": "gcn", "edge_features": True}, "GCN does not take the option edge_features"),
+        ({"family": "gcn", "towers": 2}, "GCN does not take the option towers"),
         ({"aggregators": "mean", "epsilon": 1}, "does not take the option epsilon"),
         ({"heads": 2}, "no field 'heads'"),
         ({"family": "nn"}, "no family 'nn'"),

@@ -14,6 +14,7 @@ from torch_geometric import nn
 import gnnviz
 from gnnviz.byhand import numerals
 from gnnviz.byhand.exercise import LAYERS
+from gnnviz.byhand.marking import marks
 from gnnviz.byhand.solution import solve
 from gnnviz.cli import main
 from gnnviz.errors import InputError
@@ -142,4 +143,4 @@ def test_names_stay_text_and_blank_cells_hold_no_answer():
     assert "![a]" not in found.markdown()
     assert ">77<" in by_hand.figure(found._solution)
     assert not any(">77<" in by_hand.figure(found._solution, own) for own in ("blank", "hidden"))
-    assert len(by_hand.asked(solve(ByHandState().exercise()))) == 24
+    assert len(marks(solve(ByHandState().exercise()), {})) == 24

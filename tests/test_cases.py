@@ -177,7 +177,7 @@ def test_isomorphic_graphs_and_nodes():
         ("why-epsilon", "gcn", "it mixes a node's own vector in with its neighbours'."),
         ("edge-labels", "gcn", "it does not read edge labels."),
         ("edge-labels", "gcn-sym", "it does not read edge labels."),
-        ("edge-labels", "gat", "it does not read edge labels."),
+        ("edge-labels", "gat", "attention takes a weighted average, and an average cannot count."),
         ("why-epsilon", "gcn-sym", "it mixes a node's own vector in with its neighbours'."),
         (
             "gcn-on-regular-graphs",
@@ -270,9 +270,9 @@ def test_cancelling_features_do_not_separate_by_rounding():
     assert "its mean ties" in compare(a, b, "gcn", nodes=(0, 0), features="x", layers=1).message
 
 
-def test_a_double_edge_equals_a_single_one_with_a_note():
+def test_a_double_edge_differs_from_a_single_one():
     result = compare(nx.MultiGraph([(0, 1), (0, 1)]), nx.path_graph(2))
-    assert (result.verdict, result.notes) == ("isomorphic", ("A: Merged 1 duplicate edge.",))
+    assert (result.verdict, result.wl) == ("separated", 1)
 
 
 def test_a_tiny_gap_is_said_to_be_lost_in_float32():

@@ -15,7 +15,7 @@ from PIL import Image, ImageColor
 from gnnviz import InputError
 from gnnviz.architectures import preset
 from gnnviz.embeddings import forward
-from gnnviz.exports import PICTURES, tables
+from gnnviz.exports import PICTURES, tables, tikz
 from gnnviz.exports.bends import traced
 from gnnviz.exports.layout import lay_out
 from gnnviz.exports.marks import Curves, Lines, Shape, Text
@@ -129,8 +129,17 @@ def test_png_has_the_colours_of_the_classes(rounds, classes):
     assert found == [n < classes for n in range(6)]
 
 
+def has_tex(file):
+    finder = shutil.which("kpsewhich")
+    return finder and subprocess.run([finder, file], capture_output=True).returncode == 0
+
+
+def test_control_characters_become_spaces_in_tex():
+    assert tikz.escape("a\x01b\x7fc") == "a b c"
+
+
 @pytest.mark.skipif(
-    not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs TeX and Poppler"
+    not (shutil.which("pdftotext") and has_tex("standalone.cls")), reason="needs TeX and Poppler"
 )
 @pytest.mark.parametrize("rounds", [[1], range(4)])
 def test_tikz_compiles_and_names_stay_text(rounds, tmp_path):

@@ -13,6 +13,7 @@ from gnnviz import InputError
 from gnnviz.formats import read_path
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx, from_pyg
+from gnnviz.graphs.direction import underlying
 from gnnviz.graphs.features import together
 from gnnviz.state import from_link
 from gnnviz.training import saved
@@ -65,7 +66,8 @@ def test_cora_and_texas(data):
     assert np.shape(inputs(cora, "w*")) == (2708, 1433)
     assert gnnviz.wl(cora).classes == (1, 37, 1589, 2301, 2363, 2365)
     texas = read_path(data / "nodes/texas").pick(0)
-    assert (np.shape(inputs(texas, "feature")), len(texas.edges)) == ((183, 1703), 279)
+    assert (np.shape(inputs(texas, "feature")), len(underlying(texas).edges)) == ((183, 1703), 279)
+    assert (texas.directed, len(texas.edges), texas.loops) == (True, 325, 16)
 
 
 @pytest.mark.filterwarnings("ignore:Sparse")

@@ -177,14 +177,13 @@ def test_notes_name_the_lines_of_the_users_file(ending, padding):
         "",
         "b,b,2",
         "#c,d,1",
-        "b,a,n/a",
+        "a,b,n/a",
     ]
     said = notes(read_all(ending.join([*lines, *(f"x{i},a,0.5" for i in range(padding))])))
     for expected in (
         "above the table, on line 1.",
-        "1 self-loop, on line 7.",
         "2 comments among the rows, on lines 4 and 8.",
-        "1 duplicate edge, on line 9.",
+        "1 repeated row as parallel edges, on line 9.",
         "missing, on line 9.",
     ):
         assert expected in said
@@ -291,10 +290,9 @@ def test_a_sheet_is_read_as_its_table_with_its_own_row_numbers():
         [None, 1, 1, "#N/A"],
     ]
     graph = read(workbook(Empty=[], Other=[["x", "y"]], Ties=rows))
-    assert (graph.names, graph.edge_attributes) == (("a b", "1"), {"w": (1.234,)})
-    assert {"Read the sheet 'Ties', and not 'Other'.", "Removed 1 self-loop, on line 5."} <= {
-        *graph.notes
-    }
+    assert (graph.names, graph.edge_attributes) == (("a b", "1"), {"w": (1.234, None)})
+    assert "Read the sheet 'Ties', and not 'Other'." in graph.notes
+    assert "missing, on line 5." in " ".join(graph.notes)
 
 
 def test_sheets_of_edges_nodes_and_molecules():
@@ -330,8 +328,8 @@ def test_a_preview_has_the_guesses_even_where_reading_fails():
     assert ("&lt;i&gt;" in markup, "<i>" in markup, "<b>source" in markup) == (True, False, False)
 
 
-def test_a_preview_stops_early_and_the_app_starts_molecules_from_their_chemistry():
+def test_a_preview_stops_early_and_molecules_start_from_their_chemistry():
     table = "\n".join(["smiles,y", *(f"{'C' * n},{n}" for n in range(1, 9))]).encode()
     part, whole = (attempt(Opening(Reading(), most=n), table, "").outcome for n in (3, 8))
     assert [(o.collection.count, o.whole) for o in (part, whole)] == [(3, False), (8, True)]
-    assert (whole.first.features, read(table).features) == ("chemistry", "label")
+    assert (whole.first.features, read(table).features) == ("chemistry", "chemistry")

@@ -89,7 +89,7 @@ def test_digraph6():
     for code in ("&DI?AO?", ">>digraph6<<&DI?AO?\n"):
         graph = read(code)
         assert (len(graph), edges(graph)) == (5, pairs("0-2 0-4 3-1 3-4"))
-        assert graph.notes == ("Edge directions were dropped.",)
+        assert sorted(graph.edges.tolist()) == [[0, 2], [0, 4], [3, 1], [3, 4]]
 
 
 @pytest.mark.parametrize(

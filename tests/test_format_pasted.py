@@ -96,7 +96,7 @@ def test_code_is_never_run(tmp_path):
 @pytest.mark.parametrize(
     ("content", "readings"),
     [
-        ("0 1\n1 1", {"matrix": "0-1", "edge-list": "0-1"}),
+        ("0 1\n1 1", {"matrix": "0-1 1-1", "edge-list": "0-1 1-1"}),
         ("0 2\n3 0", {"matrix": "0-1", "edge-list": "0-2 3-0"}),
         ("[[1, 2], [3, 4]]", {"pairs": "1-2 3-4", "edge-index": "1-3 2-4"}),
         ("3 2\n1 2\n1 3", {"edge-list-header": "1-2 1-3", "edge-list": "3-2 1-2 1-3"}),

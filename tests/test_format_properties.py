@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import random
+from collections import Counter
 
 import networkx as nx
 import numpy as np
@@ -15,6 +16,7 @@ from gnnviz import InputError
 from gnnviz.formats import FORMATS, WRITERS
 from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
+from gnnviz.graphs.listing import Listing
 from tests.support.graphs import random_graph, tu_zip
 from tests.support.reading import edges, encoded, named, read, read_all
 from tests.test_format_collections import GIN, ogb
@@ -52,18 +54,18 @@ def graphs(draw, value):
         node_attributes=nodes,
         edge_attributes=columns(len(pairs)),
         features=next(iter(nodes), None),
+        listing=draw(st.sampled_from([Listing.EDGES, Listing.ARCS])),
         positions=draw(st.none() | column(st.tuples(*[st.integers(0, 700)] * 2), len(names))),
     )
 
 
 def edge_values(graph):
-    ends = [frozenset(graph.names[v] for v in edge) for edge in graph.edges.tolist()]
-    return {k: dict(zip(ends, v, strict=True)) for k, v in graph.edge_attributes.items()}
-
-
-def attributes(table):
-    """Without those that only removed edges had."""
-    return {k: v for k, v in table.items() if set(v.values()) - {None}}
+    """Each edge with its values, as often as it occurs."""
+    kind, columns = tuple if graph.directed else frozenset, graph.edge_attributes
+    return Counter(
+        (kind(graph.names[v] for v in edge), frozenset((k, columns[k][i]) for k in columns))
+        for i, edge in enumerate(graph.edges.tolist())
+    )
 
 
 @settings(max_examples=150)
@@ -73,7 +75,7 @@ def test_graphml_keeps_everything(graph):
     assert (back.names, back.features) == (graph.names, graph.features)
     assert back.node_attributes == graph.node_attributes
     assert edges(back) == edges(graph)
-    assert edge_values(back) == attributes(edge_values(graph))
+    assert edge_values(back) == edge_values(graph)
     assert np.array_equal(back.positions, graph.positions)
 
 
@@ -82,7 +84,7 @@ def test_graphml_keeps_everything(graph):
 def test_an_edge_list_keeps_names_and_edge_values(graph):
     back = read(WRITERS["edge-list"].write(graph))
     assert (set(back.names), edges(back)) == (set(graph.names), edges(graph))
-    assert edge_values(back) == attributes(edge_values(graph))
+    assert edge_values(back) == edge_values(graph)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -104,7 +106,8 @@ def check(content, **options):
     except InputError:
         return
     for graph in graphs:
-        assert all(0 <= u < v < len(graph) for u, v in graph.edges.tolist())
+        assert ((graph.edges >= 0) & (graph.edges < len(graph))).all()
+        assert graph.directed or (graph.edges[:, 0] <= graph.edges[:, 1]).all()
         assert graph.positions is None or np.isfinite(graph.positions).all()
 
 

@@ -64,7 +64,7 @@ def test_a_bad_node_table(table, message):
 
 def test_smiles_has_atoms_and_bonds_as_labels():
     acid, benzene = read_all("CC(=O)O acetic acid\nc1ccccc1 benzene\n").graphs()
-    assert (acid.title, acid.features) == ("acetic acid", "label")
+    assert (acid.title, acid.features) == ("acetic acid", "chemistry")
     assert acid.node_attributes["label"] == ("C", "C", "O", "O")
     assert acid.edge_attributes["label"] == ("single", "double", "single")
     assert benzene.edge_attributes["label"] == ("aromatic",) * 6

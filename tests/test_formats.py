@@ -63,11 +63,8 @@ def test_names_are_kept(content, names):
 
 
 def test_changes_are_noted():
-    assert read("1 1\n1 2\n\n2 1\n").notes == (
-        "Removed 1 self-loop, on line 1.",
-        "Merged 1 duplicate edge, on line 4.",
-    )
-    assert "directions" in read(json.dumps(nx.node_link_data(nx.DiGraph([(0, 1)])))).notes[0]
+    assert read("1 1\n1 2\n\n1 2\n").notes == ("Read 1 repeated row as parallel edges, on line 4.",)
+    assert "some pairs are listed both ways" in read("a b\nb a\nb c").notes[0]
     assert "one is named '#N/A'" in read("1,2\n2,3\n#N/A,4").notes[0]
     assert "'Ann' and 'ANN' are spelled alike" in read("Ann,Bob\nBob,ANN").notes[0]
     assert "first value was kept" in read("1 2 a\n2 1 b").notes[1]

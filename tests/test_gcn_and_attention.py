@@ -110,7 +110,7 @@ def test_its_ceiling_can_pass_wls_and_a_note_says_why(data, capsys):
     assert main([*words, "--json"]) == 0
     record = json.loads(capsys.readouterr().out)
     assert record["model_ceiling"] > record["ceiling"]
-    assert "a round ahead of WL" in record["notes"][0]
+    assert "degrees, so it is ahead of WL" in record["notes"][0]
 
 
 def test_gatv2_learns_the_look_up_and_gat_does_not():

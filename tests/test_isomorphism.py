@@ -4,6 +4,7 @@ import networkx as nx
 import pytest
 from networkx.algorithms.isomorphism import GraphMatcher
 
+from gnnviz.comparison import experiment
 from gnnviz.comparison.sentences import about_wl
 from gnnviz.refinement.isomorphism import isomorphic
 from tests.support.graphs import batch_of, random_graph, relabelled
@@ -56,11 +57,12 @@ def test_many_alike_components_and_large_symmetric_graphs_are_decided():
         assert isomorphic(batch_of(graph, relabelled(graph, 0)), seconds=60) is True
 
 
-def test_out_of_time_is_undecided_and_never_called_the_same_or_different():
+def test_out_of_time_is_undecided_and_never_called_the_same_or_different(monkeypatch):
     batch = batch_of(nx.circulant_graph(41, [1, 2]), nx.circulant_graph(41, [1, 3]))
     assert isomorphic(batch, seconds=-1) is None
     assert isomorphic(batch, cancelled=lambda: True) is None
-    assert "undecided" in about_wl(None, None, nodes=False)
+    monkeypatch.setattr(experiment, "isomorphism", lambda *_, **__: None)
+    assert "undecided" in about_wl(experiment.Experiment(batch))
 
 
 @pytest.mark.parametrize("make", [nx.path_graph, nx.cycle_graph, nx.ladder_graph])

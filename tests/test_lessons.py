@@ -20,7 +20,7 @@ STEPS = {
 
 
 def test_every_built_in_lesson_reads():
-    assert [entry.fault for entry in COURSE.values()] == [None] * 12
+    assert [entry.fault for entry in COURSE.values()] == [None] * 13
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -150,7 +150,7 @@ def test_multisets_are_judged_exactly(texts, right, why):
     ("old", "new", "message"),
     [
         ('title = "Stars"', "title = Stars", r"line 2, column 9"),
-        ("version = 1", "version = 2", "version: Input should be 1"),
+        ("version = 1", "version = 3", "version: Input should be 1 or 2"),
         ("reveal =", "reveel =", "step 1, reveel: there is no such key"),
         ('"gcn"]', '"gnc"]', "step 1, figure, models: the choices are gin"),
         ('"claw"', '"claw = ab"', "step 1, figure: 'claw' has 4 nodes, and 2 labels"),

@@ -52,9 +52,10 @@ def sdf(records, v3000=False):
 @pytest.mark.parametrize("kind", LOOK_ALIKES)
 def test_chemistry_separates_what_elements_do_not(kind):
     a, b = map(molecule, LOOK_ALIKES[kind])
-    assert gnnviz.wl(a, b).isomorphic
-    assert gnnviz.wl(a, b, features="chemistry").separated_at is not None
-    found = gnnviz.census([a, b, a])
+    by_element = gnnviz.wl(a, b, features="label")
+    assert (by_element.isomorphic, by_element.differs_in) == (True, ("chemistry",))
+    assert gnnviz.wl(a, b).separated_at is not None
+    found = gnnviz.census([a, b, a], features="label")
     assert (found.isomorphic, found.duplicates) == (3, 1)
     assert "2 other pairs only look alike" in found.message
 
@@ -90,7 +91,7 @@ def test_duplicates_are_those_of_rdkit(data, name, counts, capsys):
 
 def test_conflicts_are_named_and_a_missing_target_is_none():
     table = "name,smiles,y\na,CCO,1\nb,OCC,2\nc,C(C)O,1\nd,CCO,\ne,CC=O,5\n"
-    found = gnnviz.census(read_all(table))
+    found = gnnviz.census(read_all(table), features="label")
     assert (found.isomorphic, found.duplicates, found.conflicts) == (10, 6, 2)
     assert any("0 (a, line 2) and 1 (b, line 3)" in note for note in found.notes)
 

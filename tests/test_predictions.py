@@ -59,7 +59,7 @@ def rows_of(file):
 def test_a_given_split_its_predictions_and_the_saved_model(table, tmp_path, capsys):
     out, model = tmp_path / "out.csv", tmp_path / "m.safetensors"
     flags = ["--target", "kelvin", "--split", "part", "--predictions", out, "--save", model]
-    record = command(capsys, "train", table, "--epochs", 8, *flags)
+    record = command(capsys, "train", table, "--epochs", 8, "--features", "label", *flags)
     rows = rows_of(out)
     assert list(rows[0]) == ["line", "name", "split", "target", "prediction"]
     assert [(row["line"], row["name"]) for row in rows[:2]] == [("2", "m0"), ("4", "m1")]

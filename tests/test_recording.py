@@ -102,7 +102,7 @@ def test_every_preset_explains_every_selection(name):
 def test_a_remedy_leads_to_the_board_that_it_would_in_the_app():
     texts = in_notebook(gnnviz.compare("c6", "c3+c3", layers=0))[1]
     buttons = json.loads(texts["results|"])["offer"]["buttons"]
-    (number,) = (own["variant"] for own, _ in buttons if own["title"] == "Triangle counts")
+    (number,) = (action["variant"] for title, _, action in buttons if title == "Triangle counts")
     remedied = gnnviz.compare("c6", "c3+c3", layers=0, features="triangles")
     assert json.loads(texts[f"{number}#results|"])["columns"][1]["sentence"] == remedied.message
 

@@ -1,7 +1,6 @@
 """Counts that were worked out elsewhere, on public data."""
 
 import csv
-import re
 from collections import Counter, defaultdict
 
 import pytest
@@ -11,6 +10,7 @@ from gnnviz.aggregation.scalers import mean_log_degree
 from gnnviz.architectures import PRESETS
 from gnnviz.formats import read_path
 from gnnviz.graphs.batch import join
+from gnnviz.graphs.direction import in_use
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.isomorphism import isomorphic
 from gnnviz.refinement.kernel import graph_classes
@@ -115,9 +115,9 @@ def test_public_files(data):
         rows = list(csv.DictReader(table, delimiter="\t"))
     found, expected = {}, {}
     for row in rows:
-        graph = read_path(data / "files" / row["file"]).pick(0)
-        loops = sum(map(int, re.findall(r"Removed (\d+) self-loop", " ".join(graph.notes))))
-        found[row["file"]] = [len(graph), len(graph.edges), loops, gnnviz.wl(graph).classes[-1]]
+        graph = gnnviz.load(data / "files" / row["file"], direction="none", simple=True)
+        edges = len(in_use(graph).edges)
+        found[row["file"]] = [len(graph), edges, graph.loops, gnnviz.wl(graph).classes[-1]]
         expected[row["file"]] = [
             int(row[k]) for k in ("nodes", "edges", "self_loops", "wl_classes")
         ]

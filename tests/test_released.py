@@ -107,7 +107,7 @@ def test_a_workspace_file_and_a_saved_model():
 
 def test_a_regressor_saved_before_targets_were_centred_keeps_its_predictions():
     trained = saved.load((RELEASED / "regressor-1.safetensors").read_bytes())
-    run = trained.run(join(read_bytes(b"CCO\nc1ccccc1N", "Two").graphs()), "cpu")
+    run = trained.run(join(read_bytes(b"CCO\nc1ccccc1N", "Two").graphs(), "label"), "cpu")
     predicted = trained.card.in_own_units(trained.classify(run)[1])
     assert predicted.ravel().tolist() == pytest.approx([28.00434543, 96.09191644])
 

@@ -68,7 +68,7 @@ def test_predict_finds_the_true_values_and_goes_past_bad_rows(melting, tmp_path)
 
 def test_an_audit_names_its_target_and_features(melting):
     said = "The target is 'T', as numbers. Nodes have the features 'label', and edges no labels."
-    assert gnnviz.audit(melting, "gin").notes[0] == said
+    assert gnnviz.audit(melting, "gin", features="label").notes[0] == said
 
 
 class Identity(nn.Linear):

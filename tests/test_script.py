@@ -21,7 +21,7 @@ from gnnviz.comparison.verdicts import find
 from gnnviz.embeddings import forward
 from gnnviz.exports.script import script
 from gnnviz.gallery import EXAMPLES
-from gnnviz.graphs.batch import join
+from gnnviz.graphs.batch import EdgeInput, join
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.refinement.colours import refine
 from gnnviz.training.trained import Card, FeatureMap, Trained
@@ -129,7 +129,9 @@ def test_trained_weights_are_embedded(name, norm, agree):
         norm=norm,
         delta=0.7,
         features=FeatureMap(name="label", labels=("c", "b", "a")),
-        edge_labels=FeatureMap(name="bond", labels=("x", "y")) if spec.edge_features else None,
+        edge_labels=FeatureMap(name="bond", labels=("x", "y"))
+        if spec.reads(EdgeInput.VALUES)
+        else None,
         task="test",
         classes=("0", "1"),
         on_nodes=False,

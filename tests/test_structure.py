@@ -15,6 +15,7 @@ from gnnviz import InputError, limits
 from gnnviz.graphs import walks
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
+from gnnviz.graphs.direction import routes_of
 from gnnviz.graphs.features import STRUCTURAL, choices, marked
 from gnnviz.graphs.named import labelled
 from gnnviz.training.trained import FeatureMap
@@ -49,7 +50,7 @@ def test_walks_match_pyg_and_fractions(monkeypatch):
         assert np.allclose(values(batch_of(graph, features="walks")), reference, atol=1e-6)
         moves = np.array([[Fraction(x, max(sum(row), 1)) for x in row] for row in a.tolist()])
         exact = np.linalg.matrix_power(moves, 8).diagonal()
-        found = walks.returns(len(graph), from_networkx(graph).edges)
+        found = walks.returns(len(graph), routes_of(from_networkx(graph)))
         assert [Fraction(*row[-1]) for row in found] == exact.tolist()
 
 

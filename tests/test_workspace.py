@@ -189,7 +189,7 @@ def test_a_workspace_file_holds_large_graphs_and_weights():
     )
     assert list(map(document, reopened.graphs)) == list(map(document, workspace.graphs))
     with pytest.raises(InputError, match="needs a newer gnnviz"):
-        stored.from_file(file.replace(b'"version":2', b'"version":99'))
+        stored.from_file(file.replace(b'"version":3', b'"version":99'))
     with pytest.raises(InputError, match="The workspace file cannot be used"):
         stored.from_file(file[:-20])
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gnnviz import limits
-from gnnviz.api.inputs import Path, graph_of, own_model
+from gnnviz.api.inputs import Path, graphs_of, own_model
 from gnnviz.api.shown import ADDRESS, Scene
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.comparison.experiment import Experiment
@@ -13,9 +13,10 @@ from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import Network
 from gnnviz.comparison.methods.examined import examined
 from gnnviz.comparison.pipeline import evaluate
+from gnnviz.comparison.sameness import Sameness
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import join, notes_on
-from gnnviz.graphs.graph import Floats, Graph
+from gnnviz.graphs.graph import Direction, Floats, Graph
 from gnnviz.jobs.placement import Waiting
 
 
@@ -35,6 +36,9 @@ class Comparison:
         gap: The largest difference between the two vectors at that layer, or None.
         seeds: For the verdict "weights", how many of seeds 0 to 19 separate them.
         isomorphic: The exact check's answer, or None if it ran out of time.
+        differs_in: For graphs that are `isomorphic`, what tells them apart but is not in use:
+            attributes, "direction", "loops" or "parallel edges".
+        mapping: For those graphs, an isomorphism, from the first one's node names to the second's.
         classes: The network's number of classes at layers 0 to `layers`.
         layers: The depth that was used.
         device: Where the network ran.
@@ -51,6 +55,8 @@ class Comparison:
     gap: float | None
     seeds: int | None
     isomorphic: bool | None
+    differs_in: tuple[str, ...]
+    mapping: dict[str, str] | None
     classes: tuple[int, ...]
     layers: int
     device: str
@@ -83,6 +89,8 @@ def compare(
     nodes: tuple[object, object] | None = None,
     features: str | None = None,
     edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
     layers: int | None = None,
     seed: int = 0,
     device: str = "auto",
@@ -94,13 +102,13 @@ def compare(
     `model` is a preset's name or a `ModelSpec`, whose `layers` default to one past WL's stable
     round, kept between 3 and 12. Or it is a torch module, its class or a function that makes one,
     with perhaps its `weights` in a safetensors file. That is left unchanged and counts as one
-    layer, and `notes` say how it was called.
+    layer, and `notes` say how it was called. `direction` and `simple` are as for `load`.
 
     >>> compare("p4", "claw", "gcn").verdict
     'architecture-limit'
     """
     limits.check_network(layers, seed)
-    graphs = [graph_of(a)] if b is None else [graph_of(a), graph_of(b)]
+    graphs = graphs_of(a, b, direction, simple)
     if nodes is None and b is None:
         raise InputError("Give two graphs, or one graph and two of its nodes.")
     batch = join(graphs, features, edge_labels)
@@ -117,6 +125,7 @@ def compare(
         scene = replace(scene, models=(method.spec,), depth=depth)
     else:
         scene = replace(scene, own=(method,))
+    differs_in, mapping = by_name(experiment)
     return Comparison(
         verdict=found.verdict,
         message=found.sentence,
@@ -126,6 +135,8 @@ def compare(
         gap=found.gap,
         seeds=found.seeds,
         isomorphic=None if isinstance(same, Waiting) else same,
+        differs_in=differs_in,
+        mapping=mapping,
         classes=found.classes.class_counts,
         layers=depth,
         device=found.device,
@@ -136,6 +147,14 @@ def compare(
         _scene=replace(scene, round=experiment.wl_round or 0),
         _title=method.title,
     )
+
+
+def by_name(experiment: Experiment) -> tuple[tuple[str, ...], dict[str, str] | None]:
+    """The fields `differs_in` and `mapping`."""
+    if not isinstance(found := experiment.sameness, Sameness):
+        return (), None
+    names = [name for graph in experiment.batch.graphs for name in graph.names]
+    return found.names, {names[u]: names[v] for u, v in found.mapping.items()}
 
 
 def method_of(model: object, layers: int | None, weights: Path | None) -> Method:

@@ -14,7 +14,7 @@ from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import BESIDE_WL, WL, IdealOf, Network, method_named
 from gnnviz.errors import InputError, counted
 from gnnviz.graphs.batch import join
-from gnnviz.graphs.graph import Collection, Ints
+from gnnviz.graphs.graph import Collection, Direction, Ints
 
 _DRAWN_PAIRS = 3
 
@@ -126,6 +126,8 @@ def census(
     pairs: bool = False,
     features: str | None = None,
     edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
     layers: int | None = None,
     seed: int = 0,
     device: str = "auto",
@@ -145,7 +147,7 @@ def census(
     chosen = method_of(method, weights)
     options = Options(bool(pairs), features, edge_labels, layers, seed, str(device))
     check([chosen], options)
-    return censuses(collection_of(graphs, **reading), [chosen], options)[1][0]
+    return censuses(collection_of(graphs, direction, simple, **reading), [chosen], options)[1][0]
 
 
 def censuses(

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from gnnviz import limits
 from gnnviz.api.comparing import method_of, nodes_of
-from gnnviz.api.inputs import Path, graph_of
+from gnnviz.api.inputs import Path, graphs_of
 from gnnviz.api.shown import Scene
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.methods.examined import examined
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import join
+from gnnviz.graphs.graph import Direction
 
 if TYPE_CHECKING:
     from gnnviz.board.source import Source
@@ -31,6 +32,8 @@ def export(
     nodes: tuple[object, object] | None = None,
     features: str | None = None,
     edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
     layers: int | None = None,
     seed: int = 0,
     device: str = "auto",
@@ -55,12 +58,23 @@ def export(
     if round not in (None, "all"):
         limits.check_whole(round, 0, limits.LAYERS, "The round")
     if is_workspace(a):
-        given = (b, model, nodes, features, edge_labels, layers, seed or None, weights)
+        given = (
+            b,
+            model,
+            nodes,
+            features,
+            edge_labels,
+            direction,
+            simple or None,
+            layers,
+            seed or None,
+            weights,
+        )
         if any(own is not None for own in given):
             raise InputError("A workspace file has its own graphs, models and settings.")
         source = _stored(a, str(device))
     else:
-        graphs = [graph_of(own) for own in (a, b) if own is not None]
+        graphs = graphs_of(a, b, direction, simple)
         chosen = nodes_of(graphs, nodes) if nodes is not None else ()
         scene = Scene(graphs, features, edge_labels, depth=layers, seed=seed, nodes=chosen)
         source = _fresh(

@@ -11,7 +11,8 @@ from gnnviz.comparison.methods import UsersModule
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.sources import open_source
 from gnnviz.graphs.convert import from_networkx, from_pyg, target_of
-from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.graphs.direction import all_following, check_direction, following
+from gnnviz.graphs.graph import Collection, Direction, Graph
 from gnnviz.training.catalogue import TASKS
 from gnnviz.training.catalogue import built_in as built_in_task
 
@@ -32,6 +33,8 @@ def load(
     molecules: str | None = None,
     names: str | None = None,
     target: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
 ) -> Graph:
     """Read a graph from a file, a folder or the gallery. `SOURCE@N` picks graph N.
 
@@ -51,6 +54,9 @@ def load(
         molecules: The column of SMILES or graph6.
         names: The column that names the molecules, or that holds the node table's ids.
         target: The column that holds each graph's target.
+        direction: Where messages come from in a directed graph: "in" (the arcs into a node),
+            "both" (in and out, kept apart) or "none". The first two make a bare edge list directed.
+        simple: Whether to leave out loops, and merge parallel edges.
     """
     how = {name: given for name, given in locals().items() if name != "source"}
     collection, graph = open_source(name := os.fspath(source), **how)
@@ -60,8 +66,15 @@ def load(
     return replace(graph, notes=(note, *graph.notes))
 
 
-def collection_of(given: Any, **reading: Any) -> Collection:
+def collection_of(
+    given: Any, direction: Direction | None = None, simple: bool = False, **reading: Any
+) -> Collection:
     """A file or folder comes before a built-in name. `reading` is for `open_source`."""
+    check_direction(direction)
+    return all_following(_collection(given, reading), direction, simple)
+
+
+def _collection(given: Any, reading: dict[str, Any]) -> Collection:
     if isinstance(given, Collection):
         return given
     if isinstance(given, str | os.PathLike):
@@ -105,17 +118,22 @@ def is_module(given: object) -> bool:
     return _is(given, "torch.nn", "Module")
 
 
-def graph_of(given: Any) -> Graph:
+def graph_of(given: Any, direction: Direction | None = None, simple: bool = False) -> Graph:
     if isinstance(given, str | os.PathLike):
-        return load(given)
+        return load(given, direction=direction, simple=simple)
     if not is_graph(given):
         raise InputError(
             "A graph is a NetworkX graph, a PyG Data, a path or a gallery name, "
             f"not a {type(given).__name__}."
         )
-    if isinstance(given, Graph):
-        return given
-    return from_networkx(given) if _is(given, "networkx", "Graph") else from_pyg(given)
+    if not isinstance(given, Graph):
+        given = from_networkx(given) if _is(given, "networkx", "Graph") else from_pyg(given)
+    return following(given, direction, simple)
+
+
+def graphs_of(a: Any, b: Any, direction: Direction | None, simple: bool) -> list[Graph]:
+    """One, or two if there is a `b`."""
+    return [graph_of(given, direction, simple) for given in ((a,) if b is None else (a, b))]
 
 
 def is_graph(given: object) -> bool:

@@ -10,6 +10,7 @@ from gnnviz.api.planning import Models, plan_of
 from gnnviz.api.predicting import Predictions, predictions_of
 from gnnviz.architectures import distinct_titles, preset
 from gnnviz.errors import InputError
+from gnnviz.graphs.graph import Direction
 from gnnviz.jobs.progress import report
 from gnnviz.training import summary
 from gnnviz.training.catalogue import NODES, TASKS
@@ -72,6 +73,8 @@ def train(
     task: Kind | None = None,
     features: str | None = None,
     edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
     split: str | None = None,
     epochs: int | None = None,
     layers: int | None = None,
@@ -104,6 +107,7 @@ def train(
         **{"batch_size": batch_size, "dropout": dropout, "weight_decay": weight_decay},
         **{"repeats": seeds if folds is None else folds, "folds": folds is not None, "seed": seed},
     }
+    reading |= {"direction": direction, "simple": simple}
     plan = plan_of(data, model, task, features, edge_labels, device, settings, reading)
     asked = len(plan.models)
     history = _run(_with_mlp(plan), asked, kernel)

@@ -38,6 +38,8 @@ def plan_of(
     specs = [preset(own) if isinstance(own, str) else own for own in named or ["gin"]]
     source = _source(data, {name: value for name, value in reading.items() if value is not None})
     if isinstance(source, str):
+        if reading.get("direction") == "both":
+            raise InputError(f"The graphs of {source} are undirected, so they have no two ways.")
         if task not in (None, kind := built_in(source).kind):
             raise InputError(f"The targets of {source} are {kind}, not {task}.")
         entry = TASKS[source]
@@ -55,7 +57,8 @@ def plan_of(
 
 def _source(data: Any, reading: dict[str, Any]) -> Collection | str:
     if is_graph(data):
-        graph, target = _with_split(graph_of(data)), reading.pop("target", "y")
+        graph = graph_of(data, reading.pop("direction", None), reading.pop("simple", False))
+        graph, target = _with_split(graph), reading.pop("target", "y")
         if reading:
             raise InputError(f"{next(iter(reading))} says how to read a file, and this is no path.")
         return replace(Collection.of(graph.title or "The graph", graph), target=target)

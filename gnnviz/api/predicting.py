@@ -77,7 +77,7 @@ def predict(saved: Any, graphs: Any, *, device: str = "auto", **reading: Any) ->
 
     `saved` is the path of a saved model, or what `train` returned. `graphs` is a path, a list of
     graphs or one graph; a path is read as by `load`, with its keywords. The model brings its own
-    choice of features.
+    choice of features, direction and simple.
     """
     if isinstance(saved, str | os.PathLike):
         with within(os.fspath(saved)):
@@ -91,10 +91,16 @@ def predict(saved: Any, graphs: Any, *, device: str = "auto", **reading: Any) ->
     from gnnviz.training.applying import apply
     from gnnviz.training.saved import load
 
+    card = load(file).card
+    direction, simple = reading.pop("direction", None), reading.pop("simple", False)
+    if direction not in (None, card.direction or "in") or (simple and not card.simple):
+        raise InputError(
+            "A model reads graphs as it did in training: leave out direction and simple."
+        )
     if is_graph(graphs):
         collection = Collection.of("The graph", graph_of(graphs))
     else:
-        collection = _with_truth(graphs, load(file).card.column, reading)
+        collection = _with_truth(graphs, card.column, reading)
     done = apply(file, collection, str(device))
     return predictions_of(done.units, done.predicted, done.notes, done.unseen)
 
@@ -106,5 +112,6 @@ def _with_truth(graphs: Any, column: str | None, reading: dict[str, Any]) -> Col
         return replace(found, target=column) if found.targets else found
     if column and isinstance(graphs, str | os.PathLike):
         with suppress(InputError):  # a new file need not have that column
-            return collection_of(graphs, **reading | {"target": column})
+            aimed: dict[str, Any] = reading | {"target": column}
+            return collection_of(graphs, **aimed)
     return collection_of(graphs, **reading)

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gnnviz import limits
-from gnnviz.api.inputs import graph_of
+from gnnviz.api.comparing import by_name
+from gnnviz.api.inputs import graph_of, graphs_of
 from gnnviz.api.shown import ADDRESS, Scene
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.methods import WL
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import join, notes_on
-from gnnviz.graphs.graph import Ints
+from gnnviz.graphs.graph import Direction, Ints
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.kernel import subtree_kernel
 
@@ -27,6 +28,9 @@ class WLResult:
         separated_at: The first round in which two graphs differ, or None.
         isomorphic: Whether two graphs are isomorphic, features and edge labels included. None if
             the exact check ran out of time, or there is one graph.
+        differs_in: For graphs that are `isomorphic`, what tells them apart but is not in use:
+            attributes, "direction", "loops" or "parallel edges".
+        mapping: For those graphs, an isomorphism, from the first one's node names to the second's.
         message: The outcome as a sentence.
         notes: What loading changed or left unused.
         colours: `colours[k][g]` holds the class of each node of graph g in round k.
@@ -35,6 +39,8 @@ class WLResult:
     classes: tuple[int, ...]
     separated_at: int | None
     isomorphic: bool | None
+    differs_in: tuple[str, ...]
+    mapping: dict[str, str] | None
     message: str
     notes: tuple[str, ...]
     colours: tuple[tuple[Ints, ...], ...] = field(repr=False)
@@ -57,17 +63,20 @@ def wl(
     *,
     features: str | None = None,
     edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
     layers: int | None = None,
 ) -> WLResult:
     """Run exact WL refinement on one graph or two, until stable or for `layers` rounds.
 
     `features` is a node attribute, or "uniform", "degree", "triangles", "cycles", "4-cliques",
-    "walks" or "distance". `edge_labels` is an edge attribute.
+    "walks" or "distance". `edge_labels` is an edge attribute. `direction` and `simple` are as for
+    `load`.
 
     >>> wl("p6", "p3+c3").separated_at
     2
     """
-    graphs = [graph_of(a)] if b is None else [graph_of(a), graph_of(b)]
+    graphs = graphs_of(a, b, direction, simple)
     if layers is not None:
         limits.check_whole(layers, 0, limits.ROUNDS, "The number of rounds")
     batch = join(graphs, features, edge_labels)
@@ -79,7 +88,16 @@ def wl(
     colours = tuple(tuple(own[span] for span in spans) for own in result.rounds)
     scene = Scene(graphs, features, edge_labels, round=separated_at or result.last)
     notes = notes_on(graphs, batch)
-    return WLResult(result.class_counts, separated_at, same, message, notes, colours, scene)
+    return WLResult(
+        result.class_counts,
+        separated_at,
+        same,
+        *by_name(experiment),
+        message,
+        notes,
+        colours,
+        scene,
+    )
 
 
 def kernel(
@@ -88,6 +106,8 @@ def kernel(
     *,
     features: str | None = None,
     edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
 ) -> Ints:
     """The WL subtree kernel matrix of the graphs, over rounds 0 to `layers`.
 
@@ -95,7 +115,7 @@ def kernel(
     [[19, 12], [12, 27]]
     """
     limits.check_whole(layers, 0, limits.ROUNDS, "The number of rounds")
-    if not (listed := [graph_of(graph) for graph in graphs]):
+    if not (listed := [graph_of(graph, direction, simple) for graph in graphs]):
         raise InputError("Give at least one graph.")
     batch = join(listed, features, edge_labels)
     return subtree_kernel(batch, refine(batch, rounds=layers), layers)

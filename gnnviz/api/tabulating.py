@@ -12,6 +12,7 @@ from gnnviz.api.shown import ADDRESS, Scene
 from gnnviz.censuses.table import Cell, Grid, grid
 from gnnviz.censuses.tally import Options, check
 from gnnviz.errors import InputError, listed, quoted
+from gnnviz.graphs.graph import Direction
 
 _PAIRS = ":pairs"
 _LINK = 4_000  # characters, so that a table of large graphs leaves a notebook small
@@ -88,6 +89,8 @@ def table(
     pairs: bool = False,
     features: str | None = None,
     edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
     layers: int | None = None,
     seed: int = 0,
     device: str = "auto",
@@ -115,7 +118,9 @@ def table(
     opened = []
     for title, given in named:  # all are read first, so that a mistake shows at once
         marked = isinstance(given, str) and given.endswith(_PAIRS) and not os.path.exists(given)
-        collection = collection_of(given.removesuffix(_PAIRS) if marked else given, **reading)
+        collection = collection_of(
+            given.removesuffix(_PAIRS) if marked else given, direction, simple, **reading
+        )
         own = replace(options, pairs=options.pairs or marked or title.endswith(_PAIRS))
         title = title.removesuffix(_PAIRS)
         opened.append((replace(collection, title=title or collection.title), own))

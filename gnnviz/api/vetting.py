@@ -8,6 +8,7 @@ from typing import Any
 from gnnviz import auditing
 from gnnviz.api.planning import Models, plan_of
 from gnnviz.api.shown import Scene
+from gnnviz.graphs.graph import Direction
 from gnnviz.training.plan import Plan
 from gnnviz.training.preparing import graph_of
 from gnnviz.training.task import Kind
@@ -61,6 +62,8 @@ def audit(
     task: Kind | None = None,
     features: str | None = None,
     edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
     split: str | None = None,
     layers: int | None = None,
     seed: int = 0,
@@ -74,6 +77,7 @@ def audit(
     [0.1, 0.1]
     """
     settings = {"split": split, "depth": layers, "seed": seed}
+    reading |= {"direction": direction, "simple": simple}
     plan = plan_of(data, model, task, features, edge_labels, "cpu", settings, reading)
     found = auditing.audit(plan)
     findings = tuple(

@@ -1,6 +1,6 @@
 """`layer`: a layer worked by hand."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from gnnviz import limits
@@ -9,6 +9,7 @@ from gnnviz.architectures import ModelSpec, preset
 from gnnviz.byhand import numerals
 from gnnviz.byhand.exercise import Exercise, cells, in_order, matrix, optional_matrix
 from gnnviz.errors import InputError, counted
+from gnnviz.graphs.graph import Direction
 
 if TYPE_CHECKING:
     from gnnviz.byhand.solution import Solution
@@ -84,13 +85,17 @@ def layer(
     steps: int = 1,
     attention: Any = None,
     exercise: int | None = None,
+    edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
 ) -> LayerResult:
     """Work H' = activation(aggregate(H) · W) from H = `x`, exactly, with the model's aggregation.
 
     Matrices are text such as "1 0; 0 1/2", or rows of numbers. W is the identity unless `weights`
     is given, and stands in for the model's MLP; there is no bias. `activation` may be "relu".
     `attention` holds GAT's rows for the sender and the receiver. In place of the matrices,
-    `exercise` is a seed from which small whole numbers are drawn.
+    `exercise` is a seed from which small whole numbers are drawn. `edge_labels` names the edges'
+    weights, for GCN. `direction` and `simple` are as for `load`.
 
     >>> layer("paw", "gcn", [0, 0, 0, 12], steps=2).exact[2]
     [['1'], ['1'], ['9/4'], ['9/2']]
@@ -98,9 +103,10 @@ def layer(
     spec = model if isinstance(model, ModelSpec) else preset(model)
     if exercise is None and x is None:
         raise InputError("Give the features X, or the number of an exercise to draw.")
-    if exercise is not None and any(given is not None for given in (x, weights, attention)):
+    if exercise is not None and any(rows is not None for rows in (x, weights, attention)):
         raise InputError("An exercise draws its own matrices, so give none with it.")
-    ordered = in_order(graph_of(graph))
+    given = graph_of(graph, direction, simple)
+    ordered = in_order(replace(given, edge_labels=edge_labels or given.edge_labels))
     chosen: Any = activation or "none"
     asked = Exercise(
         ordered,

@@ -11,7 +11,7 @@ class Exported:
     normed: bool  # batch norm precedes each activation
     reads_edges: bool
     delta: float
-    scalars: dict[str, list[float]]  # each parameter that is one number, layer by layer
+    scalars: dict[str, list[float]]  # each parameter that is one number, in the layers' order
 
     def norm(self, value: str) -> str:
         """The source of `value`, after batch norm if there is any."""

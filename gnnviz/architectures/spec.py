@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
+from gnnviz.graphs.batch import EdgeInput
 from gnnviz.refinement.ideals import Ideal
 
 # Each is a folder beside this file, with the modules spec, ideal, layer and script.
@@ -43,6 +44,7 @@ class Weakness(NamedTuple):
 
     words: str
     cured: Ideal
+    needs_loops: bool = False  # it is a weakness only on graphs that have loops
 
 
 class _ByFamily(type):
@@ -70,7 +72,8 @@ class ModelSpec(metaclass=_ByFamily):
         readout_layers: Whether "all" layers are pooled, or the "last".
         aggregators: For "pna", any of sum, mean, max, min, std and moment3 to moment8. For "gin",
             one of sum, mean and max. For "sage", mean or max.
-        edge_features: For "pna" and a "gin" sum: whether messages use the graphs' edge labels.
+        edge_features: For "pna", "gat" and a "gin" sum: whether it reads the graphs' edge labels.
+            For "gcn": whether it reads their weights.
         epsilon: For a "gin" sum: the centre is weighted by 1 + ε.
         learn_epsilon: Whether ε is a parameter, starting from `epsilon`.
         update: For "gin": a two-layer ReLU "mlp", one "linear" layer with ReLU,
@@ -97,6 +100,7 @@ class ModelSpec(metaclass=_ByFamily):
     readout_layers: ReadoutLayers = "all"
 
     FAMILY: ClassVar[str] = "gin"
+    NEEDS: ClassVar[EdgeInput] = EdgeInput.VALUES  # the least that `edge_features` can read
     SIZES: ClassVar[tuple[str, ...]] = ()  # options that can change, as the width can, in a preset
 
     def __post_init__(self) -> None:
@@ -141,16 +145,18 @@ class ModelSpec(metaclass=_ByFamily):
 
     # What follows from that.
 
-    def ideal(self, has_edge_labels: bool) -> Ideal:
-        """What it could see with perfect weights."""
-        found: Ideal = part(self.family, "ideal").ideal(
-            self, self.edge_features and has_edge_labels
-        )
-        return replace(found, edge_labels=self.edge_features or not has_edge_labels)
+    def reads(self, edges: EdgeInput) -> bool:
+        """Whether it reads what the edges offer."""
+        return self.edge_features and edges >= self.NEEDS
 
-    def weaknesses(self, has_edge_labels: bool) -> list[Weakness]:
+    def ideal(self, edges: EdgeInput) -> Ideal:
+        """What it could see with perfect weights."""
+        found: Ideal = part(self.family, "ideal").ideal(self, self.reads(edges))
+        return replace(found, edge_labels=self.reads(edges) or not edges)
+
+    def weaknesses(self, edges: EdgeInput) -> list[Weakness]:
         """The ways in which that ideal falls short of WL."""
-        ideal = self.ideal(has_edge_labels)
+        ideal = self.ideal(edges)
         blind = Weakness("it does not read edge labels", replace(ideal, edge_labels=True))
         found = [*part(self.family, "ideal").weaknesses(self, ideal), blind]
         return [weakness for weakness in found if weakness.cured != ideal]

@@ -7,6 +7,8 @@ from gnnviz.aggregation.aggregators import Capture
 from gnnviz.architectures.spec import Weakness
 from gnnviz.refinement.ideals import Ideal
 
+ONE_LOOP = "it gives every node exactly one loop, whatever loops the graph has"
+
 
 def cannot_count(ideal: Ideal, aggregators: Sequence[str]) -> Weakness:
     subject = f"a {aggregators[0]} sees" if len(aggregators) == 1 else "its aggregators see"

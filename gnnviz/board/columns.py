@@ -14,6 +14,8 @@ from gnnviz.comparison.answer import Judged, answer, badge
 from gnnviz.comparison.method import Method, Result
 from gnnviz.comparison.methods import BESIDE_WL, WL
 from gnnviz.comparison.methods.examined import ExaminedModule
+from gnnviz.comparison.sameness import Sameness
+from gnnviz.comparison.sentences import spelled
 from gnnviz.devices import describe
 from gnnviz.embeddings.forward import ForwardPass
 from gnnviz.embeddings.projection import project
@@ -21,6 +23,7 @@ from gnnviz.errors import InputError, listed
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs import placement
+from gnnviz.refinement.ranks import first_members
 from gnnviz.state import Workspace
 from gnnviz.state.analysis import Analysis, has_two
 from gnnviz.training.trained import Trained
@@ -57,8 +60,7 @@ class Contents:
 
 def heads(workspace: Workspace, own: Sequence[Method] = ()) -> list[dict[str, Any]]:
     """Each column's kind, title and explanation."""
-    labelled = any(workspace.in_use("edge"))
-    sights = (model.untrained.ideal(labelled).describe() for model in workspace.models)
+    sights = (model.untrained.ideal(workspace.edge_input).describe() for model in workspace.models)
     models = zip(distinct_titles(workspace.models), sights, strict=True)
     tests = ((name, BESIDE_WL[name]) for name in workspace.tests)
     return [
@@ -147,7 +149,7 @@ def contents(analysis: Analysis, like: Contents | None = None) -> Contents:
         _weights(analysis),
         analysis.explained,
         analysis.marked,
-        _offer(analysis) if not like and columns[0]["verdict"] == "wl-limit" else None,
+        None if like else _offer(analysis, columns[0]["verdict"]),
     )
 
 
@@ -158,11 +160,23 @@ def _weights(analysis: Analysis) -> str:
     return f"{kinds.capitalize()} weights, on the {' and '.join(where)}." * bool(where)
 
 
-def _offer(analysis: Analysis) -> dict[str, Any] | None:
-    """What would tell them apart where WL cannot: a few words, and each remedy with its help."""
+def _offer(analysis: Analysis, verdict: str | None) -> dict[str, Any] | None:
+    """A few words, and buttons, each with its title, its help and its action."""
+    if verdict == "wl-limit":
+        return _remedies(analysis)
+    found = analysis.experiment.sameness
+    if not isinstance(found, Sameness) or not found.differs_in:
+        return None
+    button = f"Use {spelled(found.differs_in)}", "Make it an input", {"turn_on": found.differs_in}
+    return {"lead": "", "buttons": [button]}
+
+
+def _remedies(analysis: Analysis) -> dict[str, Any] | None:
+    """What would tell them apart where WL cannot."""
     workspace, experiment = analysis.workspace, analysis.experiment
     asked = (workspace.graphs, workspace.features, workspace.edge_labels, experiment.nodes)
-    key = ("remedies", analysis.batch.fingerprint, workspace.features, experiment.nodes)
+    arcs = tuple(graph.edges.tobytes() for graph in workspace.graphs if graph.directed)
+    key = ("remedies", analysis.batch.fingerprint, arcs, workspace.features, experiment.nodes)
     seconds = 0.1 + 10 * placement.cubic(max(map(len, workspace.graphs)))
     try:
         found = experiment.defer(key, seconds, remedies.remedies, *asked)
@@ -171,8 +185,9 @@ def _offer(analysis: Analysis) -> dict[str, Any] | None:
     if found is placement.PENDING:
         return {"lead": "Looking for what can…", "buttons": []}
     about = {**BUILT_IN, **{name: test.about for name, test in BESIDE_WL.items()}}
+    about |= {name: words for name, (_, words) in remedies.DIRECTIONS.items()}
     buttons = [
-        [remedy, f"From round {remedy.round}: {about[remedy.name]}"]
+        (remedy.title, f"From round {remedy.round}: {about[remedy.name]}", {"remedy": remedy})
         for remedy in found
         if remedy.name not in workspace.tests
     ]
@@ -206,8 +221,14 @@ def _rounds(analysis: Analysis, result: Result) -> list[dict[str, Any]]:
         }
         for numbers in analysis.numbers(result)
     ]
-    if result.embeddings and len(analysis.batch):
-        pictures = project([result.embeddings(k) for k in range(len(rounds))])
+    if not result.of_nodes:  # so it has only its inputs to show
+        return rounds[:1] + [{"numbers": [], "merged": []} for _ in rounds[1:]]
+    if result.embeddings and result.classes and len(analysis.batch):
+        # Each class is one point, or a picture of nothing but rounding noise would fill the frame.
+        classes = [result.classes.at(k) for k in range(len(rounds))]
+        pictures = project(
+            [result.embeddings(k)[first_members(c)[c]] for k, c in enumerate(classes)]
+        )
         for now, (points, share) in zip(rounds, pictures, strict=True):
             now["points"] = np.rint(100 * points).astype(int).ravel().tolist()
             now["share"] = round(share, 2)

@@ -4,6 +4,7 @@ from html import escape
 
 from gnnviz.comparison.method import Exact, Result
 from gnnviz.comparison.question import Question
+from gnnviz.comparison.sameness import Sameness
 from gnnviz.comparison.verdicts import gap_at
 from gnnviz.embeddings.forward import ForwardPass
 from gnnviz.embeddings.inputs import Scaling, input_scaling
@@ -84,7 +85,9 @@ def explanation(
 
 
 def _tests(analysis: Analysis) -> str:
-    """What a stronger test sees, where WL sees nothing."""
+    """Where WL sees nothing: the isomorphism, or what a stronger test sees."""
+    if isinstance(same := analysis.experiment.sameness, Sameness) and not analysis.experiment.nodes:
+        return why.mapping(scene_of(analysis, 0), same)
     return "".join(
         why.test(method.title, method.explain(analysis.experiment, analysis.names))
         for method, result in zip(analysis.methods, analysis.results, strict=True)
@@ -108,5 +111,7 @@ def _output(analysis: Analysis, scene: Scene, model: Result) -> str:
     if not model.classes or not model.embeddings:
         return note(f"It gives no vector for a node. {model.sentence}")
     k = scene.round
+    if k and not model.of_nodes:
+        return note(f"It gives one vector a graph, and none for a node. {model.sentence}")
     numbers, heading = analysis.numbers(model)[k].numbers, "Its output" if k else "Its input"
     return embeddings.classes(scene, model.embeddings(k), numbers, heading)

@@ -5,6 +5,7 @@ import numpy as np
 from gnnviz.board.columns import Contents
 from gnnviz.exports.picture import Column, Picture
 from gnnviz.graphs import skeletons
+from gnnviz.graphs.direction import in_use
 from gnnviz.state import Workspace
 
 
@@ -12,7 +13,7 @@ def picture(
     workspace: Workspace, shown: Contents, every_round: bool, names: bool, answers: bool
 ) -> Picture:
     return Picture(
-        shown.graphs,
+        list(map(in_use, shown.graphs)),
         columns(shown),
         range(shown.depth + 1) if every_round else [min(workspace.round, shown.depth)],
         [g * len(shown.graphs[0]) + v for g, v in shown.selection],
@@ -24,11 +25,12 @@ def picture(
 
 
 def columns(shown: Contents) -> list[Column]:
+    unclassed = [-1] * sum(map(len, shown.graphs))
     return [
         Column(
             own["title"],
-            [np.array(now["numbers"]) for now in own["rounds"]],
-            [np.isin(now["numbers"], now.get("merged", [])) for now in own["rounds"]],
+            [np.array(now["numbers"] or unclassed) for now in own["rounds"]],
+            [np.isin(now["numbers"] or unclassed, now.get("merged", [])) for now in own["rounds"]],
             own["verdict"],
             own["sentence"],
             own["badge"],
@@ -41,5 +43,5 @@ def columns(shown: Contents) -> list[Column]:
 def _tags(workspace: Workspace, shown: Contents, owner: str) -> list[str] | None:
     tags = []
     for graph, name in zip(shown.graphs, workspace.in_use(owner), strict=True):
-        tags += skeletons.tags(graph, owner, name)
+        tags += skeletons.tags(in_use(graph), owner, name)
     return tags if any(tags) else None

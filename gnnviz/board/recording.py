@@ -12,6 +12,7 @@ from itertools import chain, combinations, count, islice, product
 from typing import Any, get_args
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from gnnviz import limits
 from gnnviz.board import actions, columns, excerpts, panels, results, slots
@@ -26,6 +27,7 @@ from gnnviz.state.stored import to_file
 from gnnviz.state.summaries import Summary
 from gnnviz.state.workspace import Tab
 
+_CHANGE: TypeAdapter[actions.Change] = TypeAdapter(actions.Change)
 _SMALL_NODES = 40  # in both graphs
 _SMALL_BYTES, _BYTES = 490_000, 3_000_000  # of the page; what it says was left out comes on top
 # The most of each kind that are attempted, which bounds the time.
@@ -146,8 +148,8 @@ class _Recorder:
         """Each button leads to a variant of the board, whose keys begin with its number."""
         texts: dict[str, str] = {}
         buttons = []
-        for remedy, about in offer["buttons"] if pressable and not self.source.own else ():
-            changed = actions.apply(actions.Repair(remedy=remedy), workspace)
+        for title, about, action in offer["buttons"] if pressable and not self.source.own else ():
+            changed = actions.apply(_CHANGE.validate_python(action), workspace)
             variant, number = (
                 _Recorder(replace(self.source, workspace=changed), self.lesson),
                 next(self.numbers),
@@ -156,11 +158,11 @@ class _Recorder:
             variant.vectors()
             variant.texts["workspace"] = as_json(_for_browser(changed, number))
             texts |= {f"{number}#{key}": text for key, text in variant.texts.items()}
-            buttons.append([{"title": remedy.title, "variant": number}, about])
+            buttons.append((title, about, {"variant": number}))
         if buttons and self.take(texts):
             return offer | {"buttons": buttons}
-        titles = ", ".join(remedy.title for remedy, _ in offer["buttons"])
-        return {"lead": f"These can, in the app: {titles}.", "buttons": []}
+        titles = ", ".join(title for title, *_ in offer["buttons"])
+        return {"lead": f"To try in the app: {titles}.", "buttons": []}
 
     def whole(self) -> None:
         opening, plain = self.workspace.selection, self.openings(remedied=True)

@@ -8,6 +8,7 @@ from typing import Any
 from gnnviz.architectures.stored import briefly
 from gnnviz.board.columns import Contents
 from gnnviz.gallery import EXAMPLES
+from gnnviz.graphs.direction import DIRECTIONS
 from gnnviz.graphs.document import document
 from gnnviz.graphs.features import NO_EDGE_LABELS
 from gnnviz.graphs.graph import Graph
@@ -36,7 +37,6 @@ def reply(workspace: Workspace, shown: Contents) -> dict[str, Any]:
     apt = example and all(getattr(EXAMPLES[example], n) == getattr(workspace, n) for n in own)
     apt = apt and not workspace.seed
     hint = EXAMPLES[example].look_for if example and apt else _HINT
-    edge_choices = dict.fromkeys([NO_EDGE_LABELS, *workspace.edge_attributes])
     return {
         **vars(shown),
         "graphs": list(map(document, shown.graphs)) if workspace.large else None,
@@ -46,10 +46,23 @@ def reply(workspace: Workspace, shown: Contents) -> dict[str, Any]:
         "menus": {  # the choices, and the one in force
             "features": [workspace.feature_choices, workspace.feature_choice],
             "edge_labels": [
-                list(edge_choices),
+                workspace.edge_choices,
                 next(filter(None, workspace.in_use("edge")), NO_EDGE_LABELS),
             ],
+            **_structure_menus(workspace),
         },
+    }
+
+
+def _structure_menus(workspace: Workspace) -> dict[str, Any]:
+    """Each has choices only where they would make a difference."""
+    graphs = workspace.graphs
+    directions = [g.direction for g in graphs if g.directed or g.direction == "both"]
+    direction = "both" if "both" in directions else next(iter(directions), "in")
+    repeating = [g for g in graphs if g.loops or g.parallel_edges]
+    return {
+        "direction": [DIRECTIONS if directions else [], direction],
+        "simple": [[False, True] if repeating else [], any(g.simple for g in repeating)],
     }
 
 
@@ -67,6 +80,8 @@ def _fingerprint(example: str) -> str:
 def _attributes(workspace: Workspace, owner: str) -> dict[str, Any]:
     """For each graph the attribute in use, if any, and the one that painting writes to."""
     used = workspace.in_use(owner)
-    encoding = None if workspace.large or owner == "edge" else workspace.batch.features
+    encoding = None
+    if not workspace.large:
+        encoding = workspace.batch.edge_labels if owner == "edge" else workspace.batch.features
     numeric = encoding and (encoding.own or encoding).numeric
     return {"used": used, "paint": "label" if numeric else next(filter(None, used), "label")}

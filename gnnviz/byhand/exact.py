@@ -15,8 +15,8 @@ import torch
 from torch import Tensor
 
 from gnnviz.aggregation.segments import Segments
-from gnnviz.architectures.nn.adjacency import Adjacency
-from gnnviz.graphs.graph import Graph
+from gnnviz.architectures.nn.adjacency import Adjacency, from_arcs
+from gnnviz.graphs.batch import Batch
 
 Number = Any  # a SymPy expression
 _DIGITS, _MOST_ROOTS, _MOST_BITS = 20, 8, 400
@@ -66,6 +66,8 @@ class Exact:
             return given[0].each(lambda x: x if _size(x) > 0 else slope * x)
         if function.__name__ == "mul":
             return given[1] * given[0]
+        if function.__name__ == "cat":
+            return Exact(np.concatenate([part.cells for part in given[0]]))
         return NotImplemented
 
     def each(self, function: Callable[..., Number], *others: Any) -> "Exact":
@@ -89,6 +91,9 @@ class Exact:
 
     def __gt__(self, other: Any) -> Any:
         return np.frompyfunc(lambda x: bool(_size(x) > other), 1, 1)(self.cells).astype(bool)
+
+    def __float__(self) -> float:
+        return float(self.cells.item())
 
     def __getitem__(self, index: Any) -> "Exact":
         return Exact(self.cells[index])
@@ -114,8 +119,8 @@ class Exact:
     def sum(self, dim: int) -> "Exact":
         return Exact(self.cells.sum(axis=dim)).each(lambda x: x)
 
-    def where(self, condition: Any, other: "Exact") -> "Exact":
-        return Exact(np.where(condition, self.cells, other.cells))
+    def where(self, condition: Any, other: Any) -> "Exact":
+        return Exact(np.where(condition, self.cells, _numbers(other)))
 
 
 @dataclass(frozen=True)
@@ -129,6 +134,9 @@ class _ExactSegments(Segments):
     def sum(self, x: Tensor) -> Tensor:
         return self._reduced(x, lambda numbers: _tidy(sympy.Add(*numbers)))
 
+    def mean(self, x: Tensor) -> Tensor:
+        return self.sum(x) / self.counts(x).clamp(min=1)
+
     def max(self, x: Tensor) -> Tensor:
         return self._reduced(x, lambda numbers: max(numbers, key=_size, default=sympy.S.Zero))
 
@@ -137,8 +145,14 @@ class _ExactSegments(Segments):
         return Exact([[reduce(column) for column in run.T] for run in runs]).tensor
 
 
-def exact_adjacency(graph: Graph) -> Adjacency:
-    source, target = np.concatenate([graph.edges, graph.edges[:, ::-1]]).T
-    arcs = torch.from_numpy(np.stack([source, target])[:, np.lexsort((source, target))])
-    degree = torch.from_numpy(np.bincount(target, minlength=len(graph)))
-    return Adjacency(arcs, _ExactSegments(arcs[1], degree), None, 1.0)
+def exact_adjacency(batch: Batch, weighted: bool) -> Adjacency:
+    """The arcs, with their weights if `weighted`."""
+
+    def moved(array: Any) -> Tensor:
+        return Exact.of(array).tensor if array.dtype == float else torch.from_numpy(array)
+
+    arcs = batch.arcs.take(np.lexsort((batch.arcs.source, batch.arcs.target)))
+    rows = np.zeros((len(arcs.source), 1)) if weighted else None  # no layer here reads these
+    return from_arcs(
+        arcs, len(batch), rows, 1.0, moved, kind=_ExactSegments, symmetric=False, ordered=False
+    )

@@ -14,6 +14,7 @@ from gnnviz.aggregation import typed
 from gnnviz.architectures import ModelSpec
 from gnnviz.architectures.spec import check_choice
 from gnnviz.errors import InputError, counted
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.graph import Graph
 
 Matrix = tuple[tuple[Fraction, ...], ...]
@@ -65,13 +66,16 @@ class Exercise:
 @lru_cache(maxsize=32)
 def in_order(graph: Graph) -> Graph:
     """Nodes that are named by whole numbers are sorted, so that X's first row is the lowest's."""
+    graph = in_use(graph)
     if not all(name.isdecimal() and len(name) < 10 for name in graph.names):
         return graph
     order = np.argsort(list(map(int, graph.names)), kind="stable")
+    edges = np.argsort(order)[graph.edges]
     return replace(
         graph,
         names=tuple(graph.names[v] for v in order),
-        edges=np.sort(np.argsort(order)[graph.edges], axis=1),
+        edges=edges if graph.directed else np.sort(edges, axis=1),
+        turned=None,
         node_attributes={},
         features=None,
         positions=None if graph.positions is None else graph.positions[order],

@@ -67,18 +67,32 @@ def in_full(number: Number) -> str:
     return f"= {text}" + f" ≈ {decimal(number)}" * (not plain)
 
 
+def value_of(answer: str) -> float | None:
+    """An answer may be a fraction, a mixed number such as 1 1/2, or hold roots such as √6."""
+    text = answer.replace("≈", "").replace("−", "-").strip()
+    text = re.sub(r"^([+-]?)\s*(\d+)\s+(\d+\s*/\s*\d+)$", r"\1(\2+\3)", text)
+    return None if re.search(r"[\d.]\s+[\d.]", text) else _value(re.sub(r"\s", "", text))
+
+
+def places_in(answer: str) -> int:
+    """The digits after the point, if it is a plain decimal."""
+    match = re.fullmatch(r"[≈\s+−-]*\d*\.(\d+)\s*", answer)
+    return len(match[1]) if match else 0
+
+
+def rounds_to(truth: float, value: float, places: int) -> bool:
+    return abs(value - truth) <= 0.5 * 10.0**-places * (1 + 1e-9)
+
+
 def mark(answer: str, truth: Number) -> Mark:
-    """An answer may be a fraction, hold roots such as √6 or sqrt(6), or be rounded."""
-    text = re.sub(r"\s|≈", "", answer).replace("−", "-")
-    if not text:
+    if not answer.replace("≈", "").strip():
         return "empty"
-    if (value := _value(text)) is None:
+    if (value := value_of(answer)) is None:
         return "unreadable"
     if math.isclose(value, float(truth), rel_tol=1e-12):
         return "right"
-    places = len(match[1]) if (match := re.fullmatch(r"[+-]?\d*\.(\d+)", text)) else 0
-    near = abs(value - float(truth)) <= 0.5 * 10.0**-places * (1 + 1e-9)
-    return "rounded" if places >= PLACES and near else "wrong"
+    places = places_in(answer)
+    return "rounded" if places >= PLACES and rounds_to(float(truth), value, places) else "wrong"
 
 
 def _value(text: str) -> float | None:

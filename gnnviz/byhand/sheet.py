@@ -1,6 +1,7 @@
 """An exercise sheet with its solution, as LaTeX or Markdown."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Literal
 
@@ -54,15 +55,23 @@ def _task(
 ) -> list[str]:
     exercise, mixing = solution.exercise, solution.steps[0].mixing
     names = list(map(text, exercise.graph.names))
-    edges = ", ".join(f"({names[u]}, {names[v]})" for u, v in exercise.graph.edges.tolist())
+    graph = exercise.graph
+    form = r"{} $\to$ {}" if graph.directed else "({}, {})"
+    each = [form.format(names[u], names[v]) for u, v in graph.edges.tolist()]
+    each = [
+        f"{edge} of weight {w}" if w else edge
+        for edge, w in zip(each, solution.edge_weights, strict=True)
+    ]
+    edges = f"{'arcs' if graph.directed else 'edges'} {', '.join(each) or 'none'}"
+    entries = "" if graph.is_plain else ": row $v$, column $u$ counts the edges from $u$ to $v$"
     given = rf"H^{{(0)}} = {_matrix(solution.x)}, \quad W = {_matrix(solution.weights)}"
     if solution.attention is not None:
         sender, receiver = (_matrix([row]) for row in solution.attention)
         given += rf", \quad a = {sender}, \quad a' = {receiver}"
     layer = r"\mathrm{ReLU}(Z\,W)" if exercise.activation == "relu" else r"Z\,W"
     return [
-        f"A graph has the nodes {', '.join(names)}, and the edges {edges or 'none'}. Each matrix "
-        "$H$ has one row for each node, in that order. $A$ is the adjacency matrix.",
+        f"A graph has the nodes {', '.join(names)}, and the {edges}. Each matrix "
+        f"$H$ has one row for each node, in that order. $A$ is the adjacency matrix{entries}.",
         display(given),
         f"A layer first aggregates. {mixing.words} Then it applies the weights:",
         display(rf"Z = {mixing.product}, \qquad H' = {layer}"),
@@ -94,8 +103,22 @@ def _picture(graph: Graph) -> str:
         rf"\node[circle, draw] (n{v}) at ({x / 140:.2f}, {-y / 140:.2f}) {{{_tex_text(name)}}};"
         for v, (name, (x, y)) in enumerate(zip(graph.names, positions, strict=True))
     )
-    edges = (rf"\draw (n{u}) -- (n{v});" for u, v in graph.edges.tolist())
-    start, end = r"\begin{center}\begin{tikzpicture}", r"\end{tikzpicture}\end{center}"
+    edges, before = [], Counter[frozenset[int]]()
+    for u, v in graph.edges.tolist():
+        before[ends := frozenset((u, v))] += 1
+        turn = 25 * (before[ends] // 2) * (-1) ** (before[ends] + (u > v))
+        way = (
+            f"to[loop above, min distance={4 + 4 * before[ends]}mm]"
+            if u == v
+            else f"to[bend left={turn}]"
+            if turn
+            else "--"
+        )
+        edges.append(rf"\draw{'[->]' if graph.directed else ''} (n{u}) {way} (n{v});")
+    start, end = (
+        r"\begin{center}\begin{tikzpicture}[>=latex, every loop/.style={}]",
+        r"\end{tikzpicture}\end{center}",
+    )
     return "\n".join([start, *nodes, *edges, end])
 
 

@@ -14,10 +14,12 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.architectures import ModelSpec
-from gnnviz.architectures.nn.layer import Layer, Mixing, make_layer
+from gnnviz.architectures.nn.layer import BothWays, Layer, Mixing, make_layer
 from gnnviz.byhand.exact import Exact, exact_adjacency
 from gnnviz.byhand.exercise import LAYERS, Exercise, with_small_numbers
 from gnnviz.errors import InputError, OverflowedError, counted
+from gnnviz.graphs.batch import EdgeInput, join
+from gnnviz.graphs.features import UNIFORM
 
 Numbers = Any  # a 2-D array of SymPy numbers
 _DRAWS = 50
@@ -49,6 +51,7 @@ class Solution:
     attention: Numbers | None
     steps: tuple[Worked, ...]
     notes: tuple[str, ...]
+    edge_weights: tuple[str, ...]  # one an edge; empty text if the layer reads none
 
     @property
     def matrices(self) -> list[Numbers]:
@@ -57,8 +60,8 @@ class Solution:
 
 
 @lru_cache(maxsize=32)
-def _layer(spec: ModelSpec) -> Layer:
-    layer = make_layer(spec, 1, 0, 0, 1)
+def _layer(spec: ModelSpec, weighted: bool = False) -> Layer:
+    layer = make_layer(spec, 1, int(weighted), 0, 1)
     if not layer.form:
         raise InputError(
             f"{spec.title} has several weight matrices inside its aggregation, so it is not "
@@ -105,8 +108,14 @@ def _attention(exercise: Exercise, width: int) -> Exact | None:
 
 
 def solve(exercise: Exercise) -> Solution:
-    layer, graph = _layer(exercise.spec), exact_adjacency(exercise.graph)
+    spec, batch = exercise.spec, join([exercise.graph], UNIFORM)
+    weighted = spec.NEEDS is EdgeInput.WEIGHTS and spec.reads(batch.edge_input)
+    layer, graph = _layer(spec, weighted), exact_adjacency(batch, weighted)
     beside = layer.form == "beside"
+    if batch.both_ways:
+        if attends(spec):
+            raise InputError("Attention is worked by hand one way only. Use the direction “in”.")
+        layer = BothWays(layer, layer)
     weights = _weights(exercise, 1 + beside)
     attention = _attention(exercise, weights.cells.shape[1])
     h = x = Exact.of(exercise.x)
@@ -116,30 +125,35 @@ def solve(exercise: Exercise) -> Solution:
         mixing = layer.mixing(graph, projected.tensor, attention.tensor if attention else None)
         mixed: Any = mixing.mix(h.tensor)
         aggregated = Exact(np.hstack([h.cells, mixed.cells])) if beside else mixed
-        weighted = aggregated @ weights
-        after = weighted.maximum(0) if exercise.activation == "relu" else weighted
-        if max(abs(float(cell)) for cell in weighted.cells.flat) > 10.0**limits.EXPONENT:
+        product = aggregated @ weights
+        after = product.maximum(0) if exercise.activation == "relu" else product
+        if max(abs(float(cell)) for cell in product.cells.flat) > 10.0**limits.EXPONENT:
             raise OverflowedError(f"The numbers pass 1e{limits.EXPONENT} in step {number}.")
         scores = None
         if isinstance(mixing.scores, Exact):
             scores = np.full((len(h.cells),) * 2, None)
             source, target = graph.with_loops.edge_index.numpy()
             scores[target, source] = mixing.scores.cells[:, 0]
-        parts = (h, aggregated, weighted, after, projected)
+        parts = (h, aggregated, product, after, projected)
         before, z, u, out, sent = (part.cells for part in parts)
         steps.append(Worked(mixing, before, z, u, out, sent, scores))
         h = after
     vectors = attention.cells if attention else None
-    return Solution(exercise, x.cells, weights.cells, vectors, tuple(steps), _notes(exercise))
+    notes, shown = _notes(exercise, weighted), [""] * len(exercise.graph.edges)
+    if weighted and batch.arcs.weights is not None:  # each edge's first arc comes before the rest
+        shown = [f"{weight:.15g}" for weight in batch.arcs.weights[: len(shown)]]
+    return Solution(exercise, x.cells, weights.cells, vectors, tuple(steps), notes, tuple(shown))
 
 
-def _notes(exercise: Exercise) -> tuple[str, ...]:
+def _notes(exercise: Exercise, weighted: bool) -> tuple[str, ...]:
     graph, notes = exercise.graph, list(exercise.graph.notes)
     if attends(exercise.spec) and not exercise.attention:
         notes.append("No attention vectors were given, so both are all ones.")
     if _layer(exercise.spec).form == "beside" and not exercise.weights:
         notes.append("No W was given, so it is two identities, which add the own row to the mean.")
-    if graph.edge_attributes:
+    if graph.directed and graph.direction == "in":
+        notes.append("A node's neighbours are those whose arcs lead to it.")
+    if graph.edge_attributes and not weighted:
         notes.append("The edges' values are not used.")
     return tuple(notes)
 

@@ -14,10 +14,12 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.censuses.pairs import Pair, between, shared_classes, together
+from gnnviz.comparison.sameness import attributes_of, labelled_with
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch, join
+from gnnviz.graphs.direction import as_given
 from gnnviz.graphs.features import structural
-from gnnviz.graphs.graph import Columns, Graph, Ints, Value
+from gnnviz.graphs.graph import Graph, Ints, Value
 from gnnviz.jobs.cancelling import Cancelled, stop_if
 from gnnviz.refinement import fwl
 from gnnviz.refinement.colours import refine
@@ -114,40 +116,18 @@ def _pinned(batch: Batch, classes: Ints, cancelled: Cancelled) -> Ints:
 
 
 def identical(graphs: Sequence[Graph], alike: Duplicates, cancelled: Cancelled) -> Ints:
-    """One class a graph, shared by those that are the same in every attribute, used or not."""
+    """One class a graph, shared by those that are the same in all that was given, used or not."""
     tied = _with_company(alike.possible, np.ones(len(graphs), bool))
     some = [graphs[g] for g in tied]
-    if not any(graph.node_attributes or graph.edge_attributes for graph in some):
+    attributes = attributes_of(some)
+    if not attributes and all(graph.direction != "none" and not graph.simple for graph in some):
         return alike.proven
-    batch = join(_wholly_labelled(some), "label", "label")
+    some = labelled_with(list(map(as_given, some)), attributes)
+    batch = join(some, "label", "label")
     histograms = graph_classes(batch, refine(batch).rounds[-1])
     classes = common_refinement([alike.possible[tied], histograms])
     same = find(some, batch, classes, cancelled, lambda _: None).proven
     return _split(alike.proven, tied, same)
-
-
-def _wholly_labelled(graphs: Sequence[Graph]) -> list[Graph]:
-    """With one label for all that is said of a node or an edge, but a node's name."""
-    codes: dict[object, int] = {}
-
-    def labels(columns: Columns, count: int, names: tuple[str, ...] = ()) -> Columns:
-        keys = tuple(sorted(key for key, column in columns.items() if column != names))
-        rows = zip(*map(columns.__getitem__, keys), strict=True) if keys else [()] * count
-        return {"label": tuple(codes.setdefault((keys, row), len(codes)) for row in rows)}
-
-    return [
-        replace(
-            graph,
-            node_attributes=labels(graph.node_attributes, len(graph), _spelled(graph)),
-            edge_attributes=labels(graph.edge_attributes, len(graph.edges)),
-        )
-        for graph in graphs
-    ]
-
-
-def _spelled(graph: Graph) -> tuple[str, ...]:
-    """Its names, unless they are only numbers."""
-    return () if all(map(str.isdecimal, graph.names)) else graph.names
 
 
 def conflicts(same: Ints, targets: Sequence[Value]) -> Iterator[Pair]:

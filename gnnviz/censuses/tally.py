@@ -18,7 +18,8 @@ from gnnviz.comparison.methods import WL
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.sentences import ORDER_DEPENDENT, about_unread, ignored_labels
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.graphs.batch import join
+from gnnviz.graphs.batch import EdgeInput, join
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.features import CHEMISTRY
 from gnnviz.graphs.graph import Collection, Graph, Ints
 from gnnviz.jobs.cancelling import Cancelled, never, stop_if
@@ -81,12 +82,17 @@ class Tally:
     sizes: Ints  # orders the graphs by nodes, then edges
     shared_notes: tuple[str, ...]  # about the collection
     unread: str  # what a model leaves out if it does not read edge labels
+    edge_input: EdgeInput
 
     @property
     def notes(self) -> tuple[str, ...]:
         specs = (row.method.spec for row in self.rows if row.method.spec)
         own = (note for row in self.rows for note in row.notes)
-        return tuple(dict.fromkeys([*self.shared_notes, *about_unread(specs, self.unread), *own]))
+        return tuple(
+            dict.fromkeys(
+                [*self.shared_notes, *about_unread(specs, self.unread, self.edge_input), *own]
+            )
+        )
 
     @property
     def device(self) -> str | None:
@@ -215,7 +221,7 @@ def tally(
     identical, targets = duplicates.identical(graphs, copies, cancelled), collection.targets or ()
     notes = [
         *collection.notes,
-        *_loading_notes(graphs, collection),
+        *_loading_notes(list(map(in_use, graphs)), collection),
         *_about_conflicts(duplicates.conflicts(identical, targets), collection),
         *batch.features.notes,
         *(batch.edge_labels.notes if batch.edge_labels else ()),
@@ -235,6 +241,7 @@ def tally(
         sizes=np.diff(batch.offsets) * (limits.EDGES + 1) + edges,
         shared_notes=tuple(notes),
         unread=ignored_labels(batch),
+        edge_input=batch.edge_input,
     )
 
 
@@ -254,7 +261,13 @@ def _row(method: Method, result: Result, copies: Duplicates, experiment: Experim
     ahead = not all(refines(theirs, ours) for ours, theirs in (*by_depth, (classes, wl[-1])))
     unordered = result.order_dependent or classes is not last
     fault = (result.sentence or ORDER_DEPENDENT) * unordered
-    found = (bounded and ahead, unordered, fault, result.notes, result.device)
+    found = (
+        bounded and ahead and not unordered,
+        unordered,
+        fault,
+        result.notes,
+        result.device,
+    )
     return Row(method, counts, classes, wl[-1], *found)
 
 

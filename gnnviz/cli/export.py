@@ -64,7 +64,8 @@ def export(arguments: Namespace) -> None:
             [arguments.graph, arguments.other] if stored else reports.graphs_in(arguments)
         )
         a, b = [*graphs, None][:2]
-        view = {"round": arguments.round, "hidden": arguments.hide_answer}
+        options |= {"direction": arguments.direction, "simple": arguments.simple}
+        view = {"nodes": arguments.pair, "round": arguments.round, "hidden": arguments.hide_answer}
         notes = api.export(file, a, b, models or None, **view, **options)
     size = os.path.getsize(file)
     record = {"file": file, "bytes": size, "notes": notes}

@@ -26,6 +26,7 @@ def add_to(commands: Any, epilog: str) -> ArgumentParser:
         ("--x", str, "ROWS", 'the features, a row a node, such as "1 0; 0 1/2"'),
         ("--weights", str, "ROWS", "W, a row for each column of X (default: the identity)"),
         ("--attention", str, "ROWS", "for gat: a row for the sender, and one for the receiver"),
+        ("--edge-labels", str, "ATTRIBUTE", "for gcn-sym: the edge attribute that holds weights"),
         ("--activation", str, "NAME", "none (default) or relu"),
         ("--steps", int, "K", "how many times the layer is applied (default: 1)"),
         ("--exercise", int, "SEED", "draw small whole numbers, in place of the matrices"),
@@ -43,7 +44,7 @@ def run(arguments: Namespace) -> int:
     if (path := arguments.export) and path.suffix.lower() not in _SHEETS:
         raise InputError(f"--export writes .tex or .md, not {quoted(path.name)}.")
     graph = open_source(arguments.graph, **reading(arguments))[1]
-    names = ("x", "weights", "attention", "activation", "steps", "exercise")
+    names = ("x", "weights", "attention", "activation", "steps", "exercise", "edge_labels")
     result = api.layer(graph, arguments.model, **{name: getattr(arguments, name) for name in names})
     correct = None if arguments.check is None else result.check(arguments.check)
     lines = _report(result, solved=correct is None and not arguments.no_solution)

@@ -1,5 +1,6 @@
 """The commands and their flags."""
 
+import csv
 import re
 import sys
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
@@ -13,6 +14,7 @@ from gnnviz.comparison.methods import EXACT
 from gnnviz.formats import FORMATS
 from gnnviz.formats.reading import SEPARATORS
 from gnnviz.gallery import EXAMPLES
+from gnnviz.graphs.direction import DIRECTIONS
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.named import NAMED
 from gnnviz.training.catalogue import TASKS
@@ -100,7 +102,7 @@ def make_parser() -> ArgumentParser:
     wl.add_argument("other", metavar="GRAPH", nargs="?")
     wl.add_argument("--layers", type=int, help="stop after this many rounds (default: when stable)")
     compare = report("compare", "say whether a model tells two graphs apart, and if not, why not")
-    compare.add_argument("other", metavar="GRAPH")
+    compare.add_argument("other", metavar="GRAPH", nargs="?")
     compare.add_argument("--layers", type=int, help="default: one past WL's stable round, 3 to 12")
 
     training, predicting, auditing = _learning(commands)
@@ -112,6 +114,9 @@ def make_parser() -> ArgumentParser:
     for command, about in ((compare, own), (exporting, own), (training, presets)):
         about += " (default: gin). Repeat it for several."
         command.add_argument("--model", action="append", metavar="M", help=about)
+    for command in (compare, exporting):
+        about = "compare two nodes: U of the first graph, and V of the second or the same"
+        command.add_argument("--pair", type=_pair, metavar="U,V", help=about)
     for command in (compare, counting, exporting):
         command.add_argument(
             "--weights",
@@ -212,6 +217,13 @@ def _reading(command: ArgumentParser) -> None:
         "reading a file", "All are guessed by default. A COLUMN is a heading, or a number from 1."
     )
     group.add_argument("--format", choices=list(FORMATS), metavar="FORMAT", help=", ".join(FORMATS))
+    group.add_argument(
+        "--direction",
+        choices=DIRECTIONS,
+        help="where a node's messages come from: along the arcs into it (default), both ways and "
+        "kept apart, or as if undirected. in and both also make a bare edge list directed.",
+    )
+    group.add_argument("--simple", action="store_true", help="drop loops, and merge parallel edges")
     group.add_argument("--header", type=_line, metavar="LINE", help="the headings' line, or none")
     for flag, value, about in (
         ("--nodes", "FILE", "a table of node attributes"),
@@ -225,6 +237,14 @@ def _reading(command: ArgumentParser) -> None:
         ("--target", "COLUMN", "the one that holds the targets, of graphs or of nodes"),
     ):
         group.add_argument(flag, metavar=value, help=about)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    """A name that holds a comma goes in double quotes."""
+    names = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    if len(names) != 2:
+        raise ArgumentTypeError(f"expected two nodes' names, as in 0,3, not {text!r}")
+    return names[0], names[1]
 
 
 def _line(text: str) -> int:

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
+from itertools import islice
 from typing import Any
 
 from rich.console import Console
@@ -15,23 +16,27 @@ from rich.status import Status
 from gnnviz import api, limits
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.cli.user_module import models_in
-from gnnviz.errors import counted
+from gnnviz.errors import InputError, counted
 from gnnviz.formats import Reading
 from gnnviz.formats.sources import Opened, open_source
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.progress import listening
 from gnnviz.training.task import about_target, kind_of
 
-_MOST_ROUNDS = 40  # that are listed for people
+_MOST_ROUNDS, _MOST_MAPPED = 40, 60  # rounds and nodes that are listed for people
 
 
 def info(arguments: Namespace) -> None:
     collection, graph = open_source(arguments.graph, **reading(arguments))
+    graph = in_use(graph)
     record = {
         "graphs": collection.count,
         "format": collection.format or None,
         "nodes": len(graph),
         "edges": len(graph.edges),
+        "directed": graph.directed,
+        "loops": graph.loops,
         "node_attributes": list(graph.node_attributes),
         "edge_attributes": list(graph.edge_attributes),
         "target": collection.target,
@@ -41,7 +46,7 @@ def info(arguments: Namespace) -> None:
     lines = [
         f"{collection.title} holds {counted(collection.count, 'graph')}."
         + f" Format: {collection.format}." * bool(collection.format),
-        f"{graph.title}: {graph.size}",
+        f"{graph.title}: {graph.description}",
         f"Node attributes: {', '.join(graph.node_attributes) or 'none'}",
         f"Edge attributes: {', '.join(graph.edge_attributes) or 'none'}",
         *([about_target(collection, kind)] if kind else []),
@@ -55,23 +60,31 @@ def wl(arguments: Namespace) -> None:
         result = api.wl(*graphs, **shared(arguments))
     record = record_of(result)
     if len(graphs) == 1:
-        del record["separated_at"], record["isomorphic"]
+        del record["separated_at"], record["isomorphic"], record["differs_in"], record["mapping"]
     counts = list(map(str, result.classes))
     if len(counts) > _MOST_ROUNDS:
         counts[_MOST_ROUNDS - 1 :] = ["…", f"{counts[-1]} in round {len(counts) - 1}"]
     classes = f"Classes from round 0: {', '.join(counts)}"
-    emit(arguments, record, [*_headings(graphs), classes, result.message], result.notes)
+    emit(
+        arguments,
+        record,
+        [*_headings(graphs), classes, result.message, *_mapping(result)],
+        result.notes,
+    )
 
 
 def compare(arguments: Namespace) -> None:
+    if arguments.other is None and arguments.pair is None:
+        raise InputError("Give two graphs, or one graph and two of its nodes, as --pair U,V.")
     limits.check_network(arguments.layers, arguments.seed)  # before a model's file takes its time
     named = models_in(arguments.model or ["gin"], arguments.weights, arguments.seed)
     models = [preset(own) if isinstance(own, str) else own for own in named]
     titles = [model.title for model in models]
     options = {"seed": arguments.seed, "device": arguments.device, **shared(arguments)}
     with spinner("Comparing"):
-        a, b = graphs = graphs_in(arguments)
-        results = [api.compare(a, b, model, **options) for model in models]
+        graphs = graphs_in(arguments)
+        a, b = [*graphs, None][:2]
+        results = [api.compare(a, b, model, nodes=arguments.pair, **options) for model in models]
     if len(models) > 1:
         table = [["Model", "WL", "Ideal", "Network", "Verdict"]]
         for title, own in zip(titles, results, strict=True):
@@ -84,7 +97,12 @@ def compare(arguments: Namespace) -> None:
             titles[0], results[0], arguments.seed, isinstance(models[0], ModelSpec)
         )
     notes = dict.fromkeys(note for result in results for note in result.notes)
-    emit(arguments, joined(list(map(record_of, results))), [*_headings(graphs), *lines], notes)
+    emit(
+        arguments,
+        joined(list(map(record_of, results))),
+        [*_headings(graphs), *lines, *_mapping(results[0])],
+        notes,
+    )
 
 
 def _one_verdict(title: str, result: api.Comparison, seed: int, is_preset: bool) -> list[str]:
@@ -135,7 +153,18 @@ def shared(arguments: Namespace) -> dict[str, Any]:
 
 
 def _headings(graphs: list[Graph]) -> list[str]:
-    return [f"{letter}: {g.title} ({g.size})" for letter, g in zip("AB", graphs, strict=False)]
+    return [
+        f"{letter}: {g.title} ({in_use(g).size})" for letter, g in zip("AB", graphs, strict=False)
+    ]
+
+
+def _mapping(result: api.WLResult | api.Comparison) -> list[str]:
+    if not result.mapping:
+        return []
+    pairs = [f"{u} → {v}" for u, v in islice(result.mapping.items(), _MOST_MAPPED)]
+    more = ", … (--json has them all)" if len(result.mapping) > _MOST_MAPPED else ""
+    under = " under the inputs in use" if result.differs_in else ""
+    return [f"Mapping{under}: {', '.join(pairs)}{more}"]
 
 
 def record_of(result: Any) -> dict[str, object]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from gnnviz.architectures import listed_titles
+from gnnviz.comparison.sentences import THE_SAME
 
 _SHORTFALLS = {  # a badge, and what is said of one model and of several
     "weights": ("not with these weights", *["could, but not with these weights"] * 2),
@@ -33,7 +34,9 @@ def badge(found: Judged, step: str) -> str:
         return f"told apart in {step} {found.separated_at}"
     if found.verdict in _SHORTFALLS:
         return _SHORTFALLS[found.verdict][0]
-    return {None: "", "isomorphic": "the same"}.get(found.verdict, "never told apart")
+    if found.verdict == "isomorphic":
+        return "the same" if THE_SAME in found.sentence else "alike on these inputs"
+    return "never told apart" if found.verdict else ""
 
 
 def answer(wl: Judged, models: Titled, tests: Titled) -> str:
@@ -41,7 +44,8 @@ def answer(wl: Judged, models: Titled, tests: Titled) -> str:
     if wl.verdict == "isomorphic":
         return f"No. {wl.sentence}"
     if wl.verdict == "wl-limit":
-        return " ".join([f"No. {wl.sentence}", *_successes(tests, "round")])
+        beyond = _successes(models, "layer")  # as one that treats loops apart may
+        return " ".join([*(beyond or ["No."]), wl.sentence, *_successes(tests, "round")])
     if wl.verdict is None:
         return wl.sentence
     said = _successes(models, "layer") or [f"WL can, from round {wl.separated_at}, so some could."]

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from gnnviz.comparison.question import Question, default_depth
+from gnnviz.comparison.sameness import Sameness, sameness
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
@@ -16,7 +17,7 @@ from gnnviz.jobs.cancelling import Cancelled, never
 from gnnviz.jobs.placement import Defer, Waiting, at_once
 from gnnviz.refinement.colours import Refinement, refine
 from gnnviz.refinement.ideals import WL, Ideal
-from gnnviz.refinement.isomorphism import isomorphic
+from gnnviz.refinement.isomorphism import isomorphism
 from gnnviz.refinement.kernel import graph_classes
 from gnnviz.refinement.ranks import common_refinement
 
@@ -83,25 +84,43 @@ class Experiment:
 
     @cached_property
     def isomorphic(self) -> bool | Waiting | None:
-        """None if the exact check did not finish, or if there is nothing to check."""
+        """Under the inputs in use. None if that is undecided, or there is nothing to check."""
+        return True if isinstance(self._isomorphism, dict) else self._isomorphism
+
+    @cached_property
+    def _isomorphism(self) -> dict[int, int] | Literal[False] | Waiting | None:
         if not self.question:
             return None
         if self.wl_round is not None:
             return False
-        key = ("isomorphic", self.batch.fingerprint, self.nodes)
+        key = ("isomorphism", self.batch.fingerprint, self.nodes)
         if key not in self.cache:
-            if (found := self._check_isomorphism(key)) is placement.PENDING:
+            # Most drawings are settled in a moment, which needs no worker.
+            found: Any = isomorphism(self.batch, self.nodes, placement.MOMENT / 2)
+            if found is None:
+                found = self._deferred(key, isomorphism, self.batch, self.nodes)
+            if isinstance(found, Waiting):
                 return found
             self.cache[key] = found
-        same: bool | None = self.cache[key]
-        return same
+        mapping: dict[int, int] | Literal[False] | None = self.cache[key]
+        return mapping
 
-    def _check_isomorphism(self, key: Hashable) -> bool | Waiting | None:
-        """Most drawings are settled in a moment, which needs no worker."""
-        if (quick := isomorphic(self.batch, self.nodes, placement.MOMENT / 2)) is not None:
+    @cached_property
+    def sameness(self) -> Sameness | Waiting | None:
+        """For those that are `isomorphic`: whether they are the same in all that was given."""
+        if not isinstance(mapping := self._isomorphism, dict):
+            return None
+        asked = self.batch, self.nodes, mapping
+        if (quick := sameness(*asked, placement.MOMENT)).decided:
             return quick
+        key = ("sameness", self.batch.fingerprint, self.batch.graphs, self.nodes)
+        return self._deferred(key, sameness, *asked) or quick
+
+    def _deferred(
+        self, key: Hashable, function: Callable[..., T], *arguments: object
+    ) -> T | Waiting | None:
         try:
-            return self.defer(key, placement.SHORT, isomorphic, self.batch, self.nodes)
+            return self.defer(key, placement.SHORT, function, *arguments)
         except InputError:
             return None
 

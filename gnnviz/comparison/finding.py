@@ -57,7 +57,7 @@ class Finding:
     def verdict(self, isomorphic: bool | None) -> Verdict:
         if self.gaps:
             return "separated"
-        if self.wl is None:
+        if self.wl is None and self.ideal_layers is None:  # on loops, an ideal can pass WL
             return "isomorphic" if isomorphic else "wl-limit"
         if self.ideal_here is not None:
             return "weights"

@@ -34,6 +34,7 @@ class Result:
         reason: Why it fails, as a clause, where the architecture is to blame.
         lead: Its round k may split what WL splits only in round k + lead.
         embeddings: Makes one row a node for a layer, if the method has vectors.
+        of_nodes: False for a module that gives only one row a graph, which each node then has.
     """
 
     classes: Refinement | None = None
@@ -51,6 +52,7 @@ class Result:
     notes: tuple[str, ...] = ()
     device: str | None = None
     embeddings: Callable[[int], Floats] | None = None
+    of_nodes: bool = True
     forward: "ForwardPass | None" = None
 
 
@@ -114,7 +116,7 @@ class Exact(Method):
         if first is not None:
             return "separated", f"{self.title} tells them apart in round {first}."
         if experiment.isomorphic is True:
-            return "isomorphic", sentences.about_wl(None, True, experiment.nodes is not None)
+            return "isomorphic", sentences.about_wl(experiment)
         return f"{self.title.lower()}-limit", f"{self.title} never tells them apart."
 
     def count(self, experiment: Experiment, progress: Progress) -> Result:

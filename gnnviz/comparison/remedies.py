@@ -1,4 +1,4 @@
-"""What would separate two graphs or nodes that WL cannot: structural features, or another test.
+"""What would separate two graphs or nodes that WL cannot: another direction, a feature or a test.
 
 Every remedy is a proof that they differ, so none is ever offered for isomorphic graphs.
 """
@@ -16,7 +16,7 @@ from gnnviz.comparison.question import Question
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import DISTANCE, STRUCTURAL, attribute_of, marked, marks_of
-from gnnviz.graphs.graph import Graph, Ints
+from gnnviz.graphs.graph import Direction, Graph, Ints
 from gnnviz.jobs.cancelling import Cancelled, never, stop_if
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.ideals import WL
@@ -30,12 +30,20 @@ _TITLES = {
     "walks": "Random-walk returns",
     DISTANCE: "Distance to a marked node",
 }
+DIRECTIONS: dict[Direction, tuple[str, str]] = {
+    "in": ("Follow the arcs", "a node hears along the arcs into it"),
+    "both": (
+        "Follow arcs both ways",
+        "a node hears along and against arcs, and keeps the two apart",
+    ),
+    "none": ("Ignore direction", "every arc is taken for an undirected edge"),
+}
 _COPY_CELLS = 1_000_000  # nodes and arcs, over all the marked copies that the search may make
 
 
 @dataclass(frozen=True)
 class Remedy:
-    """`name` is a key of `BUILT_IN` or `BESIDE_WL`, and `round` the first that separates."""
+    """`name` is a key of `DIRECTIONS`, `BUILT_IN` or `BESIDE_WL`. It separates from `round`."""
 
     name: str
     title: str
@@ -74,6 +82,11 @@ def remedies(
     Whatever is past its size limit is left out. Raises `CancelledError` if it is cancelled.
     """
     plain, found = prepared(graphs, features), []
+    for direction, (title, _) in DIRECTIONS.items():
+        if any(graph.directed and graph.direction != direction for graph in graphs):
+            batch = join([replace(g, direction=direction) for g in graphs], features, edge_labels)
+            if (first := Question(batch, nodes).first_round(refine(batch))) is not None:
+                found.append(Remedy(direction, title, first))
     for name, title in _TITLES.items():
         stop_if(cancelled)
         with suppress(InputError):

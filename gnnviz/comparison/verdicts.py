@@ -25,7 +25,7 @@ from gnnviz.refinement.ranks import class_count, refines
 
 
 def ideal_of(done: ForwardPass) -> Ideal:
-    return _as_run(done).ideal(done.batch.edge_labels is not None)
+    return _as_run(done).ideal(done.batch.edge_input)
 
 
 def _as_run(done: ForwardPass) -> ModelSpec:
@@ -82,6 +82,7 @@ def is_linear(done: ForwardPass) -> bool:
         and any(rows.min() >= 0 or rows.max() <= 0 for rows in _before_weights(done))
         and alive
         and random
+        and not done.batch.both_ways  # each way has a vector of its own
         and done.spec.readout != "max"
         and done.spec.keeps_one_direction(reads_edges)
     )
@@ -144,8 +145,9 @@ def _against(
 def _blindness(experiment: Experiment, question: Question, spec: ModelSpec) -> str:
     """Why an ideal fails where WL does not: one weakness whose cure is enough, or else all."""
     batch = experiment.batch
-    weaknesses = spec.weaknesses(batch.edge_labels is not None)
-    for words, cured in weaknesses if len(weaknesses) > 1 else ():
+    weaknesses = spec.weaknesses(batch.edge_input)
+    weaknesses = [found for found in weaknesses if batch.arcs.has_loops or not found.needs_loops]
+    for words, cured, _ in weaknesses if len(weaknesses) > 1 else ():
         if question.differs(refine(batch, cured, experiment.rounds, question.differs).rounds[-1]):
             return words
     return ", and ".join(weakness.words for weakness in weaknesses)

@@ -9,6 +9,7 @@ from gnnviz.aggregation.aggregators import aggregate
 from gnnviz.aggregation.scalers import mean_log_degree, scale
 from gnnviz.aggregation.segments import Segments
 from gnnviz.embeddings.equality import CANCELLATION, group_rows
+from gnnviz.graphs.direction import routes_of
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.refinement.ranks import class_count, first_members
 
@@ -24,7 +25,7 @@ def spread(
 ) -> Spread:
     """x(v) ← S(d)·aggregate of x over v's neighbours, who with `own` include v itself."""
     loops = np.arange(len(graph) * own).repeat(2).reshape(-1, 2)
-    source, target = np.concatenate([graph.edges, graph.edges[:, ::-1], loops]).T
+    source, target = np.concatenate([routes_of(graph), loops]).T
     segments = Segments(
         torch.from_numpy(target), torch.from_numpy(np.bincount(target, minlength=len(graph)))
     )

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from gnnviz.depth.stack import Stack, arcs_of
+from gnnviz.graphs.direction import routes_of
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.jobs.cancelling import Cancelled, never, stop_if
 
@@ -48,9 +49,9 @@ def influence(
 
 
 def farthest(graph: Graph, node: int) -> tuple[list[int], int]:
-    """The nodes that lie most steps from this one, among those it can reach, and how many steps."""
+    """The nodes whose messages take the most steps to reach this one, and how many steps."""
     reached = ring = np.arange(len(graph)) == node
-    u, v = np.concatenate([graph.edges, graph.edges[:, ::-1]]).T
+    v, u = routes_of(graph).T
     steps = 0
     while (following := np.isin(np.arange(len(graph)), v[ring[u]]) & ~reached).any():
         reached, ring, steps = reached | following, following, steps + 1

@@ -4,6 +4,9 @@
 
 This is the Dirichlet energy divided by the size of H, so scaling H leaves it alone. It runs from 0,
 where all neighbours agree, to 2.
+
+GCN leaves every node with one vector times √(degree + 1), and a sum does the like. That factor
+comes from the graph alone and hides that the inputs are gone, so it is divided out of H first.
 """
 
 from dataclasses import dataclass
@@ -20,6 +23,7 @@ from gnnviz.jobs.cancelling import Cancelled, never, stop_if
 from gnnviz.refinement.ranks import first_members
 
 _NOISE = 1e-5  # of a vector's size; where float32 is wrong by more, it has not merely rounded
+FADED = 0.01  # of the first energy; below this the nodes count as having faded together
 _SQUARINGS = 26  # 67 million layers, which the longest path that is drawn needs
 
 
@@ -40,6 +44,7 @@ class Smoothing:
     spread: (layers, nodes, 3): where each node lies from the mean, as a share of H's size.
         The limit comes last, if there is one.
     limit: The vectors that it tends to, up to a common factor, where that is known.
+    factor: Words for what was divided out of each node's vector, if anything was.
     overflow: The first layer that float32 cannot hold.
     """
 
@@ -51,10 +56,20 @@ class Smoothing:
     limit_words: str
     merge: Merge | None
     overflow: int | None
+    factor: str
+
+    @property
+    def faded_from(self) -> int | None:
+        """The layer from which the energy stays below FADED of its start, if it ends there."""
+        start = self.energy[0] or 0
+        above = [k for k, value in enumerate(self.energy) if (value or 0) > FADED * start + 1e-16]
+        first = max(above, default=-1) + 1
+        return first if first < len(self.energy) else None
 
 
 def energy(h: Floats, graph: Graph) -> float | None:
-    ends = (h / (np.abs(h).max(initial=0) or 1))[graph.edges]
+    edges = graph.edges[graph.edges[:, 0] != graph.edges[:, 1]]
+    ends = (h / (np.abs(h).max(initial=0) or 1))[edges]
     size = float(np.square(ends).sum())
     return float(np.square(ends[:, 0] - ends[:, 1]).sum()) / size if size else None
 
@@ -76,16 +91,27 @@ def smoothing(graph: Graph, x: Floats, stack: Stack, cancelled: Cancelled = neve
             overflow = None if single.isfinite().all() else number
         if not merge and not overflow:
             merge = _merge(number, levels[-1], single.numpy())
-    limit = _limit(graph, x, stack) if stack.weightless else None
+    known = stack.weightless and not graph.directed
+    limit = settled = _limit(graph, x, stack) if known else None
+    words, factor = stack.mixing(arcs).limit if known else "", ""
+    if (factors := stack.factors(arcs)) is not None and np.ptp(factors / factors[:, :1]) > 1e-9:
+        divided = [level / scale for level, scale in zip(levels, factors, strict=True)]
+        # Weights and biases blur the factor. Then the nodes may fade together with it or without.
+        last = [energy(rows[-1], graph) or 0 for rows in (divided, levels)]
+        if stack.weightless or last[0] < last[1]:
+            levels, factor = divided, stack.mixing(arcs).factor
+            if limit is not None and (scale := _limit(graph, factors[0], stack)) is not None:
+                settled = np.divide(limit, scale, out=np.zeros_like(limit), where=scale > 1e-200)
     return Smoothing(
         stack.weightless,
         tuple(energy(level, graph) for level in levels),
-        _spread(levels if limit is None else [*levels, limit]),
+        _spread(levels if settled is None else [*levels, settled]),
         limit,
-        None if limit is None else energy(limit, graph),
-        stack.mixing(arcs).limit if stack.weightless else "",
+        None if settled is None else energy(settled, graph),
+        words,
         merge,
         overflow,
+        factor,
     )
 
 

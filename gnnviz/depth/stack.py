@@ -13,6 +13,7 @@ from gnnviz.architectures.nn.adjacency import Adjacency, adjacency_of
 from gnnviz.architectures.nn.layer import Mixing, make_layer
 from gnnviz.devices import CPU
 from gnnviz.graphs.batch import join
+from gnnviz.graphs.features import NO_EDGE_LABELS, UNIFORM
 from gnnviz.graphs.graph import Floats, Graph
 
 _RANDOM_COLUMNS = 3
@@ -35,8 +36,26 @@ class Stack:
         return not self.weights and make_layer(self.spec, 1, 0, 0, 1).form == "plain"
 
     def mixing(self, arcs: Adjacency) -> Mixing:
-        """Of a stack that is `weightless`."""
-        return make_layer(self.spec, 1, 0, 0, 1).requires_grad_(False).mixing(arcs)
+        """The aggregation alone, of an architecture that has one without weights."""
+        layer = make_layer(self.spec, 1, 0, 0, 1, both_ways=bool(arcs.backward))
+        return layer.requires_grad_(False).mixing(arcs)
+
+    def factors(self, arcs: Adjacency) -> Floats | None:
+        """Shape (layers + 1, nodes, 1): what the graph alone multiplies each node's vector by.
+
+        It is what the aggregation makes of its `resting` input, and 1 under a mean. None where the
+        aggregation is not linear.
+        """
+        if (
+            make_layer(self.spec, 1, 0, 0, 1).form != "plain"
+            or not (mixing := self.mixing(arcs)).linear
+        ):
+            return None
+        found = [mixing.resting(torch.ones(len(arcs.segments.degree), 1, dtype=torch.float64))]
+        for _ in range(limits.LAYERS):
+            found.append(self._joined(mixing.mix)(found[-1]))
+        factors: Floats = torch.stack(found).numpy()
+        return factors if (factors > 0).all() and np.isfinite(factors).all() else None
 
     def layers(self, arcs: Adjacency, x: Tensor) -> Iterator[Callable[[Tensor], Tensor]]:
         """In x's precision. The weights are those that Explore has for this seed."""
@@ -46,7 +65,9 @@ class Stack:
                 yield self._joined(mix)
             else:
                 inputs = self.spec.width if number > 1 else x.size(1)
-                layer = make_layer(self.spec, inputs, 0, self.seed, number)
+                layer = make_layer(
+                    self.spec, inputs, 0, self.seed, number, both_ways=bool(arcs.backward)
+                )
                 layer.to(x.dtype).eval().requires_grad_(False)
                 yield self._joined(lambda h, layer=layer: layer(h, arcs))  # type: ignore[misc]
 
@@ -60,7 +81,7 @@ class Stack:
 
 def arcs_of(graph: Graph, copies: int = 1) -> Adjacency:
     """Of so many copies side by side, without edge labels."""
-    batch = join([Graph(graph.names, graph.edges)] * copies)
+    batch = join([graph] * copies, UNIFORM, NO_EDGE_LABELS)
     return adjacency_of(batch, np.argsort(batch.arcs.target, kind="stable"), None, CPU)
 
 

@@ -18,7 +18,7 @@ from torch import Tensor
 from gnnviz.embeddings.user_module import UserModule
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.batch import Arcs, Batch
-from gnnviz.graphs.features import UNIFORM, Encoding, show
+from gnnviz.graphs.features import EDGE_WEIGHT, UNIFORM, Encoding, show
 from gnnviz.graphs.graph import Floats, Ints, Value
 
 WRAPPER = """class Wrapped(torch.nn.Module):
@@ -89,13 +89,15 @@ class Call:
         """Its tensors, for these graphs with their nodes in this order."""
         part, nodes = batch.take(graphs), batch.nodes_in(graphs)
         order = np.arange(len(part)) if order is None else order
-        arcs = np.argsort(order)[np.stack([part.arcs.source, part.arcs.target])]
+        along = part.arcs.ways[0]  # a module that looks both ways flips them itself
+        arcs = np.argsort(order)[np.stack([along.source, along.target])]
         by_target = np.lexsort((arcs[0], arcs[1]))  # some of PyG's aggregations need that
         labels = None
-        if batch.edge_labels and part.edge_labels:  # a part numbers its labels afresh
+        if batch.edge_labels and part.edge_labels and along.labels is not None:
+            # A part numbers its labels afresh.
             known = {value: code for code, value in enumerate(batch.edge_labels.values)}
             codes = np.array([known[value] for value in part.edge_labels.values], np.int64)
-            labels = codes[part.edge_labels.codes[by_target]]
+            labels = codes[along.labels[by_target]]
         given = {
             "x": self.x.at(batch.features.codes[nodes[order]], len(part)),
             "edge_index": arcs[:, by_target],
@@ -197,16 +199,25 @@ def _signatures(model: UserModule) -> list[tuple[tuple[str, ...], dict[str, str]
 def _candidates(model: UserModule, batch: Batch) -> Iterator[Call]:
     labels = batch.edge_labels
     amounts = _table(labels) if labels and labels.numeric else None
+    without_weight, beside = labels, bool(labels and labels.name.endswith(f",{EDGE_WEIGHT}"))
+    if labels and amounts is not None and beside:  # PyG's two inputs, which are handed back apart
+        values, name = tuple(map(tuple, amounts[:, :-1].tolist())), labels.name.rpartition(",")[0]
+        without_weight = replace(labels, name=name, values=values, own=None)
     for positional, named, needed in _signatures(model):
         taken = set(_ROLES) if "data" in positional else {*positional, *named.values()}
         attributes: list[Form | None] = [None]
         if "edge_attr" in taken:
-            forms = list(_forms(labels, model, model.edge_widths))
+            forms = list(_forms(without_weight, model, model.edge_widths))
             without = attributes * ("edge_attr" not in needed)
             attributes = [*forms, *without] if labels else [*without, *forms]
         weight = None
-        if "edge_weight" in taken and labels and amounts is not None and amounts.shape[1] == 1:
-            weight = Form(amounts[:, 0], f"the numbers {quoted(labels.name)}")
+        if (
+            "edge_weight" in taken
+            and labels
+            and amounts is not None
+            and (beside or amounts.shape[1] == 1)
+        ):
+            weight = Form(amounts[:, -1], f"the numbers {quoted(labels.name.split(',')[-1])}")
         elif "edge_weight" in needed:
             weight = Form(np.ones(1), "all ones", own=False)
         for x, attribute in product(_forms(batch.features, model, model.widths), attributes):

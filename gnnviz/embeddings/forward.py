@@ -65,8 +65,8 @@ class Weights(Protocol):
 
     def edge_rows(self, batch: Batch) -> Floats | None: ...
 
-    def layer(self, number: int, inputs: int, edge_inputs: int, device: torch.device, /) -> Layer:
-        """In float64 and in eval mode."""
+    def layer(self, number: int, h: torch.Tensor, graph: Adjacency, /) -> Layer:
+        """For these arguments and on their device, in float64 and in eval mode."""
 
 
 @dataclass(frozen=True)
@@ -79,11 +79,15 @@ class Seeded:
         return batch.features.rows()
 
     def edge_rows(self, batch: Batch) -> Floats | None:
-        return batch.edge_labels.rows() if self.spec.edge_features and batch.edge_labels else None
+        labels = batch.edge_labels
+        return labels.rows() if labels and self.spec.reads(batch.edge_input) else None
 
-    def layer(self, number: int, inputs: int, edge_inputs: int, device: torch.device) -> Layer:
+    def layer(self, number: int, h: torch.Tensor, graph: Adjacency) -> Layer:
+        edge_inputs = 0 if graph.edge_features is None else graph.edge_features.size(1)
         get = _layer if self.spec.width <= _CACHED_WIDTH else _layer.__wrapped__
-        return get(self.spec, inputs, edge_inputs, self.seed, number, device)
+        return get(
+            self.spec, h.size(1), edge_inputs, self.seed, number, bool(graph.backward), h.device
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,9 +158,8 @@ def layer_inputs(
     """Layer `number`, and the two arguments to call it with."""
     order, edge_rows = _arc_order(batch, previous), weights.edge_rows(batch)
     graph = adjacency_of(batch, order, edge_rows, device, weights.delta)
-    edge_inputs = 0 if graph.edge_features is None else graph.edge_features.size(1)
-    layer = weights.layer(number, previous.rows.shape[1], edge_inputs, device)
-    return layer, torch.from_numpy(previous.embeddings).to(device), graph
+    h = torch.from_numpy(previous.embeddings).to(device)
+    return weights.layer(number, h, graph), h, graph
 
 
 def weight_free(done: ForwardPass) -> Floats | None:
@@ -175,9 +178,15 @@ def first_layer_ties(done: ForwardPass) -> Ints | None:
 
 @lru_cache(maxsize=128)
 def _layer(
-    spec: ModelSpec, inputs: int, edge_inputs: int, seed: int, number: int, device: torch.device
+    spec: ModelSpec,
+    inputs: int,
+    edge_inputs: int,
+    seed: int,
+    number: int,
+    both_ways: bool,
+    device: torch.device,
 ) -> Layer:
-    layer = make_layer(spec, inputs, edge_inputs, seed, number)
+    layer = make_layer(spec, inputs, edge_inputs, seed, number, both_ways=both_ways)
     layer.to(device, torch.float64).eval()
     return layer
 

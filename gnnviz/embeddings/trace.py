@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from gnnviz.architectures.nn.layer import Layer, Messages, Stage, Step
+from gnnviz.architectures.nn.layer import Messages, Stage, Step
 from gnnviz.architectures.nn.weights import Norm
 from gnnviz.devices import CPU
 from gnnviz.embeddings.equality import row_scales, two_differ
 from gnnviz.embeddings.forward import ForwardPass, layer_inputs
-from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.graphs.graph import Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,11 @@ class Inbox:
     vectors: Floats
     weights: Floats | None  # a column for each head
     arithmetic: tuple[str, ...]  # of each weight, or empty where it follows from no formula
+    backward: tuple[bool, ...]  # whether each came against an arc
+
+    def origin(self, i: int) -> str:
+        """The words before the name of message i's sender."""
+        return "back from" if self.backward[i] else "from"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +59,7 @@ def trace(done: ForwardPass, number: int, nodes: Sequence[int]) -> Trace:
     layer, h, graph = layer_inputs(done.batch, done.weights, number, before, CPU)
     with torch.no_grad():
         steps = list(layer.explain(h, graph))
-    (messages,) = (step for step in steps if isinstance(step, Messages))
+    ways = [step for step in steps if isinstance(step, Messages)]
     stops = [Stop("input", "own vector", before.embeddings[chosen])]
     for step in steps:
         if isinstance(step, Step):
@@ -67,18 +72,19 @@ def trace(done: ForwardPass, number: int, nodes: Sequence[int]) -> Trace:
         any(isinstance(module, Norm) for module in layer.modules()),
         graph.delta,
         tuple(stops),
-        tuple(_inbox(layer, messages, node, done.batch.degree) for node in chosen),
-        messages.weight_name,
+        tuple(_inbox(ways, node) for node in chosen),
+        ways[0].weight_name,
     )
 
 
-def _inbox(layer: Layer, messages: Messages, node: int, degree: Ints) -> Inbox:
-    source, target = messages.arcs.edge_index.numpy()
-    rows = np.flatnonzero(target == node)
-    senders = tuple(source[rows].tolist())
+def _inbox(ways: Sequence[Messages], node: int) -> Inbox:
+    picked = [(way, np.flatnonzero(way.arcs.edge_index[1].numpy() == node)) for way in ways]
+    weights = [way.weights.numpy()[arcs] for way, arcs in picked if way.weights is not None]
+    each = [(way, arc) for way, arcs in picked for arc in arcs.tolist()]
     return Inbox(
-        senders,
-        messages.values.numpy()[rows],
-        None if messages.weights is None else messages.weights.numpy()[rows],
-        tuple(layer.weight_arithmetic(degree[u], degree[node]) for u in senders),
+        tuple(int(way.arcs.edge_index[0, arc]) for way, arc in each),
+        np.concatenate([way.values.numpy()[arcs] for way, arcs in picked]),
+        np.concatenate(weights) if weights else None,
+        tuple(way.arithmetic(arc) for way, arc in each),
+        tuple(way.backward for way, _ in each),
     )

@@ -44,9 +44,3 @@ def traced(curves: Floats, steps: int = 24) -> Floats:
     t = np.linspace(0, 1, steps + 1)[:, None]
     points: Floats = np.hstack([(1 - t) ** 2, 2 * t * (1 - t), t**2]) @ curves.reshape(-1, 3, 2)
     return points
-
-
-def curves_of(points: Floats, edges: Ints, steps: Floats) -> Floats:
-    """Each edge's start, control point and end, from its bulge."""
-    starts, ends = points[edges[:, 0]], points[edges[:, 1]]
-    return np.hstack([starts, (starts + ends) / 2 + 2 * steps, ends])

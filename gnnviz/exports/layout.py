@@ -107,7 +107,9 @@ class _Sheet:
     def cell(self, x: float, y: float, column: Column, k: int, titles: bool) -> float:
         """Every graph in one round."""
         numbers = column.numbers[k]
-        count = f": {counted(len(np.unique(numbers)), 'class', 'classes')}" * self.picture.answers
+        count = f": {counted(len(np.unique(numbers)), 'class', 'classes')}" * (
+            self.picture.answers and bool((numbers >= 0).all())
+        )
         if column.title:
             y = self.lines(x, y, self.cell_width, f"Round {k}{count}", 12, INK) + 2
         for panel in self.panels:

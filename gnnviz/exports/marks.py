@@ -22,6 +22,12 @@ class Curves:
     width: float
 
 
+@dataclass(frozen=True, eq=False)
+class Arrowheads:
+    segments: Floats  # rows of x, y for three corners
+    colour: str
+
+
 @dataclass(frozen=True)
 class Shape:
     """A circle or a square about a centre."""
@@ -49,7 +55,7 @@ class Text:
     halo: bool = False  # white behind it, where it may cross an edge
 
 
-Mark = Lines | Curves | Shape | Text
+Mark = Lines | Curves | Arrowheads | Shape | Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,4 +66,4 @@ class Drawing:
 
     @property
     def count(self) -> int:
-        return sum(len(m.segments) if isinstance(m, Lines | Curves) else 1 for m in self.marks)
+        return sum(len(m.segments) if not isinstance(m, Shape | Text) else 1 for m in self.marks)

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gnnviz.exports import bends
-from gnnviz.exports.marks import Curves, Lines, Mark, Shape, Text
+from gnnviz.exports.marks import Arrowheads, Curves, Lines, Mark, Shape, Text
 from gnnviz.exports.picture import Picture
 from gnnviz.figures import palette
+from gnnviz.figures.strokes import room_for_loops, strokes
 from gnnviz.graphs import skeletons
 from gnnviz.graphs.graph import Floats, Graph, Ints
 from gnnviz.graphs.positions import placed
@@ -49,7 +50,9 @@ class Panel:
         fits, node, edge = [], 0, 0
         for letter, graph in zip("AB", picture.graphs, strict=False):
             if len(graph):
-                points, height = _fit(graph, width, 30 if labelled else 18)
+                points, height = _fit(
+                    graph, width, (30 if labelled else 18) + room_for_loops(graph, _LARGEST)
+                )
                 fits.append((graph, letter, node, edge, points, height))
             node, edge = node + len(graph), edge + len(graph.edges)
         shares = (0.28 if skeletons.is_molecule(fit[0]) else 0.4 for fit in fits)  # for bonds
@@ -57,7 +60,7 @@ class Panel:
         panels = []
         for graph, letter, node, edge, points, height in fits:
             bulges = bends.bulges(points, graph.edges, radius, width)
-            above, below = _overhang(bends.curves_of(points, graph.edges, bulges), height)
+            above, below = _overhang(strokes(graph, points, radius, bulges).curves, height)
             drawn = points + (0, above), bulges, radius, width, above + height + below
             panels.append(cls(picture, graph, letter, node, edge, *drawn))
         return panels
@@ -66,16 +69,17 @@ class Panel:
         self, x: float, y: float, numbers: Ints, merged: NDArray[np.bool_] | None
     ) -> list[Mark]:
         points, radius = self.points + (x, y), self.radius
-        edges, bent = self.graph.edges, self.bulges.any(axis=1)
+        edges = strokes(self.graph, points, radius, self.bulges)
         pen = palette.CONTEXT, min(1.4, radius / 5)
-        marks: list[Mark] = [Lines(points[edges[~bent]].reshape(-1, 4), *pen)]
+        marks: list[Mark] = [Lines(edges.lines, *pen)]
         if len(bonds := skeletons.further_lines(self.graph, points, 0.5 * radius)):
             marks.append(Lines(bonds, *pen))
-        if bent.any():
-            marks.append(Curves(bends.curves_of(points, edges[bent], self.bulges[bent]), *pen))
+        if len(edges.curves):
+            marks.append(Curves(edges.curves, *pen))
+        if len(edges.heads):
+            marks.append(Arrowheads(edges.heads, FAINT))
         tags = (self.picture.edge_tags or ())[self.first_edge :]
-        middles = points[edges].mean(axis=1) + self.bulges
-        for (mx, my), tag in zip(middles.tolist(), tags, strict=False):
+        for (mx, my), tag in zip(edges.middles.tolist(), tags, strict=False):
             marks += self._label(mx, my, one_line(tag, _LETTERS), FAINT)
         for node, ((px, py), (dx, dy)) in enumerate(zip(points, self.outwards, strict=True)):
             tag = self.picture.tags[self.first_node + node] if self.picture.tags else ""
@@ -89,12 +93,12 @@ class Panel:
             marks += self._label(inside, py + dy * reach, line, INK)
         for node, (px, py) in enumerate(points.tolist(), self.first_node):
             number, square = int(numbers[node]), merged is not None and bool(merged[node])
-            fill, ink = palette.of_class(number)
+            fill, ink = palette.NEUTRAL if number < 0 else palette.of_class(number)
             body = radius * (0.92 if square else 1)
             if node in self.picture.selected:
                 marks.append(Shape(px, py, body + 3.5, square, None, INK, 1.6))
             marks.append(Shape(px, py, body, square, fill, "#ffffff", min(1.0, radius / 8)))
-            if radius >= _NUMBERED:
+            if radius >= _NUMBERED and number >= 0:
                 size = radius * min(1.1, 2.7 / len(str(number + 1)))
                 marks.append(Text(px, py + 0.35 * size, str(number + 1), size, ink, "centre", True))
         return marks
@@ -103,16 +107,17 @@ class Panel:
     def outwards(self) -> Floats:
         """For each node, the direction of the widest gap between its edges."""
         ends = self.graph.edges.T.ravel()
-        controls = bends.curves_of(self.points, self.graph.edges, self.bulges)[:, 2:4]
+        middles = strokes(self.graph, self.points, self.radius, self.bulges).middles
+        controls = 2 * middles - self.points[self.graph.edges].mean(axis=1)
         angles: list[list[float]] = [[] for _ in self.points]
         for u, (dx, dy) in zip(ends, np.tile(controls, (2, 1)) - self.points[ends], strict=True):
             angles[u].append(math.atan2(dy, dx))
-        middles = []
+        widest = []
         for own in angles:
             own = sorted(own) or [-math.pi / 2]
             start, end = max(pairwise([*own, own[0] + math.tau]), key=lambda p: p[1] - p[0])
-            middles.append((start + end) / 2)
-        return np.column_stack([np.cos(middles), np.sin(middles)])
+            widest.append((start + end) / 2)
+        return np.column_stack([np.cos(widest), np.sin(widest)])
 
     @property
     def _size(self) -> float:

@@ -14,7 +14,7 @@ class Column:
     """WL or a model. One without a title is drawn as the graphs alone, with no heading.
 
     Attributes:
-        numbers: For each round, each node's class, from 0. They are shown from 1.
+        numbers: For each round, each node's class, from 0. They are shown from 1. -1 is none.
         merged: For each round, whether each node's class holds several of WL's.
         verdict: Its key, which colours the badge and is never printed.
         badge: The verdict in plain words, such as "never" or "layer 2".

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from anyascii import anyascii
 
 from gnnviz.exports.bends import traced
-from gnnviz.exports.marks import WHITE, Curves, Drawing, Lines, Shape, Text
+from gnnviz.exports.marks import WHITE, Arrowheads, Curves, Drawing, Lines, Shape, Text
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw
@@ -34,6 +34,9 @@ def render(drawing: Drawing) -> bytes:
             points = mark.segments if isinstance(mark, Lines) else traced(mark.segments)
             for line in points * zoom:
                 pen.line(line.ravel().tolist(), mark.colour, max(round(mark.width * zoom), 1))
+        elif isinstance(mark, Arrowheads):
+            for corners in mark.segments * zoom:
+                pen.polygon(corners.tolist(), mark.colour)
         elif isinstance(mark, Shape):
             x, y, r = mark.x * zoom, mark.y * zoom, (mark.radius + mark.width / 2) * zoom
             draw = pen.rectangle if mark.square else pen.ellipse

@@ -21,6 +21,8 @@ from gnnviz.comparison.verdicts import ideal_of, is_linear
 from gnnviz.devices import CPU
 from gnnviz.embeddings.forward import ForwardPass, Seeded, first_layer_ties, layer_inputs
 from gnnviz.embeddings.readout import pooled_layers
+from gnnviz.graphs.batch import EdgeInput
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.refinement.ideals import Ideal
 from gnnviz.training.trained import Trained
@@ -43,9 +45,10 @@ def script(
         source.ideal or _ideal(ideal_of(run)),
         *([_piece("verdict"), f"{report}\n{_piece('judge')}"] if asks else [report]),
     ]
-    half, pooled = len(batch.arcs.source) // 2, pooled_layers(spec, run.depth)
-    labels = np.zeros(half, int) if batch.arcs.labels is None else batch.arcs.labels[:half]
-    edges = zip(batch.arcs.source[:half].tolist(), batch.arcs.target[:half].tolist(), strict=True)
+    used, pooled = list(map(in_use, graphs)), pooled_layers(spec, run.depth)
+    count = sum(len(graph.edges) for graph in used)  # each edge's first arc comes before the rest
+    labels = np.zeros(count, int) if batch.arcs.labels is None else batch.arcs.labels[:count]
+    edges = zip(batch.arcs.source[:count].tolist(), batch.arcs.target[:count].tolist(), strict=True)
     start = _piece(
         "start",
         imports=_imports("\n".join(pieces)),
@@ -61,13 +64,23 @@ def script(
         linear=is_linear(run),
         titles=ascii([graph.title for graph in graphs]),
         sizes=np.diff(batch.offsets).tolist(),
+        directed=[graph.directed for graph in used],
+        both_ways=batch.both_ways,
         edges=_listed(edges),
         labels=_numbers(batch.features.codes.tolist()),
         edge_labels=_numbers(labels.tolist()),
         inputs=_table(run.weights.rows(batch)),
-        edge_inputs=_table(run.weights.edge_rows(batch)),
+        edge_inputs=_table(_edge_inputs(run)),
     )
     return "\n\n\n".join([start, *pieces]) + "\n"
+
+
+def _edge_inputs(run: ForwardPass) -> Floats | None:
+    """A row for each edge label. A model that reads weights gets those as they were given."""
+    rows, labels = run.weights.edge_rows(run.batch), run.batch.edge_labels
+    if rows is not None and labels and run.spec.NEEDS is EdgeInput.WEIGHTS:
+        return np.array(labels.values, float)[:, -1:]
+    return rows
 
 
 def _piece(name: str, **values: object) -> str:
@@ -82,7 +95,10 @@ def _imports(code: str) -> str:
     layers = sorted({*re.findall(r"\b(?!Sine)\w+Conv\b", code)})
     return "\n".join(
         [
-            *(f"import {name}" for name in used("base64", "fractions", "math", "time")),
+            *(
+                f"import {name}"
+                for name in used("base64", "decimal", "fractions", "functools", "math", "time")
+            ),
             "from collections import Counter\n",
             *["import networkx as nx"] * len(used("nx")),
             "import numpy as np",
@@ -126,11 +142,11 @@ def _source(run: ForwardPass) -> Source:
     scalars: dict[str, list[float]] = {}
     for name, parameter in (named for layer in layers for named in layer.named_parameters()):
         if not parameter.dim():
-            scalars.setdefault(name, []).append(parameter.item())
+            scalars.setdefault(name.rpartition(".")[2], []).append(parameter.item())
     network = Exported(
         normed=isinstance(run.weights, Trained) and run.weights.card.norm,
         reads_edges=run.weights.edge_rows(run.batch) is not None,
-        delta=run.weights.delta or mean_log_degree(run.batch.degree) or 1.0,
+        delta=run.weights.delta or mean_log_degree(run.batch.degree_by_way.ravel()) or 1.0,
         scalars=scalars,
     )
     source: Source = part(run.spec.family, "script").source(run.spec, network)
@@ -138,13 +154,15 @@ def _source(run: ForwardPass) -> Source:
 
 
 def _ideal(ideal: Ideal) -> str:
-    item = "(other, label)" if ideal.edge_labels else "(other, 0)"
-    items = f"[{item} for other, label, _ in around]" + " + [(colour, 0)]" * ideal.loops
-    parts = [*["colour"] * ideal.centre, *["len(around)"] * ideal.degree]
+    label = "label" if ideal.edge_labels else "0"
+    items = f"[(colours[u], {label}) for u, label in into[v]"
+    items += " if u != v]" if ideal.drops_loops else "]"
+    items += " + [(colours[v], 0)]" if ideal.loops else ""
+    kept = {"colours[v]": ideal.centre, "len(into[v])": ideal.degree}
+    parts = [part for part, seen in kept.items() if seen]
     parts.append(f'seen(items, "{_CAPTURING[ideal.captures]}")')
-    return (
-        f"def ideal_signature(colour, around):\n    items = {items}\n    return {', '.join(parts)}"
-    )
+    head = "def ideal_signature(v, colours, into):"
+    return f"{head}\n    items = {items}\n    return {', '.join(parts)}"
 
 
 def _listed(items: Iterable[object]) -> str:

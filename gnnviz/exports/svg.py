@@ -2,7 +2,8 @@
 
 from html import escape
 
-from gnnviz.exports.marks import WHITE, Curves, Drawing, Lines, Mark, Shape
+from gnnviz.exports.marks import WHITE, Arrowheads, Curves, Drawing, Lines, Mark, Shape
+from gnnviz.figures.strokes import triangles
 
 
 def render(drawing: Drawing) -> bytes:
@@ -25,6 +26,8 @@ def _element(mark: Mark) -> str:
         return (
             f'<path d="{path}" fill="none" stroke="{mark.colour}" stroke-width="{mark.width:.2f}"/>'
         )
+    if isinstance(mark, Arrowheads):
+        return f'<path d="{triangles(mark.segments)}" fill="{mark.colour}"/>'
     if isinstance(mark, Shape):
         r = mark.radius
         paint = (

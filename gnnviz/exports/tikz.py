@@ -6,7 +6,7 @@ import unicodedata
 from anyascii import anyascii
 
 from gnnviz import limits
-from gnnviz.exports.marks import Curves, Drawing, Lines, Mark, Shape
+from gnnviz.exports.marks import Arrowheads, Curves, Drawing, Lines, Mark, Shape
 
 _POINT = 0.75  # points a pixel
 _SEGMENTS = 8  # in one path, since TikZ copies a path each time that it grows
@@ -50,6 +50,8 @@ def _character(character: str) -> str:
         return _PLAIN[character]
     if " " <= character <= "~":
         return character
+    if character.isascii():  # a control character
+        return " "
     base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base in _MATHS and base.isalpha():
         return _PLAIN[base]
@@ -104,6 +106,11 @@ def _commands(mark: Mark, colours: dict[str, str]) -> list[str]:
         parts = list(map(_path, mark.segments.tolist()))
         chunks = (parts[i : i + _SEGMENTS] for i in range(0, len(parts), _SEGMENTS))
         return [f"{start} {' '.join(chunk)};" for chunk in chunks]
+    if isinstance(mark, Arrowheads):
+        form = "({:.1f},{:.1f})--({:.1f},{:.1f})--({:.1f},{:.1f})--cycle"
+        return [
+            rf"\fill[{named(mark.colour)}] {form.format(*row)};" for row in mark.segments.tolist()
+        ]
     x, y = mark.x, mark.y
     if isinstance(mark, Shape):
         r, fill = mark.radius, f", fill={named(mark.fill)}" if mark.fill else ""

@@ -11,10 +11,13 @@ from typing import Literal
 import numpy as np
 
 from gnnviz.byhand import numerals
+from gnnviz.byhand.marking import stages_of
 from gnnviz.byhand.numerals import brief, in_full
 from gnnviz.byhand.solution import Numbers, Solution
-from gnnviz.figures import maths
+from gnnviz.figures import maths, palette
 from gnnviz.figures.markup import short_name
+from gnnviz.figures.strokes import strokes
+from gnnviz.graphs.direction import degrees_of
 from gnnviz.graphs.graph import Floats
 from gnnviz.graphs.positions import placed
 
@@ -28,36 +31,22 @@ def figure(solution: Solution, results: Results = "shown", node: int | None = No
     return _Figure(solution, results).markup(_first_lit(solution, node))
 
 
-def asked(solution: Solution) -> dict[str, numerals.Number]:
-    """The true value of each cell that a student can fill in, by its key."""
-    step, stages = solution.steps[-1], _stages(solution)
-    matrices = {"z": step.aggregated, "u": step.weighted, "o": step.after}
-    return {f"{s}{v}-{j}": x for s in stages for (v, j), x in np.ndenumerate(matrices[s])}
-
-
 def answer(solution: Solution, node: int | None = None) -> str:
     """What becomes of that node, as plain text."""
     step, v = solution.steps[-1], _first_lit(solution, node)
     rows = (step.before, step.aggregated, step.after)
     before, gathered, after = (f"({', '.join(map(brief, own[v]))})" for own in rows)
     start = f"Node {solution.exercise.graph.names[v][:20]} starts with {before}"
-    if len(_stages(solution)) == 1:
+    if len(stages_of(solution)) == 1:
         return f"{start}, and with its neighbours' rows gets {gathered}."
     return f"{start}, aggregates its neighbourhood to {gathered}, and ends with {after}."
-
-
-def _stages(solution: Solution) -> str:
-    """z aggregates, u is Z·W, and o its ReLU. Those that would change nothing are left out."""
-    exercise = solution.exercise
-    weighs = exercise.weights or len(solution.weights) != solution.x.shape[1]
-    return "z" + "u" * bool(weighs) + "o" * (exercise.activation == "relu")
 
 
 def _first_lit(solution: Solution, node: int | None) -> int:
     """The best-connected node, unless another is asked for."""
     if node is not None and node < len(solution.x):
         return node
-    return int(np.bincount(solution.exercise.graph.edges.ravel(), minlength=1).argmax())
+    return int(degrees_of(solution.exercise.graph).argmax())
 
 
 def _factor(number: numerals.Number) -> str:
@@ -73,7 +62,7 @@ def _products(left: Iterable[numerals.Number], right: Iterable[numerals.Number])
 class _Figure:
     def __init__(self, solution: Solution, results: Results) -> None:
         self.solution, self.results, self.step = solution, results, solution.steps[-1]
-        self.graph, self.stages = placed(solution.exercise.graph), _stages(solution)
+        self.graph, self.stages = placed(solution.exercise.graph), stages_of(solution)
         self.names = [short_name(name, 8) for name in self.graph.names]
         self.senders = [np.flatnonzero(row != 0).tolist() for row in self.step.matrix]
         self.width = self.step.before.shape[1]
@@ -84,9 +73,11 @@ class _Figure:
         hint = "Point at a node or a number to see where it comes from."
         products = self.products()
         if self.results == "hidden":  # only the givens
-            hint = "Arrows show what the shaded node receives."
+            hint = "Dashed arrows show what the shaded node receives."
             products = self.matrix("W", "w", self.solution.weights) * ("u" in self.stages)
         working = "".join(self.workings()) if self.results == "shown" else ""
+        if self.results == "blank":
+            working = '<p class="feedback"></p>'
         return (
             f'<div class="by-hand {self.results}" data-resting="{self.of_node(node)}">'
             f'<div class="on-graph">{self.drawing()}<p class="faint">{hint}</p></div>'
@@ -160,6 +151,8 @@ class _Figure:
         step, mixing, number = self.step, self.step.mixing, len(self.solution.steps)
         given = "X" if number == 1 else f"After layer {number - 1}"
         legend = " &emsp;A has a 1 for each edge, and I for each node itself."
+        if not self.graph.is_plain:
+            legend = " &emsp;A counts the edges into each row's node, and I is the node itself."
         legend *= "A + " in mixing.definition
         definition = f'<p class="faint">{maths.formula(mixing.definition)}{legend}</p>'
         mixer = "M" if mixing.linear else "Who counts"
@@ -228,7 +221,7 @@ class _Figure:
     def share_working(self, v: int, u: int) -> str:
         step, share = self.step, in_full(self.step.matrix[v, u])
         if step.scores is None or self.solution.attention is None:
-            return f"{step.mixing.arithmetic(self.degree(u), self.degree(v)) or 'weight'} {share}"
+            return f"{step.mixing.arithmetic(u, v) or 'weight'} {share}"
         sender, receiver = self.solution.attention
         score = f"{_products(sender, step.projected[u])} + {_products(receiver, step.projected[v])}"
         powers = [f"exp({brief(step.scores[v, w])})" for w in self.senders[v]]
@@ -237,9 +230,6 @@ class _Figure:
             f"share = exp({brief(step.scores[v, u])}) / ({' + '.join(powers)}) {share}"
         )
 
-    def degree(self, v: int) -> int:
-        return int((self.graph.edges == v).sum())
-
     # The graph
 
     def drawing(self) -> str:
@@ -247,10 +237,12 @@ class _Figure:
         extent = np.maximum(np.ptp(self.graph.positions, axis=0), 1e-9)
         scale = ((np.array([_WIDTH, _HEIGHT]) - _MARGINS) / extent).min()
         points = (self.graph.positions - self.graph.positions.min(axis=0) - extent / 2) * scale
-        lines = (
-            "M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*e.ravel()) for e in points[self.graph.edges]
-        )
-        parts = [f'<path class="edges" d="{"".join(lines)}"/>']
+        edges = strokes(self.graph, points, _RADIUS)
+        parts = [edges.svg('class="edges"', palette.CONTEXT)]
+        for (x, y), weight in zip(edges.middles, self.solution.edge_weights, strict=True):
+            parts += (
+                [f'<text class="weight" x="{x:.0f}" y="{y:.0f}">{weight}</text>'] if weight else []
+            )
         for v, senders in enumerate(self.senders):
             parts += [self.arrow(v, u, points) for u in senders if u != v]
         parts += [self.node(v, points) for v in range(len(points))]
@@ -268,19 +260,16 @@ class _Figure:
 
     def arrow(self, v: int, u: int, points: Floats) -> str:
         along = (points[v] - points[u]) / (np.linalg.norm(points[v] - points[u]) or 1)
-        tip, across = points[v] - (_RADIUS + 3) * along, np.array([-along[1], along[0]])
-        corners = (
-            points[u],
-            tip,
-            tip - 11 * along + 6 * across,
-            tip,
-            tip - 11 * along - 6 * across,
-        )
-        path = "M{:.0f} {:.0f}L{:.0f} {:.0f}M{:.0f} {:.0f}L{:.0f} {:.0f}L{:.0f} {:.0f}"
-        x, y = 0.62 * points[u] + 0.38 * points[v]
+        across = np.array([-along[1], along[0]])
+        # Dashed, open and halfway along, where an arc's own head is solid and at its end.
+        head = 0.42 * points[u] + 0.58 * points[v]
+        line = "M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*points[u], *head)
+        corners = head - 9 * along + 6 * across, head, head - 9 * along - 6 * across
+        chevron = "M{:.0f} {:.0f}L{:.0f} {:.0f}L{:.0f} {:.0f}".format(*np.ravel(corners))
+        x, y = 0.66 * points[u] + 0.34 * points[v]
         return (
             f'<g class="when-lit arrow" data-key="m{v}-{u}">'
-            f'<path d="{path.format(*np.ravel(corners))}"/>'
+            f'<path stroke-dasharray="5 6" d="{line}"/><path d="{chevron}"/>'
             f'<text x="{x:.0f}" y="{y:.0f}">{self.times(v, u)}</text></g>'
         )
 

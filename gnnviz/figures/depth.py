@@ -12,10 +12,12 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.aggregation.arithmetic import rounded
-from gnnviz.depth.smoothing import Smoothing
+from gnnviz.depth.smoothing import FADED, Smoothing
 from gnnviz.errors import counted, listed
 from gnnviz.figures import palette
 from gnnviz.figures.markup import short_name
+from gnnviz.figures.strokes import room_for_loops, strokes
+from gnnviz.graphs.direction import with_edges
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.state.depth_study import DepthStudy, Shares
 
@@ -51,23 +53,36 @@ def start(graph: Graph, node: int | None = None) -> str:
 def answer(found: DepthStudy, layer: int) -> str:
     """As plain text."""
     if found.smoothing:
-        falls = [
-            f"{_energy(own.energy[-1])} under {title}"
-            for title, own in zip(found.titles, found.smoothing, strict=True)
-        ]
-        return (
-            f"Their energy, which is 0 when all neighbours agree, starts at "
-            f"{_energy(found.smoothing[0].energy[0])}. After {limits.LAYERS} layers it is "
-            f"{listed(falls)}."
-        )
+        return _fading(found)
     if not found.steps:
-        return "This node has no neighbours, so only its own input moves it."
+        return "No message reaches this node, so only its own input moves it."
     shares = [
         f"{_percent(own[layer][found.far].sum())} under {title}"
         for title, own in zip(found.titles, found.shares, strict=True)
         if layer in own
     ]
     return f"After {counted(layer, 'layer')}, the share of the {_far(found)} is {listed(shares)}."
+
+
+def _fading(found: DepthStudy) -> str:
+    """Yes or no for each model, and from which layer."""
+    yes, no = [], []
+    for title, result in zip(found.titles, found.smoothing, strict=True):
+        if (layer := result.faded_from) is not None:
+            yes.append(
+                f"from layer {layer} under {title}" if layer else f"from the start under {title}"
+            )
+        else:
+            start, end = (_energy(result.energy[k]) for k in (0, -1))
+            no.append(f"{title}, whose energy goes from {start} to {end}")
+    said = [f"Yes: {listed(yes)}."] if yes else []
+    if no:
+        said.append(
+            f"{'Not' if yes else 'No, not'} within {limits.LAYERS} layers under {'; or '.join(no)}."
+        )
+    return " ".join(
+        [*said, f"They count as faded once their energy stays below {FADED:.0%} of its start."]
+    )
 
 
 def _far(found: DepthStudy) -> str:
@@ -117,7 +132,8 @@ def _smoothing(found: DepthStudy, layer: int) -> tuple[list[str], str]:
     scale, cards = max(float(first), 0.1), []
     for i, own in enumerate(found.smoothing):
         fills = [_colours(path, scale) for path in own.spread.transpose(1, 0, 2)]
-        energies = [f"Energy {_energy(value)}" for value in own.energy]
+        divided = f", after dividing by {own.factor}" if own.factor else ""
+        energies = [f"Energy {_energy(value)}{divided}" for value in own.energy]
         parts = [
             _drawing(found.graph, found.chosen, [f[: len(_LAYERS)] for f in fills], layer),
             _frames("p", "text", energies, layer, ' class="reading"'),
@@ -242,16 +258,19 @@ def _drawing(
     """Edges that `chosen` lacks stand out. A `live` node can be picked, and dragged to another."""
     assert graph.positions is not None
     radius = float(np.clip(46 / len(graph) ** 0.5, 2, 15))
+    margin = radius + room_for_loops(graph, radius)
     extent = np.maximum(np.ptp(graph.positions, axis=0), 1e-9)
-    scale = ((np.array([_WIDTH, _HEIGHT]) - 2 * radius - 12) / extent).min()
+    scale = ((np.array([_WIDTH, _HEIGHT]) - 2 * margin - 12) / extent).min()
     points = (graph.positions - graph.positions.min(axis=0) - extent / 2) * scale
     old = {(u, v) for u, v in chosen.edges.tolist()}
-    paths = {True: "", False: ""}
-    for u, v in graph.edges.tolist():
-        (a, b), new = points[[u, v]], (u, v) not in old
-        bend = (a + b) / 2 + 0.25 * new * (b - a)[::-1] * (1, -1)  # past the nodes in between
-        paths[not new] += "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*a, *bend, *b)
-    parts = [f'<path class="edges" d="{paths[True]}"/><path class="added" d="{paths[False]}"/>']
+    new = np.array([(u, v) not in old for u, v in graph.edges.tolist()], bool)
+    across = np.diff(points[graph.edges[new]], axis=1)[:, 0, ::-1] * (1, -1)
+    kept, added = (with_edges(graph, np.flatnonzero(which)) for which in (~new, new))
+    parts = [
+        strokes(kept, points, radius).svg('class="edges"', palette.CONTEXT),
+        # Bent, to pass the nodes in between.
+        strokes(added, points, radius, across / 8).svg('class="added"', "#d9480f"),
+    ]
     for node, (x, y) in enumerate(points.tolist()):
         circle, name = f' cx="{x:.0f}" cy="{y:.0f}" r="{radius:.1f}"', escape(graph.names[node])
         inner = f'<circle{circle} class="under{" ringed" * (node == ringed)}"/>'
@@ -263,7 +282,7 @@ def _drawing(
         inner += _frames("title", "text", about or [f"Node {graph.names[node]}"], layer)
         handle = f' data-node="{node}" tabindex="0" role="button" aria-label="Node {name}"' * live
         parts.append(f"<g{handle}>{inner}</g>")
-    height = float(extent[1] * scale) + 2 * radius + 12
+    height = float(extent[1] * scale) + 2 * margin + 12
     frame = f"{-_WIDTH / 2:g} {-height / 2:.0f} {_WIDTH} {height:.0f}"
     kind = ' class="crowded"' * (len(graph.edges) > 200)
     label = f'role="group" aria-label="{graph.size}"'

@@ -7,6 +7,8 @@ from gnnviz.demos.spreading import Spread
 from gnnviz.errors import counted
 from gnnviz.figures import palette
 from gnnviz.figures.markup import short
+from gnnviz.figures.strokes import room_for_loops, strokes
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.graph import Graph
 
 _LABELLED_NODES = 16
@@ -15,13 +17,14 @@ _LABELLED_NODES = 16
 def small_multiples(graph: Graph, panels: dict[str, Spread]) -> str:
     """The first panel is the start. Colour is on its scale, until a panel's values outgrow it."""
     assert graph.positions is not None
+    radius = float(np.clip(48 / len(graph) ** 0.5, 2, 14))
+    margin = 2 * room_for_loops(graph, radius)
     low = graph.positions.min(axis=0)
     extent = np.maximum(np.ptp(graph.positions, axis=0), 1)
-    points = (graph.positions - low - extent / 2) * min(260 / extent[0], 130 / extent[1])
-    radius = float(np.clip(48 / len(graph) ** 0.5, 2, 14))
-    edges = "".join(
-        "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*ends.ravel()) for ends in points[graph.edges]
+    points = (graph.positions - low - extent / 2) * min(
+        (260 - margin) / extent[0], (130 - margin) / extent[1]
     )
+    edges = strokes(in_use(graph), points, radius).svg("", palette.CONTEXT)
     floor = float(np.abs(next(iter(panels.values())).values).max())
     drawn = []
     for title, panel in panels.items():
@@ -45,7 +48,7 @@ def small_multiples(graph: Graph, panels: dict[str, Spread]) -> str:
         drawn.append(
             f'<div class="multiple"><b>{title}</b> <span class="faint">'
             f"{counted(panel.classes, 'class', 'classes')}, {span}</span>"
-            f'<svg viewBox="-150 -82 300 164" role="img" aria-label="{title}"><path d="{edges}"/>'
+            f'<svg viewBox="-150 -82 300 164" role="img" aria-label="{title}">{edges}'
             f"{''.join(nodes)}</svg></div>"
         )
     return f'<div class="multiples">{"".join(drawn)}</div>'

@@ -1,10 +1,14 @@
 """Small drawings of graphs, as SVG that needs no style sheet."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gnnviz.figures import palette
 from gnnviz.figures.markup import short
+from gnnviz.figures.strokes import room_for_loops, strokes
 from gnnviz.graphs import skeletons
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.features import CHEMISTRY
 from gnnviz.graphs.graph import Graph, Ints
 
@@ -28,6 +32,7 @@ def thumbnail(
 
     Class -1 is none. `plain` nodes have no text, and their size shows their degree.
     """
+    graph = in_use(graph)
     name = short(f"{graph.title or 'A graph'}: {graph.size}", 120).replace('"', "&quot;")
     frame = f"{-_WIDTH / 2:g} {-_HEIGHT / 2:g} {_WIDTH} {_HEIGHT}"
     if graph.positions is None or not len(graph) or not drawable(graph):
@@ -53,16 +58,18 @@ def _drawing(
     longest = min(max(map(len, texts or [""])), letters)
     radius *= 1.3 if written and longest > 2 else 1
     degrees = np.bincount(graph.edges.ravel(), minlength=len(graph)) + 1
-    sizes = radius * ((degrees / degrees.mean()) ** 0.7 if plain else np.ones(len(graph))).clip(
-        0.6, 2
-    )
+    sizes = radius * (
+        (degrees / degrees.mean()) ** 0.7 if plain and not graph.directed else np.ones(len(graph))
+    ).clip(0.6, 2)
+    margin = sizes.max() + room_for_loops(graph, radius)
     extent = np.maximum(np.ptp(graph.positions, axis=0), 1e-9)
-    scale = ((np.array([_WIDTH, _HEIGHT]) - 2 * sizes.max() - 8) / extent).min()
+    scale = ((np.array([_WIDTH, _HEIGHT]) - 2 * margin - 8) / extent).min()
     points = (graph.positions - graph.positions.min(axis=0) - extent / 2) * scale
-    segments = [*points[graph.edges], *skeletons.further_lines(graph, points, 0.6 * radius)]
-    lines = "".join("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*e.ravel()) for e in segments)
+    edges = strokes(graph, points, radius)
+    bonds = skeletons.further_lines(graph, points, 0.6 * radius)
+    edges = replace(edges, lines=np.vstack([edges.lines, bonds]))
     weight = float(np.clip(6 / max(len(graph.edges), 1) ** 0.5, 0.3, 1.6))
-    parts = [f'<path d="{lines}" stroke="{palette.CONTEXT}" stroke-width="{weight:.2f}"/>']
+    parts = [edges.svg(f'stroke="{palette.CONTEXT}" stroke-width="{weight:.2f}"', palette.CONTEXT)]
     for node, (x, y) in enumerate(points.tolist()):
         number = 0 if classes is None else int(classes[node])
         fill, ink = palette.NEUTRAL if number < 0 else palette.of_class(number)

@@ -56,7 +56,7 @@ def _messages(scene: Scene, trace: Trace, entries: list[int], count: int) -> lis
         cells = [f"message {i + 1}"]
         for box in trace.inboxes:
             if i < len(box.senders):
-                origin = f"from {short(scene.names[box.senders[i]], 9)}"
+                origin = f"{box.origin(i)} {short(scene.names[box.senders[i]], 9)}"
                 if box.weights is not None:
                     how = box.arithmetic[i] and f"{box.arithmetic[i]} = "
                     origin += f"<br>× {how}<b>{numeral(box.weights[i, 0])}</b>"

@@ -7,6 +7,8 @@ from gnnviz.comparison.question import Question
 from gnnviz.figures import palette
 from gnnviz.figures.markup import braced, chip, row, short
 from gnnviz.figures.scene import Scene
+from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.graph import Ints
 from gnnviz.refinement.subtrees import Difference, Subtree, first_difference, subtree
 
 _STEP, _RADIUS, _MARGIN = 27, 10.5, 58
@@ -25,6 +27,10 @@ def explain(scene: Scene, nodes: list[int], chosen: bool) -> str:
     heading = f"Rooted subtree{'s' * (len(nodes) - 1)} of {names}, height {k}"
     hint = "" if chosen else '<p class="faint">Click one or two nodes to pick your own.</p>'
     caption = _caption(scene, nodes)
+    if scene.batch.both_ways:
+        caption += " A dashed line is an arc that is followed backwards."
+    elif scene.batch.directed:
+        caption += " A node's neighbours here are those whose arcs lead to it."
     if any(tree.hidden for top in trees for tree in _walk(top)):
         caption += " “+n” stands for n neighbours that are not drawn."
     return f"<h3>{heading}</h3>{hint}{_svg(scene, trees)}<p>{caption}</p>{_multisets(scene, nodes)}"
@@ -34,6 +40,10 @@ def _walk(tree: Subtree) -> Iterator[Subtree]:
     yield tree
     for child in tree.children:
         yield from _walk(child)
+
+
+def _is_backward(batch: Batch, arc: int | None) -> bool:
+    return arc is not None and batch.arcs.backward is not None and bool(batch.arcs.backward[arc])
 
 
 def _caption(scene: Scene, nodes: list[int]) -> str:
@@ -67,6 +77,7 @@ def _svg(scene: Scene, trees: list[Subtree]) -> str:
         right += 0 if xs else _STEP
         for child, below in zip(tree.children, xs, strict=True):
             kind = "path" if child.on_path or child.differs else ""
+            kind += " backward" if _is_backward(scene.batch, child.arc) else ""
             lines.append(f'<line class="{kind}" x1="{x}" y1="{y}" x2="{below}" y2="{y + rise}"/>')
             if scene.batch.edge_labels and child.arc is not None:
                 label = short(scene.batch.edge_labels.label(child.arc), 4)
@@ -117,27 +128,24 @@ def _multisets(scene: Scene, nodes: list[int]) -> str:
     before = scene.wl_numbers[k - 1]
     rows = [row(["Node", "Own class", "Multiset of its neighbours' classes", "New class"], "th")]
     for node in nodes:
-        items = Counter(
-            (
-                int(before[batch.arcs.source[arc]]),
-                batch.edge_labels.label(arc) if batch.edge_labels else "",
-            )
-            for arc in batch.arcs_into(node)
-        )
-        shown = []
-        for (number, label), count in sorted(items.items())[:_MOST_ITEMS]:
-            item = chip(number) + (f"<sub>{short(label, 10)}</sub>" if label else "")
-            shown.append(item * count if count <= 4 else f"{item}×{count} ")
-        shown += ["…"] * (len(items) > _MOST_ITEMS)
+        arcs = batch.arcs_into(node).tolist()
+        seen = _multiset(batch, before, [arc for arc in arcs if not _is_backward(batch, arc)])
+        if batch.both_ways:
+            against = _multiset(batch, before, [arc for arc in arcs if _is_backward(batch, arc)])
+            seen = f"in {seen}, out {against}"
         new = chip(int(scene.wl_numbers[k][node]))
-        rows.append(
-            row(
-                [
-                    short(scene.names[node]),
-                    chip(int(before[node])),
-                    braced("".join(shown)),
-                    f"→ {new}",
-                ]
-            )
-        )
+        rows.append(row([short(scene.names[node]), chip(int(before[node])), seen, f"→ {new}"]))
     return f"<h3>What WL saw in round {k}</h3><table>{''.join(rows)}</table>"
+
+
+def _multiset(batch: Batch, classes: Ints, arcs: list[int]) -> str:
+    """Of the classes that these arcs bring, each with its edge's label."""
+    labels = batch.edge_labels
+    items = Counter(
+        (int(classes[batch.arcs.source[arc]]), labels.label(arc) if labels else "") for arc in arcs
+    )
+    shown = []
+    for (number, label), count in sorted(items.items())[:_MOST_ITEMS]:
+        item = chip(number) + (f"<sub>{short(label, 10)}</sub>" if label else "")
+        shown.append(item * count if count <= 4 else f"{item}×{count} ")
+    return braced("".join(shown) + ("…" if len(items) > _MOST_ITEMS else ""))

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from gnnviz.comparison.numbering import Numbers
+from gnnviz.comparison.sameness import Sameness
 from gnnviz.embeddings.inputs import Scaling
 from gnnviz.embeddings.trace import Inbox, Trace
 from gnnviz.errors import listed
@@ -90,7 +91,7 @@ def _inbox(scene: Scene, box: Inbox, classes: Ints, reach: float) -> str:
         order.sort(key=lambda i: -weights[i])
     parts = []
     for i in order[:_MOST_MESSAGES]:
-        origin = f"from {short_name(scene.names[box.senders[i]], 12)}"
+        origin = f"{box.origin(i)} {short_name(scene.names[box.senders[i]], 12)}"
         if box.weights is not None:
             how = box.arithmetic[i] and f"{box.arithmetic[i]} = "
             origin += f" × {how}<b>{numeral(box.weights[i, 0])}</b>"
@@ -124,7 +125,7 @@ def formula(latex: str) -> str:
     latex = re.sub(r"(\w)'", r"{\1\\text{′}}", latex)  # most fonts' primes are raised already
     lines = latex.removeprefix(r"\begin{gathered}").removesuffix(r"\end{gathered}")
     parts = lines.replace(r"\quad", r"\\").replace(r"\operatorname*", r"\operatorname").split(r"\\")
-    typeset = (maths.formula(part.replace(r"\Big", "").replace(r"\big", "")) for part in parts)
+    typeset = (maths.formula(re.sub(r"\\[Bb]ig\b", "", part)) for part in parts)
     return f'<p class="formula">{" ".join(typeset)}</p>'
 
 
@@ -166,6 +167,16 @@ def _surplus(scene: Scene) -> str:
     ]
     head = row(["They differ from the start", "Nodes in A", "in B"], "th")
     return f'<table class="surplus">{head}{"".join(rows)}</table>' * bool(rows)
+
+
+def mapping(scene: Scene, found: Sameness) -> str:
+    """Which node of B each node of A is."""
+    pairs = "".join(
+        f"<li>{short_name(scene.names[u], 14)} → {short_name(scene.names[v], 14)}</li>"
+        for u, v in found.mapping.items()
+    )
+    under = ", under the inputs in use" if found.differs_in else ""
+    return f'<h3>An isomorphism{under}</h3><ul class="mapping">{pairs}</ul>'
 
 
 def test(title: str, sentences: Sequence[str]) -> str:

@@ -14,6 +14,7 @@ from gnnviz.formats.parts import Parts, check_listed
 from gnnviz.formats.reading import AmbiguousError
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.graph import Collection
+from gnnviz.graphs.listing import Listing
 
 _COMMENTS = ("#", "%", "//")
 _MARKED = re.compile(r'\s*+("[^"]*+"|[^:,;\t"{]++):(?!//)(.*+)|\s*+(\S++)\s++(?:->|→)(.*+)')
@@ -106,7 +107,8 @@ def _read(source: Source) -> Collection:
     rows = _marked_rows(text) if marked else [c for _, c in source.table.rows()]
     if not rows:
         raise InputError("There is no graph here: every line is blank or a comment.")
-    parts = Parts(listed_twice=True)
+    arrows = any(map(text.__contains__, ("->", "→")))
+    parts = Parts(Listing.MATRIX if arrows else Listing.BARE)
     name = cache(node_name)
     for cells in rows:
         parts.touch(name(cells[0]))

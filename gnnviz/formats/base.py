@@ -79,4 +79,4 @@ class Writer:
     suffix: str
     loses: str  # a sentence on what the format cannot hold
     write: Callable[[Graph], bytes]
-    fits: Callable[[Graph], bool] = lambda _: True  # within the limit on a file's size
+    obstacle: Callable[[Graph], str | None] = lambda _: None  # why it cannot hold this graph

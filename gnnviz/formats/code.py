@@ -15,6 +15,7 @@ from gnnviz.formats.parts import Parts, check_listed, collect
 from gnnviz.formats.reading import AmbiguousError
 from gnnviz.graphs.build import build, check_pairs, value
 from gnnviz.graphs.graph import Collection, Floats, Graph
+from gnnviz.graphs.listing import Listing
 
 _SHAPES = 'Give "nodes" and "edges", a list of pairs, an edge_index, an adjacency dict or a matrix.'
 
@@ -135,13 +136,25 @@ def _read_pairs(source: Source) -> Collection:
         and _starts_with_pair(source)
     ):
         data = [data]  # one pair alone
-    return Collection.of(source.title, _from_pairs(data, source.title, literals.value(source)))
+    graph = _from_pairs(data, source.title, literals.value(source), _declared_in(source))
+    return Collection.of(source.title, graph)
 
 
-def _from_pairs(data: Any, title: str, document: Any = None) -> Graph:
+def _declared_in(source: Source) -> Listing:
+    """By the NetworkX class that pasted code names, or by its word `edge_index`."""
+    if "DiGraph(" in source.head:
+        return Listing.ARCS
+    if "MultiGraph(" in source.head:
+        return Listing.EDGES
+    return Listing.MATRIX if "edge_index" in source.head else Listing.BARE
+
+
+def _from_pairs(
+    data: Any, title: str, document: Any = None, listing: Listing = Listing.BARE
+) -> Graph:
     if not isinstance(data, list):
         raise InputError(f"This is not a list of pairs. {_SHAPES}")
-    parts = Parts(listed_twice=True)
+    parts = Parts(listing)
     numbers = numbers_of(data) if len(data) > limits.EDGES else None
     if numbers is not None and numbers.shape[1] > 1:
         names, pairs = np.unique(numbers[:, :2], return_inverse=True)
@@ -176,12 +189,12 @@ def _read_edge_index(source: Source) -> Collection:
     limits.check(n, limits.NODES, "nodes")
     unused = n - len(np.unique(numbers))
     notes = [f"Nodes run from 0 to {n - 1:,}, and no edge names {unused:,} of them."] * bool(unused)
-    graph = build(range(n), numbers.T, both_ways=True, title=source.title, notes=notes)
+    graph = build(range(n), numbers.T, listing=Listing.MATRIX, title=source.title, notes=notes)
     return Collection.of(source.title, graph)
 
 
 def _read_adjacency(source: Source) -> Collection:
-    data, parts = data_of(source), Parts(listed_twice=True)
+    data, parts = data_of(source), Parts(_declared_in(source))
     lists = dict(enumerate(data)) if isinstance(data, list) else data
     while (
         isinstance(lists, dict) and len(lists) == 1 and lists.keys() & {"graph", "adjacency", "adj"}

@@ -7,7 +7,7 @@ from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.code import node_of
 from gnnviz.formats.nodelink import lower
-from gnnviz.formats.parts import Parts
+from gnnviz.formats.parts import Parts, declared
 from gnnviz.graphs.graph import Collection
 
 _BOOKKEEPING = ("SUID", "selected", "shared_name", "shared_interaction", "id_original")
@@ -33,7 +33,7 @@ def _read(source: Source) -> Collection:
     elements = _elements(document)
     if elements is None:
         raise InputError('Cytoscape JSON has "elements", each of them with its "data".')
-    parts = Parts(directed=_field(document, "directed") is True)
+    parts = Parts(declared(_field(document, "directed")))
     edges, parents = [], set()
     for place, element in enumerate(elements, 1):
         if not isinstance(_field(element, "data"), dict):

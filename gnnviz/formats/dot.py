@@ -15,6 +15,7 @@ from gnnviz.formats.cells import entry
 from gnnviz.formats.parts import Parts, Record, check_depth, check_listed, collect
 from gnnviz.formats.text import line_of
 from gnnviz.graphs.graph import Collection
+from gnnviz.graphs.listing import Listing
 
 _SKIP = r"(?:\s++|//.*+|\#.*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+"
 _STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
@@ -85,17 +86,27 @@ class _Parser:
         return "".join(pieces)
 
     def graph(self) -> Parts:
-        self.keyword("strict")
+        strict = self.keyword("strict")
         if not (kind := self.keyword("graph", "digraph")):
             self.take("graph or digraph")
-        self.parts, self.subgraphs = Parts(directed=kind == "digraph", y_up=True), {}
+        self.parts, self.subgraphs = (
+            Parts(Listing.ARCS if kind == "digraph" else Listing.EDGES, y_up=True),
+            {},
+        )
         while self.skip(_ID, _QUOTED):
             pass
         self.block({"node": {}, "edge": {}, "graph": {}}, 1)
         self.skip(";")
+        known: dict[object, Record] = {}  # in a strict graph, a repeat only adds to the first edge
         for tails, heads, values in self.links:
             for tail, head in product(tails, heads):
-                self.parts.edge(tail, head, values)
+                ends = (tail, head) if kind == "digraph" else frozenset((tail, head))
+                if ends in known:
+                    known[ends].update(values)
+                else:
+                    self.parts.edge(
+                        tail, head, known.setdefault(ends, {**values}) if strict else values
+                    )
         self.links = []
         return self.parts
 

@@ -22,10 +22,12 @@ from gnnviz.formats.headers import ARROWS, DIRECTIONS, Layout
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.table import Row, Table
 from gnnviz.graphs.build import build, check_pairs, columns_of
-from gnnviz.graphs.graph import Collection, Ints
+from gnnviz.graphs.graph import Collection, Flags, Ints
+from gnnviz.graphs.listing import Listing
 
-_PAIR = re.compile(r"(\d++)(?: *+[-–] *+| ++)(\d++)")
-_LINKED = re.compile(r"(\w++) *+(?:<->|->|--|[-–→]) *+(\w++)")
+_PAIR = re.compile(r"(\d++)(?: *+([-–]) *+| ++)(\d++)")
+_LINKED = re.compile(r"(\w++) *+(<->|->|<-|--|[-–→]) *+(\w++)")
+_FORWARD, _BACKWARD = {"->", "→", "=>", "-->"}, {"<-"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ def _read(source: Source) -> Collection:
         raise InputError("There is no graph here: every line is blank or a comment.")
     comments = [comment for _, comment in table.comments()]
     table.numbers.mixed = escaped = ESCAPES in comments
+    arrows: list[str] = []
     edges, headed = None, asked.header or asked.ends or asked.format == "edge-list-header"
     if (inline := None if headed else _inline(table)) is not None:
         layout = Layout(1, notes=[f"Read each value, such as {quoted(inline[0])}, as one edge."])
@@ -68,6 +71,7 @@ def _read(source: Source) -> Collection:
             rows = list(table.rows(layout.start))
     if edges is None:
         rows = without_repeats(rows, layout.header and layout.header[1], layout.notes)
+        arrows = [cells[1] if cells[2:] else "" for _, cells in rows if len(cells) > 1]
         rows = _without_arrows(rows)
         if not escaped:
             lookalikes.check_widths(rows, layout.headings, source.chosen)
@@ -85,25 +89,48 @@ def _read(source: Source) -> Collection:
     if pair := spelled_alike(words):
         layout.notes.append(f"{pair} are spelled alike, but are two nodes.")
     columns = _named_columns(edges, layout, table.numbers)
-    directed = bool(re.match(r"% *asym\b|# *directed graph", said))
-    for name in [name for name in columns if name.lower() == "type"]:  # Gephi's
-        kinds = {str(kind).lower() for kind in set(columns[name]) if kind is not None}
-        if kinds <= DIRECTIONS:
-            directed = "directed" in kinds
-            del columns[name]
+    listing, two_way = _declared(said, arrows, columns)
+    pairs = edges.pairs
+    if _BACKWARD.intersection(arrows) and len(arrows) == len(pairs):
+        pairs = np.where(np.isin(arrows, [*_BACKWARD])[:, None], pairs[:, ::-1], pairs)
     if escaped:
         names = list(map(unescape, names))
         columns = {unescape(k): [unescape(x) for x in v] for k, v in columns.items()}
     graph = build(
         names,
-        edges.pairs,
+        pairs,
         edge_attributes=columns,
-        directed=directed,
+        listing=listing,
+        two_way=two_way,
         title=source.title,
         notes=layout.notes,
         lines=edges.lines,
     )
     return Collection.of(source.title, graph)
+
+
+def _declared(
+    comments: str, arrows: list[str], columns: dict[str, Sequence[object]]
+) -> tuple[Listing, Flags | None]:
+    """What the rows are, and which of them are undirected edges among arcs.
+
+    Gephi says so in a column Type, which is taken out of `columns`. People type arrows, and SNAP
+    and KONECT have a comment.
+    """
+    for name in [name for name in columns if name.lower() == "type"]:
+        kinds = [str(kind or "").lower() for kind in columns[name]]
+        if set(kinds) <= {*DIRECTIONS, ""}:
+            del columns[name]
+            if "directed" in kinds:  # which is also what Gephi takes an empty cell for
+                return Listing.ARCS, np.isin(kinds, ["undirected", "mutual"])
+            return Listing.UNDIRECTED, None
+    if (_FORWARD | _BACKWARD).intersection(arrows):
+        return Listing.ARCS, np.isin(arrows, [*ARROWS - _FORWARD - _BACKWARD])
+    if re.match(r"% *asym\b|# *directed graph", comments):
+        return Listing.ARCS, None
+    if re.match(r"% *(sym|bip)\b|# *undirected graph", comments):
+        return Listing.UNDIRECTED, None
+    return Listing.BARE, None
 
 
 def _lone_by_intent(table: Table, rows: list[Row]) -> bool:
@@ -116,7 +143,7 @@ def _inline(table: Table) -> tuple[str, list[Row]] | None:
     """Edges that are one value each, as in "1-2, 2-3" or "a->b"."""
     cells = [cell for _, row in table.sample for cell in row]
     # Jean-Luc is a name, so hyphens join words only if those recur, or are single letters.
-    halves = [m for cell in cells if (match := _LINKED.fullmatch(cell)) for m in match.groups()]
+    halves = [m for cell in cells if (match := _LINKED.fullmatch(cell)) for m in match.group(1, 3)]
     lone = all(len(row) == 1 for _, row in table.sample) or len(table.sample) == 1
     worded = len(halves) == 2 * len(cells) and lone
     worded = worded and (len(set(halves)) < len(halves) or max(map(len, halves)) == 1)
@@ -129,7 +156,7 @@ def _inline(table: Table) -> tuple[str, list[Row]] | None:
         for cell in row:
             if not (match := pattern.fullmatch(cell)):
                 raise InputError(f"Line {line}: {quoted(cell)} is not an edge, as the others are.")
-            rows.append((line, list(match.groups())))
+            rows.append((line, [match[1], match[2] or "-", match[3]]))
     return cells[0], rows
 
 

@@ -64,7 +64,8 @@ def _in_names(names: Sequence[str]) -> dict[str, str | None]:
 def _in_headings(graph: Graph) -> dict[str, str | None]:
     def reserved(name: str, column: Sequence[Value]) -> bool:
         if name.lower() == "type":
-            return {str(value).lower() for value in column if value is not None} <= DIRECTIONS
+            kinds = {str(value).lower() for value in column if value is not None}
+            return graph.directed or kinds <= DIRECTIONS
         return name in ("source", "target")
 
     return {k: _escaped(k, reserved(k, column)) for k, column in graph.edge_attributes.items()}
@@ -119,6 +120,9 @@ def _write(graph: Graph) -> bytes:
         for cells, column in zip(map(dict, texts), values, strict=True)
     ]
     rows = [["source", "target", *(cell for _, cell in headings)]]
+    if graph.directed:  # as Gephi says it
+        rows[0].append("Type")
+        columns.append(["Directed"] * len(graph.edges))
     rows += [
         [ends[u], ends[v], *c] for (u, v), *c in zip(graph.edges.tolist(), *columns, strict=True)
     ]

@@ -12,6 +12,7 @@ from gnnviz.formats.cells import number
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import RawColumns, build, check_pairs
 from gnnviz.graphs.graph import Floats, Graph, Ints
+from gnnviz.graphs.listing import Listing
 
 
 def from_dense(names: Iterable[object], values: Floats, title: str) -> Graph:
@@ -20,17 +21,21 @@ def from_dense(names: Iterable[object], values: Floats, title: str) -> Graph:
 
 
 def from_entries(
-    names: Iterable[object], pairs: Ints, weights: Floats | None, title: str, *notes: str
+    names: Iterable[object],
+    pairs: Ints,
+    weights: Floats | None,
+    title: str,
+    *notes: str,
+    listing: Listing = Listing.MATRIX,
 ) -> Graph:
-    """A symmetric matrix lists each edge twice and a triangular one once: no directions."""
+    """An entry is an arc from its row to its column, unless the matrix is symmetric."""
     names = list(names)
-    check_pairs(pairs, len(names))
-    lower = np.sign(pairs[:, 0] - pairs[:, 1])
+    check_pairs(pairs, len(names), listing)
     return build(
         names,
         pairs,
         edge_attributes=_weights(weights),
-        both_ways=bool((lower > 0).any() and (lower < 0).any()),
+        listing=listing,
         title=title,
         notes=notes,
     )

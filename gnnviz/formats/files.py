@@ -18,6 +18,7 @@ from gnnviz.formats.base import Format, Source, Writer
 from gnnviz.formats.frame import column_of
 from gnnviz.formats.reading import AmbiguousError, Reading
 from gnnviz.formats.text import UNICODE, decode, encoding_of
+from gnnviz.graphs.direction import all_following
 from gnnviz.graphs.graph import Collection, Graph
 
 # The modules that read or write a format. Readers are tried in this order, from the most marked
@@ -91,6 +92,7 @@ class Opening:
             found = self._with_nodes(found, title)
         elif asked.names and not found.names:
             raise InputError("Names are chosen, but there are neither molecules nor a node table.")
+        found = all_following(found, asked.direction, bool(asked.simple))
         if asked.target is None or found.target is not None:
             return found
         known = list(found.pick(0).node_attributes) if found.count == 1 else []

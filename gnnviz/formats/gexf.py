@@ -11,6 +11,7 @@ from gnnviz.formats.base import Format, Source
 from gnnviz.formats.parts import Parts, Record
 from gnnviz.formats.xmltree import children, required
 from gnnviz.graphs.graph import Collection
+from gnnviz.graphs.listing import Listing
 
 Kinds = dict[str, tuple[str, str]]  # by id, an attribute's name and type
 
@@ -43,7 +44,7 @@ def _read(source: Source) -> Collection:
     graph = next(children(xmltree.parse(source.text), "graph"), None)
     if graph is None:
         raise InputError("The GEXF has no <graph>.")
-    parts = Parts(y_up=True)
+    parts = Parts(Listing.EDGES, y_up=True)
     if graph.get("mode") == "dynamic":
         parts.notes.append("The graph changes over time; all its nodes and edges were kept.")
     declared = _declared(graph, "node")
@@ -57,8 +58,8 @@ def _read(source: Source) -> Collection:
             groups.add(required(node, "id"))
     declared, default = _declared(graph, "edge"), graph.get("defaultedgetype", "undirected")
     for edge in graph.iter("edge"):
-        parts.directed |= edge.get("type", default) == "directed"
-        parts.edge(required(edge, "source"), required(edge, "target"), _record(edge, *declared))
+        ends = required(edge, "source"), required(edge, "target")
+        parts.edge(*ends, _record(edge, *declared), arc=edge.get("type", default) == "directed")
     parts.drop_groups(groups & parts.index.keys())
     return Collection.of(source.title, parts.graph(source.title, ["label"]))
 

@@ -11,7 +11,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import number
-from gnnviz.formats.parts import Parts, Record, check_listed, check_nesting, collect
+from gnnviz.formats.parts import Parts, Record, check_listed, check_nesting, collect, declared
 from gnnviz.graphs.graph import Collection, Graph
 
 _START = re.compile(
@@ -56,7 +56,7 @@ def _kept(entries: Record) -> Record:
 
 def _graph(block: object, title: str) -> Graph:
     graph, groups = _entries(block), set()
-    parts = Parts(directed=graph.get("directed") in (1, "1"))
+    parts = Parts(declared(graph.get("directed", 0)))
     for place, node in enumerate(map(_entries, _all(graph.get("node"))), 1):
         record, point = _kept(node), _entries(node.get("graphics"))
         if (key := record.pop("id", record.get("label"))) is None:

@@ -13,9 +13,11 @@ from gnnviz.formats import literals, xmltree
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import number
 from gnnviz.formats.graphml_writer import JSON_KEY, OWN_GRAPH, POSITION_KEYS
-from gnnviz.formats.parts import Parts, Record, collect
+from gnnviz.formats.parts import Parts, Record, collect, declared
 from gnnviz.formats.xmltree import children, required
+from gnnviz.graphs.features import attributes_in
 from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.graphs.listing import Listing
 
 _GEPHI_DRAWING = ("r", "g", "b", "size", "x", "y", "z")
 
@@ -71,7 +73,7 @@ def _point(node: Element, record: Record) -> object:
 
 
 def _graph(top: Element, keys: _Keys, title: str) -> Graph:
-    parts, groups = Parts(), set()
+    parts, groups = Parts(declared(top.get("edgedefault", "").lower() == "directed")), set()
     for node in top.iter("node"):
         record = keys.record(node)
         parts.node(required(node, "id"), record, _point(node, record))
@@ -80,8 +82,12 @@ def _graph(top: Element, keys: _Keys, title: str) -> Graph:
     for graph in top.iter("graph"):
         default = "true" if graph.get("edgedefault", "").lower() == "directed" else "false"
         for edge in children(graph, "edge"):
-            parts.directed |= edge.get("directed", default).lower() == "true"
-            parts.edge(required(edge, "source"), required(edge, "target"), keys.record(edge))
+            arc = edge.get("directed", default).lower() == "true"
+            parts.edge(
+                required(edge, "source"), required(edge, "target"), keys.record(edge), arc=arc
+            )
+    if parts.edges and not parts.arcs:
+        parts.listing = Listing.EDGES
     if next(top.iter("hyperedge"), None) is not None:
         raise InputError("The graph has hyperedges, which join more than two nodes.")
     parts.drop_groups(groups)
@@ -96,7 +102,8 @@ def _graph(top: Element, keys: _Keys, title: str) -> Graph:
     return replace(
         built,
         features=features if features in built.node_attributes else None,
-        edge_labels=labels if labels in built.edge_attributes else None,
+        edge_labels=labels if attributes_in(labels, built.edge_attributes) else None,
+        direction="both" if chosen.get("direction") == "both" else "in",
     )
 
 

@@ -53,10 +53,13 @@ def _write(graph: Graph) -> bytes:
             )
             nodes.append(_cells(own, list(map(repr, axis))))
     body = []
-    for own, name in (("features", graph.features), ("edge_labels", graph.edge_labels)):
-        if name is not None:
-            keys.append(_key(own, "graph", own, "string"))
-            body += _cells(own, [name])
+    choices = {"features": graph.features, "edge_labels": graph.edge_labels}
+    for key, choice in (
+        choices | {"direction": "both" if graph.direction == "both" else None}
+    ).items():
+        if choice is not None:
+            keys.append(_key(key, "graph", key, "string"))
+            body += _cells(key, [choice])
     ids = list(map(_xml, graph.names))
     body += [
         f'<node id="{own}">{"".join(data)}</node>' for own, *data in zip(ids, *nodes, strict=True)
@@ -66,11 +69,12 @@ def _write(graph: Graph) -> bytes:
         + (f">{''.join(data)}</edge>" if any(data) else "/>")
         for (u, v), *data in zip(graph.edges.tolist(), *edges, strict=True)
     ]
+    kind = "directed" if graph.directed else "undirected"
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
         *keys,
-        f'  <graph id="{OWN_GRAPH}" edgedefault="undirected">',
+        f'  <graph id="{OWN_GRAPH}" edgedefault="{kind}">',
         *(f"    {line}" for line in body),
         "  </graph>",
         "</graphml>\n",

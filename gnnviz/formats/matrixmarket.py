@@ -16,6 +16,7 @@ from gnnviz.formats.entries import from_entries, node_numbers, number_rows, two_
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.text import line_of
 from gnnviz.graphs.graph import Collection, Floats
+from gnnviz.graphs.listing import Listing
 
 _BANNER = re.compile(r"^[ \t]*+%++ *+MatrixMarket(.*+)", re.I | re.M)
 _SIZES = r"(\d{1,18}+)[ \t]++(\d{1,18}+)(?:[ \t]++(\d{1,18}+))?[ \t]*+$"
@@ -53,9 +54,12 @@ def _read(source: Source) -> Collection:
     rows, columns = range(1, height + 1), range(1, width + 1)
     if height != width:
         graph = two_mode(rows, columns, pairs, weights, source.title)
-    else:
-        pairs = pairs if "general" in kind or not kind else np.sort(pairs, axis=1)
+    elif "skew" in kind:  # the half that is not listed is the negative of the other
+        pairs, weights = np.concatenate([pairs, pairs[:, ::-1]]), np.append(weights, -weights)
         graph = from_entries(rows, pairs, weights, source.title)
+    else:
+        listing = Listing.MATRIX if "general" in kind or not kind else Listing.UNDIRECTED
+        graph = from_entries(rows, pairs, weights, source.title, listing=listing)
     return Collection.of(source.title, replace(graph, notes=(*notes, *graph.notes)))
 
 

@@ -75,7 +75,7 @@ class Molecules(records.Store):
             np.array(self.ends[2 * start : 2 * end], np.int64).reshape(-1, 2),
             of_atoms,
             dict(zip(("label", CHEMISTRY), bonds, strict=False)),
-            features="label" if atoms else None,
+            features=CHEMISTRY if atoms else None,
             title=title,
             molecule=self.texts[index],
         )

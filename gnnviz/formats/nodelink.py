@@ -9,9 +9,10 @@ from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
-from gnnviz.formats.parts import Parts, Record, check_listed, collect
+from gnnviz.formats.parts import Parts, Record, check_listed, collect, declared
 from gnnviz.graphs.build import value
 from gnnviz.graphs.graph import Collection, Graph, Value
+from gnnviz.graphs.listing import Listing
 
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"), ("u", "v"), ("v", "w"))
 _NODES, _EDGES = ("nodes", "vertices"), ("edges", "links", "adjacency")
@@ -93,8 +94,8 @@ def _graph(document: Record, title: str) -> Graph:
 
     options = document.get("options")
     kind = options.get("type") if isinstance(options, dict) else None
-    directed = document.get("directed") in (True, "true") or kind == "directed"
-    parts = Parts(directed=directed, listed_twice=by_node)
+    listing = declared(document.get("directed", {"directed": 1, "undirected": 0}.get(str(kind))))
+    parts = Parts(Listing.UNDIRECTED if by_node and listing is Listing.EDGES else listing)
     unique = len(set(ids)) == len(ids)
     for place, (name, record) in enumerate(zip(names, records, strict=True)):
         for field in _SIMULATION if "vx" in record or record.get("index") == place else ():

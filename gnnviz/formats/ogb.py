@@ -16,6 +16,7 @@ from gnnviz.formats.frame import column_of
 from gnnviz.formats.text import decode
 from gnnviz.graphs.build import value
 from gnnviz.graphs.graph import Collection, Floats
+from gnnviz.graphs.listing import Listing
 
 _SIZES = re.compile(r"(.*)num-node-list\.csv(\.gz)?")
 _OWNERS = {"edge": "edge", "node-feat": "node", "node-label": "node", "edge-feat": "edge"}
@@ -67,7 +68,7 @@ def read(folder: Folder, title: str, target: str | None) -> Collection:
         arcs,
         of_nodes,
         of_edges,
-        both_ways=False,
+        listing=Listing.UNDIRECTED,  # its loader adds each edge's reverse
         format="Open Graph Benchmark",
         **aims,
     )

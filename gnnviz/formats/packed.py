@@ -15,6 +15,7 @@ from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import build, value
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints
+from gnnviz.graphs.listing import Listing
 
 Arrays = dict[str, NDArray[Any]]  # an attribute each, with a row a node or a row an edge
 
@@ -60,7 +61,7 @@ def collection(
         int(np.bincount(graph_of).max(initial=0)), limits.NODES, "nodes", "Its largest graph"
     )
     members = _Members.of(graph_of, count), _Members.of(graph_of[arcs[:, 0]], count)
-    graphs = _Graphs(title, arcs, nodes, edges, *members, rest.pop("both_ways", True))
+    graphs = _Graphs(title, arcs, nodes, edges, *members, rest.pop("listing", Listing.MATRIX))
     return Collection(title, count, graphs.make, **rest)
 
 
@@ -93,7 +94,7 @@ class _Graphs:
     of_edges: Arrays
     nodes_in: _Members
     arcs_in: _Members
-    both_ways: bool
+    listing: Listing
 
     def make(self, index: int) -> Graph:
         nodes, inside = self.nodes_in[index], self.arcs_in[index]
@@ -103,6 +104,6 @@ class _Graphs:
             node_attributes={name: own[nodes].tolist() for name, own in self.of_nodes.items()},
             edge_attributes={name: own[inside].tolist() for name, own in self.of_edges.items()},
             features="label",
-            both_ways=self.both_ways,
+            listing=self.listing,
             title=f"{self.title} #{index}",
         )

@@ -13,6 +13,7 @@ from gnnviz.formats.cells import entry, number
 from gnnviz.formats.parts import Parts, check_listed, collect
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.graph import Collection
+from gnnviz.graphs.listing import Listing
 
 _VERTICES = re.compile(r"^[ \t]*+\*[ \t]*+vertices\b(?!,)", re.I | re.M)
 _WORD = re.compile(r'"([^"]*+)"|(\[[^\]]*+\]?)|([^\s,]++(?:,\d++(?=\s|$))?)')
@@ -50,7 +51,7 @@ class _Network:
         self.size = _whole(words[0], line) if words else len(lines)
         self.first_mode = _whole(words[1], line) if words[1:] and words[1].isdecimal() else 0
         self.first = 0 if any(words[0] == "0" for _, words in lines) else 1
-        self.parts = Parts(listed_twice=True)
+        self.parts = Parts(Listing.UNDIRECTED)
         for node in range(self.size):
             self.parts.touch(node + self.first)
             if self.first_mode:
@@ -69,7 +70,8 @@ class _Network:
             )
         return node
 
-    def edges(self, lines: list[Line], lists: bool, relation: dict[str, object]) -> None:
+    def edges(self, lines: list[Line], keyword: str, relation: dict[str, object]) -> None:
+        lists, arc = keyword.endswith("list"), keyword.startswith("arcs")
         for line, words in lines:
             record = relation
             if words[0].endswith(":"):
@@ -79,7 +81,9 @@ class _Network:
             if not lists and words[2:] and (weight := number(words[2])) is not None:
                 record = {**record, "weight": weight}
             for other in words[1 : None if lists else 2]:
-                self.parts.edge(self.vertex(words[0], line), self.vertex(other, line), record)
+                self.parts.edge(
+                    self.vertex(words[0], line), self.vertex(other, line), record, arc=arc
+                )
             check_listed(len(self.parts.edges), twice=True)
 
     def matrix(self, header: Line, lines: list[Line]) -> None:
@@ -90,6 +94,8 @@ class _Network:
                 f"The matrix on line {header[0]} has {len(cells):,} entries, not "
                 f"{self.first_mode or self.size:,} × {width:,}."
             )
+        if not self.first_mode:
+            self.parts.listing = Listing.MATRIX
         for place, (line, word) in enumerate(cells):
             if word != "0" and (weight := number(word)) != 0:
                 if weight is None:
@@ -120,13 +126,12 @@ def _read(source: Source) -> Collection:
         elif keyword in ("edges", "arcs", "edgeslist", "arcslist", "matrix"):
             if not networks:
                 raise InputError(f"Line {header[0]} starts the edges before any *Vertices line.")
-            networks[-1].parts.directed |= keyword.startswith("arcs") and bool(lines)
             if keyword == "matrix":
                 networks[-1].matrix(header, lines)
             else:
                 named = header[1] and header[1][0].startswith(":")
                 relation: dict[str, object] = {"relation": header[1][-1]} if named else {}
-                networks[-1].edges(lines, keyword.endswith("list"), relation)
+                networks[-1].edges(lines, keyword, relation)
         elif keyword and lines and keyword != "description":
             raise InputError(f"Line {header[0]}: Pajek has no section {quoted('*' + keyword)}.")
     if not networks:

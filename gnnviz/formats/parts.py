@@ -11,6 +11,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.build import build, check_pairs, columns_of
 from gnnviz.graphs.graph import Collection, Floats, Graph
+from gnnviz.graphs.listing import Listing
 from gnnviz.graphs.positions import fit
 
 Record = dict[str, Any]
@@ -19,8 +20,9 @@ _NO_VALUES: Record = {}
 
 @dataclass
 class Parts:
-    directed: bool = False
-    listed_twice: bool = False  # an edge may come once from each end, which is then no change
+    """`listing` is what the source says of its edges, unless any of them is marked as an arc."""
+
+    listing: Listing = Listing.BARE
     y_up: bool = False
     notes: list[str] = field(default_factory=list)
     index: dict[Hashable, int] = field(default_factory=dict)
@@ -28,6 +30,7 @@ class Parts:
     points: dict[int, object] = field(default_factory=dict)
     ends: list[int] = field(default_factory=list)
     edges: list[Record] = field(default_factory=list)
+    arcs: list[int] = field(default_factory=list)  # places in `edges`
     _declared: set[int] = field(default_factory=set)
 
     def touch(self, key: Hashable) -> int:
@@ -49,7 +52,11 @@ class Parts:
         if point is not None:
             self.points[place] = point
 
-    def edge(self, source: Hashable, target: Hashable, record: Record = _NO_VALUES) -> None:
+    def edge(
+        self, source: Hashable, target: Hashable, record: Record = _NO_VALUES, *, arc: bool = False
+    ) -> None:
+        if arc:
+            self.arcs.append(len(self.edges))
         self.ends += (self.touch(source), self.touch(target))
         self.edges.append(record)
 
@@ -84,8 +91,8 @@ class Parts:
                 f"Added {counted(extra, 'node')} that only edges name, such as {quoted(first)}."
             )
         pairs = np.array(self.ends, np.int64).reshape(-1, 2)
-        if len(pairs) > limits.EDGES:
-            check_pairs(pairs, len(names))
+        listing = Listing.ARCS if self.arcs else self.listing
+        check_pairs(pairs, len(names), listing)
         columns = dict(columns_of(self.nodes))
         for key in named_by:
             labels = ["" if label is None else str(label).strip() for label in columns.get(key, ())]
@@ -99,16 +106,11 @@ class Parts:
             node_attributes=columns,
             edge_attributes=columns_of(self.edges) if any(self.edges) else {},
             positions=positions_of(points or points_in(columns), self.y_up, fitted),
-            directed=self.directed,
-            both_ways=self.listed_twice and _any_reversed(pairs, len(names)),
+            listing=listing,
+            two_way=~np.isin(np.arange(len(pairs)), self.arcs) if self.arcs else None,
             title=title,
             notes=notes,
         )
-
-
-def _any_reversed(pairs: Any, n: int) -> bool:
-    u, v = pairs[pairs[:, 0] != pairs[:, 1]].T
-    return bool(len(np.intersect1d(u * n + v, v * n + u)))
 
 
 def points_in(columns: Mapping[str, Sequence[object]]) -> Sequence[object]:
@@ -188,3 +190,10 @@ def collect(title: str, make: Callable[[Any, str], Graph], parsed: Sequence[Any]
 def numbered(title: str, index: int, count: int) -> str:
     """The title of one graph in a file."""
     return f"{title} #{index}" if count > 1 else title
+
+
+def declared(directed: object) -> Listing:
+    """From a format's field "directed", which it may lack."""
+    if directed is None:
+        return Listing.BARE
+    return Listing.ARCS if str(directed).lower() in ("true", "1") else Listing.EDGES

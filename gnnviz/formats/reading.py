@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
+from gnnviz.graphs.direction import check_direction
+from gnnviz.graphs.graph import Direction
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 MARKS = {"point": ".", "comma": ","}
@@ -25,6 +27,8 @@ class Reading:
         molecules: The column of SMILES or graph6.
         names: The column that names the molecules, or that holds a node table's ids.
         target: The column to learn.
+        direction: The graphs' choice of that name. "in" and "both" make a bare edge list directed.
+        simple: Likewise.
     """
 
     format: str | None = None
@@ -37,9 +41,12 @@ class Reading:
     molecules: str | None = None
     names: str | None = None
     target: str | None = None
+    direction: Direction | None = None
+    simple: bool | None = None
 
     def __post_init__(self) -> None:
         given = vars(self)  # spelled in one way from here on
+        check_direction(self.direction)
         if self.separator is not None:
             given["separator"] = (SEPARATORS | {r"\t": "\t"}).get(self.separator, self.separator)
             if len(given["separator"]) != 1 or given["separator"] in '"\r\n':

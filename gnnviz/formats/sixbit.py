@@ -19,6 +19,7 @@ from gnnviz.formats.parts import check_listed, numbered
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import build, text
 from gnnviz.graphs.graph import Collection, Graph, Ints
+from gnnviz.graphs.listing import Listing
 
 _CODE = re.compile(r"(?:>>\w++<<)?+([:&]?)([?-~]++)")
 _KINDS = {"": "graph6", ":": "sparse6", "&": "digraph6"}
@@ -71,7 +72,7 @@ class Codes(records.Store):
             )
         elif 6 * len(body) > limits.EDGES:
             ones = int(np.bitwise_count(_sixes(body)).sum())
-            limits.check(ones // (1 + (kind == "digraph6")), limits.EDGES, "edges")
+            limits.check(ones, limits.EDGES, "edges")
         self.parts.append(parts)
         return n
 
@@ -84,7 +85,7 @@ class Codes(records.Store):
         places = 6 * used[character] + bit
         if kind == "digraph6":
             arcs = np.column_stack(np.divmod(places[places < n * n], max(n, 1)))
-            return build(range(n), arcs, directed=True, title=title)
+            return build(range(n), arcs, listing=Listing.ARCS, title=title)
         places = places[places < n * (n - 1) // 2]
         column_starts = np.arange(n) * (np.arange(n) - 1) // 2
         columns = np.searchsorted(column_starts, places, side="right") - 1
@@ -143,19 +144,36 @@ def _make(codes: Codes, title: str, index: int) -> Graph:
     return codes.graph(index, numbered(title, index, len(codes.parts)))
 
 
-def _file_size(graph: Graph) -> int:
-    return 11 + (1 if len(graph) < 63 else 4) + _length("graph6", len(graph))
+def _kind_for(graph: Graph) -> str:
+    return "digraph6" if graph.directed else "graph6" if graph.is_plain else "sparse6"
+
+
+def _obstacle(graph: Graph) -> str | None:
+    kind = _kind_for(graph)
+    if kind == "digraph6" and graph.parallel_edges:
+        return "No format of the graph6 family holds parallel arcs."
+    if kind != "sparse6" and 20 + _length(kind, len(graph)) > limits.FILE_BYTES:
+        return f"As {kind}, this graph would pass the limit of {limits.FILE_BYTES:,} bytes."
+    return None
 
 
 def _write(graph: Graph) -> bytes:
     """With the header, since some short codes are also SMILES."""
-    n = len(graph)
+    if obstacle := _obstacle(graph):
+        raise InputError(obstacle)
+    kind, n, (u, v) = _kind_for(graph), len(graph), graph.edges.T
+    if kind == "sparse6":
+        import networkx as nx
+
+        multigraph: nx.MultiGraph[int] = nx.empty_graph(n, nx.MultiGraph)
+        multigraph.add_edges_from(graph.edges.tolist())
+        return bytes(nx.to_sparse6_bytes(multigraph))
     size = [n] if n < 63 else [63, n >> 12, n >> 6 & 63, n & 63]
-    limits.check(_file_size(graph), limits.FILE_BYTES, "bytes", "As graph6, this graph")
-    places = graph.edges[:, 1] * (graph.edges[:, 1] - 1) // 2 + graph.edges[:, 0]
-    sixes = np.full(_length("graph6", n), 63, np.uint8)
+    places = u * n + v if graph.directed else v * (v - 1) // 2 + u
+    sixes = np.full(_length(kind, n), 63, np.uint8)
     np.add.at(sixes, places // 6, (32 >> places % 6).astype(np.uint8))
-    return b">>graph6<<" + bytes(x + 63 for x in size) + sixes.tobytes() + b"\n"
+    header = b">>digraph6<<&" if graph.directed else b">>graph6<<"
+    return header + bytes(x + 63 for x in size) + sixes.tobytes() + b"\n"
 
 
 FORMATS = tuple(Format(kind, kind, partial(_recognise, kind), _read) for kind in _KINDS.values())
@@ -163,7 +181,8 @@ WRITER = Writer(
     "graph6",
     "graph6",
     ".g6",
-    "Names, attributes and positions are left out.",
+    "Names, attributes and positions are left out. Arcs make it digraph6, and loops or parallel "
+    "edges sparse6.",
     _write,
-    lambda graph: _file_size(graph) <= limits.FILE_BYTES,
+    _obstacle,
 )

@@ -15,6 +15,7 @@ from gnnviz.formats.files import Opening, within
 from gnnviz.formats.reading import Reading
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs import named
+from gnnviz.graphs.direction import all_following
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.positions import placed
 
@@ -30,7 +31,8 @@ def open_source(
 ) -> tuple[Collection, Graph]:
     """The collection, and the graph picked from it. `opened` saves reading a source twice.
 
-    `nodes` is a node table's path, and `how` the fields of `Reading`. A gallery name ignores them.
+    `nodes` is a node table's path, and `how` the fields of `Reading`. A gallery name ignores
+    all but `direction` and `simple`.
     """
     name, index = source, 0
     if not os.path.exists(source) and (match := re.fullmatch(r"(.+)@(-?\d{1,18})", source)):
@@ -38,7 +40,13 @@ def open_source(
     opened = {} if opened is None else opened
     if name not in opened:
         is_file = name == "-" or os.path.exists(name)
-        opened[name] = _file(name, nodes, Reading(**how)) if is_file else _from_gallery(name)
+        reading = Reading(**how)
+        if is_file:
+            opened[name] = _file(name, nodes, reading)
+        else:
+            opened[name] = all_following(
+                _from_gallery(name), reading.direction, bool(reading.simple)
+            )
     graph = (collection := opened[name]).pick(index)
     if collection.lines and collection.notes:  # rows may have been left out, which shifts the rest
         note = f"Graph {index:,} is on line {collection.lines[index]} of the file."

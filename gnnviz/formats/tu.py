@@ -74,6 +74,13 @@ def read(folder: Folder) -> Collection:
     notes: tuple[str, ...] = ()
     if classes is not None and numbers is not None:
         notes = (f"Left out {title}_graph_{'attributes' if aims is classes else 'labels'}.txt.",)
+    # As PyG reads it: without loops, and with each arc once.
+    kept = np.unique(arcs[:, 0] * len(graph_of) + arcs[:, 1], return_index=True)[1]
+    kept = kept[arcs[kept, 0] != arcs[kept, 1]]
+    if len(kept) < len(arcs):
+        rows = counted(len(arcs) - len(kept), "row")
+        notes += (f"Left out {rows} of {title}{EDGES} that repeat or are loops, as PyG does.",)
+        arcs, edges = arcs[kept], {name: column[kept] for name, column in edges.items()}
     targets = None if aims is None else packed.targets(aims)
     return packed.collection(
         title,

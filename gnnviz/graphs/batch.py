@@ -2,34 +2,91 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from gnnviz.errors import quoted
 from gnnviz.graphs import features as encodings
-from gnnviz.graphs.features import CHEMISTRY, DEGREE, NO_EDGE_LABELS, STRUCTURAL, UNIFORM, Encoding
-from gnnviz.graphs.graph import Graph, Ints
+from gnnviz.graphs.direction import in_use
+from gnnviz.graphs.features import (
+    CHEMISTRY,
+    DEGREE,
+    EDGE_WEIGHT,
+    NO_EDGE_LABELS,
+    STRUCTURAL,
+    UNIFORM,
+    Encoding,
+)
+from gnnviz.graphs.graph import Floats, Graph, Ints
+from gnnviz.graphs.listing import with_reverses
+
+
+class EdgeInput(IntEnum):
+    """What the edges in use offer a model. Each includes those below it."""
+
+    NONE = 0
+    VALUES = 1  # labels or numbers
+    WEIGHTS = 2  # one positive number an edge
 
 
 @dataclass(frozen=True, eq=False)
 class Arcs:
-    """Each edge in both directions: a message goes from `source[i]` to `target[i]`."""
+    """A message goes from `source[i]` to `target[i]`. An undirected edge is two arcs, a loop one.
+
+    Attributes:
+        weights: One positive number an arc, if that is what the labels stand for.
+        backward: Under the direction "both", every arc is here once more, reversed. This is 1 for
+            those, and 0 for the others.
+    """
 
     source: Ints
     target: Ints
     labels: Ints | None = None
+    weights: Floats | None = None
+    backward: Ints | None = None
+
+    def take(self, indices: Ints) -> "Arcs":
+        def taken(column: Any) -> Any:
+            return None if column is None else column[indices]
+
+        return Arcs(*(taken(getattr(self, field.name)) for field in fields(self)))
+
+    @property
+    def ways(self) -> tuple["Arcs", ...]:
+        """The arcs that are aggregated together: all, or the forward and the backward ones."""
+        if self.backward is None:
+            return (self,)
+        each = (self.take(np.flatnonzero(self.backward == way)) for way in (0, 1))
+        return tuple(replace(arcs, backward=None) for arcs in each)
+
+    def without_loops(self) -> "Arcs":
+        return self.take(np.flatnonzero(self.source != self.target)) if self.has_loops else self
+
+    @property
+    def has_loops(self) -> bool:
+        return bool((self.source == self.target).any())
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Nodes are numbered through all the graphs: graph g has `offsets[g]` to `offsets[g + 1]`."""
+    """Nodes are numbered through all the graphs: graph g has `offsets[g]` to `offsets[g + 1]`.
+
+    Attributes:
+        edge_labels: With one code an arc.
+        directed: Whether any graph's direction is in use. If not, every arc has its reverse.
+        graphs: Those that were joined, as they were given.
+    """
 
     offsets: Ints
     arcs: Arcs
     features: Encoding
-    edge_labels: Encoding | None  # one code an arc
+    edge_labels: Encoding | None
+    directed: bool = False
+    graphs: tuple[Graph, ...] = ()
 
     def __len__(self) -> int:
         return int(self.offsets[-1])
@@ -49,14 +106,35 @@ class Batch:
 
     @cached_property
     def degree(self) -> Ints:
+        """For each node, the number of messages that arrive."""
         return np.bincount(self.arcs.target, minlength=len(self))
+
+    @cached_property
+    def degree_by_way(self) -> Ints:
+        """Shape (ways, nodes): the degrees that a layer's scalers see."""
+        return np.array([np.bincount(way.target, minlength=len(self)) for way in self.arcs.ways])
+
+    @property
+    def both_ways(self) -> bool:
+        return self.arcs.backward is not None
+
+    @property
+    def edge_input(self) -> EdgeInput:
+        if self.arcs.weights is not None:
+            return EdgeInput.WEIGHTS
+        return EdgeInput.VALUES if self.edge_labels else EdgeInput.NONE
 
     @cached_property
     def fingerprint(self) -> str:
         """Equal for batches that give equal results, whatever their names and positions."""
         own = self.features.own
         amounts = self.edge_labels and self.edge_labels.numeric and self.edge_labels.values
-        values = (self.features.values, own and (own.values, own.codes.tolist()), amounts or None)
+        values = (
+            self.features.values,
+            own and (own.values, own.codes.tolist()),
+            amounts or None,
+            self.directed,
+        )
         digest = hashlib.sha256(repr(values).encode())
         for array in (self.offsets, self.features.codes, *vars(self.arcs).values()):
             digest.update(b"-" if array is None else b"%d:" % len(array) + array.tobytes())
@@ -77,12 +155,19 @@ class Batch:
         sizes = self.offsets[graphs + 1] - self.offsets[graphs]
         counts = arc_offsets[graphs + 1] - arc_offsets[graphs]
         offsets = np.concatenate([[0], np.cumsum(sizes)])
-        arcs = order[ranges(arc_offsets[graphs], counts)]
+        picked = order[ranges(arc_offsets[graphs], counts)]
         shift = np.repeat(offsets[:-1] - self.offsets[graphs], counts)
-        labels = self.edge_labels.take(arcs) if self.edge_labels else None
-        ends = self.arcs.source[arcs] + shift, self.arcs.target[arcs] + shift
+        labels = self.edge_labels.take(picked) if self.edge_labels else None
+        arcs = self.arcs.take(picked)
+        arcs = replace(
+            arcs,
+            source=arcs.source + shift,
+            target=arcs.target + shift,
+            labels=labels.codes if labels else None,
+        )
         features = self.features.take(self.nodes_in(graphs))
-        return Batch(offsets, Arcs(*ends, labels.codes if labels else None), features, labels)
+        given = tuple(self.graphs[g] for g in graphs.tolist()) if self.graphs else ()
+        return Batch(offsets, arcs, features, labels, self.directed, given)
 
     @cached_property
     def _arcs_by_graph(self) -> tuple[Ints, Ints]:
@@ -101,19 +186,35 @@ def join(
     graphs: Sequence[Graph], features: str | None = None, edge_labels: str | None = None
 ) -> Batch:
     """Join graphs into a batch. A choice left at None is each graph's own."""
-    sizes = [len(graph) for graph in graphs]
-    offsets = np.cumsum([0, *sizes], dtype=np.int64)
-    edges = np.concatenate([g.edges + start for g, start in zip(graphs, offsets, strict=False)])
-    source, target = edges.T.ravel(), edges[:, ::-1].T.ravel()
+    used = list(map(in_use, graphs))
+    offsets = np.cumsum([0, *map(len, used)], dtype=np.int64)
+    counts = [len(graph.edges) for graph in used]
+    edges = np.concatenate([g.edges + start for g, start in zip(used, offsets, strict=False)])
+    pairs, edge_of = with_reverses(edges, np.repeat([not g.directed for g in used], counts))
+    backward = None
+    if any(graph.direction == "both" for graph in used):
+        backward = np.repeat([0, 1], len(pairs))
+        pairs, edge_of = np.concatenate([pairs, pairs[:, ::-1]]), np.tile(edge_of, 2)
+    source, target = pairs[:, 0].copy(), pairs[:, 1].copy()
+    arcs, labels = Arcs(source, target, backward=backward), None
+    nodes = _node_features(used, features, np.bincount(target, minlength=offsets[-1]))
+    if any(edge_names := edge_attributes(used, features, edge_labels)):
+        labels = encodings.attribute(edge_names, [g.edge_attributes for g in used], counts, "edge")
+        labels = replace(labels, codes=labels.codes[edge_of])
+        arcs = replace(arcs, labels=labels.codes, weights=_weights(labels))
+    return Batch(offsets, arcs, nodes, labels, any(g.directed for g in used), tuple(graphs))
 
-    nodes = _node_features(graphs, features, np.bincount(target, minlength=sum(sizes)))
 
-    if not any(edge_names := edge_attributes(graphs, features, edge_labels)):
-        return Batch(offsets, Arcs(source, target), nodes, None)
-    tables, counts = [g.edge_attributes for g in graphs], [len(g.edges) for g in graphs]
-    once = encodings.attribute(edge_names, tables, counts, "edge")
-    twice = replace(once, codes=np.tile(once.codes, 2))
-    return Batch(offsets, Arcs(source, target, twice.codes), nodes, twice)
+def _weights(labels: Encoding) -> Floats | None:
+    """One positive number an arc: its only value, or the `edge_weight` after its `edge_attr`."""
+    if not labels.numeric or not labels.values:
+        return None
+    table = np.array(labels.values, float)
+    single = table.shape[1] == 1 and not labels.own
+    if not (single or labels.name.endswith(f",{EDGE_WEIGHT}")) or table[:, -1].min() <= 0:
+        return None
+    weights: Floats = table[labels.codes, -1]
+    return weights
 
 
 def node_attributes(graphs: Sequence[Graph], features: str | None) -> list[str | None]:
@@ -161,13 +262,14 @@ def notes_on(graphs: Sequence[Graph], batch: Batch) -> tuple[str, ...]:
     """What loading and encoding changed or left unused, to be said beside any result."""
     owners: dict[str, list[str]] = {}
     for letter, graph in zip("AB", graphs, strict=False):
-        own = list(graph.notes)
+        said = list(in_use(graph).notes)
         used = batch.edge_labels.name if batch.edge_labels else None
         # A bond's chemistry is its label and more, so the two count as one.
-        covered = {used, CHEMISTRY, "label" if used == CHEMISTRY else None}
+        covered = {CHEMISTRY, "label" if used == CHEMISTRY else None}
+        covered |= {*encodings.attributes_in(used, graph.edge_attributes)}
         if unused := [quoted(name) for name in graph.edge_attributes if name not in covered]:
-            own.append(f"Edge values not used: {', '.join(unused[:5])}.")
-        for note in dict.fromkeys(own):
+            said.append(f"Edge values not used: {', '.join(unused[:5])}.")
+        for note in dict.fromkeys(said):
             owners.setdefault(note, []).append(letter)
     notes = [f"{' and '.join(by)}: " * (len(graphs) > 1) + note for note, by in owners.items()]
     return (*notes, *batch.features.notes, *(batch.edge_labels.notes if batch.edge_labels else ()))

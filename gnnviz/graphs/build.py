@@ -1,4 +1,4 @@
-"""Turn raw nodes and edges into a simple undirected Graph, noting whatever that changes."""
+"""Turn raw nodes and edges into a Graph, noting whatever that assumes."""
 
 import math
 from collections import Counter
@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
-from gnnviz.graphs.graph import Graph, Ints, Value
+from gnnviz.graphs.features import attributes_in
+from gnnviz.graphs.graph import Flags, Graph, Ints, Value
+from gnnviz.graphs.listing import Listing, meaning_of, pair_keys, with_reverses
 
 RawColumns = Mapping[str, Sequence[object]]
 _EXACT_IN_FLOAT = 2**53
@@ -26,17 +28,16 @@ def build(
     features: str | None = None,
     edge_labels: str | None = None,
     positions: ArrayLike | None = None,
-    directed: bool = False,
-    both_ways: bool = False,
+    listing: Listing = Listing.EDGES,
+    two_way: Flags | None = None,
     title: str = "",
     notes: Iterable[str] = (),
     lines: ArrayLike | None = None,
 ) -> Graph:
     """Build a graph from node names and pairs of node indices.
 
-    `directed` says that the source declares direction. `both_ways` says that it lists each
-    undirected edge once in each direction, as an `edge_index` does, which is then no change.
-    `lines` gives each pair's line in the user's file, for the notes.
+    `listing` says what the pairs stand for. Among arcs, `two_way` marks those that are undirected
+    edges. `lines` gives each pair's line in the user's file, for the notes.
     """
     node_names = _distinct_names(list(names))
     n = len(node_names)
@@ -46,50 +47,59 @@ def build(
         stray = listed.min() if listed.min() < 0 else listed.max()
         raise InputError(f"An edge names node {stray}, but the graph has {counted(n, 'node')}.")
 
-    proper = np.flatnonzero(listed[:, 0] != listed[:, 1])
-    if len(proper) > limits.EDGES:
-        check_pairs(listed, n)
-    ends = _lower_first(listed[proper])
-    _, first, copy_of = np.unique(_keys(ends, n), return_index=True, return_inverse=True)
+    check_pairs(listed, n, listing)
 
-    def where(pairs: Ints) -> str:
-        return "" if lines is None else f", {on_lines(np.unique(np.take(lines, pairs)).tolist())}"
-
-    said, looped = list(notes), np.flatnonzero(listed[:, 0] == listed[:, 1])
-    if len(looped):
-        loops = counted(_distinct(listed[looped, 0]), "self-loop")
-        said.append(f"Removed {loops}{where(looped)}.")
-    dropped, merged, repeats = _merges(listed[proper], first, n, directed, both_ways)
-    said += ["Edge directions were dropped."] * dropped
-    if merged:
-        said.append(f"Merged {counted(merged, 'duplicate edge')}{where(proper[repeats])}.")
-    nodes = _columns(node_attributes or {}, n, "node", features, said)
-    edges = _columns(edge_attributes or {}, len(listed), "edge", edge_labels, said)
-    for name, column in edges.items():
-        edges[name] = kept = tuple(map(column.__getitem__, proper[first].tolist()))
-        copies = zip(proper.tolist(), copy_of.tolist(), strict=True)
-        if len(first) < len(proper) and any(column[i] != kept[k] for i, k in copies):
-            said.append(f"Merged edges differed in {quoted(name)}; the first value was kept.")
-
+    said = list(notes)
+    nodes = _columns(node_attributes or {}, n, "node", [features], said)
+    wanted = attributes_in(edge_labels, edge_attributes or {})
+    values = _columns(edge_attributes or {}, len(listed), "edge", wanted, said)
+    rows, directed, note = meaning_of(listing, listed, n, list(values.values()))
+    said += filter(None, [note])
+    edges = listed[rows]
+    if directed and two_way is not None and two_way.any():
+        edges, rows = with_reverses(listed, two_way)
+        said.append(f"Read {counted(int(two_way.sum()), 'undirected edge')} as arcs both ways.")
+    limits.check(len(edges), limits.EDGES, "edges")
+    order = np.argsort(pair_keys(edges, n), kind="stable")
+    edges, rows = edges[order], rows[order]
+    bare = listing is Listing.BARE and not directed and len(rows) == len(listed)
+    turned = edges[:, 0] > edges[:, 1] if bare else None
+    if not directed:
+        edges = np.column_stack([np.minimum(*edges.T), np.maximum(*edges.T)])
+    if lines is not None:
+        said += _about_repeats(edges, n, np.take(lines, rows))
+    taken = rows.tolist() if values else []
     return Graph(
         names=node_names,
-        edges=ends[first],
+        edges=edges,
         node_attributes=nodes,
-        edge_attributes=edges,
+        edge_attributes={name: tuple(map(values[name].__getitem__, taken)) for name in values},
         features=features if features in nodes else None,
-        edge_labels=edge_labels if edge_labels in edges else None,
+        edge_labels=edge_labels if wanted and values.keys() >= set(wanted) else None,
         positions=None if positions is None else np.array(positions, float).reshape(n, 2),
         title=text(title),
         notes=tuple(map(text, said)),
+        directed=directed,
+        turned=turned,
     )
 
 
-def check_pairs(pairs: Ints, n: int) -> int:
-    """Refuse too large a graph before any slower work on it, or give its number of edges."""
+def check_pairs(pairs: Ints, n: int, listing: Listing = Listing.BARE) -> None:
+    """Refuse too large a graph before any slower work on it."""
     limits.check(n, limits.NODES, "nodes")
-    count = _distinct(_keys(_lower_first(pairs), n)[pairs[:, 0] != pairs[:, 1]])
-    limits.check(count, limits.EDGES, "edges")
-    return count
+    if len(pairs) > limits.EDGES:
+        limits.check(len(meaning_of(listing, pairs, n).rows), limits.EDGES, "edges")
+
+
+def _about_repeats(edges: Ints, n: int, lines: Ints) -> list[str]:
+    """In a file that was typed by hand, a repeated row may be a slip."""
+    keys = edges[:, 0] * n + edges[:, 1]
+    order = np.argsort(keys, kind="stable")
+    repeats = order[1:][np.diff(keys[order]) == 0]
+    if not len(repeats):
+        return []
+    where = on_lines(np.unique(lines[repeats]).tolist())
+    return [f"Read {counted(len(repeats), 'repeated row')} as parallel edges, {where}."]
 
 
 def columns_of(records: Sequence[Mapping[str, object]], skip: Iterable[str] = ()) -> RawColumns:
@@ -135,7 +145,7 @@ def _is_real(kind: type) -> bool:
 
 
 def _columns(
-    raw: RawColumns, count: int, owner: str, needed: str | None, notes: list[str]
+    raw: RawColumns, count: int, owner: str, needed: Sequence[str | None], notes: list[str]
 ) -> dict[str, tuple[Value, ...]]:
     columns = {}
     for name, entries in raw.items():
@@ -144,7 +154,7 @@ def _columns(
             raise InputError(f"{subject} has {len(entries):,} values for {counted(count, owner)}.")
         column, finite = _values(entries)
         if not finite:
-            if name == needed:
+            if name in needed:
                 raise InputError(f"{subject} holds NaN or infinity.")
             notes.append(f"{subject} holds NaN or infinity, and was left out.")
         elif any(entry is not None for entry in column):
@@ -177,27 +187,3 @@ def _distinct_names(raw: list[object]) -> tuple[str, ...]:
             return names
     twice = Counter(map(str, raw)).most_common(1)[0][0]
     raise InputError(f"Two nodes have the same name, {quoted(twice)}.")
-
-
-def _lower_first(pairs: Ints) -> Ints:
-    return np.column_stack([np.minimum(*pairs.T), np.maximum(*pairs.T)])
-
-
-def _distinct(keys: Ints) -> int:
-    return int(np.count_nonzero(np.diff(np.sort(keys)))) + bool(len(keys))
-
-
-def _keys(pairs: Ints, n: int) -> Ints:
-    return pairs[:, 0] * n + pairs[:, 1]
-
-
-def _merges(
-    arcs: Ints, first: Ints, n: int, directed: bool, both_ways: bool
-) -> tuple[bool, int, Ints]:
-    """Whether directions were dropped, how many edges were merged, and the arcs that repeat."""
-    kept = len(first)
-    if directed or both_ways:
-        first = np.unique(_keys(arcs, n), return_index=True)[1]
-    repeats, mutual = np.delete(np.arange(len(arcs)), first), len(first) == 2 * kept
-    merged = (len(repeats) + 1) // 2 if both_ways and mutual else len(repeats)
-    return bool(kept) and (directed or (both_ways and not mutual)), merged, repeats

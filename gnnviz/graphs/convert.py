@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.graphs.build import build, columns_of, value
+from gnnviz.graphs.direction import underlying
+from gnnviz.graphs.features import EDGE_WEIGHT
 from gnnviz.graphs.graph import Graph, Value
+from gnnviz.graphs.listing import Listing
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -21,13 +24,13 @@ def from_networkx(graph: "nx.Graph[Any]", title: str = "") -> Graph:
         [(index[u], index[v]) for u, v, _ in edges],
         node_attributes=columns_of([data for _, data in graph.nodes(data=True)]),
         edge_attributes=columns_of([data for _, _, data in edges]),
-        directed=graph.is_directed(),
+        listing=Listing.ARCS if graph.is_directed() else Listing.EDGES,
         title=title,
     )
 
 
 def from_pyg(data: Any) -> Graph:
-    """`x` gives the starting features. Other tensors with a row a node or edge are attributes."""
+    """`x`, `edge_attr` and `edge_weight` are inputs. Other tensors are attributes."""
     if hasattr(data, "node_types") or getattr(data, "num_graphs", 1) > 1:
         raise InputError("Pass one homogeneous Data object, not a HeteroData or a Batch.")
     if "adj_t" in data or "adj" in data:
@@ -50,7 +53,8 @@ def from_pyg(data: Any) -> Graph:
         node_attributes=nodes,
         edge_attributes={key: _rows(data[key]) for key in edge_keys},
         features="x",
-        both_ways=True,
+        edge_labels=",".join(key for key in ("edge_attr", EDGE_WEIGHT) if key in edge_keys) or None,
+        listing=Listing.MATRIX,
     )
 
 
@@ -71,9 +75,9 @@ def _rows(values: Any) -> list[object]:
 
 
 def to_networkx(graph: Graph) -> "nx.Graph[int]":
-    """The bare structure, with nodes numbered from 0."""
+    """The underlying simple graph, with nodes numbered from 0."""
     import networkx as nx
 
     result: nx.Graph[int] = nx.empty_graph(len(graph))
-    result.add_edges_from(graph.edges.tolist())
+    result.add_edges_from(underlying(graph).edges.tolist())
     return result

@@ -16,22 +16,22 @@ from gnnviz.graphs.graph import Ints
 Matrix: TypeAlias = "csr_array[np.int64, tuple[int, int]]"
 
 
-def adjacency(n: int, edges: Ints) -> Matrix:
-    one_way = _matrix(n, edges)
+def _adjacency(n: int, edges: Ints) -> Matrix:
+    one_way = matrix_of(n, edges)
     return (one_way + one_way.T).tocsr()
 
 
 def triangles(n: int, edges: Ints) -> Ints:
     """Shape (n, 1)."""
     arcs = _upwards(n, edges)
-    apexes = _apexes(_matrix(n, arcs), arcs, "triangles")
+    apexes = _apexes(matrix_of(n, arcs), arcs, "triangles")
     return (_at_ends(n, arcs, _rows(apexes)) + _rows(apexes.T.tocsr()))[:, None]
 
 
 def cliques(n: int, edges: Ints) -> Ints:
     """Shape (n, 1). A 4-clique is an arc, and an arc between two of that one's apexes."""
     arcs = _upwards(n, edges)
-    upwards = _matrix(n, arcs)
+    upwards = matrix_of(n, arcs)
     apexes = _apexes(upwards, arcs, "4-cliques")
     joined = _product(apexes, upwards + upwards.T, "4-cliques") * apexes
     return (_at_ends(n, arcs, _rows(joined) // 2) + _rows(joined.T.tocsr()))[:, None]
@@ -44,7 +44,7 @@ def cycles(n: int, edges: Ints) -> Ints:
     pairs of paths, and take away those that meet. P₂ and P₃ count the paths of two and three
     edges between two nodes, and T the triangles on an edge.
     """
-    a = adjacency(n, edges)
+    a = _adjacency(n, edges)
     d = _rows(a)
     walks = _product(a, a, "cycles")
     p2, on_edge = walks - _diagonal(d), walks * a
@@ -98,7 +98,7 @@ def _at_ends(n: int, arcs: Ints, counts: Ints) -> Ints:
     return totals
 
 
-def _matrix(n: int, arcs: Ints) -> Matrix:
+def matrix_of(n: int, arcs: Ints) -> Matrix:
     return csr_array((np.ones(len(arcs), np.int64), (arcs[:, 0], arcs[:, 1])), shape=(n, n))
 
 

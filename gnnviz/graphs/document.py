@@ -1,5 +1,6 @@
 """A graph as plain JSON values: the form that links hold, and that the canvas edits."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.graphs.build import build
-from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.graph import Direction, Graph
+from gnnviz.graphs.listing import Listing
 
 _Index = Annotated[int, Field(ge=0, lt=limits.NODES)]
 _Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -27,12 +29,18 @@ class GraphDocument(BaseModel):
     features: str | None = None
     edge_labels: str | None = None
     notes: list[str] = []
+    directed: bool = False
+    direction: Direction = "in"
+    simple: bool = False
 
     def graph(self) -> Graph:
         if self.positions is not None and len(self.positions) != len(self.names):
             raise InputError("A graph has more or fewer positions than nodes.")
         fields = dict(self)
-        return build(fields.pop("names"), fields.pop("edges"), **fields)
+        listing = Listing.ARCS if fields.pop("directed") else Listing.EDGES
+        choices = fields.pop("direction"), fields.pop("simple")
+        built = build(fields.pop("names"), fields.pop("edges"), listing=listing, **fields)
+        return replace(built, direction=choices[0], simple=choices[1])
 
 
 def document(graph: Graph) -> dict[str, Any]:
@@ -47,4 +55,7 @@ def document(graph: Graph) -> dict[str, Any]:
         "features": graph.features,
         "edge_labels": graph.edge_labels,
         "notes": graph.notes,
+        "directed": graph.directed,
+        "direction": graph.direction,
+        "simple": graph.simple,
     }

@@ -12,6 +12,7 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.graph import Columns, Floats, Graph, Ints, Value
 
 UNIFORM = "uniform"
@@ -19,6 +20,8 @@ DEGREE = "degree"
 DISTANCE = "distance"
 NO_EDGE_LABELS = "none"
 CHEMISTRY = "chemistry"  # an attribute of a molecule's atoms, and one of its bonds
+EDGE_WEIGHT = "edge_weight"  # PyG's name
+WEIGHTS = ("weight", EDGE_WEIGHT)  # an edge that lacks one weighs 1, as in NetworkX
 MARK = "marked"  # the node attribute that `marked` sets
 
 # These are added to a graph's own labels. Uniform and degree take their place.
@@ -31,7 +34,7 @@ STRUCTURAL: Mapping[str, str] = {
 }
 BUILT_IN: Mapping[str, str] = {
     UNIFORM: "the same for every node",
-    DEGREE: "how many neighbours a node has",
+    DEGREE: "how many neighbours a node hears from",
     **STRUCTURAL,
 }
 _ATTRIBUTE = "attribute:"
@@ -108,7 +111,7 @@ def choices(attributes: Collection[str], chosen: str | None = None) -> list[str]
         return single
 
 
-def columns_in(choice: str, attributes: Collection[str]) -> list[str]:
+def columns_in(choice: str, attributes: Collection[str], owner: str = "node") -> list[str]:
     """The attributes that "a,b" or "w*" asks for together. Empty, if it is one attribute's name."""
     if choice in attributes or not re.search("[,*]", choice):
         return []
@@ -119,9 +122,17 @@ def columns_in(choice: str, attributes: Collection[str]) -> list[str]:
             [name] if name in attributes else [a for a in attributes if fnmatchcase(a, pattern)]
         )
         if not matches:
-            raise _no_attribute(name, attributes, "node")
+            raise _no_attribute(name, attributes, owner)
         found += matches
     return list(dict.fromkeys(found))
+
+
+def attributes_in(choice: str | None, attributes: Collection[str]) -> list[str]:
+    """Those of these attributes that a choice of one or several asks for, if it fits them."""
+    try:
+        return [choice] if choice and choice in attributes else columns_in(choice or "", attributes)
+    except InputError:
+        return []
 
 
 def together(names: Sequence[str]) -> str:
@@ -195,6 +206,11 @@ def structural(name: str, graphs: Sequence[Graph], own: Encoding) -> Encoding:
         notes += _about_marks(graphs, len(marks), (structure.UNREACHED,) in keys)
     else:
         keys = structure.keys(name, graphs)
+        if name != "walks" and not all(in_use(graph).is_plain for graph in graphs):
+            notes.append(
+                f"The feature {quoted(name)} is counted on the underlying graph, without "
+                "directions, loops or parallel edges."
+            )
     return _beside(name, own, keys, partial(structure.numbers, name), notes)
 
 
@@ -238,17 +254,22 @@ def attribute(
     """
     name = next(name for name in names if name is not None)
     known = dict.fromkeys(key for table in tables for key in table)
-    if owner == "node" and (several := columns_in(name, known)):
-        return _joined(name, {k: _column([k] * len(tables), tables, counts) for k in several})
+    if several := columns_in(name, known, owner):
+        columns = {key: _column([key] * len(tables), tables, counts) for key in several}
+        return _joined(name, columns, owner)
     if not any(own in table for own, table in zip(names, tables, strict=True)):
         raise _no_attribute(name, known, owner)
     column = _column(names, tables, counts)
     kinds = set(map(type, column))
     amounts = owner == "edge" and int in kinds and not _CODES.search(name.lower())
     numeric = str not in kinds and (amounts or bool(kinds & {float, tuple}))
-    notes = _about_missing({name: column}, owner, numeric)
+    notes = []
     if numeric and owner == "edge":
+        if name.lower() in WEIGHTS and tuple not in kinds and None in column:
+            notes.append(f"No {quoted(name)} on {counted(column.count(None), owner)}: 1 is used.")
+            column = [1 if weight is None else weight for weight in column]
         notes.append(f"{quoted(name)} is numbers, which presets get scaled to at most 1 in size.")
+    notes += _about_missing({name: column}, owner, numeric)
     return _encoded(name, _vectors(column, name) if numeric else column, numeric, notes)
 
 
@@ -269,11 +290,11 @@ def _column(
     return column
 
 
-def _joined(name: str, columns: dict[str, list[Value]]) -> Encoding:
+def _joined(name: str, columns: dict[str, list[Value]], owner: str) -> Encoding:
     """Several attributes: those of numbers as one vector, after one label for those of text."""
     kinds = {key: set(map(type, column)) for key, column in columns.items()}
     words = {key: columns.pop(key) for key, own in kinds.items() if str in own}
-    notes = _about_missing(words, "node", False) + _about_missing(columns, "node", True)
+    notes = _about_missing(words, owner, False) + _about_missing(columns, owner, True)
     labels = _encoded(
         name, [", ".join(map(show, row)) for row in zip(*words.values(), strict=True)], False, notes
     )

@@ -86,5 +86,5 @@ def generate(family: str, *values: float) -> Graph:
     """A member of a family, from one value a parameter."""
     made = FAMILIES[family].make(*values)
     plain: nx.Graph[Any] = nx.empty_graph(made)  # without the attributes that some families set
-    plain.add_edges_from(made.edges)
+    plain.add_edges_from((u, v) for u, v in made.edges if u != v)
     return from_networkx(plain, f"{family} ({', '.join(f'{value:g}' for value in values)})")

@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +15,21 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Value = str | int | float | tuple[float, ...] | None
 Columns = Mapping[str, tuple[Value, ...]]
+Flags = NDArray[np.bool_]
+Direction = Literal["in", "both", "none"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
-    """A simple undirected graph. Make one with `build`, which establishes what is said here.
+    """A graph as it was given, with its direction, loops and parallel edges.
+
+    Make one with `build`, which establishes what is said here. `features`, `edge_labels`,
+    `direction` and `simple` say how it is to be used, and take nothing away from it.
 
     Attributes:
         names: One distinct name a node. Names are never features.
-        edges: Node indices, shape (m, 2), the lower first and no pair twice.
+        edges: Node indices, shape (m, 2). An arc runs from the first to the second, and an
+            undirected edge has the lower first.
         node_attributes: One value a node for each attribute; None where it has none.
         edge_attributes: The same for edges.
         features: The node attribute that gives the starting features unless another is asked for.
@@ -31,6 +38,12 @@ class Graph:
         title: What to call the graph.
         notes: What loading changed.
         molecule: The SMILES or MOL block that it was read from, which RDKit lays out.
+        directed: Whether its edges are arcs.
+        direction: Where a node's messages come from: along the arcs into it ("in"), along and
+            against the arcs, kept apart ("both"), or as if no edge had a direction ("none").
+        simple: Whether loops carry no message, and parallel edges only one.
+        turned: Only for a bare edge list, which may yet be read as directed: for each edge,
+            whether its row named the higher node first.
     """
 
     names: tuple[str, ...]
@@ -43,6 +56,10 @@ class Graph:
     title: str = ""
     notes: tuple[str, ...] = ()
     molecule: str = ""
+    directed: bool = False
+    direction: Direction = "in"
+    simple: bool = False
+    turned: Flags | None = None
 
     def __post_init__(self) -> None:
         self.edges.setflags(write=False)
@@ -61,7 +78,30 @@ class Graph:
 
     @property
     def size(self) -> str:
-        return f"{counted(len(self), 'node')}, {counted(len(self.edges), 'edge')}"
+        edges = counted(len(self.edges), "arc" if self.directed else "edge")
+        return f"{counted(len(self), 'node')}, {edges}"
+
+    @property
+    def description(self) -> str:
+        """Its size, with any loops and parallel edges."""
+        kinds = {"loop": self.loops, "parallel edge": self.parallel_edges}
+        among = " and ".join(counted(count, kind) for kind, count in kinds.items() if count)
+        return f"{self.size}, with {among}" if among else self.size
+
+    @property
+    def loops(self) -> int:
+        return int(np.count_nonzero(self.edges[:, 0] == self.edges[:, 1]))
+
+    @property
+    def parallel_edges(self) -> int:
+        """How many edges repeat another."""
+        keys = np.sort(self.edges[:, 0] * len(self) + self.edges[:, 1])
+        return int(np.count_nonzero(keys[1:] == keys[:-1]))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is undirected, without loops or parallel edges."""
+        return not (self.directed or self.loops or self.parallel_edges)
 
 
 @dataclass(frozen=True, eq=False)

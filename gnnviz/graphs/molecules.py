@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from gnnviz.errors import InputError
+from gnnviz.graphs.coordination import arrangements
 from gnnviz.graphs.graph import Floats
 
 _CIP = "_CIPCode"
@@ -47,7 +48,9 @@ def parts(text: str) -> tuple[list[Atom], list[tuple[int, int, Bond]]]:
     Stereo is given by CIP labels, which unlike @ and / do not depend on the order of writing.
     """
     molecule = parse(text)
+    arranged = {}
     if stereo := any(mark in text for mark in "@/\\\n"):
+        arranged = arrangements(molecule)
         _assign_cip(molecule)
 
     # By index, since RDKit's own sequences of atoms and bonds are several times slower.
@@ -58,7 +61,7 @@ def parts(text: str) -> tuple[list[Atom], list[tuple[int, int, Bond]]]:
             a.GetTotalNumHs(),
             a.GetIsAromatic(),
             a.GetIsotope(),
-            stereo and a.HasProp(_CIP) and a.GetProp(_CIP),
+            stereo and (a.GetProp(_CIP) if a.HasProp(_CIP) else arranged.get(a.GetIdx())),
         )
         for a in map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
     ]

@@ -70,7 +70,7 @@ def shorthand(name: str) -> Graph:
         else:
             if term[0] == "k":
                 limits.check(len(pairs) + n * (n - 1) // 2, limits.EDGES, "edges")
-            pairs += combinations(nodes, 2) if term[0] == "k" else _chain([*nodes, start])
+            pairs += combinations(nodes, 2) if term[0] == "k" or n < 3 else _chain([*nodes, start])
             shape = ring(n, {3: 0.75, 4: 0.5}.get(n, 0)) / (2 * np.sin(np.pi / max(n, 2)))
         shape = shape - (shape[:, 0].min() - left, (shape[:, 1].min() + shape[:, 1].max()) / 2)
         points, left = np.vstack([points, shape]), shape[:, 0].max() + 0.9

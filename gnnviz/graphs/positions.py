@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from gnnviz.graphs import molecules
 from gnnviz.graphs.convert import to_networkx
+from gnnviz.graphs.direction import underlying
 from gnnviz.graphs.graph import Floats, Graph
 
 WIDTH, HEIGHT = 1000.0, 700.0
@@ -36,6 +37,7 @@ def tidy(graph: Graph) -> Floats:
     """Lay out each component with edges about one unit long, then pack them in rows."""
     import networkx as nx
 
+    graph = underlying(graph)
     whole = to_networkx(graph)
     parts = [sorted(part) for part in nx.connected_components(whole)]
     parts.sort(key=len, reverse=True)

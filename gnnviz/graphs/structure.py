@@ -1,6 +1,10 @@
-"""Structural features of many graphs at once: exact keys, which decide equality, and numbers."""
+"""Structural features of many graphs at once: exact keys, which decide equality, and numbers.
 
-from collections.abc import Iterator, Sequence
+Walks and distances follow the arcs that carry messages. Triangles, cycles and cliques are those of
+the underlying simple undirected graph.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,6 +12,7 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from gnnviz.graphs import counts, walks
+from gnnviz.graphs.direction import routes_of, underlying
 from gnnviz.graphs.graph import Graph, Ints
 
 Key = tuple[Any, ...]
@@ -22,15 +27,15 @@ def keys(name: str, graphs: Sequence[Graph]) -> list[Key]:
     few = len(graphs) <= _CACHED
     chunks = ([graph] for graph in graphs) if few or name == "walks" else _chunks(graphs)
     measure = _measure if few else _measure.__wrapped__
-    return [key for chunk in chunks for key in measure(name, *_packed(chunk))]
+    return [key for chunk in chunks for key in measure(name, *_packed(name, chunk))]
 
 
 def distances(graphs: Sequence[Graph], marks: Ints) -> list[Key]:
     """From each node to the nearest of the marked nodes, which are numbered through the graphs."""
-    n, edges = _union(graphs)
+    n, arcs = _union(graphs, routes_of)
     if not len(marks):
         return [(UNREACHED,)] * n
-    steps = dijkstra(counts.adjacency(n, edges), indices=marks, unweighted=True, min_only=True)
+    steps = dijkstra(counts.matrix_of(n, arcs), indices=marks, unweighted=True, min_only=True)
     return [(d,) for d in np.where(np.isinf(steps), UNREACHED, steps).astype(np.int64).tolist()]
 
 
@@ -60,12 +65,12 @@ def _chunks(graphs: Sequence[Graph]) -> Iterator[list[Graph]]:
     yield chunk
 
 
-def _union(graphs: Sequence[Graph]) -> tuple[int, Ints]:
+def _union(graphs: Sequence[Graph], pairs_of: Callable[[Graph], Ints]) -> tuple[int, Ints]:
     offsets = np.cumsum([0, *map(len, graphs)], dtype=np.int64)
-    edges = [graph.edges + start for graph, start in zip(graphs, offsets, strict=False)]
-    return int(offsets[-1]), np.concatenate(edges)
+    pairs = [pairs_of(graph) + start for graph, start in zip(graphs, offsets, strict=False)]
+    return int(offsets[-1]), np.concatenate(pairs)
 
 
-def _packed(graphs: Sequence[Graph]) -> tuple[int, bytes]:
-    n, edges = _union(graphs)
-    return n, edges.tobytes()
+def _packed(name: str, graphs: Sequence[Graph]) -> tuple[int, bytes]:
+    n, pairs = _union(graphs, routes_of if name == "walks" else lambda g: underlying(g).edges)
+    return n, pairs.tobytes()

@@ -12,13 +12,14 @@ from gnnviz.architectures import PRESETS
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.methods import EXACT, WL, IdealOf
 from gnnviz.comparison.pipeline import evaluate
+from gnnviz.comparison.sameness import Sameness
+from gnnviz.comparison.sentences import about_wl
 from gnnviz.errors import counted
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import BUILT_IN, show
 from gnnviz.graphs.graph import Graph
 from gnnviz.lessons.schema import Challenge
 from gnnviz.refinement.colours import refine
-from gnnviz.refinement.isomorphism import isomorphic
 from gnnviz.refinement.kernel import histograms
 
 
@@ -53,7 +54,7 @@ def _evidence(batch: Batch, k: int) -> str:
     if k == 0:
         label = show(batch.features.values[colour])
         kind = f"labelled {label}" if label else "without a label"
-    elif k > 2 or len(batch.features.values) > 1 or batch.edge_labels:
+    elif k > 2 or len(batch.features.values) > 1 or batch.edge_labels or batch.directed:
         kind = f"in one of round {k}'s classes"
     elif k == 1:
         kind = f"of degree {batch.degree[node]}"
@@ -66,7 +67,10 @@ def check_graphs(goal: Challenge, graphs: Sequence[Graph], features: str | None)
     if empty := [letter for letter, graph in zip("AB", graphs, strict=True) if not len(graph)]:
         return Outcome(False, f"Graph {empty[0]} is empty. Click in its panel to add nodes.")
     batch, wl = join(graphs, features), first_round("wl", graphs, features)
-    if wl is None and (same := isomorphic(batch)) is not False:
+    experiment = Experiment(batch)
+    if wl is None and (same := experiment.isomorphic) is not False:
+        if isinstance(found := experiment.sameness, Sameness) and found.differs_in:
+            return Outcome(False, about_wl(experiment))
         if same is None:
             return Outcome(False, "It could not be settled whether these differ. Try smaller ones.")
         return Outcome(False, "These are the same graph: renaming A's nodes gives B.")

@@ -1,6 +1,8 @@
 """What a lesson's file holds. docs/lessons.md describes it for lecturers."""
 
 import re
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -23,7 +25,7 @@ from gnnviz.lessons.glossary import TERMS
 from gnnviz.state import EMPTY, Selection, Workspace, from_example
 from gnnviz.state.layers import ByHandState, DepthState
 from gnnviz.state.pages import AggregatorsState, ScalersState, TrainState, among
-from gnnviz.state.typed_graph import graph_of
+from gnnviz.state.typed_graph import graph_of, simplified
 from gnnviz.state.workspace import Tab
 from gnnviz.training.catalogue import TASKS
 
@@ -291,6 +293,26 @@ class Step(_Part):
 
 
 class Lesson(_Part):
-    version: Literal[1]
+    version: Literal[1, 2]
     title: str = Field(min_length=1, max_length=80)
     steps: tuple[Step, ...] = Field(alias="step", min_length=1, max_length=20)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_version_1(cls, given: Any) -> Any:
+        """Its graphs were made simple and undirected, and its molecules had only their elements."""
+        if not isinstance(given, dict) or given.get("version") != 1:
+            return given
+        given = deepcopy(given)
+        with suppress(AttributeError, KeyError, TypeError, InputError):  # validation names those
+            for step in given["step"]:
+                figure, challenge = step["figure"], step.get("challenge")
+                if "graph" in figure:
+                    figure["graph"] = simplified(figure["graph"])
+                if "graphs" in figure:
+                    figure["graphs"] = list(map(simplified, figure["graphs"]))
+                    if any(graph_of(text).molecule for text in figure["graphs"]):
+                        figure.setdefault("features", "label")
+                if challenge and figure["view"] == "graphs":
+                    challenge["solution"] = list(map(simplified, challenge["solution"]))
+        return given

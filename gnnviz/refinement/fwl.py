@@ -2,8 +2,9 @@
 
     c'(u, v) = rank of (c(u, v), {{(c(u, w), c(w, v)) : w a node}})
 
-A pair starts with the features of its nodes, and whether they are one node, or joined and by what
-label. Graphs of different sizes differ in round 0, and all their pairs from round 1.
+A pair starts with the features of its nodes, whether they are one node, and the labels of all the
+arcs from each to the other. Graphs of different sizes differ in round 0, and all their pairs from
+round 1.
 
 A round first groups pairs by a hash, which is a matrix product. Different hashes prove that two
 multisets differ. Equal ones prove nothing, so each is confirmed by sorting and comparing the
@@ -171,31 +172,41 @@ def _splits(stack: Ints, classes: Ints, cancelled: Cancelled) -> Iterator[tuple[
 
 def atoms(batch: Batch, stacks: list[Ints]) -> list[Ints]:
     """Round 0, on one palette. Each stack lists graphs of one size."""
-    arcs, codes = batch.arcs, batch.features.codes
-    kinds = 3 if arcs.labels is None else 2 + class_count(arcs.labels)
+    (source, target, joined), codes = _joined_pairs(batch), batch.features.codes
+    kinds = 2 + class_count(joined)
     result = []
     for graphs in stacks:
         starts = batch.offsets[graphs]
         n = int(batch.offsets[graphs[0] + 1] - starts[0])
         place = np.full(batch.graph_count, -1)
         place[graphs] = np.arange(len(graphs))
-        inside = np.flatnonzero(place[batch.graph_of[arcs.source]] >= 0)
-        g = place[batch.graph_of[arcs.source[inside]]]
+        inside = np.flatnonzero(place[batch.graph_of[source]] >= 0)
+        g = place[batch.graph_of[source[inside]]]
         relation = np.tile(np.eye(n, dtype=np.int64), (len(graphs), 1, 1))
-        labels = 0 if arcs.labels is None else arcs.labels[inside]
-        relation[g, arcs.source[inside] - starts[g], arcs.target[inside] - starts[g]] = 2 + labels
+        relation[g, source[inside] - starts[g], target[inside] - starts[g]] = 2 + joined[inside]
         own = codes[starts[:, None] + np.arange(n)]
         result.append((own[:, :, None] * class_count(codes) + own[:, None, :]) * kinds + relation)
     palette = np.unique(np.concatenate([stack.ravel() for stack in result] or [codes]))
     return [np.searchsorted(palette, stack) for stack in result]
 
 
+def _joined_pairs(batch: Batch) -> tuple[Ints, Ints, Ints]:
+    """Each pair (u, v) with an arc either way, and a number for the multiset of those arcs."""
+    arcs, n = batch.arcs.ways[0], len(batch)
+    labels = 2 * (np.zeros_like(arcs.source) if arcs.labels is None else arcs.labels)
+    keys = np.concatenate([arcs.source * n + arcs.target, arcs.target * n + arcs.source])
+    items = np.concatenate([labels, labels + 1])  # odd ones run from v to u
+    pairs, counts = np.unique(keys, return_counts=True)
+    source, target = np.divmod(pairs, max(n, 1))
+    loops = (source == target).astype(np.int64)
+    return source, target, rank_signatures(loops, items[np.lexsort((items, keys))], counts)
+
+
 def _edges(batch: Batch) -> Ints:
-    """One class a graph, by the multiset of its edges' labels and their ends' features."""
-    arcs, codes = batch.arcs, batch.features.codes
-    labels = [] if arcs.labels is None else [arcs.labels]
-    kinds = common_refinement([codes[arcs.source], codes[arcs.target], *labels])
-    graphs = batch.graph_of[arcs.source]
+    """One class a graph, by the multiset of its joined pairs, with their nodes' features."""
+    (source, target, joined), codes = _joined_pairs(batch), batch.features.codes
+    kinds = common_refinement([codes[source], codes[target], joined])
+    graphs = batch.graph_of[source]
     lengths = np.bincount(graphs, minlength=batch.graph_count)
     return rank_signatures(np.zeros_like(lengths), kinds[np.lexsort((kinds, graphs))], lengths)
 

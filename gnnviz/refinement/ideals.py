@@ -3,7 +3,8 @@
     c'(v) = rank of (c(v), {{(c(u), label of uv) : u a neighbour of v}})
 
 is WL. An ideal may keep only the proportions or the set of that multiset, may count v among its
-own neighbours, and may not keep c(v) apart.
+own neighbours, and may not keep c(v) apart. The neighbours are those whose arcs lead to v. Under
+the direction "both", the same is done against the arcs, and the two results are kept apart.
 """
 
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ import numpy as np
 from gnnviz.aggregation.aggregators import Capture
 from gnnviz.graphs.batch import Arcs
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.ranks import class_count, rank_signatures, reduced
+from gnnviz.refinement.ranks import class_count, common_refinement, rank_signatures, reduced
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,7 @@ class Ideal:
     loops: bool = False  # a node is one more of its own neighbours
     degree: bool = False  # seen beside the set; proportions with it would be the multiset
     edge_labels: bool = True
+    drops_loops: bool = False  # the graph's own, which `loops` then replaces
     lead: ClassVar[int] = 0  # its round k is bounded by WL's round k + lead
 
     def describe(self) -> str:
@@ -37,7 +39,15 @@ class Ideal:
         return f"{centre} and the {seen} of {around}"
 
     def step(self, colours: Ints, arcs: Arcs) -> Ints:
+        """The colours after one more round."""
+        ways = [self.gather(colours, way) for way in arcs.ways]
+        return common_refinement(ways) if ways[1:] else ways[0]
+
+    def gather(self, colours: Ints, arcs: Arcs) -> Ints:
+        """The same, from arcs that are all aggregated together."""
         n = len(colours)
+        if self.drops_loops:
+            arcs = arcs.without_loops()
         targets, items = self.messages(colours, arcs)
         heads = colours if self.centre else np.zeros(n, np.int64)
         if self.degree:

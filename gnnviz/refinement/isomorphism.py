@@ -12,7 +12,8 @@ import itertools
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -32,6 +33,7 @@ class _Part:
 
     colours: Ints
     arcs: Ints  # rows of (source, target, label)
+    nodes: Ints  # their numbers in the batch
 
 
 class _OutOfTimeError(Exception):
@@ -44,10 +46,21 @@ def isomorphic(
     seconds: float = limits.ISOMORPHISM_SECONDS,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> bool | None:
-    """Whether an isomorphism that keeps features and edge labels exists; None if undecided.
+    """Whether there is an `isomorphism`; None if undecided."""
+    found = isomorphism(batch, nodes, seconds, cancelled)
+    return None if found is None else found is not False
 
-    It must map graph 0 to graph 1 or, given two nodes, the first to the second. Two nodes of
-    one graph ask for an automorphism.
+
+def isomorphism(
+    batch: Batch,
+    nodes: tuple[int, int] | None = None,
+    seconds: float = limits.ISOMORPHISM_SECONDS,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> dict[int, int] | Literal[False] | None:
+    """A mapping of nodes that keeps features, arcs and labels; False if none; None if undecided.
+
+    It maps graph 0 to graph 1 or, given two nodes, the first one's graph to the second's, and the
+    first to the second. Two nodes of one graph ask for an automorphism.
     """
     deadline = time.monotonic() + seconds
 
@@ -60,41 +73,50 @@ def isomorphic(
     else:
         first, second = (_part(batch, int(batch.graph_of[node]), node) for node in nodes)
     try:
-        return _match_components(first, second, tick)
+        found = _match_components(first, second, tick)
     except _OutOfTimeError:
         return None
+    return False if found is None else dict(sorted(found.items()))
 
 
 def _part(batch: Batch, graph: int, marked: int | None) -> _Part:
-    span, arcs = batch.nodes_of(graph), batch.arcs
+    span, arcs = batch.nodes_of(graph), batch.arcs.ways[0]
     colours = 2 * batch.features.codes[span]
     if marked is not None:
         colours[marked - span.start] += 1
     labels = np.zeros_like(arcs.source) if arcs.labels is None else arcs.labels
     rows = np.column_stack([arcs.source - span.start, arcs.target - span.start, labels])
-    return _Part(colours, rows[batch.graph_of[arcs.source] == graph])
+    rows = rows[batch.graph_of[arcs.source] == graph]
+    if batch.directed:  # refining against the arcs as well leaves far less to search
+        rows = np.concatenate([rows, rows[:, [1, 0, 2]] + (0, 0, class_count(labels))])
+    return _Part(colours, rows, np.arange(span.start, span.stop))
 
 
-def _match_components(first: _Part, second: _Part, tick: Callable[[], None]) -> bool:
+def _match_components(
+    first: _Part, second: _Part, tick: Callable[[], None]
+) -> dict[int, int] | None:
     """Match components one to one, so that many alike do not multiply the search."""
     n = len(first.colours)
     if n != len(second.colours) or len(first.arcs) != len(second.arcs):
-        return False
+        return None
     colours = _stable(np.concatenate([first.colours, second.colours]), _union(first, second), tick)
     if colours is None:
-        return False
-    if _maps_in_order(first, second, colours):
-        return True
-    spare = defaultdict(list)
-    for part in _components(_Part(colours[n:], second.arcs), tick):
+        return None
+    if (mapping := _in_order(first, second, colours)) is not None:
+        return mapping
+    spare, mapping = defaultdict(list), {}
+    for part in _components(replace(second, colours=colours[n:]), tick):
         spare[np.sort(part.colours).tobytes()].append(part)
-    for part in _components(_Part(colours[:n], first.arcs), tick):
+    for part in _components(replace(first, colours=colours[:n]), tick):
         candidates = spare[np.sort(part.colours).tobytes()]
-        match = next((i for i, other in enumerate(candidates) if _search(part, other, tick)), None)
-        if match is None:
-            return False
-        del candidates[match]
-    return True
+        for place, other in enumerate(candidates):
+            if found := _search(part, other, tick):
+                mapping |= found
+                del candidates[place]
+                break
+        else:
+            return None
+    return mapping
 
 
 def _components(part: _Part, tick: Callable[[], None]) -> Iterator[_Part]:
@@ -117,10 +139,10 @@ def _components(part: _Part, tick: Callable[[], None]) -> Iterator[_Part]:
         tick()
         arcs = part.arcs[inside]
         arcs[:, :2] = np.searchsorted(members, arcs[:, :2])
-        yield _Part(part.colours[members], arcs)
+        yield _Part(part.colours[members], arcs, part.nodes[members])
 
 
-def _search(first: _Part, second: _Part, tick: Callable[[], None]) -> bool:
+def _search(first: _Part, second: _Part, tick: Callable[[], None]) -> dict[int, int] | None:
     arcs = _union(first, second)
     stack = [iter([np.concatenate([first.colours, second.colours])])]
     while stack:
@@ -128,10 +150,10 @@ def _search(first: _Part, second: _Part, tick: Callable[[], None]) -> bool:
         if trial is None:
             stack.pop()
         elif (colours := _stable(trial, arcs, tick)) is not None:
-            if _maps_in_order(first, second, colours):
-                return True
+            if mapping := _in_order(first, second, colours):
+                return mapping
             stack.append(_pinned(colours))
-    return False
+    return None
 
 
 def _pinned(colours: Ints) -> Iterator[Ints]:
@@ -168,13 +190,16 @@ def _stable(colours: Ints, arcs: Arcs, tick: Callable[[], None]) -> Ints | None:
     return colours
 
 
-def _maps_in_order(first: _Part, second: _Part, colours: Ints) -> bool:
-    """Whether pairing the nodes of each class in their given order is an isomorphism."""
+def _in_order(first: _Part, second: _Part, colours: Ints) -> dict[int, int] | None:
+    """The mapping that pairs the nodes of each class in their order, if it is an isomorphism."""
     n = len(first.colours)
+    orders = [np.argsort(half, kind="stable") for half in (colours[:n], colours[n:])]
 
-    def renumbered(part: _Part, own: Ints) -> Ints:
-        place = np.argsort(np.argsort(own, kind="stable"))
-        keys = place[part.arcs[:, 0]] * n + place[part.arcs[:, 1]]
-        return np.column_stack([keys, part.arcs[:, 2]])[np.argsort(keys)]
+    def renumbered(part: _Part, order: Ints) -> Ints:
+        place = np.argsort(order)
+        keys, labels = place[part.arcs[:, 0]] * n + place[part.arcs[:, 1]], part.arcs[:, 2]
+        return np.column_stack([keys, labels])[np.lexsort((labels, keys))]
 
-    return np.array_equal(renumbered(first, colours[:n]), renumbered(second, colours[n:]))
+    if not np.array_equal(renumbered(first, orders[0]), renumbered(second, orders[1])):
+        return None
+    return dict(zip(first.nodes[orders[0]].tolist(), second.nodes[orders[1]].tolist(), strict=True))

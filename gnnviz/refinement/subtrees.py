@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from gnnviz.graphs.batch import Batch
 from gnnviz.refinement.colours import Refinement
 
-Walk = tuple[int, ...]  # from the root; it names one vertex of the tree
+Walk = tuple[int, ...]  # the root, and then the arcs down from it: one vertex of the tree
 
 
 @dataclass
@@ -46,15 +46,16 @@ def first_difference(batch: Batch, wl: Refinement, u: int, v: int) -> tuple[Diff
         return Difference((), frozenset([left])), Difference((), frozenset([right]))
     source = batch.arcs.source.tolist()
     while True:
-        ours, theirs = _unmatched(batch, wl, left[-1], right[-1], r - 1)
+        ours, theirs = _unmatched(batch, wl, u, v, r - 1)
         if r == 1:
             return (
-                Difference(left, frozenset((*left, source[arc]) for arc in ours)),
-                Difference(right, frozenset((*right, source[arc]) for arc in theirs)),
+                Difference(left, frozenset((*left, arc) for arc in ours)),
+                Difference(right, frozenset((*right, arc) for arc in theirs)),
             )
         earlier = _item(batch, wl, ours[0], r - 2)
         twin = next(arc for arc in theirs if _item(batch, wl, arc, r - 2) == earlier)
-        left, right, r = (*left, source[ours[0]]), (*right, source[twin]), r - 1
+        left, right = (*left, ours[0]), (*right, twin)
+        u, v, r = source[ours[0]], source[twin], r - 1
 
 
 def subtree(
@@ -80,9 +81,7 @@ def subtree(
         tree, walk = queue.popleft()
         if not tree.height:
             continue
-        below = [
-            (int(arc), (*walk, int(batch.arcs.source[arc]))) for arc in batch.arcs_into(tree.node)
-        ]
+        below = [(arc, (*walk, arc)) for arc in batch.arcs_into(tree.node).tolist()]
         degree = len(below)
         if tree.on_path or tree is top:
             # Every level of the path needs a share of the room.
@@ -94,17 +93,18 @@ def subtree(
         room -= max(len(below) - 1, 0)
         below.sort(key=lambda child: _item(batch, wl, child[0], tree.height - 1))
         for arc, longer in below:
-            child = Subtree(longer[-1], tree.height - 1, arc)
+            child = Subtree(int(batch.arcs.source[arc]), tree.height - 1, arc)
             child.on_path, child.differs = longer in path, longer in marked
             tree.children.append(child)
             (queue.appendleft if child.on_path else queue.append)((child, longer))
     return top
 
 
-def _item(batch: Batch, wl: Refinement, arc: int, k: int) -> tuple[int, int]:
+def _item(batch: Batch, wl: Refinement, arc: int, k: int) -> tuple[int, int, int]:
     """What an arc adds to its target's multiset, from the colours of round k."""
     label = 0 if batch.arcs.labels is None else int(batch.arcs.labels[arc])
-    return int(wl.at(k)[batch.arcs.source[arc]]), label
+    backward = 0 if batch.arcs.backward is None else int(batch.arcs.backward[arc])
+    return backward, int(wl.at(k)[batch.arcs.source[arc]]), label
 
 
 def _unmatched(batch: Batch, wl: Refinement, u: int, v: int, k: int) -> list[list[int]]:

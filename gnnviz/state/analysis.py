@@ -14,11 +14,12 @@ from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.selection import telling_nodes
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch, notes_on
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.features import DISTANCE, marks_of
 from gnnviz.graphs.graph import Graph, Ints
 from gnnviz.jobs.placement import Defer, at_once
 from gnnviz.state.workspace import Workspace
-from gnnviz.training.trained import Trained
+from gnnviz.training.trained import Card, Trained
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class _Unusable(Method):
         raise InputError(self.why)
 
 
-def network_of(model: ModelSpec | TrainedSpec, depth: int, kept: Mapping[str, Trained]) -> Method:
+def network_of(
+    model: ModelSpec | TrainedSpec, experiment: Experiment, kept: Mapping[str, Trained]
+) -> Method:
     """With random weights, or if it is a trained model, with those in `kept`."""
     if isinstance(model, ModelSpec):
         return Network(model)
@@ -50,10 +53,23 @@ def network_of(model: ModelSpec | TrainedSpec, depth: int, kept: Mapping[str, Tr
             "Its weights are in no link, and this browser does not have them. Load its file on "
             "the Train page.",
         )
-    if trained.card.depth != depth:
+    if trained.card.depth != experiment.depth:
         why = f"It was trained at depth {trained.card.depth}. Set that depth under More."
         return _Unusable(model.title, why)
+    if not _reads_as_trained(trained.card, experiment.batch):
+        card = trained.card
+        loops = "left out" if card.simple else "kept"
+        why = f"It was trained with the direction “{card.direction or 'in'}”, and with loops "
+        why += f"and parallel edges {loops}. Choose those under More."
+        return _Unusable(model.title, why)
     return Network(trained.spec, trained)
+
+
+def _reads_as_trained(card: Card, batch: Batch) -> bool:
+    """Whether these graphs' choices leave the arcs that the model's own would."""
+    pairs = ((in_use(graph), in_use(card.reading(graph))) for graph in batch.graphs)
+    same = all(a.directed == b.directed and len(a.edges) == len(b.edges) for a, b in pairs)
+    return same and batch.both_ways == card.shape.both_ways
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,7 +193,7 @@ def analyse(
         defer=defer,
         cache=cache,
     )
-    models = [network_of(model, experiment.depth, trained) for model in workspace.models]
+    models = [network_of(model, experiment, trained) for model in workspace.models]
     return Analysis(
         workspace, experiment, [WL, *models, *own, *map(BESIDE_WL.__getitem__, workspace.tests)]
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gnnviz.graphs.direction import degrees_of
 from gnnviz.graphs.graph import Graph, Ints
 from gnnviz.graphs.positions import placed
 
@@ -20,7 +21,7 @@ class Excerpt:
 
 def around(graph: Graph, centres: Sequence[int]) -> Excerpt:
     """Without centres, around the node of highest degree."""
-    degree = np.bincount(graph.edges.ravel(), minlength=len(graph))
+    degree = degrees_of(graph)
     if not len(graph):
         return Excerpt(graph, degree, degree)
     centres = list(centres) or [int(degree.argmax())]
@@ -29,17 +30,21 @@ def around(graph: Graph, centres: Sequence[int]) -> Excerpt:
     place = np.full(len(graph), -1)
     place[nodes] = np.arange(len(nodes))
     inside = np.flatnonzero((place[graph.edges] >= 0).all(axis=1))
-    shown = int(np.isin(graph.edges[inside], centres[:1]).sum())
-    total = int(degree[centres[0]])
+    touching = (graph.edges == centres[0]).any(axis=1)
+    shown, total = int(touching[inside].sum()), int(touching.sum())
     cut = f", {shown} of its {total:,} neighbours" if shown < total else ""
+    ends = place[graph.edges[inside]]
     part = Graph(
         tuple(graph.names[v] for v in nodes),
-        np.sort(place[graph.edges[inside]], axis=1),
+        ends if graph.directed else np.sort(ends, axis=1),
         {name: tuple(own[v] for v in nodes) for name, own in graph.node_attributes.items()},
         {name: tuple(own[e] for e in inside) for name, own in graph.edge_attributes.items()},
         graph.features,
         graph.edge_labels,
         title=f"Around {' and '.join(graph.names[v] for v in centres)}{cut * (len(centres) == 1)}",
+        directed=graph.directed,
+        direction=graph.direction,
+        simple=graph.simple,
     )
     return Excerpt(placed(part), nodes, degree[nodes])
 

@@ -6,7 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from gnnviz import limits
-from gnnviz.graphs.features import DEGREE, NO_EDGE_LABELS, STRUCTURAL, UNIFORM, Encoding
+from gnnviz.graphs.direction import in_use
+from gnnviz.graphs.features import (
+    DEGREE,
+    NO_EDGE_LABELS,
+    STRUCTURAL,
+    UNIFORM,
+    Encoding,
+    attributes_in,
+)
 from gnnviz.graphs.graph import Graph, Value
 from gnnviz.state.workspace import Workspace
 
@@ -38,9 +46,9 @@ def exported(workspace: Workspace) -> tuple[Graph, Graph]:
 def _choosing(graph: Graph, features: str | None, edge_labels: str | None) -> Graph:
     labels = None if edge_labels == NO_EDGE_LABELS else edge_labels or graph.edge_labels
     return replace(
-        graph,
+        in_use(graph),
         features=features if features in graph.node_attributes else None,
-        edge_labels=labels if labels in graph.edge_attributes else None,
+        edge_labels=labels if attributes_in(labels, graph.edge_attributes) else None,
     )
 
 

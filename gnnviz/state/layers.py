@@ -4,20 +4,27 @@ from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo
 
-from gnnviz import limits
+from gnnviz import limits, links
 from gnnviz.architectures import preset, presets
 from gnnviz.architectures.spec import check_choice
 from gnnviz.architectures.stored import StoredSpec
 from gnnviz.byhand.exercise import LAYERS, Activation, Exercise, in_order, matrix, optional_matrix
 from gnnviz.graphs.graph import Graph
 from gnnviz.state.pages import PageState, Text
-from gnnviz.state.typed_graph import chosen_graph
+from gnnviz.state.typed_graph import chosen_graph, simplified
 from gnnviz.state.workspace import Workspace
 
 Node = Annotated[int, Field(ge=0, lt=limits.PAGE_NODES)]
 Short = Annotated[str, Field(max_length=limits.DIGITS)]
+
+
+def _as_it_was_read(text: str, info: ValidationInfo) -> str:
+    return simplified(text) if links.is_before(3, info) else text
+
+
+TypedGraph = Annotated[Text, AfterValidator(_as_it_was_read)]
 
 
 def _by_hand(name: str) -> str:
@@ -28,7 +35,7 @@ def _by_hand(name: str) -> str:
 class ByHandState(PageState):
     """The matrices are kept as typed, so that a slip loses nothing. An empty W is the identity."""
 
-    graph: Text = "paw"
+    graph: TypedGraph = "paw"
     model: Annotated[str, AfterValidator(_by_hand)] = "gin-0"
     x: Text = "1 0\n0 1\n2 1\n1 3"
     weights: Text = "1 -1\n2 -1"
@@ -60,7 +67,7 @@ class ByHandState(PageState):
 
 
 class DepthState(PageState):
-    graph: Text = "barbell"
+    graph: TypedGraph = "barbell"
     edits: Annotated[tuple[tuple[Node, Node], ...], Field(max_length=200)] = ()  # edges toggled
     models: tuple[StoredSpec, ...] = Field(
         default=presets("gcn", "gcn-sym", "gin-0"), max_length=limits.RACERS
@@ -76,9 +83,11 @@ class DepthState(PageState):
     def graphs(self, workspace: Workspace | None = None) -> tuple[Graph, Graph]:
         """The one that was chosen, and the same with the edits."""
         chosen = chosen_graph(self.graph, workspace, limits.PAGE_NODES)
-        edits = {(min(edge), max(edge)) for edge in self.edits if max(edge) < len(chosen)}
-        if not (edits := {(u, v) for u, v in edits if u != v}):
+        known = [edit for edit in self.edits if max(edit) < len(chosen) and edit[0] != edit[1]]
+        if not (edits := {(u, v) if chosen.directed or u < v else (v, u) for u, v in known}):
             return chosen, chosen
-        edges = sorted(edits ^ {(u, v) for u, v in chosen.edges.tolist()})
+        given = [(u, v) for u, v in chosen.edges.tolist()]
+        edges = sorted([*(edge for edge in given if edge not in edits), *edits.difference(given)])
         pairs = np.array(edges, np.int64).reshape(-1, 2)
-        return chosen, replace(chosen, edges=pairs, edge_attributes={}, edge_labels=None)
+        edited = replace(chosen, edges=pairs, edge_attributes={}, edge_labels=None, turned=None)
+        return chosen, edited

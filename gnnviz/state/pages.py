@@ -20,7 +20,7 @@ from gnnviz.training.catalogue import DATA_SET, LINE_UPS, TASKS
 from gnnviz.training.plan import Settings
 from gnnviz.training.task import Kind as TargetKind
 
-VERSION = 2
+VERSION = 3
 TEXT = 20_000  # characters in one field
 Text = Annotated[str, Field(max_length=TEXT)]
 Delta = Annotated[float, Field(ge=DELTA_RANGE[0], le=DELTA_RANGE[1])]

@@ -4,18 +4,22 @@ import base64
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, RootModel, with_config
 
 from gnnviz import limits, links
+from gnnviz.architectures import ModelSpec
 from gnnviz.architectures.stored import StoredModel, briefly
 from gnnviz.errors import InputError
+from gnnviz.graphs.direction import underlying
 from gnnviz.graphs.document import GraphDocument, document
+from gnnviz.graphs.features import WEIGHTS
+from gnnviz.graphs.graph import Graph
 from gnnviz.state.workspace import Choices, Runner, Workspace, here
 
-FORMAT, VERSION = "gnnviz-workspace", 2
+FORMAT, VERSION = "gnnviz-workspace", 3
 _BLANK = dict(GraphDocument())
 
 
@@ -26,12 +30,42 @@ class _Stored(Choices):
     models: tuple[StoredModel, ...]
     fwl: bool = False  # version 1's way to give the one test that there was a column
 
-    def workspace(self) -> Workspace:
+    def workspace(self, version: int) -> Workspace:
         a, b = self.graphs
         given = {name: value for name, value in vars(self).items() if name != "fwl"}
         tests = (*self.tests, *["2-fwl"] * self.fwl)
         given.update(graphs=(a.graph(), b.graph()), tests=tests)
-        return Workspace(**given)
+        return Workspace(**given) if version >= 3 else _from_version_2(Workspace(**given))
+
+
+def _from_version_2(stored: Workspace) -> Workspace:
+    """Version 2 had only simple graphs, and no GCN or GAT that read edges."""
+    a, b = _zero_for_missing_weights(stored)
+    blind = ("gcn", "gat") if any(stored.in_use("edge")) else ()
+    models = (
+        replace(model, edge_features=False)
+        if isinstance(model, ModelSpec) and model.family in blind
+        else model
+        for model in stored.models
+    )
+    return replace(stored, graphs=(underlying(a), underlying(b)), models=tuple(models))
+
+
+def _zero_for_missing_weights(stored: Workspace) -> list[Graph]:
+    """A missing weight is 1 now, and was 0 in version 2, so the zeros are written out."""
+    graphs, used = list(stored.graphs), stored.in_use("edge")
+    weights = next(filter(None, used), "")
+    values = [value for graph in graphs for value in graph.edge_attributes.get(weights, ())]
+    if weights.lower() not in WEIGHTS or any(isinstance(value, str | tuple) for value in values):
+        return graphs
+    for side, (graph, name) in enumerate(zip(stored.graphs, used, strict=True)):
+        has_none = name is None and weights not in graph.edge_attributes
+        if values and len(graph.edges) and (name == weights or has_none):
+            given = graph.edge_attributes.get(weights, [None] * len(graph.edges))
+            columns = {**graph.edge_attributes, weights: tuple(value or 0 for value in given)}
+            in_use = weights if has_none else graph.edge_labels
+            graphs[side] = replace(graph, edge_attributes=columns, edge_labels=in_use)
+    return graphs
 
 
 class _Link(RootModel[_Stored]):
@@ -68,7 +102,8 @@ def to_link(workspace: Workspace) -> str:
 
 
 def from_link(link: str, slowly: Runner = here) -> Workspace:
-    return links.unpack(link, VERSION, _Link).root.workspace().checked(slowly)
+    stored = links.unpack(link, VERSION, _Link).root
+    return stored.workspace(int(link.partition(".")[0])).checked(slowly)
 
 
 def to_file(workspace: Workspace, trained: Mapping[str, bytes]) -> bytes:
@@ -91,4 +126,4 @@ def from_file(data: bytes) -> tuple[Workspace, dict[str, bytes]]:
         raise InputError(f"The file is of version {int(version[1])}, which needs a newer gnnviz.")
     file = links.validated(data.removeprefix(b"\xef\xbb\xbf"), _File, "The workspace file")
     limits.check(len(file.trained), limits.MODELS, "trained models", "The workspace file")
-    return file.workspace.workspace().checked(), file.trained
+    return file.workspace.workspace(file.version).checked(), file.trained

@@ -74,7 +74,7 @@ def summarise(
         cancelled=cancelled,
     )
     depth, trained = experiment.depth, {key: saved.load(file) for key, file in files.items()}
-    method = column if isinstance(column, Method) else network_of(column, depth, trained)
+    method = column if isinstance(column, Method) else network_of(column, experiment, trained)
     (result,) = evaluate([method], experiment)
     assert result.classes
     by_wl = number_wl(experiment.wl, depth + result.lead)

@@ -12,16 +12,18 @@ from gnnviz.architectures import ModelSpec, TrainedSpec
 from gnnviz.comparison.methods import BESIDE_WL
 from gnnviz.errors import InputError
 from gnnviz.gallery import EXAMPLES
-from gnnviz.graphs.batch import Batch, edge_attributes, join, node_attributes
+from gnnviz.graphs.batch import Batch, EdgeInput, edge_attributes, join, node_attributes
 from gnnviz.graphs.build import build
 from gnnviz.graphs.features import (
     NO_EDGE_LABELS,
     STRUCTURAL,
     UNIFORM,
+    attribute_of,
+    attributes_in,
     choice_of,
     choices,
 )
-from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.graph import Direction, Graph
 from gnnviz.graphs.positions import placed
 from gnnviz.jobs import placement
 
@@ -101,6 +103,18 @@ class Workspace(Choices):
         return choices(self.node_attributes, self.features)
 
     @property
+    def edge_choices(self) -> list[str]:
+        """None, each attribute, and several together where those are in use."""
+        used = (self.edge_labels, *(graph.edge_labels for graph in self.graphs))
+        several = [name for name in used if name and attributes_in(name, self.edge_attributes)]
+        return list(dict.fromkeys([NO_EDGE_LABELS, *self.edge_attributes, *several]))
+
+    @property
+    def edge_input(self) -> EdgeInput:
+        """Of graphs that are too large to join here, it does not say whether values are weights."""
+        return EdgeInput(any(self.in_use("edge"))) if self.large else self.batch.edge_input
+
+    @property
     def feature_choice(self) -> str:
         own = next(filter(None, self.in_use("node")), None)
         return self.features or (choice_of(own) if own else UNIFORM)
@@ -132,7 +146,7 @@ class Workspace(Choices):
         selection = [
             (g, v) for g, v in self.selection if g in (0, 1) and 0 <= v < len(self.graphs[g])
         ]
-        labels_known = self.edge_labels in (NO_EDGE_LABELS, *self.edge_attributes)
+        labels_known = self.edge_labels in self.edge_choices
         result = replace(
             self,
             graphs=(a, b) if self.large else (place(a), place(b)),
@@ -161,9 +175,36 @@ class Workspace(Choices):
         borrowed = self.example is not None and self.depth == EXAMPLES[self.example].depth
         depth = None if borrowed else self.depth
         loaded = replace(self, graphs=graphs, selection=kept, round=0, depth=depth, example=None)
-        if a is None or b is None:
-            return loaded
-        return replace(loaded, features=None, edge_labels=None, depth=None, delta=None)
+        if a is not None and b is not None:
+            return replace(loaded, features=None, edge_labels=None, depth=None, delta=None)
+        # A choice of attributes holds only for a graph that has them, and brings no choice itself.
+        new = graphs[a is None]
+        features = attribute_of(self.features) if self.features else None
+        nodes_fit = not new.features and attributes_in(features, new.node_attributes)
+        edges_fit = (
+            not new.features
+            and not new.edge_labels
+            and attributes_in(self.edge_labels, new.edge_attributes)
+        )
+        return replace(
+            loaded,
+            features=self.features if nodes_fit else None,
+            edge_labels=self.edge_labels if edges_fit else None,
+        )
+
+    def following(self, direction: Direction | None, simple: bool | None) -> "Workspace":
+        """With these choices for both graphs. None leaves one as it is."""
+        a, b = (
+            replace(
+                graph,
+                direction=direction or graph.direction,
+                simple=graph.simple if simple is None else simple,
+            )
+            if len(graph)
+            else graph
+            for graph in self.graphs
+        )
+        return replace(self, graphs=(a, b))
 
 
 def too_large_to_draw(graph: Graph) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gnnviz.errors import InputError, counted, listed, on_lines, quoted
 from gnnviz.graphs.batch import Batch, join
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.features import NO_EDGE_LABELS, Encoding, attribute_of, show
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints
 from gnnviz.jobs.progress import report
@@ -45,7 +46,11 @@ def apply(file: bytes, collection: Collection, device: str = "auto") -> Applied:
     _find_unseen(card.features, batch.features, owners, unseen)
     if card.edge_labels and batch.edge_labels:
         _find_unseen(card.edge_labels, batch.edge_labels, owners[batch.arcs.target], unseen)
-    notes = [*collection.notes, *graphs[0].notes * (len(graphs) == 1), *batch.features.notes]
+    notes = [
+        *collection.notes,
+        *in_use(batch.graphs[0]).notes * (len(graphs) == 1),
+        *batch.features.notes,
+    ]
     notes = [note.replace("; training leaves them out", "") for note in notes]
     if collection.targets and card.column and collection.target != card.column:
         notes.append(f"It predicts {quoted(card.column)}, so the file's target is not used.")
@@ -61,7 +66,9 @@ def apply(file: bytes, collection: Collection, device: str = "auto") -> Applied:
 def _joined(card: Card, graphs: Sequence[Graph]) -> Batch:
     """With the features and edge labels of its training, whatever the file's own are."""
     own = card.features.own
-    labelled = [replace(g, features=attribute_of(own.name) if own else None) for g in graphs]
+    labelled = [
+        replace(card.reading(g), features=attribute_of(own.name) if own else None) for g in graphs
+    ]
     edges = card.edge_labels.name if card.edge_labels else NO_EDGE_LABELS
     if card.edge_labels and not any(len(graph.edges) for graph in graphs):
         labelled = [replace(graph, edge_attributes={edges: ()}) for graph in labelled]

@@ -31,7 +31,7 @@ def ceiling(
     Units that its ideal cannot tell apart must get one answer, and the best is their commonest
     class.
     """
-    ideal = refine(batch, spec.ideal(batch.edge_labels is not None) if spec else WL, rounds=depth)
+    ideal = refine(batch, spec.ideal(batch.edge_input) if spec else WL, rounds=depth)
     spec = spec or ModelSpec()
     captures = AGGREGATORS[spec.readout].captures
     seen = [

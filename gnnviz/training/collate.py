@@ -1,13 +1,13 @@
 """A data set as flat arrays, from which a mini-batch is cut with a few index operations."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from gnnviz.aggregation.segments import Segments
-from gnnviz.architectures.nn.adjacency import Adjacency
+from gnnviz.architectures.nn.adjacency import Adjacency, from_arcs
 from gnnviz.graphs.batch import Batch, ranges
 from gnnviz.graphs.graph import Floats, Ints
 
@@ -36,11 +36,9 @@ class Collator:
         device: torch.device,
     ) -> None:
         """`rows` and `edge_rows` hold the input for each distinct feature and edge label."""
-        order = np.argsort(batch.arcs.target, kind="stable")
         self.batch, self.delta, self.device = batch, delta, device
-        self.arcs = np.stack([batch.arcs.source[order], batch.arcs.target[order]])
-        self.arc_offsets = np.searchsorted(self.arcs[1], batch.offsets)
-        self.arc_labels = None if batch.arcs.labels is None else batch.arcs.labels[order]
+        self.arcs = batch.arcs.take(np.argsort(batch.arcs.target, kind="stable"))
+        self.arc_offsets = np.searchsorted(self.arcs.target, batch.offsets)
         self.rows, self.edge_rows = rows, edge_rows
 
     def cut(
@@ -52,16 +50,20 @@ class Collator:
         starts, arc_starts = self.batch.offsets[graphs], self.arc_offsets[graphs]
         sizes = self.batch.offsets[graphs + 1] - starts
         arc_counts = self.arc_offsets[graphs + 1] - arc_starts
-        nodes, arcs = ranges(starts, sizes), ranges(arc_starts, arc_counts)
+        nodes, arcs = ranges(starts, sizes), self.arcs.take(ranges(arc_starts, arc_counts))
         shift = np.repeat(np.cumsum(sizes) - sizes - starts, arc_counts)
-        edge_index = moved(self.arcs.take(arcs, axis=1) + shift)
-        edge_features = None
-        if self.edge_rows is not None and self.arc_labels is not None:
-            edge_features = moved(self.edge_rows[self.arc_labels[arcs]])
-        segments = Segments(edge_index[1], moved(self.batch.degree[nodes]), by_target=True)
+        arcs = replace(arcs, source=arcs.source + shift, target=arcs.target + shift)
         return MiniBatch(
             moved(self.rows[self.batch.features.codes[nodes]]),
-            Adjacency(edge_index, segments, edge_features, self.delta),
+            from_arcs(
+                arcs,
+                len(nodes),
+                self.edge_rows,
+                self.delta,
+                moved,
+                symmetric=not self.batch.directed,
+                ordered=False,
+            ),
             Segments(moved(np.repeat(np.arange(len(graphs)), sizes)), moved(sizes), by_target=True),
             nodes,
         )

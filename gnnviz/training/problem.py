@@ -63,7 +63,7 @@ class Problem:
         self.units = {name: self._units_in(part) for name, part in parts.items()}
 
         nodes = self.nodes_in(self.split.train)
-        self.delta = mean_log_degree(batch.degree[nodes]) or 1.0
+        self.delta = mean_log_degree(batch.degree_by_way[:, nodes].ravel()) or 1.0
         self.features = FeatureMap.fit(batch.features, nodes)
         self.edge_labels = edge_rows = None
         if batch.edge_labels:
@@ -112,7 +112,9 @@ class Problem:
         return split if self.task.one_graph else split[units.graphs]
 
     def card(self, spec: ModelSpec) -> Card:
-        reads_edges = spec.edge_features and self.edge_labels is not None
+        reads_edges = spec.reads(self.batch.edge_input)
+        graphs = self.task.graphs
+        chosen = (g.direction for g in graphs if g.directed or g.direction != "in")
         of_nodes = self.targets[0].shape[1]
         return Card(
             spec=spec,
@@ -129,6 +131,8 @@ class Problem:
             graph_targets=self.task.targets[of_nodes:],
             target_scale=tuple(np.concatenate(self.scales).tolist()),
             target_shift=tuple(np.concatenate(self.shifts).tolist()),
+            direction="both" if self.batch.both_ways else next(chosen, None),
+            simple=any(graph.simple for graph in graphs),
         )
 
     def mini_batches(self, epoch: int) -> list[Supervised]:

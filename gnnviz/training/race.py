@@ -15,7 +15,7 @@ from typing import Any
 import torch
 
 from gnnviz import devices
-from gnnviz.comparison.sentences import about_blind
+from gnnviz.comparison.sentences import about_blind, about_lead
 from gnnviz.errors import InputError, counted
 from gnnviz.jobs.cancelling import CancelledError
 from gnnviz.training import bounds, samples
@@ -94,8 +94,9 @@ class Race:
             if task.labels is not None
         ]
         leads = [
-            f"{spec.title} reads its neighbours' degrees, so it is a round ahead of WL, and its "
-            f"ceiling is above that of WL's {counted(problem.settings.depth, 'round')}."
+            f"{spec.title} {about_lead(spec.ideal(self.batch.edge_input), self.batch)}, so it is "
+            "ahead of WL, and its ceiling is above that of WL's "
+            f"{counted(problem.settings.depth, 'round')}."
             for spec, ceiling in zip(self.plan.models, ceilings[1:], strict=False)
             if ceiling > ceilings[0]
         ]

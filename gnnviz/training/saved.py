@@ -12,7 +12,7 @@ from gnnviz.architectures.nn.predictor import Predictor
 from gnnviz.errors import InputError
 from gnnviz.training.trained import Card, Trained
 
-FORMAT, VERSION = "gnnviz-model", 2
+FORMAT, VERSION = "gnnviz-model", 3
 _MISMATCH = "The saved weights do not fit the model that the file describes."
 
 
@@ -38,6 +38,8 @@ def load(data: bytes) -> Trained:
     if metadata.get("version") not in [str(own) for own in range(1, VERSION + 1)]:
         raise InputError("This model was saved by a newer gnnviz.")
     card = links.validated(metadata.get("card", ""), Card, "The saved model")
+    if int(metadata["version"]) < 3:  # every graph was then made simple and undirected
+        card = card.model_copy(update={"direction": "none", "simple": True})
 
     # Refuse a small file that describes a huge network before building that.
     spec, shape = card.spec, card.shape

@@ -9,6 +9,7 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
+from gnnviz.graphs.direction import in_use, underlying
 from gnnviz.graphs.features import show, together
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints, Value
 
@@ -129,7 +130,7 @@ def from_collection(collection: Collection, asked: Kind | None = None) -> Task:
         graphs,
         on_nodes=on_nodes,
         column=name,
-        notes=(*collection.notes, *graphs[0].notes * on_nodes),
+        notes=(*collection.notes, *in_use(graphs[0]).notes * on_nodes),
         lines=collection.node_lines if on_nodes else collection.lines,
     )
     known = [target for target in targets if target is not None]
@@ -165,9 +166,12 @@ def own_features(graph: Graph, aside: Set[str | None]) -> str | None:
 
 
 def homophily(task: Task) -> float | None:
-    """The share of one graph's edges whose two ends are of the same class, where both have one."""
+    """The share of one graph's edges whose two ends are of the same class, where both have one.
+
+    It is that of the underlying graph, since a loop would always count.
+    """
     if not task.one_graph or task.labels is None:
         return None
-    ends = task.labels[task.graphs[0].edges]
+    ends = task.labels[underlying(task.graphs[0]).edges]
     ends = ends[(ends >= 0).all(axis=1)]
     return float(np.mean(ends[:, 0] == ends[:, 1])) if len(ends) else None

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gnnviz import limits
 from gnnviz.architectures import ModelSpec
+from gnnviz.architectures.nn.adjacency import Adjacency
 from gnnviz.architectures.nn.layer import Layer
 from gnnviz.architectures.nn.predictor import Predictor, Shape
 from gnnviz.architectures.stored import StoredSpec
@@ -19,8 +20,9 @@ from gnnviz.embeddings.inputs import Scaling
 from gnnviz.embeddings.readout import pool, pooled_layers
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import Batch
+from gnnviz.graphs.direction import as_given, following
 from gnnviz.graphs.features import BUILT_IN, Encoding, show
-from gnnviz.graphs.graph import Floats, Ints, Value
+from gnnviz.graphs.graph import Direction, Floats, Graph, Ints, Value
 from gnnviz.refinement.ranks import common_refinement, first_members
 
 
@@ -135,6 +137,8 @@ class Card(_Record):
     target_scale: tuple[float, ...]
     target_shift: tuple[float, ...] = ()
     column: str | None = None  # of the user's table, which held the target
+    direction: Direction | None = None  # None where it was trained on undirected graphs
+    simple: bool = False
 
     @model_validator(mode="after")
     def _check_scales(self) -> "Card":
@@ -165,7 +169,12 @@ class Card(_Record):
             node_outputs=len(self.node_targets) + classes * self.on_nodes,
             graph_outputs=len(self.graph_targets) + classes * (not self.on_nodes),
             deep_head=not classes,
+            both_ways=self.direction == "both",
         )
+
+    def reading(self, graph: Graph) -> Graph:
+        """The graph with the direction, loops and parallel edges that its training had."""
+        return following(as_given(graph), self.direction, self.simple)
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,6 +207,8 @@ class Trained:
             return None
         if not batch.edge_labels:
             raise InputError("It was trained with edge labels, and they are off here.")
+        if not self.spec.reads(batch.edge_input):
+            raise InputError("It was trained with edge weights, which must all be above 0.")
         known, given = self.card.edge_labels, batch.edge_labels
         if known.labels and given.numeric:  # the first release one-hot encoded numbers on edges
             labels: dict[Value, Value] = {
@@ -207,9 +218,9 @@ class Trained:
             given = replace(given, values=values, numeric=False)
         return known.rows(given, self.lenient)
 
-    def layer(self, number: int, _inputs: int, _edge_inputs: int, device: torch.device) -> Layer:
+    def layer(self, number: int, h: torch.Tensor, graph: Adjacency) -> Layer:
         """Another device gets a fresh copy each time, since training changes these weights."""
-        layer = self.network.layers[number - 1]
+        layer, device = self.network.layers[number - 1], h.device
         assert isinstance(layer, Layer)
         return layer if holds(device, next(layer.parameters())) else copy.deepcopy(layer).to(device)
 

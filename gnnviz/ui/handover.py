@@ -17,7 +17,7 @@ from gnnviz.graphs.graph import Graph, Value
 from gnnviz.graphs.named import star
 from gnnviz.state import EMPTY, Workspace
 from gnnviz.state.analysis import Analysis
-from gnnviz.training.trained import Trained
+from gnnviz.training.trained import Card, Trained
 from gnnviz.ui import session, visitors
 
 _EXPLORE = "pages/explore.py"
@@ -45,7 +45,9 @@ def _open_trained(workspace: Workspace, trained: Trained, account: str | None = 
     card, key = trained.card, visitors.current().keep_model(trained)
     fits = card.features.name in choices(workspace.node_attributes, card.features.name)
     opened = replace(
-        workspace,
+        workspace.following(card.direction or "in", card.simple)
+        if _is_affected(workspace, card)
+        else workspace,
         depth=card.depth,
         features=card.features.name if fits else workspace.features,
         edge_labels=card.edge_labels.name if card.edge_labels else workspace.edge_labels,
@@ -53,6 +55,13 @@ def _open_trained(workspace: Workspace, trained: Trained, account: str | None = 
     )
     session.current().open(opened, account)
     st.switch_page(_EXPLORE)
+
+
+def _is_affected(workspace: Workspace, card: Card) -> bool:
+    """Whether it matters which direction, loops and parallel edges are in use."""
+    return card.direction == "both" or not all(
+        g.is_plain and g.direction == "in" for g in workspace.graphs
+    )
 
 
 def open_examples(

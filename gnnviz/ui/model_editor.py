@@ -10,6 +10,7 @@ from gnnviz.aggregation.scalers import scaler_name
 from gnnviz.architectures import ModelSpec, Readout, TrainedSpec, distinct_titles
 from gnnviz.architectures.spec import Control
 from gnnviz.errors import InputError
+from gnnviz.graphs.batch import EdgeInput
 from gnnviz.ui import widgets
 
 _FAULT = "model-fault"
@@ -29,14 +30,14 @@ def pick(
     widgets.segments("Model", labels, label_visibility="collapsed", **binding)
 
 
-def edit(spec: ModelSpec, put: Callable[[ModelSpec], None], has_edge_labels: bool) -> None:
+def edit(spec: ModelSpec, put: Callable[[ModelSpec], None], edges: EdgeInput) -> None:
     def change(field: str, value: Any) -> None:
         try:
             put(spec.with_option(field, value))
         except InputError as error:
             st.session_state[_FAULT] = str(error)
 
-    st.caption(f"At best it sees {spec.ideal(has_edge_labels).describe()}.")
+    st.caption(f"At best it sees {spec.ideal(edges).describe()}.")
     widgets.problem(st.session_state.pop(_FAULT, None))
     controls = [*spec.controls(), *_COMMON]
     boxes = [control for control in controls if isinstance(getattr(spec, control.field), bool)]

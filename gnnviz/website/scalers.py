@@ -2,14 +2,13 @@
 
 from collections import Counter
 
-import numpy as np
-
 from gnnviz.aggregation import ties, typed
 from gnnviz.architectures import preset
 from gnnviz.demos import blocks, signal
 from gnnviz.errors import InputError
 from gnnviz.figures import prose, scaler_curves
 from gnnviz.figures import scalers as figures
+from gnnviz.graphs.direction import degrees_of
 from gnnviz.state import Workspace
 from gnnviz.state.pages import ScalersState
 from gnnviz.website.panes import Pane, dial, markup, plot, still, words
@@ -21,7 +20,7 @@ Histogram = tuple[tuple[int, int], ...]
 def _histogram(state: ScalersState, workspace: Workspace) -> Histogram:
     if state.degrees:
         return state.degrees.histogram
-    degrees = (np.bincount(g.edges.ravel(), minlength=len(g)).tolist() for g in workspace.graphs)
+    degrees = (degrees_of(g).tolist() for g in workspace.graphs)
     return tuple(sorted(Counter(d for own in degrees for d in own).items())) or ((0, 1),)
 
 

@@ -27,7 +27,7 @@ def random_graph(seed, most=14):
 
 def relabelled(graph, seed):
     """The same graph with its nodes and edges in another order."""
-    rng, copy = random.Random(seed), nx.Graph()
+    rng, copy = random.Random(seed), type(graph)()
     copy.add_nodes_from(rng.sample(list(graph.nodes(data=True)), len(graph)))
     copy.add_edges_from(rng.sample(list(graph.edges(data=True)), len(graph.edges)))
     return copy
@@ -67,3 +67,16 @@ def tu_zip(name="TINY", **changes):
                 file = "README.txt" if part == "README" else f"{name}_{part}.txt"
                 archive.writestr(f"{name}/{file}", text)
     return buffer.getvalue()
+
+
+def random_multigraph(seed, most=9):
+    """Directed, with loops, parallel arcs, labels and weights. A node has at most one loop."""
+    rng = random.Random(seed)
+    graph = nx.MultiDiGraph()
+    graph.add_nodes_from((v, {"label": rng.choice("aab")}) for v in range(rng.randint(2, most)))
+    for _ in range(rng.randint(1, 2 * len(graph))):
+        u, v = rng.choices(list(graph), k=2)
+        for _ in range(rng.choice([1, 1, 1, 2])):
+            if u != v or not graph.has_edge(u, u):
+                graph.add_edge(u, v, bond=rng.choice("xxy"), weight=rng.choice([0.5, 1, 3]))
+    return graph

@@ -6,7 +6,9 @@
     GATv2:  e(u, v) = a·LeakyReLU(W·h(u) + W'·h(v))
 
 GAT's scores rise with a·W·h(u) for every v, so all nodes rank their neighbours alike. The heads
-share the width, and their outputs are joined.
+share the width, and their outputs are joined. The graph's own loops give way to one a node.
+
+As with PyG's `edge_dim`, an edge's features x add c·E·x to GAT's score, and E·x inside GATv2's.
 """
 
 from collections.abc import Iterator
@@ -23,7 +25,7 @@ _SLOPE = 0.2
 
 
 class _Attention(Layer):
-    norm: nn.Module  # made last, after a subclass's own weights
+    norm: nn.Module  # made after a subclass's other weights, but before those for edges
 
     def __init__(self, spec: Spec, maker: Maker) -> None:
         super().__init__()
@@ -73,16 +75,29 @@ class GATLayer(_Attention):
         self.a_u = maker.linear(spec.width // spec.heads, spec.heads, False)  # a row a head
         self.a_v = maker.linear(spec.width // spec.heads, spec.heads, False)
         self.norm = maker.norm(spec.width)
+        self.edge = self.a_edge = None
+        if maker.edge_inputs:
+            self.edge = maker.linear(maker.edge_inputs, spec.width, False)  # E
+            self.a_edge = maker.linear(spec.width // spec.heads, spec.heads, False)  # c
 
     def score(self, h: Tensor, z: Tensor) -> Message:
-        return _static_score(z, self.a_u.weight, self.a_v.weight)
+        of_ends = _of_ends(z, self.a_u.weight, self.a_v.weight)
+
+        def score(arcs: Adjacency) -> Tensor:
+            total = of_ends(arcs)
+            if self.edge and self.a_edge:
+                edges = self.by_head(self.edge(arcs.edge_features))
+                total = total + (edges * self.a_edge.weight).sum(dim=2)
+            return leaky_relu(total, _SLOPE)
+
+        return score
 
     def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
         """One head. W is linear, so it may come after the weighted mean."""
         assert z is not None
         assert a is not None
         arcs = graph.with_loops
-        scores = _static_score(z[:, None], a[0], a[1])(arcs)
+        scores = leaky_relu(_of_ends(z[:, None], a[0], a[1])(arcs), _SLOPE)
         alpha = arcs.segments.softmax(scores)
         words = (
             "Each node $v$ scores itself and each neighbour $u$, turns the scores into shares with "
@@ -97,7 +112,8 @@ class GATLayer(_Attention):
         )
 
     def formula(self) -> str:
-        return self._equations(r"\mathrm{LeakyReLU}(a^\top W h_u + a'^\top W h_v)")
+        edge = r" + c^\top E\,e_{uv}" if self.edge else ""
+        return self._equations(rf"\mathrm{{LeakyReLU}}(a^\top W h_u + a'^\top W h_v{edge})")
 
 
 class GATv2Layer(_Attention):
@@ -108,21 +124,30 @@ class GATv2Layer(_Attention):
         self.query = maker.linear(maker.inputs, spec.width, spec.bias)  # W'
         self.a = maker.linear(spec.width // spec.heads, spec.heads, False)  # a row a head
         self.norm = maker.norm(spec.width)
+        self.edge = (
+            maker.linear(maker.edge_inputs, spec.width, False) if maker.edge_inputs else None
+        )
 
     def score(self, h: Tensor, z: Tensor) -> Message:
         query = self.by_head(self.query(h))
-        return lambda arcs: (
-            leaky_relu(arcs.at_u(z) + arcs.at_v(query), _SLOPE) * self.a.weight
-        ).sum(dim=2)
+
+        def score(arcs: Adjacency) -> Tensor:
+            total = arcs.at_u(z) + arcs.at_v(query)
+            if self.edge:
+                total = total + self.by_head(self.edge(arcs.edge_features))
+            return (leaky_relu(total, _SLOPE) * self.a.weight).sum(dim=2)
+
+        return score
 
     def formula(self) -> str:
-        c = " + c" * (self.query.bias is not None)
-        return self._equations(rf"a^\top \mathrm{{LeakyReLU}}(W h_u + W' h_v{c})")
+        c = " + c" if self.query.bias is not None else ""
+        edge = r" + E\,e_{uv}" if self.edge else ""
+        return self._equations(rf"a^\top \mathrm{{LeakyReLU}}(W h_u + W' h_v{edge}{c})")
 
 
-def _static_score(z: Tensor, a_u: Tensor, a_v: Tensor) -> Message:
+def _of_ends(z: Tensor, a_u: Tensor, a_v: Tensor) -> Message:
     of_u, of_v = (z * a_u).sum(dim=2), (z * a_v).sum(dim=2)
-    return lambda arcs: leaky_relu(arcs.at_u(of_u) + arcs.at_v(of_v), _SLOPE)
+    return lambda arcs: arcs.at_u(of_u) + arcs.at_v(of_v)
 
 
 def make(spec: Spec, maker: Maker) -> Layer:

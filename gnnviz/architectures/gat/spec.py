@@ -8,6 +8,7 @@ from gnnviz.errors import InputError
 
 @dataclass(frozen=True, kw_only=True)
 class Spec(ModelSpec):
+    edge_features: bool = True
     heads: int = 4
     dynamic: bool = False  # GATv2
 
@@ -24,6 +25,7 @@ class Spec(ModelSpec):
         return [
             Control("heads", "Heads", self.shares()),
             Control("dynamic", "Dynamic attention (GATv2)", help=about),
+            Control("edge_features", "Read edge labels"),
         ]
 
     def name(self) -> str:

@@ -60,8 +60,14 @@ class GINLayer(_WithMLP):
         times = f"{1 + self.spec.epsilon:g}" * bool(self.spec.epsilon)
         own = f"{times} times its own" if times else "its own"
         words = f"Each node adds its neighbours' rows to {own}."
-        limit = "The rows follow the adjacency matrix's leading eigenvector, so hubs stay apart."
-        return Mixing(partial(self.pooled, graph=graph), words, f"M = A + {times}I", limit=limit)
+        limit = "Connected nodes all get one vector, times a factor that is largest at the hubs."
+        return Mixing(
+            partial(self.pooled, graph=graph),
+            words,
+            f"M = A + {times}I",
+            limit=limit,
+            factor="what it makes of ones",
+        )
 
     def gathered(self, h: Tensor, graph: Adjacency) -> Tensor:
         return graph.sum(h)
@@ -121,7 +127,9 @@ class MeanLayer(_WithMLP):
             words,
             definition,
             limit="Connected nodes all get the mean of their inputs, weighted by degree + 1.",
-            arithmetic=lambda _, d_v: f"1/({d_v} + 1)",
+            arithmetic=lambda u, v: (
+                f"{graph.count(u, v) + (u == v)}/({graph.segments.degree[v]} + 1)"
+            ),
         )
 
     def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:

@@ -24,14 +24,14 @@ def layer(k, x, edge_index, edge_attr):
     f = {update}
     return f(SimpleConv("{aggregator}", combine_root="self_loop")(x, edge_index))"""
 _SUM = """\
-EPSILON = {epsilon}  # for each layer
+EPSILON = iter({epsilon})  # for each layer
 
 
 def layer(k, x, edge_index, edge_attr):
     # h'(v) = f((1 + eps) h(v) + the sum of the neighbours' messages)
     draw, inputs = weights_of(k), x.size(1)
     conv = {conv}(torch.nn.Identity()).double()  # its constructor would redraw f's weights
-    conv.eps.fill_(EPSILON[k - 1])
+    conv.eps.fill_(next(EPSILON))
     conv.nn = {update}
     return conv(x, edge_index{edge_term})"""
 

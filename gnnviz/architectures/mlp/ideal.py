@@ -14,7 +14,7 @@ class Alone(Ideal):
     def describe(self) -> str:
         return "a node's own features, and nothing of its neighbours"
 
-    def step(self, colours: Ints, arcs: Arcs) -> Ints:
+    def gather(self, colours: Ints, arcs: Arcs) -> Ints:
         return colours
 
 

@@ -10,8 +10,8 @@ def layer(k, x, edge_index, edge_attr):
     out = linear(draw, x.size(1), WIDTH)(x)
     return {out}.relu()"""
 _IDEAL = """\
-def ideal_signature(colour, around):
-    return colour"""
+def ideal_signature(v, colours, into):
+    return colours[v]"""
 
 
 def source(spec: Spec, network: Exported) -> Source:

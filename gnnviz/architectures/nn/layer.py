@@ -1,7 +1,7 @@
 """What every architecture's layer provides."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 import torch
@@ -32,6 +32,8 @@ class Messages:
     values: Tensor
     weights: Tensor | None = None  # (arcs, heads)
     weight_name: str = ""
+    arithmetic: Callable[[int], str] = lambda arc: ""  # how its weight comes about
+    backward: bool = False  # they are sent against the graph's arcs
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,10 @@ class Mixing:
         definition: M, in TeX.
         product: What W then multiplies, in TeX.
         limit: What repeating it tends to, in each connected part of the graph.
-        arithmetic: How an entry of M follows from the sender's and the receiver's degree.
+        arithmetic: How the entry of M comes about, given the sender and the receiver.
         scores: Attention's, one for each arc of `with_loops`.
+        resting: From ones, the input that counts as every node being alike.
+        factor: Words for what the graph alone multiplies a node's vector by, unless that is 1.
     """
 
     mix: Callable[[Tensor], Tensor]
@@ -54,8 +58,10 @@ class Mixing:
     product: str = r"M\,H"
     linear: bool = True
     limit: str = ""
-    arithmetic: Callable[[int, int], str] = lambda d_u, d_v: ""
+    arithmetic: Callable[[int, int], str] = lambda u, v: ""
     scores: Tensor | None = None
+    resting: Callable[[Tensor], Tensor] = lambda ones: ones
+    factor: str = ""
 
 
 @dataclass(frozen=True)
@@ -93,10 +99,6 @@ class Layer(nn.Module):
         """The values on the way to the output, from the same parts as `forward` uses."""
         raise NotImplementedError
 
-    def weight_arithmetic(self, d_u: int, d_v: int) -> str:
-        """How a message's weight follows from the degrees of its two ends, if it does."""
-        return ""
-
     def weight_free(self, h: Tensor, graph: Adjacency) -> Tensor | None:
         """A row a node that no weight enters, and that fixes its output whatever the weights.
 
@@ -105,13 +107,72 @@ class Layer(nn.Module):
         return None
 
 
+class BothWays(Layer):
+    """One layer along the arcs and another against them, each with weights of its own.
+
+        h'(v) = ½·along(h, arcs into v) + ½·against(h, arcs out of v)
+
+    This is PyG's `DirGNNConv` without its root weight, since each layer already reads h(v).
+    """
+
+    def __init__(self, along: Layer, against: Layer) -> None:
+        super().__init__()
+        self.along, self.against = along, against
+
+    def _ways(self, graph: Adjacency) -> Iterator[tuple[Layer, Adjacency]]:
+        assert graph.backward
+        yield self.along, graph
+        yield self.against, graph.backward
+
+    def forward(self, h: Tensor, graph: Adjacency) -> Tensor:
+        along, against = (layer(h, arcs) for layer, arcs in self._ways(graph))
+        mean: Tensor = (along + against) / 2
+        return mean
+
+    def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:
+        for way, (layer, arcs) in zip(("in", "out"), self._ways(graph), strict=True):
+            for step in layer.explain(h, arcs):
+                if isinstance(step, Step):
+                    yield replace(step, name=f"{way}: {step.name}")
+                else:
+                    yield replace(step, backward=way == "out")
+
+    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+        """With no weights inside them, the two differ only in their arcs."""
+        along, against = (layer.mixing(arcs, z, a) for layer, arcs in self._ways(graph))
+        return Mixing(
+            lambda h: (along.mix(h) + against.mix(h)) / 2,
+            f"{along.words} That is done along the arcs and against them, and the two averaged.",
+            r"M = (M_{\text{in}} + M_{\text{out}}) / 2" if along.linear else "",
+            along.product,
+            along.linear,
+            factor=along.factor and "what it makes of ones",
+        )
+
+    def weight_free(self, h: Tensor, graph: Adjacency) -> Tensor | None:
+        along, against = (layer.weight_free(h, arcs) for layer, arcs in self._ways(graph))
+        return None if along is None or against is None else torch.cat([along, against], dim=1)
+
+    def formula(self) -> str:
+        start, end = r"\begin{gathered}", r"\end{gathered}"
+        each = self.along.formula().removeprefix(start).removesuffix(end)
+        mean = r"\text{once for the arcs in, once for the arcs out, then the mean}"
+        return rf"{start} {each} \\ {mean} {end}"
+
+
 def make_layer(
-    spec: ModelSpec, inputs: int, edge_inputs: int, seed: int, number: int, norm: bool = False
+    spec: ModelSpec,
+    inputs: int,
+    edge_inputs: int,
+    seed: int,
+    number: int,
+    norm: bool = False,
+    both_ways: bool = False,
 ) -> Layer:
     """Layer `number`, from 1, on the CPU."""
     maker = Maker(inputs, edge_inputs, norm, layer_generator(seed, number))
-    layer: Layer = part(spec.family, "layer").make(spec, maker)
-    return layer
+    make: Callable[[ModelSpec, Maker], Layer] = part(spec.family, "layer").make
+    return BothWays(make(spec, maker), make(spec, maker)) if both_ways else make(spec, maker)
 
 
 def varying(h: Tensor) -> Tensor:

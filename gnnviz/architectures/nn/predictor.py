@@ -30,6 +30,7 @@ class Shape:
     node_outputs: int
     graph_outputs: int
     deep_head: bool
+    both_ways: bool = False
 
 
 class Predictor(nn.Module):
@@ -38,7 +39,7 @@ class Predictor(nn.Module):
         self.spec = spec = shape.spec
         widths = [shape.inputs, *[spec.width] * shape.depth]
         self.layers = nn.ModuleList(
-            make_layer(spec, inputs, shape.edge_inputs, seed, number, shape.norm)
+            make_layer(spec, inputs, shape.edge_inputs, seed, number, shape.norm, shape.both_ways)
             for number, inputs in enumerate(widths[:-1], 1)
         )
         joined, generator = (

@@ -102,7 +102,7 @@ class PNALayer(Layer):
         mixed = rf"W\,[\,{update}\,]_{{\text{{towers}}}}" if self.spec.towers > 1 else update
         operator = rf"{column(self.spec.scalers)} \otimes {column(self.spec.aggregators)}"
         layer = rf"h'_v = \mathrm{{ReLU}}\Big({mixed}\Big)"
-        return rf"\begin{{gathered}} {layer} \\ \oplus = {operator} \end{{gathered}}"
+        return rf"\begin{{gathered}} {layer} \\ \bigoplus = {operator} \end{{gathered}}"
 
 
 make = PNALayer

@@ -27,8 +27,7 @@ class WeisfeilerLehman(Exact):
         return experiment.wl
 
     def verdict(self, experiment: Experiment, first: int | None) -> tuple[str, str]:
-        same, nodes = experiment.isomorphic, experiment.nodes is not None
-        return sentences.wl_verdict(first, same), sentences.about_wl(first, same, nodes)
+        return sentences.wl_verdict(first, experiment.isomorphic), sentences.about_wl(experiment)
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class FolkloreWL(Exact):
         if found is placement.PENDING:
             return ["Looking for the pairs that differ…"]
         if found is None:
-            return ["The sizes of the graphs, or the labels on their nodes and edges, differ."]
+            return ["The sizes of the graphs, or their labels, loops or kinds of edge, differ."]
         first, second = (f"({names[u]}, {names[v]})" for u, v in found.pairs)
         own = 0 if found.thirds[0] else 1
         (u, v), w = found.pairs[own], found.thirds[own][0]
@@ -77,6 +76,7 @@ class FolkloreWL(Exact):
             if end == w
             else "is joined to"
             if w in batch.arcs.source[batch.arcs_into(end)]
+            or end in batch.arcs.source[batch.arcs_into(w)]
             else "is not joined to"
             for end in (u, v)
         ]
@@ -111,7 +111,7 @@ class IdealOf(Exact):
         return f"{self.spec.title}: ideal"
 
     def refine(self, experiment: Experiment) -> Refinement:
-        return experiment.refinement(self.spec.ideal(experiment.batch.edge_labels is not None))
+        return experiment.refinement(self.spec.ideal(experiment.batch.edge_input))
 
 
 WL = WeisfeilerLehman()

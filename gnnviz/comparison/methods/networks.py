@@ -55,9 +55,9 @@ class Network(Method):
             )
             return replace(result, apart=finding.apart, sentence=stopped)
         seeds = self._other_seeds(experiment, finding) if verdict == "weights" else None
-        sentence = sentences.about_model(finding, same, seeds)
+        sentence = sentences.about_model(finding, experiment, seeds)
         ignored = "" if ideal.edge_labels else sentences.ignored_labels(experiment.batch)
-        if ignored and ignored not in sentence:
+        if ignored and ignored not in sentence and "does not read edge" not in sentence:
             sentence += f" It ignores the {ignored}."
         return replace(
             result,

@@ -56,6 +56,7 @@ class UsersModule(Method):
             notes=found.notes,
             device=found.device,
             embeddings=(found.inputs, found.embeddings).__getitem__,
+            of_nodes=found.of_nodes,
         )
 
     def count(self, experiment: Experiment, progress: Progress) -> Result:
@@ -89,7 +90,7 @@ def _judge(
     else:
         classes, vectors = found.graph_classes, found.vectors
     apart = classes[0] != classes[1]
-    about_wl = sentences.about_wl(wl, same, question.nodes is not None)
+    about_wl = sentences.about_wl(experiment)
     if found.fault or (apart and same is True):
         return "order-dependent", f"{_FAULTS[found.fault or 'order']} {about_wl}", None
     gap = float(np.abs(vectors[0] - vectors[1]).max())

@@ -6,6 +6,7 @@ import streamlit as st
 from gnnviz.aggregation.scalers import SCALERS
 from gnnviz.demos.spreading import spread
 from gnnviz.figures.multiples import small_multiples
+from gnnviz.graphs.direction import degrees_of
 from gnnviz.ui import session, widgets
 from gnnviz.ui.aggregators.builder import Page
 
@@ -42,7 +43,7 @@ def show(page: Page) -> None:
         st.slider("Steps", 0, 20, **page.bind("steps"))
         st.checkbox("A node is its own neighbour", **page.bind("own"))
     start = {
-        "degree": np.bincount(graph.edges.ravel(), minlength=len(graph)),
+        "degree": degrees_of(graph),
         "one": np.arange(len(graph)) == 0,
         "random": np.random.default_rng(0).integers(0, 10, len(graph)),
     }[state.start].astype(float)

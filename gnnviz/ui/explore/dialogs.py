@@ -56,7 +56,7 @@ def _models(explore: Explore) -> None:
     if isinstance(model := models[index], TrainedSpec):
         st.write("A trained model's architecture is fixed.")
     else:
-        model_editor.edit(model, put, any(explore.workspace.in_use("edge")))
+        model_editor.edit(model, put, explore.workspace.edge_input)
 
 
 def _share(explore: Explore) -> None:

@@ -99,11 +99,14 @@ def _graphs(workspace: Workspace) -> None:
         with _row():
             st.text(f"Graph {letter} as")
             for writer in WRITERS.values():
-                huge = not writer.fits(graph)
+                obstacle = writer.obstacle(graph)
                 make = deferred(_writing(graph), writer.write, graph)
-                about = "This graph would make too large a file." if huge else writer.loses
                 downloads.button(
-                    writer.title, make, f"graph-{letter}{writer.suffix}", help=about, disabled=huge
+                    writer.title,
+                    make,
+                    f"graph-{letter}{writer.suffix}",
+                    help=obstacle or writer.loses,
+                    disabled=bool(obstacle),
                 )
 
 

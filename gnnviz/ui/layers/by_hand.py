@@ -10,7 +10,7 @@ import streamlit as st
 
 from gnnviz import limits
 from gnnviz.architectures import preset
-from gnnviz.byhand import numerals, sheet
+from gnnviz.byhand import marking, numerals, sheet
 from gnnviz.byhand.exercise import LAYERS, Exercise, matrix, written
 from gnnviz.byhand.solution import Solution, attends, fresh, solve
 from gnnviz.errors import InputError
@@ -37,7 +37,7 @@ def answer(page: Page, solution: Solution | str) -> str:
         return "It needs a graph, and matrices that fit."
     if not page.state.practice:
         return by_hand.answer(solution, page.state.node)
-    marks = Counter(_marks(page, solution).values())
+    marks = Counter(cell.mark for cell in marking.marks(solution, page.state.entries).values())
     right, cells = marks["right"] + marks["rounded"], marks.total()
     if marks["empty"] == cells:
         return (
@@ -45,11 +45,6 @@ def answer(page: Page, solution: Solution | str) -> str:
             f"round to {numerals.PLACES} places."
         )
     return f"All {cells} cells are right." if right == cells else f"{right} of {cells} are right."
-
-
-def _marks(page: Page, solution: Solution) -> dict[str, numerals.Mark]:
-    entries = page.state.entries
-    return {k: numerals.mark(entries.get(k, ""), x) for k, x in by_hand.asked(solution).items()}
 
 
 def toolbar(page: Page, solution: Solution | str) -> None:
@@ -115,7 +110,8 @@ def numbers(page: Page, with_graph: bool = True) -> None:
     """The fields to type in."""
     state = page.state
     if with_graph:
-        about = "Edges such as 0-1, 1-2; a name such as p4, c5 or paw; or A or B for Explore's."
+        about = "Edges such as 0-1, 1-2; arcs such as 0->1; a name such as p4, c5 or paw; or A or "
+        about += "B for Explore's."
         st.text_input("Graph", help=about, **page.bind("graph"))
     for name, label, about in (
         ("x", "Features X", "One row for each node. Fractions such as 1/3 stay exact."),
@@ -139,7 +135,11 @@ def show(page: Page, solution: Solution | str, hidden: bool = False) -> None:
     data = {
         "markup": _figure(solution, results, page.state.node),
         "entries": page.state.entries,
-        "marks": _marks(page, solution) if practice else {},
+        "marks": {
+            key: list(cell) for key, cell in marking.marks(solution, page.state.entries).items()
+        }
+        if practice
+        else {},
         "longest": limits.DIGITS,
     }
 

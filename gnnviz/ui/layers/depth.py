@@ -156,7 +156,7 @@ def show(page: Page) -> str:
             markup = figures.start(study.graph, study.node if study.shares else None)
         data = {"markup": markup, "layer": state.layer, "outdated": outdated}
         widgets.clickable(_KEY, ("figure.css", "layers.css"), data, _KEY, partial(_act, page))
-        unused = " Edge labels are not used." * bool(study.graph.edge_labels)
+        unused = " Edge values are not used." if study.chosen.edge_attributes else ""
         if not stage.current():
             st.html(f'<div class="gnnviz-caption">{escape(_HINTS[state.panel] + unused)}</div>')
         said = said if outdated else figures.answer(study, state.layer)
@@ -176,5 +176,7 @@ def _act(page: Page, action: str) -> None:
         case "pick", [node]:
             page.change(node=node)
         case ("edge", [_, _]) | ("join", [_]):
-            edge = tuple(sorted([page.state.node, *numbers][-2:]))
+            ends = [page.state.node, *numbers][-2:]
+            directed = page.state.graphs(page.explore.workspace)[0].directed
+            edge = tuple(ends if directed else sorted(ends))
             page.change(edits=sorted({*page.state.edits} ^ {edge}))

@@ -1,12 +1,15 @@
 """The controls under a preview. Each shows the guess until the user sets it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+
+import streamlit as st
 
 from gnnviz.formats import FORMATS, Reading
 from gnnviz.formats.preview import Preview
 from gnnviz.formats.reading import SEPARATORS
+from gnnviz.graphs.graph import Graph
 from gnnviz.ui import widgets
 
 _ENCODINGS = {
@@ -29,6 +32,7 @@ _ENCODINGS = {
     "mac-roman": "Mac Roman",
     "cp850": "DOS",
 }
+_DIRECTIONS = {"none": "Undirected", "in": "Along the arcs", "both": "Both ways, apart"}
 _COLUMNS = dict.fromkeys(("ends", "molecules", "names", "target"))
 _EDGE_LISTS, _RECORDS = ("edge-list", "edge-list-header"), ("data-set", "sdf")
 
@@ -86,3 +90,29 @@ def show(
         if others := {own: own for own in columns if own != found.molecules}:
             menu("Names", "names", {"": "None"} | others, found.names or "")
             menu("Target", "target", others, found.target)
+
+
+def structure(graphs: Sequence[Graph], asked: Reading, put: Callable[[Reading], None]) -> None:
+    """Direction, loops and parallel edges, each where it makes a difference to these graphs."""
+    directed = any(graph.directed for graph in graphs)
+    if directed or asked.direction or any(graph.turned is not None for graph in graphs):
+        chosen = asked.direction or ("in" if directed else "none")
+        binding = widgets.bound(
+            "load-direction", chosen, lambda v: put(replace(asked, direction=v))
+        )
+        about = (
+            "Where a node's messages come from. In an edge list, an arc runs from left to right."
+        )
+        widgets.select(
+            "Direction",
+            list(_DIRECTIONS),
+            format_func=_DIRECTIONS.__getitem__,
+            help=about,
+            width=170,
+            **binding,
+        )
+    if any(graph.loops or graph.parallel_edges for graph in graphs):
+        binding = widgets.bound(
+            "load-simple", bool(asked.simple), lambda v: put(replace(asked, simple=v or None))
+        )
+        st.checkbox("Leave out loops and repeated edges", **binding)

@@ -10,6 +10,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted
 from gnnviz.figures import previews
 from gnnviz.formats import AmbiguousError, Opening, Reading
+from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.features import columns_in, together
 from gnnviz.jobs.placement import PENDING, place, reading
 from gnnviz.jobs.queues import uninterrupted
@@ -148,6 +149,8 @@ def _show(choices: _Choices, found: Attempt) -> None:
     with _row():
         if found.table or isinstance(outcome, InputError):
             controls.show("file", found.table, choices.reading, lambda r: choices.change(reading=r))
+        if isinstance(outcome, Opened):
+            controls.structure(outcome.sample, choices.reading, lambda r: choices.change(reading=r))
         if (choices.reading, choices.of_nodes) != (Reading(), Reading()):
             guessed = {"reading": Reading(), "of_nodes": Reading()}
             st.button("Guess again", on_click=choices.change, kwargs=guessed)
@@ -194,7 +197,7 @@ def _ask(choices: _Choices, doubt: AmbiguousError) -> None:
 def _summary(opened: Opened) -> str:
     collection, graph = opened.collection, opened.first
     if collection.count == 1:
-        return f"{collection.format}: {graph.size}."
+        return f"{collection.format}: {in_use(graph).description}."
     count = counted(collection.count, "molecule" if graph.molecule else "graph")
     said = [f"{collection.format}: {count}{', and more to read' * (not opened.whole)}."]
     said.append(f"The first is {graph.title}, with {graph.size}.")

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 
-import numpy as np
 import streamlit as st
 
 from gnnviz.aggregation import ties
@@ -11,6 +10,7 @@ from gnnviz.aggregation.scalers import scaler_name
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.figures import scaler_curves
 from gnnviz.figures import scalers as figures
+from gnnviz.graphs.direction import degrees_of
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.named import NAMED
 from gnnviz.jobs.placement import reading
@@ -25,7 +25,7 @@ Page = Linked[ScalersState]
 def _count(title: str, graphs: Iterable[Graph]) -> Degrees:
     counts: Counter[int] = Counter()
     for graph in graphs:
-        counts.update(np.bincount(graph.edges.ravel(), minlength=len(graph)).tolist())
+        counts.update(degrees_of(graph).tolist())
     return Degrees(title=title, histogram=tuple(sorted(counts.items())) or ((0, 1),))
 
 

@@ -2,17 +2,18 @@
 
 import { lightResting, linkByPointing } from "./pointing.js";
 
-const SAID = {
-  right: "Right",
-  rounded: "Right, rounded",
-  wrong: "Not right",
-  unreadable: "Write a number such as 3, 7/4, 0.91 or 1/√6",
-};
-
-function showMark(cell, mark) {
+function showMark(cell, [mark, why] = []) {
   cell.parentNode.dataset.mark = mark ?? "";
-  cell.title = SAID[mark] ?? "";
+  cell.title = why ?? "";
   cell.ariaInvalid = String(mark === "wrong" || mark === "unreadable");
+}
+
+/** Why the entry that was changed last is wrong, or else why the first wrong one is. */
+function explain(root, cells) {
+  const wrong = cells.filter((cell) => cell.ariaInvalid === "true");
+  const cell = wrong.find((one) => one === root.changed) ?? wrong[0];
+  const line = root.querySelector(".feedback");
+  if (line) line.textContent = cell ? `${cell.ariaLabel}: ${cell.title}` : "";
 }
 
 export default function ({ data, parentElement, setStateValue }) {
@@ -23,7 +24,8 @@ export default function ({ data, parentElement, setStateValue }) {
     root.className = "figure";
     linkByPointing(root);
     root.addEventListener("input", ({ target }) => showMark(target));
-    root.addEventListener("change", () => {
+    root.addEventListener("change", ({ target }) => {
+      root.changed = target;
       const filled = cells().filter((cell) => cell.value.trim());
       root.post(Object.fromEntries(filled.map((cell) => [cell.dataset.cell, cell.value])));
     });
@@ -50,4 +52,5 @@ export default function ({ data, parentElement, setStateValue }) {
     const key = cell.dataset.cell;
     showMark(cell, cell.value === data.entries[key] ? data.marks[key] : undefined);
   }
+  explain(root, cells());
 }

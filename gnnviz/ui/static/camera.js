@@ -1,6 +1,7 @@
 // From a graph's coordinates to the pixels of one view, and back.
 
 import { clamp } from "./dom.js";
+import { LOOP } from "./geometry.js";
 
 const LEGIBLE = 6.5; // pixels of radius
 const MANY_NODES = 100;
@@ -22,8 +23,8 @@ export class Camera {
   #largest = 14;
   #count = 0;
 
-  /** Show all the points, and with `box` also the whole drawing area. */
-  fit(points, width, height, box, magnification) {
+  /** Show all the points, and with `box` also the whole drawing area. `loops` need a margin. */
+  fit(points, width, height, box, magnification, loops = false) {
     const all = box ? [...points, [0, 0], box] : points;
     const [xs, ys] = [0, 1].map((axis) => all.map((point) => point[axis]));
     const [left, right, top, bottom] = all.length
@@ -31,7 +32,7 @@ export class Camera {
       : [0, 0, 0, 0];
     [this.#spacing, this.#count] = [spacing(points), points.length];
     this.#largest = clamp(Math.min(width, height * 1.6) / 21, 11, 19) * magnification;
-    const margin = 2 * (this.#largest + 7);
+    const margin = 2 * ((loops ? LOOP : 1) * this.#largest + 7);
     const fitted = Math.min((width - margin) / (right - left), (height - margin) / (bottom - top));
     this.scale = clamp(fitted, 1e-5, 1.2) || 1;
     this.shift = [

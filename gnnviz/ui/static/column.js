@@ -2,7 +2,7 @@
 
 import { Cursor, CURSOR_HELP } from "./cursor.js";
 import { button, el, iconButton, plural, setAttribute, setText } from "./dom.js";
-import { NO_GRAPH, shuffle } from "./edits.js";
+import { NO_GRAPH, shuffle, toggleArrows } from "./edits.js";
 import { Gestures } from "./gestures.js";
 import { Embeddings, Histograms } from "./insets.js";
 import { setExplained, term } from "./terms.js";
@@ -30,9 +30,14 @@ function graphButtons(store, g) {
     made.setAttribute("aria-label", `${text} ${"AB"[g]}`);
     return made;
   };
+  const arrows = button("Arrows", "Make the edges arcs, which carry messages one way", () => {
+    store.edit(g, toggleArrows(store.graphs[g]));
+  });
+  arrows.setAttribute("aria-label", `Arrows on ${"AB"[g]}`);
   return el(
     "span",
     { class: "joined actions" },
+    arrows,
     action("Tidy", "Lay the graph out afresh", () => store.act({ tidy: g })),
     action(
       "Shuffle",
@@ -122,8 +127,11 @@ export class Column {
     const speaks = lesson && (this.index === 0 || verdict === "architecture-limit");
     setExplained(this.#detail, (any && (speaks ? sentence : detail)) || "", terms);
     this.panels.forEach((panel, g) => {
-      const { names, edges, title: own } = graphs[g];
-      const size = `${plural(names.length, "node")}, ${plural(edges.length, "edge")}`;
+      const { names, edges, title: own, directed } = graphs[g];
+      setAttribute(panel.root.querySelector(".actions button"), "aria-pressed", String(directed));
+      const size = `${plural(names.length, "node")}, ${
+        plural(edges.length, directed ? "arc" : "edge")
+      }`;
       const full = own ? `${own} · ${size}` : size;
       panel.root.hidden = !names.length && !enlarged && (any || g > 0);
       setAttribute(panel.title, "title", full);
@@ -152,10 +160,8 @@ export class Column {
     const step = this.results.own
       ? (round ? this.results.own : "Input")
       : `${this.kind === "model" ? "Layer" : "Round"} ${round}`;
-    setText(
-      this.#state,
-      now ? `${step}: ${count}${!hidden && apart[now.apart] || ""}` : "",
-    );
+    const classes = now?.numbers.length || !this.results.own ? `: ${count}` : "";
+    setText(this.#state, now ? `${step}${classes}${!hidden && apart[now.apart] || ""}` : "");
   }
 
   highlight() {

@@ -68,7 +68,7 @@ export class Cursor {
     this.#node = Math.min(Math.max(this.#node, 0), names.length - 1);
     const ends = edges[this.#edge];
     store.point({ graph: view.g, node: this.#node });
-    view.mark(this.#node, ends);
+    view.mark(this.#node, this.#edge);
     const { left, top } = view.root.getBoundingClientRect();
     const [x, y] = view.pixels[this.#node];
     board.tooltip.show(ends ? null : { clientX: left + x, clientY: top + y }, this.column);

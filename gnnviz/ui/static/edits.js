@@ -10,11 +10,15 @@ export const NO_GRAPH = {
   features: null,
   edge_labels: null,
   notes: [],
+  directed: false,
+  direction: "in",
+  simple: false,
 };
+const WEIGHTS = ["weight", "edge_weight"];
 
 function mapColumns(columns, change) {
   return Object.fromEntries(
-    Object.entries(columns).map(([name, values]) => [name, change(values)]),
+    Object.entries(columns).map(([name, values]) => [name, change(values, name)]),
   );
 }
 
@@ -45,11 +49,50 @@ export function moveNode(graph, node, position) {
   return { ...graph, positions: graph.positions.with(node, position) };
 }
 
+/** One more edge from u to v, even if that makes a loop or a parallel edge, which are then in use. */
 export function connect(graph, u, v) {
-  if (u === v || graph.edges.some((edge) => edge.includes(u) && edge.includes(v))) return graph;
+  const repeats = u === v || graph.edges.some((edge) => edge.includes(u) && edge.includes(v));
+  const usual = (name) => (WEIGHTS.includes(name) ? 1 : null);
   return edited(graph, {
     edges: [...graph.edges, [u, v]],
-    edge_attributes: mapColumns(graph.edge_attributes, (values) => [...values, null]),
+    edge_attributes: mapColumns(graph.edge_attributes, (values, name) => [...values, usual(name)]),
+    simple: graph.simple && !repeats,
+  });
+}
+
+/** Each edge becomes an arc, in the direction in which it was drawn, or each arc an edge. */
+export function toggleArrows(graph) {
+  return edited(graph, { directed: !graph.directed, direction: "in" });
+}
+
+export function reverse(graph, edge) {
+  return edited(graph, { edges: graph.edges.with(edge, graph.edges[edge].toReversed()) });
+}
+
+/** Give an edge a weight, and put the weights to use. The other edges weigh 1 until they are set. */
+export function weigh(graph, edge, weight) {
+  const name = WEIGHTS.find((known) => columnOf(graph, "edge", known)) ?? WEIGHTS[0];
+  const weights = columnOf(graph, "edge", name) ?? graph.edges.map(() => 1);
+  const columns = { ...graph.edge_attributes, [name]: weights };
+  return paint({ ...graph, edge_attributes: columns }, "edge", edge, name, weight);
+}
+
+/** The messages that reach a node: each as its edge, and whether it runs from that edge's start. */
+export function inbox(graph, node) {
+  const oneWay = graph.directed && graph.direction === "in";
+  const apart = graph.directed && graph.direction === "both";
+  const messages = graph.edges.flatMap(([u, v], edge) => [
+    ...(v === node ? [{ edge, forward: true, sender: u }] : []),
+    ...(u === node && !oneWay && (u !== v || apart) ? [{ edge, forward: false, sender: v }] : []),
+  ]);
+  if (!graph.simple && !(graph.directed && graph.direction === "none")) return messages;
+  // Arcs both ways are one edge if direction is ignored, and parallel edges one if it is simple.
+  const [copies, heard] = [new Map(), new Set()];
+  return messages.filter(({ forward, sender }) => {
+    const way = `${sender} ${forward}`;
+    const copy = graph.simple ? 0 : copies.set(way, (copies.get(way) ?? 0) + 1).get(way);
+    const key = `${apart ? way : sender} ${copy}`;
+    return !(graph.simple && sender === node) && !heard.has(key) && heard.add(key);
   });
 }
 

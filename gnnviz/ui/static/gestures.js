@@ -1,6 +1,15 @@
 // What a mouse, pen or finger does on a view.
 
-import { addNode, connect, moveNode, paint, removeEdge, removeNode } from "./edits.js";
+import {
+  addNode,
+  connect,
+  moveNode,
+  paint,
+  removeEdge,
+  removeNode,
+  reverse,
+  weigh,
+} from "./edits.js";
 
 const DRAG_PIXELS = 6;
 
@@ -59,7 +68,7 @@ export class Gestures {
 
   /** Edges count only for the tools that act on them. */
   #hit(event) {
-    const onEdges = this.#tool === "erase" || this.#tool === "label";
+    const onEdges = ["erase", "label", "weight", "reverse"].includes(this.#tool);
     return this.view.hit(this.#pixel(event), this.#slack(event), onEdges);
   }
 
@@ -129,14 +138,19 @@ export class Gestures {
 
   /** Join `from` to `to`. Without `to` a node is made at the pixel; without `from`, no edge. */
   #add(from, to, pixel) {
-    const { view, store } = this;
+    const { view } = this;
     if (from === null && to !== null) {
       this.#anchor = { graph: view.graph, node: to };
       return view.thread(to, pixel);
     }
     if (to === null && pixel.some((p, axis) => p < 0 || p > view.size[axis])) return;
     let graph = to === null ? addNode(view.graph, this.#position(pixel)) : view.graph;
-    if (from !== null) graph = connect(graph, from, to ?? graph.names.length - 1);
+    if (from !== null && from !== to) graph = connect(graph, from, to ?? graph.names.length - 1);
+    this.#grow(graph);
+  }
+
+  #grow(graph) {
+    const { view, store } = this;
     const { nodes, edges } = store.data.limits;
     if (graph.names.length > nodes || graph.edges.length > edges) {
       return this.tools.say(`A graph on this page has at most ${nodes} nodes and ${edges} edges.`);
@@ -164,6 +178,15 @@ export class Gestures {
       return;
     } else if (tool === "erase") {
       store.edit(g, node === null ? removeEdge(graph, edge) : removeNode(graph, node));
+    } else if (tool === "loop") {
+      if (node !== null) this.#grow(connect(graph, node, node));
+    } else if (tool === "reverse") {
+      if (edge === null) return;
+      if (graph.directed) store.edit(g, reverse(graph, edge));
+      else this.tools.say(`Graph ${"AB"[g]} has no arcs. Press Arrows to give it some.`);
+    } else if (tool === "weight") {
+      const weight = edge === null ? null : this.tools.weight;
+      if (weight !== null) store.edit(g, weigh(graph, edge, weight), { painted: "edge" });
     } else {
       const owner = node === null ? "edge" : "node";
       const attribute = store.results.attributes[owner].paint;

@@ -2,6 +2,11 @@
 
 import { button, el, setOptions } from "./dom.js";
 
+const WORDS = {
+  direction: { in: "Along the arcs", both: "Both ways, kept apart", none: "Ignored" },
+  simple: { false: "Kept", true: "Left out" },
+};
+
 function labelled(text, control, title = "") {
   return el("label", { title }, el("span", {}, text), control);
 }
@@ -21,6 +26,11 @@ export class More {
     const { limits, presets, tests } = store.data;
     const menu = (name, label, title, read = (value) => value) => {
       const onchange = ({ target }) => store.change({ [name]: read(target.value) });
+      return labelled(label, this.#menus[name] = el("select", { onchange }), title);
+    };
+    const structure = (name, label, title, read) => {
+      const onchange = ({ target }) =>
+        store.act({ direction: null, simple: null, [name]: read(target.value) });
       return labelled(label, this.#menus[name] = el("select", { onchange }), title);
     };
     const number = (name, label, title, attributes, empty) => {
@@ -51,9 +61,11 @@ export class More {
       "div",
       { class: "more", popover: "auto", role: "dialog", "aria-label": "More" },
       group(
-        "Change what the nodes start with",
+        "Change what the models are given",
         menu("features", "Features", "Structural features are added to the nodes' own labels."),
         menu("edge_labels", "Edge labels"),
+        structure("direction", "Direction", "Where a node's messages come from.", String),
+        structure("simple", "Loops and repeats", "Loops, and parallel edges.", JSON.parse),
       ),
       group(
         "Try other models",
@@ -101,7 +113,8 @@ export class More {
     const depths = Array.from({ length: limits.layers + 1 }, (_, k) => [k, k || "Automatic"]);
     setOptions(this.#menus.depth, depths, workspace.depth ?? 0);
     for (const [name, [choices, chosen]] of Object.entries(results.menus)) {
-      setOptions(this.#menus[name], choices.map((choice) => [choice, choice]), chosen);
+      const options = choices.map((choice) => [choice, WORDS[name]?.[choice] ?? choice]);
+      setOptions(this.#menus[name], options, chosen);
       this.#menus[name].parentNode.hidden = choices.length < 2;
     }
     for (const [name, field] of Object.entries(this.#numbers)) {

@@ -66,9 +66,9 @@ export class RecordedStore extends Store {
     return this.within(this.workspace)(key);
   }
 
-  /** The only action on offer is a remedy. */
-  act({ remedy }) {
-    this.change({ ...JSON.parse(this.within(remedy)("workspace")), hidden: this.hidden }, true);
+  /** The only actions are those of the offer, each of which was recorded as a variant. */
+  act(action) {
+    this.change({ ...JSON.parse(this.within(action)("workspace")), hidden: this.hidden }, true);
   }
 
   vector(column, place) {

@@ -152,8 +152,8 @@ export class Toolbar {
   /** What would tell them apart, where WL cannot. */
   #makeOffer(offer) {
     if (this.#offer.shown === (this.#offer.shown = JSON.stringify(offer))) return;
-    const buttons = (offer?.buttons ?? []).map(([remedy, help]) =>
-      button(remedy.title, help, () => this.store.act({ remedy }))
+    const buttons = (offer?.buttons ?? []).map(([title, help, action]) =>
+      button(title, help, () => this.store.act(action))
     );
     this.#offer.replaceChildren(...(offer ? [offer.lead, ...buttons] : []));
   }

@@ -8,6 +8,9 @@ const TOOLS = [
   ["select", "Move", "Drag a node to move it, or click to select it. Scroll to zoom."],
   ["erase", "Delete", "Click a node or an edge to delete it."],
   ["label", "Label", "Click a node or an edge to give it this label."],
+  ["weight", "Weight", "Type a weight, and click each edge that is to have it."],
+  ["loop", "Loop", "Click a node to join it to itself."],
+  ["reverse", "Reverse", "Click an arc to turn it round."],
 ];
 const PLAIN_LABELS = ["a", "b", "c", "d"];
 const MOST_LABELS = 40;
@@ -16,6 +19,7 @@ export class Tools {
   active = "select";
   #labels = [];
   #hint = el("span", { class: "hint faint", role: "status" });
+  #weight = el("input", { type: "number", "aria-label": "Weight to give", step: "any", value: 2 });
   #brush = el("select", { "aria-label": "Label to paint" });
 
   constructor(store, onTool) {
@@ -29,6 +33,7 @@ export class Tools {
       { class: "tools" },
       el("span", { class: "joined" }, ...this.buttons),
       this.#brush,
+      this.#weight,
       this.#hint,
       this.copy,
     );
@@ -39,6 +44,13 @@ export class Tools {
     return this.#labels[this.#brush.selectedIndex];
   }
 
+  /** Null, with a word to the user, if no number is typed. */
+  get weight() {
+    if (Number.isFinite(this.#weight.valueAsNumber)) return this.#weight.valueAsNumber;
+    this.say("Type a number as the weight first.");
+    return null;
+  }
+
   choose(tool) {
     this.active = tool;
     TOOLS.forEach(([own, , hint], i) => {
@@ -46,6 +58,7 @@ export class Tools {
       if (own === tool) this.say(hint);
     });
     this.#brush.hidden = tool !== "label";
+    this.#weight.hidden = tool !== "weight";
     this.onTool(tool);
   }
 
@@ -57,6 +70,9 @@ export class Tools {
   update() {
     const { graphs, results } = this.store;
     this.copy.disabled = !graphs[0].names.length;
+    const reverser = this.buttons[TOOLS.findIndex(([tool]) => tool === "reverse")];
+    reverser.hidden = !graphs.some((graph) => graph.directed);
+    if (reverser.hidden && this.active === "reverse") this.choose("add");
     const used = ["node", "edge"].flatMap((owner) =>
       graphs.flatMap((graph) => columnOf(graph, owner, results.attributes[owner].paint) ?? [])
     );

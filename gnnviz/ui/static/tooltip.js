@@ -1,7 +1,7 @@
 // The node under the pointer: its name, class and vector.
 
 import { el, plural, spell } from "./dom.js";
-import { columnOf } from "./edits.js";
+import { columnOf, inbox } from "./edits.js";
 
 const LINGER_MS = 60; // over a node, before its vector is fetched
 
@@ -51,12 +51,12 @@ export class Tooltip {
     this.#last = [event, index];
     const layer = results.columns[index]?.rounds[round];
     const place = hover && this.store.places(hover.graph)[hover.node];
-    this.root.hidden = !event || !hover || !layer || place === undefined;
+    this.root.hidden = !event || !hover || layer?.numbers[place] === undefined;
     if (this.root.hidden) return;
 
     const graph = graphs[hover.graph];
     const degree = results.degrees?.[hover.graph][hover.node] ??
-      graph.edges.filter((edge) => edge.includes(hover.node)).length;
+      inbox(graph, hover.node).length;
     const feature = columnOf(graph, "node", results.attributes.node.used[hover.graph])
       ?.[hover.node];
     const number = layer.numbers[place];
@@ -68,7 +68,9 @@ export class Tooltip {
     );
     const merges = [...wl].sort((a, b) => a - b);
     const lines = [
-      `Degree ${degree}${spell(feature) ? `, feature ${spell(feature, 40)}` : ""}`,
+      `${graph.directed && graph.direction === "in" ? "In-degree" : "Degree"} ${degree}${
+        spell(feature) ? `, feature ${spell(feature, 40)}` : ""
+      }`,
       `Class ${number + 1}: ${plural(inA, "node")} in A, ${members.length - inA} in B${
         results.degrees ? ", of those drawn" : ""
       }`,

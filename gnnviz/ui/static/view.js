@@ -2,8 +2,8 @@
 
 import { Camera } from "./camera.js";
 import { el, resize, setAttribute, setText, shortName, spell, svg } from "./dom.js";
-import { columnOf } from "./edits.js";
-import { curves, hit, pathOf, pointAt, uncovered } from "./geometry.js";
+import { columnOf, inbox } from "./edits.js";
+import { arrowheads, curves, hit, pathOf, pointAt, uncovered } from "./geometry.js";
 import { DottedNodes, NumberedNodes } from "./nodes.js";
 import { furtherLines, isMolecule, skeletalTags } from "./skeleton.js";
 import { TRAVEL_MS } from "./stepper.js";
@@ -28,6 +28,8 @@ export class View {
   #below; // pixels from the board's top
   #messages = svg("g");
   #edges = svg("path", { class: "edges" });
+  #heads = svg("path", { class: "heads" });
+  #unused = svg("path", { class: "edges unused" });
   #near = svg("path", { class: "near" });
   #thread = svg("path", { class: "thread" });
   #cursor = svg("path", { class: "cursor" });
@@ -39,7 +41,12 @@ export class View {
     [this.store, this.g] = [store, g];
     const over = [this.#near, this.#thread, this.#edgeLabels, this.#nodes.root, this.#tags];
     // Edges have a picture of their own, which a step need not draw again.
-    const pictures = [[this.#edges], [...over, this.#messages, this.#names, this.#cursor]];
+    const pictures = [[this.#edges, this.#unused, this.#heads], [
+      ...over,
+      this.#messages,
+      this.#names,
+      this.#cursor,
+    ]];
     const attributes = { class: "view", role: "application", "aria-label": `Graph ${"AB"[g]}` };
     this.root = el("div", attributes, ...pictures.map((layers) => svg("svg", {}, ...layers)));
   }
@@ -64,6 +71,7 @@ export class View {
       ...this.size,
       this.enlarged && this.store.data.box,
       this.magnification,
+      this.graph.edges.some(([u, v]) => u === v),
     );
   }
 
@@ -82,11 +90,28 @@ export class View {
       this.#nodes.place(this.pixels, this.#radius, this.size);
       this.#ends = curves(graph.edges, this.pixels, this.#radius);
       const bonds = furtherLines(graph, this.pixels, 0.5 * this.#radius);
-      setAttribute(this.#edges, "d", pathOf([...this.#ends, ...bonds]));
+      const [used, unused] = this.#inUse();
+      setAttribute(this.#edges, "d", pathOf([...used, ...bonds]));
+      setAttribute(this.#unused, "d", pathOf(unused));
+      setAttribute(this.#heads, "d", graph.directed ? arrowheads(used, this.#radius) : "");
+      this.#heads.classList.toggle("unused", graph.direction === "none");
     }
     this.#drawn = drawn;
     if (swapped) this.colour(this.#numbers, this.#merged);
     this.#placeLabels(this.#ends);
+  }
+
+  /** The edges that carry messages, and the loops and repeats that a simple graph leaves out. */
+  #inUse() {
+    const { edges, simple, directed, direction } = this.graph;
+    if (!simple) return [this.#ends, []];
+    const [seen, parts] = [new Set(), [[], []]];
+    edges.forEach(([u, v], edge) => {
+      const key = String(u < v || (directed && direction !== "none") ? [u, v] : [v, u]);
+      parts[Number(u === v || seen.has(key))].push(this.#ends[edge]);
+      seen.add(key);
+    });
+    return parts;
   }
 
   #placeLabels(ends) {
@@ -112,10 +137,13 @@ export class View {
       (this.#radius > 8 || graph.names.length <= 60);
     const onEdges = roomy && ends.length <= MOST_EDGE_LABELS ? used("edge") ?? [] : [];
     const onEdge = (value, i) => [
-      enlarged || molecule ? spell(value, 10) : spell(value).slice(0, 2),
+      enlarged || molecule || typeof value === "number" ? spell(value, 10) : spell(value, 3),
       ...pointAt(ends[i], 0.5),
     ];
-    write(this.#edgeLabels, enlarged || this.#radius > 8 ? onEdges.map(onEdge) : []);
+    const labelledEdges = enlarged || this.#radius > 8 ? onEdges.map(onEdge) : [];
+    const boxes = labelledEdges.map(([text, x, y]) => [x, y, (text.length * LETTER) / 2 + 2]);
+    const legible = molecule ? [...boxes.keys()] : uncovered(boxes, this.pixels, this.#radius - 4);
+    write(this.#edgeLabels, legible.map((i) => labelledEdges[i]));
     const [labels, places] = [used("node"), this.store.places(g)];
     const explained = hidden || this.store.data.lesson?.panel === null ? [] : results.explained;
     this.#inspected = [...places.keys()].filter((i) =>
@@ -158,7 +186,7 @@ export class View {
     this.#nodes.colour(numbers, merged, this.store.data.palette);
   }
 
-  /** Ring the selection, and light up one class and the edges of the node under the pointer. */
+  /** Ring the selection, and light up one class and the edges into the node under the pointer. */
   highlight(lit) {
     const { hover } = this.store;
     this.root.classList.toggle("pointing", lit !== undefined);
@@ -166,8 +194,8 @@ export class View {
     this.#nodes.mark("selected", (i) => this.#isSelected(i));
     this.#nodes.mark("inspected", (i) => this.#inspected.includes(i));
     const centres = hover?.graph === this.g ? [hover.node] : this.enlarged ? [] : this.#inspected;
-    const near = centres.flatMap((node) => this.#edgesAt(node));
-    setAttribute(this.#near, "d", pathOf(near.map((edge) => this.#ends[edge])));
+    const near = centres.flatMap((node) => inbox(this.graph, node));
+    setAttribute(this.#near, "d", pathOf(near.map(({ edge }) => this.#ends[edge])));
   }
 
   /** The edge being drawn, from a node to a pixel; null for none. */
@@ -177,13 +205,13 @@ export class View {
     this.#nodes.mark("anchor", (i) => i === node);
   }
 
-  /** The keyboard's cursor: on an edge if its ends are given, else round a node; null for none. */
-  mark(node, ends) {
+  /** The keyboard's cursor: on an edge if one is given, else round a node; null for none. */
+  mark(node, edge) {
     const [at, r] = [this.pixels[node], this.#radius + 7];
     const frame = at ? `M${at[0] - r} ${at[1] - r}h${2 * r}v${2 * r}h${-2 * r}z` : "";
     this.#cursor.setAttribute(
       "d",
-      ends ? pathOf(curves([ends], this.pixels, this.#radius)) : frame,
+      this.#ends[edge] ? pathOf([this.#ends[edge]]) : frame,
     );
   }
 
@@ -205,12 +233,11 @@ export class View {
   /** Send each neighbour's colour along its edge, into the nodes that Why? explains. */
   sendMessages() {
     const { palette } = this.store.data;
-    const arcs = this.#inspected.flatMap((node) => this.#edgesAt(node).map((edge) => [node, edge]));
-    for (const [node, edge] of arcs.slice(0, MOST_MESSAGES)) {
-      const [u, v] = this.graph.edges[edge];
-      const [fill] = palette[this.#numbers[u + v - node] % palette.length] ?? ["gray"];
-      const frames = [0, 0.25, 0.5, 0.75, 1].map((t) => {
-        const [x, y] = pointAt(this.#ends[edge], v === node ? t : 1 - t);
+    const messages = this.#inspected.flatMap((node) => inbox(this.graph, node));
+    for (const { edge, forward, sender } of messages.slice(0, MOST_MESSAGES)) {
+      const [fill] = palette[this.#numbers[sender] % palette.length] ?? ["gray"];
+      const frames = [0, 0.2, 0.4, 0.6, 0.8, 1].map((t) => {
+        const [x, y] = pointAt(this.#ends[edge], forward ? t : 1 - t);
         return { transform: `translate(${x}px, ${y}px)` };
       });
       const r = Math.max(0.55 * this.#radius, 4);
@@ -218,9 +245,5 @@ export class View {
       const travel = message.animate(frames, { duration: TRAVEL_MS, easing: "ease-in-out" });
       travel.onfinish = () => message.remove();
     }
-  }
-
-  #edgesAt(node) {
-    return [...this.graph.edges.keys()].filter((edge) => this.graph.edges[edge].includes(node));
   }
 }

@@ -11,7 +11,7 @@ import streamlit as st
 from gnnviz import limits
 from gnnviz.architectures import PRESETS, ModelSpec
 from gnnviz.errors import InputError, counted
-from gnnviz.graphs.batch import node_attributes
+from gnnviz.graphs.batch import EdgeInput, node_attributes
 from gnnviz.graphs.features import BUILT_IN, CHEMISTRY, NO_EDGE_LABELS, choices
 from gnnviz.graphs.graph import Collection
 from gnnviz.state.pages import TrainState
@@ -265,7 +265,7 @@ def _models(page: Page) -> None:
             )
             st.button("Drop this model", disabled=len(models) == 1, on_click=put, args=(index,))
         model_editor.pick(models, index, lambda i: page.change(inspected=i), "edited-racer")
-        model_editor.edit(models[index], lambda spec: put(index, spec), has_edge_labels=False)
+        model_editor.edit(models[index], lambda spec: put(index, spec), EdgeInput.NONE)
 
 
 def inspected(page: Page) -> int:

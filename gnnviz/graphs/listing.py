@@ -1,0 +1,76 @@
+"""What a source's rows of two nodes stand for: arcs, edges, or edges that are listed twice."""
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from gnnviz.graphs.graph import Flags, Ints, Value
+
+
+class Listing(Enum):
+    """What a source says about its rows."""
+
+    EDGES = auto()  # each is an undirected edge
+    ARCS = auto()  # each is an arc
+    MATRIX = auto()  # undirected if symmetric, and else directed, as an `edge_index` is too
+    UNDIRECTED = auto()  # like EDGES, but if every pair is listed both ways, each is one edge
+    BARE = auto()  # like UNDIRECTED, but if only some pairs are listed both ways, it is directed
+
+
+class Meaning(NamedTuple):
+    """`rows` are those that each give one edge or arc."""
+
+    rows: Ints
+    directed: bool
+    note: str | None = None
+
+
+def meaning_of(
+    listing: Listing, pairs: Ints, n: int, columns: Sequence[Sequence[Value]] = ()
+) -> Meaning:
+    """A row mirrors another only if its values, in `columns`, are the same too."""
+    every = np.arange(len(pairs))
+    if listing in (Listing.EDGES, Listing.ARCS):
+        return Meaning(every, listing is Listing.ARCS)
+    source, target = pairs.T
+    up, down = (source * n + target)[source < target], (target * n + source)[source > target]
+    mirrored = len(up) == len(down) and np.array_equal(np.sort(up), np.sort(down))
+    if mirrored and _values_mirror(pairs, columns):
+        return Meaning(np.flatnonzero(source <= target), False)
+    if listing is Listing.UNDIRECTED:
+        return Meaning(every, False)
+    if mirrored:
+        why = "an edge's values differ between its two directions"
+    elif listing is Listing.MATRIX:
+        why = "not every edge is listed both ways"
+    elif np.isin(down, up).any():
+        why = "some pairs are listed both ways, and others are not"
+    else:
+        return Meaning(every, False)
+    return Meaning(every, True, f"Read as directed, since {why}.")
+
+
+def _values_mirror(pairs: Ints, columns: Sequence[Sequence[Value]]) -> bool:
+    if not columns:
+        return True
+    rows = list(zip(*pairs.T.tolist(), *columns, strict=True))
+    return Counter(rows) == Counter((v, u, *values) for u, v, *values in rows)
+
+
+def with_reverses(pairs: Ints, two_way: Flags) -> tuple[Ints, Ints]:
+    """The arcs of these rows, where a `two_way` one gives two unless it is a loop.
+
+    Returns the arcs, the reversed ones last, and the row that each came from.
+    """
+    twice = np.flatnonzero(two_way & (pairs[:, 0] != pairs[:, 1]))
+    return np.concatenate([pairs, pairs[twice, ::-1]]), np.append(np.arange(len(pairs)), twice)
+
+
+def pair_keys(pairs: Ints, n: int) -> Ints:
+    """One number a row, which is the same whichever way the row runs."""
+    source, target = pairs.T
+    keys: Ints = np.minimum(source, target) * n + np.maximum(source, target)
+    return keys
