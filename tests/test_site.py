@@ -16,6 +16,7 @@ from gnnviz.training.records import History
 from gnnviz.website import pages, shown
 from tests.support.recorded import unpacked
 from tests.support.site import LESSON, course, only_this_course, view, write_small_site
+from tests.test_outputs import contents, fill_the_disk
 
 
 @pytest.fixture(scope="module")
@@ -104,3 +105,16 @@ def test_a_broken_file_is_named_before_any_work(name, tmp_path, capsys):
     assert main(["site", str(tmp_path / "out"), "--data", str(data)]) == 2
     assert name in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_full_disk_leaves_the_folder_as_it_was_and_fit_to_use(tmp_path, monkeypatch, capsys):
+    only_this_course(monkeypatch, tmp_path)
+    (out := tmp_path / "out").mkdir()
+    for _ in ("into an empty folder", "over a site"):
+        before = contents(out)
+        with monkeypatch.context() as full:
+            fill_the_disk(full, after_files=1)
+            assert main(["site", str(out)]) == 2
+        assert f"{pages.SCRIPT}' cannot be written: No space left" in capsys.readouterr().err
+        assert contents(out) == before
+        assert main(["site", str(out)]) == 0

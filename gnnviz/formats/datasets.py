@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import tempfile
 import zipfile
 from contextlib import suppress
 from http.client import HTTPException
@@ -11,7 +10,7 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import build_opener
 
-from gnnviz import limits
+from gnnviz import limits, outputs
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats import read_bytes, read_path
 from gnnviz.graphs.graph import Collection
@@ -42,11 +41,9 @@ def download(name: str) -> Collection:
         return read_path(kept)
     data = _fetch(os.environ.get("GNNVIZ_TU_URL", _TU_URL), name)
     collection = read_bytes(data, name)
-    with suppress(OSError):  # if it cannot be kept, it is fetched again next time
+    with suppress(OSError, InputError):  # if it cannot be kept, it is fetched again next time
         kept.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=kept.parent) as scratch:
-            (whole := Path(scratch, kept.name)).write_bytes(data)
-            whole.replace(kept)
+        outputs.write(kept, data)
     return collection
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from anyascii import anyascii
 
+from gnnviz import outputs
 from gnnviz.board import page, static
 from gnnviz.errors import InputError, quoted
 from gnnviz.figures.plots import library
@@ -50,13 +51,13 @@ def write(folder: Path, data: Path | None) -> tuple[str, ...]:
         report(i / len(site.makers), name)
         with listening(lambda share, doing: None):
             files[name] = make().encode(errors="replace")
+    # The index goes in first, since it is what marks the scripts and styles as ours to replace.
+    outputs.write_all({folder / name: files[name] for name in ("index.html", *files)})
     try:
-        for name, content in files.items():
-            (folder / name).write_bytes(content)
         for stale in earlier - files.keys():
             (folder / stale).unlink()
     except OSError as error:
-        raise InputError(f"{error.filename} cannot be written: {error.strerror}.") from None
+        raise InputError(f"{error.filename} cannot be removed: {error.strerror}.") from None
     return tuple(site.notes)
 
 
