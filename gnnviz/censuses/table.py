@@ -98,7 +98,8 @@ def grid(censuses: Sequence[tuple[Collection, Tally]]) -> Grid:
 
 
 def _run(collection: Collection, tally: Tally) -> tuple[object, ...]:
-    return tally.title, tally.sizes.tobytes(), replace(tally.options, device="")
+    """Equal for censuses that share columns. A title is not enough: every paste has the same."""
+    return tally.title, tally.content, collection.files, replace(tally.options, device="")
 
 
 def _parts(collection: Collection, tally: Tally, name: str) -> list[tuple[str, range]]:

@@ -1,18 +1,20 @@
 """A table of censuses as a file, with all that it takes to repeat it."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from html import escape
 from typing import NamedTuple
 
 from gnnviz.censuses.table import Grid, versions
 from gnnviz.embeddings.equality import TOLERANCE
+from gnnviz.exports import tikz
 from gnnviz.exports.tables import as_csv, as_text
 from gnnviz.figures import grids
 
 _TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_TEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "…": r"\dots{}"}
-_TEX |= {"[": "{[}", "]": "{]}", "ε": r"$\varepsilon$", **{c: f"\\{c}" for c in "&%$#_{}"}}
+_TEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+_TEX |= {"[": "{[}", "]": "{]}", "*": "{*}", **{c: f"\\{c}" for c in "&%$#_{}"}}
 
 
 class Kind(NamedTuple):
@@ -59,10 +61,16 @@ def _markdown(grid: Grid) -> bytes:
     return "\n".join([*lines, "", *(f"- {plain(note)}" for note in grid.notes), ""]).encode()
 
 
-def _latex(grid: Grid) -> bytes:
-    def plain(text: str) -> str:
-        return "".join(_TEX.get(c, c) for c in " ".join(text.split()))
+def _tex_text(text: str) -> str:
+    """Text that needs no package. What TeX's own fonts lack is transliterated, as in a figure."""
+    printable = "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", text))
+    return "".join(
+        _TEX.get(c, c) if c.isascii() else f"{{{tikz.escape(c)}}}"
+        for c in " ".join(printable.split())
+    )
 
+
+def _latex(grid: Grid) -> bytes:
     def line(cells: list[str]) -> str:
         return " & ".join(cells) + r" \\"
 
@@ -71,14 +79,14 @@ def _latex(grid: Grid) -> bytes:
         r"% Needs the packages booktabs and graphicx.",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{Pairs of graphs. {plain(' '.join(grid.notes))}}}",
+        rf"\caption{{Pairs of graphs. {_tex_text(' '.join(grid.notes))}}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{l{'r' * len(titles)}}}",
         r"\toprule",
-        line(["Method", *map(plain, titles)]),
+        line(["Method", *map(_tex_text, titles)]),
         line(["", *(own.measure for own in grid.columns)]),
         r"\midrule",
-        *(line([plain(method), *_counts(grid, method)]) for method in grid.methods),
+        *(line([_tex_text(method), *_counts(grid, method)]) for method in grid.methods),
         r"\bottomrule",
         r"\end{tabular}}",
         r"\end{table}",
