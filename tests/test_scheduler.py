@@ -160,3 +160,14 @@ def test_an_endless_epoch_makes_way():
     until(lambda: other.status == "running")
     assert (slow.status, "others were waiting" in slow.message) == ("paused", True)
     scheduler.close()
+
+
+def test_the_race_that_was_replaced_is_held_until_the_new_one_trains(scheduler):
+    earlier = training(), "its key"
+    refused, accepted = training(split="no such column"), training(epochs=1)
+    for race in (refused, accepted):
+        race.replaces = earlier
+        scheduler.resume(race)
+    until(lambda: not refused.active and not accepted.active)
+    assert (refused.refused, refused.replaces) == (True, earlier)
+    assert (accepted.refused, accepted.replaces) == (False, None)

@@ -38,6 +38,12 @@ class Training:
     until: int = 0  # the number of epochs at which to pause or finish
     checkpoint: bytes | None = None
     run: "_Run | None" = None
+    replaces: "tuple[Training, Hashable] | None" = None  # a race and its key, until this one trains
+
+    @property
+    def refused(self) -> bool:
+        """Whether it failed before its first epoch of training."""
+        return self.status == "failed" and not self.history.done
 
     @property
     def active(self) -> bool:
@@ -78,6 +84,8 @@ class _Run:
         for member in self.members:
             if len(member.history.epochs) < len(self.state.history.epochs):
                 member.catch_up(self.state)
+            if member.history.done:
+                member.replaces = None
             if status in ("failed", "finished"):
                 member.checkpoint = None
             member.message, member.run = message, self if self.state.active else None
@@ -208,7 +216,8 @@ class Scheduler:
             self._end(run, "paused", f"The race was paused. {job.error}")
             return None
         if not done or done.error:
-            self._end(run, "failed", f"The race stopped. {done.error if done else job.error}")
+            what = "The race stopped." if history.done else "The race could not start."
+            self._end(run, "failed", f"{what} {done.error if done else job.error}")
             return None
         history.views, history.epochs = done.views, [*history.epochs, *done.epochs]
         state.checkpoint = done.checkpoint

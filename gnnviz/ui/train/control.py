@@ -1,5 +1,6 @@
 """Start, pause, step and reset the visitor's race, and show it as it runs."""
 
+from collections.abc import Hashable
 from html import escape
 from typing import Any
 
@@ -19,6 +20,7 @@ from gnnviz.ui.train.setup import Choice, Page
 from gnnviz.ui.visitors import Seat
 
 _OVER = ("finished", "failed")
+_REFUSAL = "refused-race"
 _LOST = (
     "The race that was here is gone. The server keeps races in memory, for one browser, and loses "
     "them when it restarts or after half an hour away. Its settings are kept: press Start to run "
@@ -27,10 +29,29 @@ _LOST = (
 
 
 def _prepare(seat: Seat, choice: Choice, epochs: int | None = 0) -> None:
-    """Replace the seat's race. With no epochs, it only scores the untrained models."""
+    """Replace the seat's race. With no epochs, it only scores the untrained models.
+
+    Only a worker can tell whether the data suit the plan, so a race that has trained is held until
+    the new one has too.
+    """
+    held = None
+    if (old := seat.training) and epochs != 0:
+        held = (old, seat.training_key) if old.history.done else old.replaces
     _reset(seat)
-    seat.training, seat.training_key = Training(History(choice.plan)), choice.key
+    st.session_state.pop(_REFUSAL, None)
+    seat.training, seat.training_key = Training(History(choice.plan), replaces=held), choice.key
     server.scheduler().resume(seat.training, epochs)
+
+
+def _undo_refused(seat: Seat, key: Hashable) -> str | None:
+    """Put back the race that a refused one replaced. Returns why, while those settings stand."""
+    training = seat.training
+    if training and training.refused and training.replaces:
+        why = f"{training.message} The earlier race is kept."
+        st.session_state[_REFUSAL] = seat.training_key, why
+        seat.training, seat.training_key = training.replaces
+    refused_key, reason = st.session_state.get(_REFUSAL, (None, None))
+    return reason if refused_key == key else None
 
 
 def show(page: Page, top: Any = None, in_lesson: bool = False) -> Training | None:
@@ -44,6 +65,7 @@ def show(page: Page, top: Any = None, in_lesson: bool = False) -> Training | Non
         choice = setup.choice(page)
     except InputError as error:
         fault = str(error)
+    refusal = _undo_refused(seat, choice and choice.key)
     started = bool(seat.training and seat.training.until) and not in_lesson
     # Only a change made in this tab counts, or two tabs would keep replacing each other's.
     key, slot = choice and choice.key, f"prepared-race-{in_lesson}"
@@ -62,7 +84,9 @@ def show(page: Page, top: Any = None, in_lesson: bool = False) -> Training | Non
             setup.dials(page)
         status = st.container(gap="xxsmall")
     with st.container(gap="xsmall"):
-        widgets.problem(page.problem or fault or (training.message if training else None))
+        widgets.problem(
+            page.problem or fault or refusal or (training.message if training else None)
+        )
         if not in_lesson:
             _report_loss(training)
         if training and outdated:
@@ -74,7 +98,7 @@ def show(page: Page, top: Any = None, in_lesson: bool = False) -> Training | Non
 
         @st.fragment(run_every=every)
         def watch() -> None:
-            if _pace(training) != every:
+            if _pace(training) != every or (training.refused and training.replaces):
                 st.rerun()
             history = training.history.snapshot()
             _ask(top, history)
