@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from gnnviz.ui import assets, cookie, downloads, frame, long_links, sandboxed, startup
+from gnnviz.ui import assets, cookie, downloads, frame, hosts, long_links, sandboxed, startup
 
 
 def main() -> None:
@@ -33,6 +33,7 @@ app = st.App(
     lifespan=startup.lifespan,
     routes=[assets.plotly_route(), downloads.route(), startup.board_route()],
     middleware=[
+        Middleware(hosts.HostCheck),
         Middleware(long_links.LongLinks),
         Middleware(cookie.TokenCookie),
         Middleware(sandboxed.Sandboxed),

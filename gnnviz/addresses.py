@@ -19,6 +19,29 @@ def is_local(host: str | None) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
+def names_server(host: str, listening_on: str, public_name: str) -> bool:
+    """Whether a request's `Host` header is a name of this server, and so of no other site.
+
+    Beyond loopback, any IP address is one. A container or a router may stand in between, and only
+    a name can be pointed at another machine.
+    """
+    try:
+        name = (urlsplit(f"//{host}").hostname or "").removesuffix(".")
+    except ValueError:
+        return False
+    if name and (is_local(name) or name in (listening_on.lower(), public_name.lower())):
+        return True
+    if is_local(listening_on) and listening_on not in EVERYWHERE:
+        return False
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        machine = socket.gethostname().lower()
+        short = machine.partition(".")[0]
+        return name in (machine, short, f"{short}.local")
+    return True
+
+
 def url_of(host: str, port: int) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 

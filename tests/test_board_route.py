@@ -75,7 +75,8 @@ def test_results_need_no_earlier_request_and_agree_with_networkx(server, seed):
     ("headers", "status"),
     [
         ({"origin": "https://gnn.example"}, 200),
-        ({"origin": "https://class.example", "host": "class.example"}, 200),
+        ({"origin": "http://localhost:9000", "host": "localhost:9000"}, 200),
+        ({"origin": "https://class.example", "host": "class.example"}, 403),
         ({"origin": "https://other.example"}, 403),
         ({"origin": "https://gnn.example.other.example"}, 403),
         ({"origin": "null"}, 403),

@@ -66,3 +66,29 @@ def test_uploads_of_those_who_left_make_room_and_others_never_do(monkeypatch):
 def test_a_shared_link_has_the_sub_path_once(page, in_use, public, room, shared):
     for address in (f"{in_use}/{page}", f"{in_use}/{page}".rstrip("/")):
         assert addresses.shared_url(address, page, public, room) == f"{shared}/{page}"
+
+
+@pytest.mark.parametrize(
+    ("host", "on_loopback", "on_a_network"),
+    [
+        ("LOCALHOST.:8501", True, True),
+        ("gnn.localhost", True, True),
+        ("Gnn.example:443", True, True),
+        ("192.0.2.1:8501", False, True),
+        ("[2001:db8::1]:8501", False, True),
+        ("lab-3:8501", False, True),
+        ("lab-3.local", False, True),
+        ("lab-3.campus.example", False, True),
+        ("lab-3.other.example", False, False),
+        ("127.0.0.1.other.example", False, False),
+        ("a.gnn.example", False, False),
+        ("[", False, False),
+        (":8501", False, False),
+    ],
+)
+def test_the_names_of_a_server(host, on_loopback, on_a_network, monkeypatch):
+    monkeypatch.setattr(socket, "gethostname", lambda: "Lab-3.campus.example")
+    for address in ("127.0.0.1", "localhost", "::1"):
+        assert addresses.names_server(host, address, "gnn.example") is on_loopback
+    for address in ("0.0.0.0", "::", "198.51.100.9"):
+        assert addresses.names_server(host, address, "gnn.example") is on_a_network

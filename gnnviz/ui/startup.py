@@ -4,9 +4,10 @@ import asyncio
 import gc
 import importlib
 import pkgutil
+import sys
 from collections.abc import AsyncIterator
 from concurrent.futures import Future
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from starlette.requests import Request
@@ -16,6 +17,7 @@ from starlette.routing import Route
 from gnnviz.ui.mending import mend_streamlit
 
 BOARD_ADDRESS = "_board"  # relative, so that it works under any base path
+_OPEN_FILES = (10_240, 65_536)  # macOS may refuse more than the first, whatever its hard limit says
 _loaded: Future[None] = Future()
 
 
@@ -52,8 +54,22 @@ async def _run() -> None:
     await importlib.import_module("gnnviz.ui.server").run(lambda: _loaded.set_result(None))
 
 
+def _allow_more_open_files() -> None:
+    """Each visit holds a few, and a Mac's shell allows only 256 unless a program asks for more."""
+    if sys.platform != "win32":
+        import resource
+
+        for wanted in _OPEN_FILES:
+            soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+            allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+            if soft != resource.RLIM_INFINITY and soft < allowed:
+                with suppress(ValueError, OSError):
+                    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+
+
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    _allow_more_open_files()
     mend_streamlit()
     running = asyncio.create_task(_run())
     try:
