@@ -5,6 +5,7 @@ and `holds` says whether a tensor is already there.
 """
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -33,7 +34,8 @@ def available() -> list[str]:
     cuda = ["cuda"] if torch.cuda.is_available() else []
     if cuda and torch.cuda.device_count() > 1:
         cuda += [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    return [*cuda, *["mps"] * torch.backends.mps.is_available(), "cpu"]
+    mps = ["mps"] if torch.backends.mps.is_available() else []
+    return [*cuda, *mps, "cpu"]
 
 
 def resolve(name: str, size: float = math.inf) -> torch.device:
@@ -81,8 +83,30 @@ def _lasting_fault(device: torch.device) -> str | None:
     except Exception as error:  # torch raises several kinds, AssertionError among them
         if isinstance(error, RuntimeError) and out_of_memory(error):
             raise
-        return f"torch says: {str(error).strip().partition(chr(10))[0][:200].rstrip('.')}."
+        return too_old(device) or f"torch says: {_first_line(error)}"
     return None if right else "It gets a small sum wrong."
+
+
+def too_old(device: torch.device) -> str | None:
+    """A sentence, if this is an NVIDIA card older than any that torch was built for."""
+    if device.type != "cuda" or not torch.version.cuda:
+        return None
+    try:
+        major, minor = torch.cuda.get_device_capability(device)
+        built_for = re.findall(r"(?:sm|compute)_(\d+)", " ".join(torch.cuda.get_arch_list()))
+        oldest = min(map(int, built_for), default=0)  # 75 stands for 7.5
+        if 10 * major + minor >= oldest:
+            return None
+        return (
+            f"The {torch.cuda.get_device_name(device)} is too old for torch {torch.__version__}: "
+            f"its compute capability is {major}.{minor}, and this build needs {oldest / 10}."
+        )
+    except (AssertionError, RuntimeError):  # CUDA does not start, which is another fault
+        return None
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:300].rstrip(".") + "."
 
 
 def holds(device: torch.device, tensor: torch.Tensor) -> bool:
@@ -98,20 +122,27 @@ def out_of_memory(error: Exception) -> bool:
 
 
 def describe(device: torch.device) -> str:
-    if device.type == "mps":
-        return "GPU (Apple)"
-    return f"GPU ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else "CPU"
+    if device.type == "cuda":
+        return f"GPU ({torch.cuda.get_device_name(device)})"
+    return {"cpu": "CPU", "mps": "GPU (Apple)"}.get(device.type, f"GPU ({device.type})")
 
 
 def in_float64(name: str, size: int, work: Callable[[torch.device], T]) -> Placed[T]:
-    """Do float64 work on the device for its size, or on the CPU if that device cannot."""
+    """Do float64 work on the device for its size, or on the CPU if that device cannot.
+
+    Under "auto" nobody asked for a GPU, so work that fails there is done again on the CPU. A user's
+    module often does, by making a tensor without naming a device.
+    """
     if resolve(name, size).type == "mps":
         return Placed(work(CPU), CPU, "Apple's GPU has no float64, so this ran on the CPU.")
     device, note = choose(name, size)
     try:
         return Placed(work(device), device, note)
-    except RuntimeError as error:
-        if device.type == "cpu" or not out_of_memory(error):
+    except (InputError, RuntimeError) as error:
+        if device.type == "cpu" or not (name == "auto" or out_of_memory(error)):
             raise
+        note = f"It failed on the GPU, so this ran on the CPU. {_first_line(error)}"
+        if out_of_memory(error):
+            note = "The GPU ran out of memory, so this ran on the CPU."
     torch.cuda.empty_cache()
-    return Placed(work(CPU), CPU, "The GPU ran out of memory, so this ran on the CPU.")
+    return Placed(work(CPU), CPU, note)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -13,6 +16,7 @@ from gnnviz.embeddings.user_module import deterministic
 from gnnviz.training import saved
 from gnnviz.training.problem import Problem
 from gnnviz.training.race import Race
+from tests.support.app import ROOT
 from tests.support.graphs import batch_of, partition, random_graph, relabelled
 from tests.support.training import plan_of, train
 
@@ -52,6 +56,15 @@ def test_training_on_the_gpu_follows_the_cpu(task):
 def test_the_gpus_noise_separates_nothing():
     result = compare("decalin", "bicyclopentyl", "gin-injective", layers=20, device="cuda")
     assert (result.device, result.verdict, result.classes[-1]) == ("cuda", "wl-limit", 3)
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux", reason="the pretend GPU is only known to work on Linux"
+)
+def test_everything_runs_on_a_pretend_gpu():
+    command = [sys.executable, "-m", "pytest", "-q", "tests/support/on_pretend_gpu.py"]
+    done = subprocess.run(command, cwd=ROOT, input="", capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -131,7 +144,7 @@ def test_a_gpu_that_is_listed_but_unusable_gives_way_to_the_cpu(monkeypatch):
     for result in (compare("p3", "c3", device="cuda"), census("trees", "gin", layers=1)):
         assert result.device == "cpu"
         assert "The GPU cannot be used, so this ran on the CPU. torch says" in result.notes[0]
-    overview = Race(plan_of("hubs", "gin", device="auto")).step().overview
+    overview = Race(plan_of("hubs", "gin", device="auto", batch_size=4096)).step().overview
     assert (overview.device, "cannot be used" in overview.notes[0]) == ("CPU", True)
 
 

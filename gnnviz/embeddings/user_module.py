@@ -67,7 +67,8 @@ def private_randomness(seed: int, device: torch.device = CPU) -> Iterator[None]:
 def deterministic(device: torch.device) -> Iterator[None]:
     """CUDA's scatter adds in whatever order its threads finish, unless torch is told otherwise."""
     before = torch.get_deterministic_debug_mode()
-    torch.set_deterministic_debug_mode(max(before, device.type != "cpu") * 1)
+    if device.type != "cpu" and not before:
+        torch.set_deterministic_debug_mode("warn")
     try:
         with warnings.catch_warnings():  # about the few operations that have no such form
             warnings.filterwarnings("ignore", ".*deterministic")

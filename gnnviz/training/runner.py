@@ -13,10 +13,12 @@ from gnnviz.architectures.nn.predictor import Dropout, Predictor
 from gnnviz.devices import CPU
 from gnnviz.embeddings.projection import project
 from gnnviz.errors import OverflowedError
+from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.jobs.cancelling import stop_if
 from gnnviz.training import saved
 from gnnviz.training.optimiser import FlatAdam
+from gnnviz.training.plan import Settings
 from gnnviz.training.predictions import Units, from_outputs
 from gnnviz.training.problem import Problem, Supervised
 from gnnviz.training.records import Outcome, Scatter, Scores
@@ -31,6 +33,11 @@ class _Best:
     scores: Scores
     weights: dict[str, torch.Tensor]
     outputs: Floats  # logits, or numbers in their own units: of all the graphs, or all the nodes
+
+
+def step_size(batch: Batch, settings: Settings) -> float:
+    """The nodes and arcs of an average mini-batch, which decide whether a GPU is worth using."""
+    return batch.size * min(1, settings.batch_size / batch.graph_count)
 
 
 class Runner:

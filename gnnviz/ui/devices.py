@@ -18,6 +18,6 @@ def menu(workspace: Workspace, change: Callable[..., None]) -> None:
     widgets.select(
         "Device",
         list(dict.fromkeys(["auto", *available(), device])),
-        help="Auto uses a GPU, where there is one, for large graphs and data sets.",
+        help="Auto uses a GPU, where there is one, for large graphs, collections and batches.",
         **widgets.bound("device", device, lambda v: change(device=v)),
     )
