@@ -6,6 +6,7 @@ import hashlib
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import venv
@@ -15,6 +16,9 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
+_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+_DRIVER_FILES = ("/proc/driver/nvidia/version", "/usr/lib/wsl/lib/libcuda.so.1")
+_CPU_SIZE, _CUDA_SIZE = "about 0.2 GB", "about 2.7 GB"
 
 
 def install(requirements: str) -> None:
@@ -27,8 +31,10 @@ def install(requirements: str) -> None:
         return
     if not any(BIN.glob("pip*")):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    arguments = pip_arguments(requirements, _torch_versions())
+    offered = _torch_builds()
+    arguments = pip_arguments(requirements, None if offered is None else [*map(_version, offered)])
     print(f"Installing {requirements} into .venv. The first time takes a few minutes.", flush=True)
+    prepare_torch(offered or [])
     if subprocess.call([PYTHON, "-m", "pip", "install", "--prefer-binary", *arguments]):
         sys.exit("pip could not install the dependencies; its message is above.")
     stamp.write_text(wanted)
@@ -60,12 +66,55 @@ def pip_arguments(requirements: str, torch_versions: list[tuple[int, ...]] | Non
     return [*ranges, *re.findall(r"^[\w-]+(?===)", listed, re.M)]
 
 
-def _torch_versions() -> list[tuple[int, ...]] | None:
-    """Those with a wheel for this Python and machine. pip only reads the index for this."""
-    command = [PYTHON, "-m", "pip", "index", "versions", "torch", "--only-binary=:all:"]
+def prepare_torch(offered: list[str]) -> None:
+    """Say how large torch's download is, and install its CPU build where CUDA's would be no use.
+
+    `offered` are the builds on pip's own index. On Linux, PyPI's come with CUDA's libraries.
+    """
+    tested = _torch_in((ROOT / "requirements.txt").read_text("utf-8"))
+    versions = [_version(build) for build in offered] or [tested]
+    wanted = tested if tested in versions else max(versions)
+    if _installed_torch() == wanted:
+        return
+    cpu_build = f"{_spelt(wanted)}+cpu"
+    if sys.platform != "linux" or cpu_build in offered:
+        print(f"torch is a download of {_CPU_SIZE}.", flush=True)
+        return
+    index = os.environ.get("GNNVIZ_TORCH_INDEX", _CPU_INDEX)
+    if not index:
+        why = "GNNVIZ_TORCH_INDEX is empty"
+    elif _has_nvidia_driver():
+        why = "This machine has NVIDIA's driver"
+    else:
+        why = f"torch's CPU build cannot be had from {index}"
+        if cpu_build in (_torch_builds("--index-url", index, "--timeout=5") or []):
+            print(f"With no NVIDIA driver, torch's CPU build is enough: {_CPU_SIZE}.", flush=True)
+            # Its dependencies come later, from pip's own index and in the tested versions.
+            command = [PYTHON, "-m", "pip", "install", "--no-deps", "--index-url", index]
+            if not subprocess.call([*command, f"torch=={cpu_build}"]):
+                return
+    print(f"{why}, so torch comes with CUDA: a download of {_CUDA_SIZE}.", flush=True)
+
+
+def _has_nvidia_driver() -> bool:
+    return bool(shutil.which("nvidia-smi")) or any(map(os.path.exists, _DRIVER_FILES))
+
+
+def _installed_torch() -> tuple[int, ...]:
+    """Its version, or () if there is none."""
+    code = "from importlib.metadata import version; print(version('torch'))"
+    return _version(subprocess.run([PYTHON, "-c", code], capture_output=True, text=True).stdout)
+
+
+def _torch_builds(*options: str) -> list[str] | None:
+    """The versions with a wheel for this Python and machine, such as 2.13.0 or 2.13.0+cpu.
+
+    None if pip could not tell. It only reads the index for this.
+    """
+    command = [PYTHON, "-m", "pip", "index", "versions", "torch", "--only-binary=:all:", *options]
     done = subprocess.run([*command, "--retries=1"], capture_output=True, text=True)
     if found := re.search(r"Available versions: (.*)", done.stdout):
-        return [_version(text) for text in found[1].split(", ")]
+        return found[1].strip().split(", ")
     offline = re.search("Retrying|Could not fetch", done.stderr)
     return [] if "No matching distribution" in done.stderr and not offline else None
 

@@ -1,10 +1,14 @@
 """Setting up on other machines, and `doctor`."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
+import venv
+import zipfile
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -12,11 +16,16 @@ import pytest
 import torch
 
 import gnnviz
+from gnnviz import devices
 from gnnviz.api import checkup
 from gnnviz.cli import main
+from scripts import environment
 from scripts.environment import pip_arguments
 from tests.support.app import ROOT, Server
 from tests.test_device import pretend
+
+PINS = (ROOT / "requirements.txt").read_text("utf-8")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="only there does torch bring CUDA")
 
 
 def test_the_tested_versions_are_installed_where_they_are_built():
@@ -35,6 +44,73 @@ def test_elsewhere_the_supported_ranges_are(built):
 def test_a_machine_without_torch_is_told_so(built):
     with pytest.raises(SystemExit, match=r"needs torch 2\.11 or newer.*Nothing was downloaded"):
         pip_arguments("requirements.txt", built)
+
+
+@pytest.fixture
+def index(tmp_path, monkeypatch):
+    """A folder as the CPU index, and a Linux machine with no driver and an empty environment."""
+    version = f"{environment._spelt(environment._torch_in(PINS))}+cpu"
+    (folder := tmp_path / "index/torch").mkdir(parents=True)
+    with zipfile.ZipFile(folder / (name := f"torch-{version}-py3-none-any.whl"), "w") as wheel:
+        for part, text in {
+            "METADATA": f"Metadata-Version: 2.1\nName: torch\nVersion: {version}\n",
+            "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+            "RECORD": "",
+        }.items():
+            wheel.writestr(f"torch-{version}.dist-info/{part}", text)
+    (folder / "index.html").write_text(f'<!doctype html><a href="{name}">{name}</a>')
+    venv.create(home := tmp_path / "env", symlinks=os.name != "nt")
+    (borrowed := tmp_path / "borrowed").mkdir()
+    shutil.copytree(os.path.join(sysconfig.get_path("purelib"), "pip"), borrowed / "pip")
+    for variable in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(variable)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_DISABLE_PIP_VERSION_CHECK", "1")
+    monkeypatch.setenv("PYTHONPATH", str(borrowed))
+    monkeypatch.setenv("GNNVIZ_TORCH_INDEX", folder.parent.as_uri())
+    monkeypatch.setattr(environment, "PYTHON", str(home / environment.BIN.name / "python"))
+    monkeypatch.setattr(environment, "_has_nvidia_driver", lambda: False)
+    return folder
+
+
+@linux
+def test_without_a_driver_the_cpu_build_is_announced_and_installed_once(index, capfd):
+    environment.prepare_torch([])
+    said = capfd.readouterr().out
+    assert said.index("0.2 GB") < said.index("Successfully installed torch-")
+    assert "CUDA" not in said
+    environment.prepare_torch([])
+    assert capfd.readouterr().out == ""
+
+
+@linux
+@pytest.mark.parametrize("why", ["has NVIDIA's driver", "cannot be had", "is empty"])
+def test_otherwise_the_size_of_cuda_is_announced(why, index, monkeypatch, capfd):
+    if "driver" in why:
+        monkeypatch.setattr(environment, "_has_nvidia_driver", lambda: True)
+    elif "empty" in why:
+        monkeypatch.setenv("GNNVIZ_TORCH_INDEX", "")
+    else:
+        shutil.rmtree(index)
+    environment.prepare_torch([])
+    said = capfd.readouterr().out
+    assert (why in said, "2.7 GB" in said, environment._installed_torch()) == (True, True, ())
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="it needs a GPU that does not work")
+@pytest.mark.parametrize(("capability", "is_old"), [((6, 1), True), ((7, 5), False)])
+def test_doctor_says_when_a_card_is_too_old(capability, is_old, monkeypatch):
+    pretend(monkeypatch, True, False)
+    monkeypatch.setattr(checkup, "_worker_fault", lambda: None)
+    monkeypatch.setattr(checkup, "_disagreement", lambda _: None)
+    monkeypatch.setattr(devices, "_lasting_fault", devices._lasting_fault.__wrapped__)
+    monkeypatch.setattr(torch.version, "cuda", "13.0")
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["sm_100", "sm_75", "compute_120"])
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: capability)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda _: "GTX 1080")
+    (note,) = gnnviz.doctor().notes
+    assert ("GTX 1080 is too old" in note and "6.1, and this build needs 7.5" in note) is is_old
+    assert ("Update the GPU's driver" in note) is not is_old
 
 
 def test_doctor_passes_here(capsys):

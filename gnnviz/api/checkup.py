@@ -65,12 +65,21 @@ def doctor() -> Checkup:
         notes += _unseen_gpu()
     for device in devices:
         if not device.agrees:
-            cure = f"Pass --device cpu for now. Update the GPU's driver. {_GPU_BUILD}."
-            notes.append(
-                f"{device.name}: {device.problem} {_REINSTALL if device.name == 'cpu' else cure}"
-            )
+            notes.append(f"{device.name}: {device.problem} {_cure(device.name)}")
     ok = not fault and all(device.agrees for device in devices)
     return Checkup(ok, not fault, devices, tuple(notes))
+
+
+def _cure(name: str) -> str:
+    if name == "cpu":
+        return _REINSTALL
+    import torch
+
+    from gnnviz.devices import too_old
+
+    if too_old(torch.device(name)):
+        return f"Pass --device cpu for now. {_GPU_BUILD}: those for older CUDA run on older cards."
+    return f"Pass --device cpu for now. Update the GPU's driver. {_GPU_BUILD}."
 
 
 def _worker_fault() -> str | None:
