@@ -1,6 +1,8 @@
 """Every size limit, in one place. docs/formats.md lists them for users."""
 
+from collections.abc import Mapping
 from numbers import Integral
+from typing import Any
 
 from gnnviz.errors import InputError
 
@@ -13,6 +15,8 @@ LINES = 10_000_000  # in a file, or tags in XML
 SHEET_CELLS = 2_000_000  # in one sheet of a workbook, which is slow to read
 MEMBERS = 10_000  # of an archive
 SMILES = 2_000  # characters; finding rings and laying them out takes more than linear time
+ATOMS = 3_000  # in one MOL block
+RINGS = 500  # in one molecule: its bonds, minus its atoms, plus its fragments
 NESTING = 64  # levels of brackets or elements in a file
 PAGE_NODES = 500  # Explore draws graphs up to this size, and summarises larger ones
 PAGE_EDGES = 5_000
@@ -51,6 +55,7 @@ HAND_COLUMNS = 64  # of a typed matrix
 HAND_STEPS = 200
 HAND_WORK = 50_000  # nodes and edges, times columns, times steps
 VIEWS = 100  # in a lecturer's sequence
+LESSON_BYTES = 200_000  # of a lesson's file
 
 MULTISET = 1_000  # elements of one typed neighbourhood
 MULTISET_WIDTH = 32  # its different labels, or the length of its vectors
@@ -66,6 +71,14 @@ def check(count: int, limit: int, what: str, subject: str = "The graph") -> None
     """Refuse a count that is past its limit."""
     if count > limit:
         raise InputError(f"{subject} has {count:,} {what}; the limit is {limit:,}.")
+
+
+def in_words(fault: Mapping[str, Any]) -> str:
+    """The reason for one of pydantic's errors, with a limit on length worded as `check` does."""
+    if fault["type"] in ("too_long", "string_too_long"):
+        unit = "characters" if fault["type"] == "string_too_long" else "entries"
+        return f"it has {len(fault['input']):,} {unit}; the limit is {fault['ctx']['max_length']:,}"
+    return str(fault["msg"]).removeprefix("Value error, ").rstrip(".")
 
 
 def check_whole(value: object, low: int, high: int, what: str) -> None:

@@ -28,7 +28,11 @@ def test_a_stored_sequence_opens_whole_and_survives_both_forms():
         ({"version": 2}, "needs a newer gnnviz"),
         ({"format": "other"}, "not a saved sequence"),
         ({"views": [{"title": "", "page": "../app"}]}, "views.0.page"),
-        ({"views": [{"title": "", "page": "explore"}] * 101}, "at most 100"),
+        (
+            {"views": [{"title": "", "page": "explore"}] * 101},
+            "views: it has 101 entries; the limit is 100",
+        ),
+        ({"title": "a" * 201}, "title: it has 201 characters; the limit is 200"),
     ],
 )
 def test_a_broken_file_names_its_fault(change, message):
