@@ -46,7 +46,7 @@ def validated(text: bytes | str, schema: type[M], subject: str, version: int | N
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))[:80] or "its content"
-        reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        reason = limits.in_words(fault)
         raise InputError(f"{subject} cannot be used, because of {place}: {reason}.") from None
 
 

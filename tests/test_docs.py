@@ -44,6 +44,7 @@ ROWS = {
     "A link": "LINK_CHARACTERS LINK_BYTES",
     "by hand": "HAND_COLUMNS HAND_STEPS HAND_WORK HAND_NODES LAYERS HAND_NODES",
     "A sequence": "VIEWS",
+    "lesson's file": "LESSON_BYTES",
     "typed neighbourhood": "MULTISET MULTISET_WIDTH",
     "typed number": "DIGITS EXPONENT",
     "isomorphism": "ISOMORPHISM_SECONDS",
@@ -53,6 +54,7 @@ ROWS = {
     "Cells in a table": "CELLS SHEET_CELLS",
     "folder or archive": "MEMBERS",
     "SMILES": "SMILES",
+    "One molecule": "ATOMS RINGS",
     "A figure": "FIGURE TIKZ_MARKS TIKZ_HEIGHT",
     "exported table": "TABLE_BYTES",
 }

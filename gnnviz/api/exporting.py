@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, Any, Literal
 
-from gnnviz import limits
+from gnnviz import limits, outputs
 from gnnviz.api.comparing import method_of, nodes_of
 from gnnviz.api.inputs import Path, graphs_of
 from gnnviz.api.shown import Scene
@@ -87,10 +87,7 @@ def export(
     if isinstance(round, int) and round > source.contents.depth:
         raise InputError(f"The last round is {source.contents.depth}. Give more layers to go on.")
     data, notes = _written(source, kind, every_round=round == "all")
-    try:
-        FilePath(file).write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{os.fspath(file)} cannot be written: {error.strerror}.") from None
+    outputs.write(file, data)
     return notes
 
 

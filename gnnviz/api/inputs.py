@@ -146,15 +146,6 @@ def _is(given: object, library: str, kind: str) -> bool:
     return library in sys.modules and isinstance(given, getattr(sys.modules[library], kind))
 
 
-def write(path: Path, data: bytes) -> None:
-    try:
-        with open(path, "wb") as file:
-            file.write(data)
-    except OSError as error:
-        name = quoted(os.fspath(path), 200)
-        raise InputError(f"{name} cannot be written: {error.strerror}.") from None
-
-
 def check_folder(path: Path) -> None:
     """Refuse a file in a folder that is missing, before the work that it is to hold."""
     if not os.path.isdir(folder := os.path.dirname(path) or "."):

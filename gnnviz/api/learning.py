@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any
 
-from gnnviz.api.inputs import Path, write
+from gnnviz.api.inputs import Path
 from gnnviz.api.planning import Models, plan_of
 from gnnviz.api.predicting import Predictions, predictions_of
 from gnnviz.architectures import distinct_titles, preset
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Direction
 from gnnviz.jobs.progress import report
+from gnnviz.outputs import write
 from gnnviz.training import summary
 from gnnviz.training.catalogue import NODES, TASKS
 from gnnviz.training.plan import Plan

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gnnviz.api.inputs import Path, collection_of, graph_of, is_graph, write
+from gnnviz.api.inputs import Path, collection_of, graph_of, is_graph
 from gnnviz.errors import InputError
 from gnnviz.formats.archives import contents
 from gnnviz.formats.files import within
 from gnnviz.graphs.graph import Collection
+from gnnviz.outputs import write
 from gnnviz.training.predictions import Predicted, Units
 from gnnviz.training.splits import PARTS
 

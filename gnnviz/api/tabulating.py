@@ -7,12 +7,13 @@ from html import escape
 from typing import Any
 
 from gnnviz.api.counting import Census, censuses, method_of, scene_of
-from gnnviz.api.inputs import Path, collection_of, write
+from gnnviz.api.inputs import Path, collection_of
 from gnnviz.api.shown import ADDRESS, Scene
 from gnnviz.censuses.table import Cell, Grid, grid
 from gnnviz.censuses.tally import Options, check
 from gnnviz.errors import InputError, listed, quoted
 from gnnviz.graphs.graph import Direction
+from gnnviz.outputs import write
 
 _PAIRS = ":pairs"
 _LINK = 4_000  # characters, so that a table of large graphs leaves a notebook small

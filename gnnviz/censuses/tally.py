@@ -10,6 +10,7 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.architectures import ModelSpec
 from gnnviz.censuses import duplicates
+from gnnviz.censuses.content import content_hash
 from gnnviz.censuses.duplicates import Duplicates
 from gnnviz.censuses.pairs import Pair, between, groups_of, together
 from gnnviz.comparison.experiment import Experiment
@@ -70,6 +71,7 @@ class Row:
 @dataclass(frozen=True, eq=False)
 class Tally:
     title: str
+    content: bytes  # the hash of the graphs
     options: Options
     pairs: int
     depth: int  # of the networks
@@ -229,6 +231,7 @@ def tally(
     edges = np.array([len(graph.edges) for graph in graphs])
     return Tally(
         title=collection.title,
+        content=content_hash(graphs),
         options=options,
         pairs=together(groups),
         depth=experiment.depth,

@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from gnnviz import api
+from gnnviz import api, outputs
 from gnnviz.byhand.exercise import LAYERS
 from gnnviz.byhand.numerals import brief, in_full
 from gnnviz.cli.reports import aligned, emit, reading
@@ -52,11 +52,8 @@ def run(arguments: Namespace) -> int:
         marks = [["right" if cell else "wrong" for cell in row] for row in correct]
         lines += _table("Your answer", result.nodes, marks)
     if path:
-        try:
-            sheet = _SHEETS[path.suffix.lower()](result, not arguments.no_solution)
-            path.write_text(sheet, "utf-8")
-        except OSError as error:
-            raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+        sheet = _SHEETS[path.suffix.lower()](result, not arguments.no_solution)
+        outputs.write(path, sheet.encode())
         lines.append(f"Wrote {path}")
     record = {field.name: getattr(result, field.name) for field in fields(result) if field.repr}
     emit(arguments, record | {"correct": correct}, lines, result.notes)

@@ -12,7 +12,7 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
-from gnnviz.formats import records, sixbit
+from gnnviz.formats import molecule_size, records, sixbit
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import Numbers
 from gnnviz.formats.frame import Frame
@@ -40,11 +40,7 @@ class Molecules(records.Store):
 
     def add(self, code: str, line: int) -> int:
         block = "\n" in code
-        size = code.count("\n") // 3 if block else len(code)
-        unit = "atoms or so" if block else "characters"
-        limits.check(
-            size, limits.SMILES, unit, f"The {'molecule' if block else 'SMILES'} on line {line}"
-        )
+        molecule_size.check(code, line)
         try:
             atoms, bonds = molecules.parts(code)
         except InputError as error:
@@ -161,9 +157,6 @@ def _read_smiles(source: Source) -> Collection:
 def _read_sdf(source: Source) -> Collection:
     """A record's fields are its columns."""
     limits.check(source.text.count("\n$$$$"), limits.GRAPHS, "graphs", "The file")
-    limits.check(
-        source.text.count("\n") // 2, 2 * limits.COLLECTION_NODES, "atoms or so", "The file"
-    )
     rows, lines, line = [], [], 1
     for record in re.split(r"(?m)^\$\$\$\$.*+\n?", source.text):
         if record.strip():

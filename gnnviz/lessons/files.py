@@ -14,7 +14,6 @@ from gnnviz.formats.text import decode
 from gnnviz.lessons.schema import Lesson
 
 COURSE = Path(__file__).parent / "course"
-_MOST_BYTES = 200_000
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def catalogue(folder: Path | None = None) -> dict[str, Entry]:
 @lru_cache(maxsize=128)
 def _entry(path: Path, _changed: int) -> Entry:
     try:
-        limits.check(path.stat().st_size, _MOST_BYTES, "bytes", "It")
+        limits.check(path.stat().st_size, limits.LESSON_BYTES, "bytes", "It")
         return Entry(path, read(decode(path.read_bytes())), None)
     except OSError as error:
         return Entry(path, None, f"{path.name}: {error.strerror}.")
@@ -63,6 +62,6 @@ def read(text: str) -> Lesson:
         fault = min(error.errors(), key=lambda own: own["type"] != "extra_forbidden")
         words = [f" {p + 1}" if isinstance(p, int) else f", {p}" for p in fault["loc"]]
         place = re.sub(r"(?<=figure), \w+", "", "".join(words), count=1).lstrip(", ")
-        reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        reason = limits.in_words(fault)
         unknown = fault["type"] == "extra_forbidden"
         raise InputError(f"{place}: {'there is no such key' if unknown else reason}.") from None

@@ -24,7 +24,7 @@ from gnnviz.training.predictions import Units
 from gnnviz.training.preparing import prepare
 from gnnviz.training.problem import Problem
 from gnnviz.training.records import Epoch, Overview, Scatter
-from gnnviz.training.runner import Runner
+from gnnviz.training.runner import Runner, step_size
 from gnnviz.training.task import homophily
 
 _SLICE_SECONDS = 0.35
@@ -45,7 +45,7 @@ class Race:
         self.plan = plan
         self.task, self.batch = prepare(plan)
         self.units = Units.of(self.task)
-        self.device, self.note = devices.choose(plan.device, self.batch.size)
+        self.device, self.note = devices.choose(plan.device, step_size(self.batch, plan.settings))
         self.position = 0  # in the list of all epochs, counting each repeat's epoch 0
         self._begin(0)
 
