@@ -144,3 +144,36 @@ def test_names_stay_text_and_blank_cells_hold_no_answer():
     assert ">77<" in by_hand.figure(found._solution)
     assert not any(">77<" in by_hand.figure(found._solution, own) for own in ("blank", "hidden"))
     assert len(marks(solve(ByHandState().exercise()), {})) == 24
+
+
+def marked(entries, **fields):
+    return marks(solve(ByHandState(**fields).exercise()), entries)
+
+
+def test_what_follows_from_rounded_entries_is_accepted():
+    exercise = {"graph": "p3", "model": "gcn-sym", "x": "1 3; 2 1; 3 1", "weights": "7; 9"}
+    rounded = {"z0-0": "1.32", "z0-1": "1.91"}  # of 1.3165 and 1.9082, whose product is 26.39
+    assert marked(rounded | {"u0-0": "26.43"}, **exercise)["u0-0"].mark == "rounded"
+    assert marked(rounded | {"u0-0": "26.39"}, **exercise)["u0-0"].mark == "rounded"
+    assert marked({"u0-0": "26.43"}, **exercise)["u0-0"].mark == "wrong"
+    carried = marked({"z0-0": "1", "z0-1": "2", "u0-0": "25"}, **exercise)["u0-0"]
+    assert (carried.mark, "follows from an earlier entry" in carried.why) == ("wrong", True)
+
+
+def test_a_mixed_number_is_read():
+    assert [numerals.mark(text, 1.5) for text in ("1 1/2", "-1 1/2")] == ["right", "wrong"]
+    assert numerals.mark("-1 1/2", -1.5) == "right"
+
+
+@pytest.mark.parametrize(
+    ("cell", "entry", "model", "why"),
+    [
+        ("z0-0", "2", "gin-0", "own row is left out"),
+        ("z0-0", "3", "gcn", "plain sum"),
+        ("z0-0", "-3", "gin-0", "sign"),
+        ("o0-1", "-5", "gin-0", "ReLU turns"),
+        ("z3-0", "17", "gin-0", "nodes 2 and 3"),
+    ],
+)
+def test_a_wrong_entry_is_told_why(cell, entry, model, why):
+    assert why in marked({cell: entry}, model=model)[cell].why

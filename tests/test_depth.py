@@ -93,3 +93,17 @@ def test_every_figure_draws(graph, panel):
     found = study(state, *state.graphs())
     assert depth.figure(found).count('class="model"') == 2
     assert "nan" not in depth.figure(found) + depth.answer(found, state.layer)
+
+
+def test_gcn_smooths_the_karate_club_away_and_the_answer_says_so():
+    state = DepthState(graph="karate", models=presets("gcn-sym"))
+    found = study(state, *state.graphs())
+    energies = found.smoothing[0].energy
+    assert (energies[0], energies[-1]) == pytest.approx((0.20, 1.7e-5), rel=0.03)
+    layer = next(k for k, value in enumerate(energies) if value < 0.01 * energies[0])
+    assert depth.answer(found, 3).startswith(f"Yes: from layer {layer} under GCN")
+
+
+def test_the_answer_is_no_where_the_nodes_stay_apart():
+    state = DepthState(graph="p60", models=presets("gcn"), start="position")
+    assert depth.answer(study(state, *state.graphs()), 3).startswith("No, not within 32 layers")

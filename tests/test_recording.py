@@ -227,3 +227,22 @@ def test_a_module_with_one_row_a_graph_has_no_verdict_on_nodes():
     assert (graphs["badge"], graphs["own"]) == ("told apart", "One output a graph")
     assert (nodes["verdict"], nodes["rounds"]) == (None, [])
     assert "cannot compare nodes" in nodes["detail"]
+
+
+def test_a_module_with_one_row_a_graph_gives_its_nodes_no_class_and_no_point():
+    texts = in_notebook(gnnviz.compare("p4", "claw", Pooled()))[1]
+    output = json.loads(texts["results|"])["columns"][1]["rounds"][-1]
+    assert (output["numbers"], output.get("points")) == ([], None)
+
+
+class Rounding(torch.nn.Module):
+    """The same for every node of a regular graph, but for rounding."""
+
+    def forward(self, x, edge_index):
+        return x + 1e-15 * torch.arange(len(x), dtype=x.dtype)[:, None]
+
+
+def test_nodes_that_a_module_does_not_tell_apart_are_plotted_as_one_point():
+    texts = in_notebook(gnnviz.compare("c6", "c3+c3", Rounding()))[1]
+    column = json.loads(texts["results|"])["columns"][1]
+    assert (column["badge"], len(set(column["rounds"][-1]["points"]))) == ("never told apart", 1)

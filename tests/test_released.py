@@ -10,13 +10,14 @@ import pytest
 
 import gnnviz
 from gnnviz import links
+from gnnviz.byhand.solution import solve
 from gnnviz.cli import main
 from gnnviz.cli.parser import make_parser
 from gnnviz.formats import read_bytes
 from gnnviz.graphs.batch import join
 from gnnviz.lessons import claims, progress
 from gnnviz.lessons.files import catalogue, read
-from gnnviz.state import from_link
+from gnnviz.state import from_link, to_link
 from gnnviz.state import pages as page_states
 from gnnviz.state.analysis import analyse
 from gnnviz.state.layers import ByHandState, DepthState
@@ -163,3 +164,43 @@ def test_the_public_surface_is_the_listed_one_and_the_docs_name_it(capsys, monke
         if kind in ("flag", "json") or (kind == "python" and not part):
             word = [owner, *part][-1].replace("log10_mse", "accuracy")
             assert f"`{word}" in manual or word == "larger_accuracy", word
+
+
+ANSWERS = json.loads((RELEASED / "answers-2.json").read_text())
+
+
+@pytest.mark.parametrize("name", ANSWERS["workspaces"])
+def test_a_version_2_link_gives_the_verdicts_and_embeddings_that_it_gave(name):
+    then = ANSWERS["workspaces"][name]
+    stored = from_link(then["link"])
+    for workspace in (stored, from_link(to_link(stored))):
+        results = analyse(workspace, "cpu", {}).results
+        assert [result.verdict for result in results] == then["verdicts"]
+        sums = [result.embeddings(1).sum() for result in results if result.embeddings]
+        assert sums == pytest.approx(then["sums"], rel=1e-9)
+
+
+def test_a_graph_typed_into_a_version_2_link_is_still_simple():
+    then = ANSWERS["by hand"]
+    state = links.unpack(then["link"], page_states.VERSION, ByHandState)
+    assert solve(state.exercise()).steps[-1].after.astype(float).tolist() == then["after"]
+
+
+def test_a_version_1_lesson_keeps_its_simple_graphs():
+    text = 'title = "T"\n[[step]]\ntitle = "S"\ntext = "Look."\nreveal = "So."\n'
+    text += 'figure = { view = "graphs", graphs = ["0->1, 1->1", "c3"] }\n'
+    text += 'question = { ask = "A?", choices = [{ text = "Y", right = true }, { text = "N" }] }'
+    old, new = (read(f"version = {version}\n{text}").steps[0].figure for version in (1, 2))
+    assert [figure.workspace.graphs[0].is_plain for figure in (old, new)] == [True, False]
+
+
+def test_a_model_saved_before_graphs_had_arcs_still_ignores_them(tmp_path):
+    (tmp_path / "plain.dot").write_text("graph { 0--1; 1--2 }")
+    (tmp_path / "arcs.dot").write_text("digraph { 0->1; 2->1; 2->1; 0->0 }")
+    plain, arcs = (
+        gnnviz.predict(
+            RELEASED / "model-1.safetensors", tmp_path / name
+        )._predicted.confidence.tolist()
+        for name in ("plain.dot", "arcs.dot")
+    )
+    assert plain == arcs

@@ -178,3 +178,11 @@ def test_on_the_command_line(tmp_path, capsys, monkeypatch):
     for reference, message in ((f"{file}:other", "AttributeError"), ("no.py:x", "no file")):
         assert main(["census", "csl", "--method", reference]) == 2
         assert message in capsys.readouterr().err
+
+
+def test_a_module_with_dropout_always_on_gets_no_credit_for_beating_wl():
+    module = Plain(lambda x, edge_index: nn.functional.dropout(x.expand(-1, 16), 0.5, True))
+    found = gnnviz.compare("c6", "c3+c3", module)
+    assert found.verdict == "order-dependent"
+    counted = gnnviz.census("csl", module)
+    assert "degrees can" not in " ".join([found.message, *found.notes, *counted.notes])

@@ -53,3 +53,15 @@ Deno.test("a name is left out where it would cover a node or another name", () =
   assert.deepEqual(uncovered(labels, pixels, RADIUS), [1, 2]);
   assert.deepEqual(uncovered(labels, pixels, RADIUS, 1), [0, 1, 2]);
 });
+
+Deno.test("parallel edges, and arcs both ways, each have a curve that can be hit", () => {
+  const pixels = [[0, 0], [120, 0]];
+  const lines = curves([[0, 1], [1, 0], [0, 1], [1, 1], [1, 1]], pixels, RADIUS);
+  const hits = lines.map((line) => hit(pointAt(line, 0.5), pixels, RADIUS, 3, lines).edge);
+  assert.deepEqual(hits, [0, 1, 2, 3, 4]);
+});
+
+Deno.test("a loop lies on the side of its node that has no edges", () => {
+  const [, loop] = curves([[0, 1], [1, 1]], [[0, 0], [100, 0]], RADIUS);
+  assert.ok(pointAt(loop, 0.5)[0] > 100 + 2 * RADIUS);
+});

@@ -131,3 +131,28 @@ def test_on_a_phone_a_tap_on_an_edge_hits_the_edge(visit):
     app.page.touchscreen.tap(*app.between(0, 3, 4))
     graph = app.linked().graphs[0]
     assert (len(graph), len(graph.edges), [3, 4] in graph.edges.tolist()) == (7, 5, False)
+
+
+def test_arrows_weights_and_loops_are_drawn_and_answered(blank):
+    points = [blank.spot(0, x, 0.5) for x in (0.2, 0.5, 0.8)]
+    for point in points:
+        blank.click(point)
+    blank.drag(points[0], points[1])
+    blank.drag(points[1], points[2])
+    blank.press("Arrows on A")
+    blank.press("Copy A to B")
+    expect(blank.answer).to_contain_text("the same graph")
+    blank.press("Reverse")
+    blank.click(blank.between(1, 1, 2))
+    expect(blank.answer).to_contain_text("can, from layer 1")
+    blank.press("Undo")
+    blank.press("Weight")
+    blank.page.get_by_label("Weight to give").fill("2.5")
+    blank.click(blank.between(1, 0, 1))
+    blank.press("Loop")
+    blank.click(blank.centre(0, 2))
+    blank.linked(lambda workspace: workspace.graphs[0].loops)
+    blank.page.reload()
+    a, b = blank.linked().graphs
+    assert (a.directed, a.edges.tolist()) == (True, [[0, 1], [1, 2], [2, 2]])
+    assert (b.directed, b.edge_attributes["weight"]) == (True, (2.5, 1))

@@ -31,6 +31,7 @@ export class View {
   #heads = svg("path", { class: "heads" });
   #unused = svg("path", { class: "edges unused" });
   #near = svg("path", { class: "near" });
+  #nearHeads = svg("path", { class: "heads near-heads" });
   #thread = svg("path", { class: "thread" });
   #cursor = svg("path", { class: "cursor" });
   #edgeLabels = svg("g", { class: "edge-labels" });
@@ -39,14 +40,10 @@ export class View {
 
   constructor(store, g) {
     [this.store, this.g] = [store, g];
-    const over = [this.#near, this.#thread, this.#edgeLabels, this.#nodes.root, this.#tags];
+    const near = [this.#near, this.#nearHeads, this.#thread, this.#edgeLabels];
+    const over = [this.#nodes.root, this.#tags, this.#messages, this.#names, this.#cursor];
     // Edges have a picture of their own, which a step need not draw again.
-    const pictures = [[this.#edges, this.#unused, this.#heads], [
-      ...over,
-      this.#messages,
-      this.#names,
-      this.#cursor,
-    ]];
+    const pictures = [[this.#edges, this.#unused, this.#heads], [...near, ...over]];
     const attributes = { class: "view", role: "application", "aria-label": `Graph ${"AB"[g]}` };
     this.root = el("div", attributes, ...pictures.map((layers) => svg("svg", {}, ...layers)));
   }
@@ -195,7 +192,9 @@ export class View {
     this.#nodes.mark("inspected", (i) => this.#inspected.includes(i));
     const centres = hover?.graph === this.g ? [hover.node] : this.enlarged ? [] : this.#inspected;
     const near = centres.flatMap((node) => inbox(this.graph, node));
-    setAttribute(this.#near, "d", pathOf(near.map(({ edge }) => this.#ends[edge])));
+    const lines = near.map(({ edge }) => this.#ends[edge]);
+    setAttribute(this.#near, "d", pathOf(lines));
+    setAttribute(this.#nearHeads, "d", this.graph.directed ? arrowheads(lines, this.#radius) : "");
   }
 
   /** The edge being drawn, from a node to a pixel; null for none. */
