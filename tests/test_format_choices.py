@@ -322,7 +322,7 @@ def test_a_preview_has_the_guesses_even_where_reading_fails():
     found = done.table.found
     assert (found.separator, found.header, found.ends) == (",", 1, ("payer", "payee"))
     assert edges(attempt(Opening(found), PAYMENTS.encode(), "Paid").outcome.first) == PAID
-    failed = attempt(Opening(Reading()), b"k;to;from;<b>source</b>\n<i>;b;c\nd;;e", "Bad")
+    failed = attempt(Opening(Reading()), b"k;to;from;<b>source</b>\n<i>;b;c\nd", "Bad")
     assert "Line 3 lacks" in str(failed.outcome)
     markup = previews.table(failed.table)
     assert ("&lt;i&gt;" in markup, "<i>" in markup, "<b>source" in markup) == (True, False, False)

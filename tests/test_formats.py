@@ -55,7 +55,7 @@ def test_a_path_however_it_was_saved(content):
         ('"New York" 東京', ("New York", "東京")),
         ("node1 node2\nnode2 node3", ("node1", "node2", "node3")),
         ("a b\nc", ("a", "b", "c")),
-        ("01 1\nNA null", ("01", "1", "NA", "null")),
+        ("01 1\nNa Nan", ("01", "1", "Na", "Nan")),
     ],
 )
 def test_names_are_kept(content, names):
@@ -65,7 +65,7 @@ def test_names_are_kept(content, names):
 def test_changes_are_noted():
     assert read("1 1\n1 2\n\n1 2\n").notes == ("Read 1 repeated row as parallel edges, on line 4.",)
     assert "some pairs are listed both ways" in read("a b\nb a\nb c").notes[0]
-    assert "one is named '#N/A'" in read("1,2\n2,3\n#N/A,4").notes[0]
+    assert "one is named 'x'" in read("1,2\n2,3\nx,4").notes[0]
     assert "'Ann' and 'ANN' are spelled alike" in read("Ann,Bob\nBob,ANN").notes[0]
     assert "first value was kept" in read("1 2 a\n2 1 b").notes[1]
 
@@ -100,7 +100,7 @@ def test_graph6_of_60_nodes_is_not_taken_for_json():
     [
         (" \n", "empty"),
         ("# only this", "every line is blank or a comment"),
-        ("1,2\n\n,3", "Line 3 lacks one of an edge's two nodes"),
+        ("source,target,w\n\nNULL,NULL,3\n,,4", "lacks an edge's two nodes"),
         ("1 2\n2 3\noops", "Line 3 is not an edge"),
         ("1 2\n2 3 4 5 6", "Line 2 has 5 values"),
         ('a,b\n"c,d', "Line 2 opens a quotation mark"),

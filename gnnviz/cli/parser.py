@@ -184,7 +184,7 @@ def _learning(commands: Any) -> list[ArgumentParser]:
             help=f"a TU set, a table with targets, one graph with --target, or {built_in}",
         )
         command.add_argument("--layers", type=int, help="the depth (default: the task's own)")
-        about = "random (default), scaffold, or a column that holds train, validation and test"
+        about = "random, scaffold or a column (default: the data's own split, or else random)"
         command.add_argument("--split", help=about)
     for flag, kind, about in (
         ("--epochs", int, "default: the task's own, as for the next four"),
@@ -235,6 +235,9 @@ def _reading(command: ArgumentParser) -> None:
         ("--molecules", "COLUMN", "the one that holds SMILES or graph6"),
         ("--names", "COLUMN", "the one that names the molecules, or holds a node table's ids"),
         ("--target", "COLUMN", "the one that holds the targets, of graphs or of nodes"),
+        ("--missing", "A,B", "the cells that stand for no target or no node, or none"),
+        ("--lists", "HOW", "split an edge's end such as bo;cy into nodes, or keep it whole"),
+        ("--ids", "HOW", "whether an edge's two columns have shared ids, or separate ones"),
     ):
         group.add_argument(flag, metavar=value, help=about)
 

@@ -198,6 +198,18 @@ def spelled_alike(names: Iterable[str]) -> str | None:
     return None
 
 
+def is_blank(cell: str) -> bool:
+    """Whether a cell is empty, or says in a usual way that it has no exact value."""
+    return not cell or bool(_MISSING.fullmatch(cell) or _CENSORED.fullmatch(cell))
+
+
+def is_total(cell: str) -> bool:
+    """Whether a cell heads a row of totals."""
+    return bool(
+        re.fullmatch("(grand|sub)?totals?|sum(me)?|mean|average|gesamt|合计|合計", word(cell))
+    )
+
+
 def word(cell: str) -> str:
     """A heading in lower case, without spaces or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell[:100]).lower())

@@ -16,10 +16,12 @@ from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats import headers, literals, lookalikes
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import Numbers, node_name, number, spelled_alike
-from gnnviz.formats.edgelist_writer import ESCAPES, NO_TARGET, unescape
+from gnnviz.formats.edgelist_writer import ESCAPES, LITERAL_ENDS, NO_TARGET, unescape
+from gnnviz.formats.ends import needs_tidying, tidied, two_kinds
 from gnnviz.formats.frame import headings_of, without_repeats
 from gnnviz.formats.headers import ARROWS, DIRECTIONS, Layout
 from gnnviz.formats.parts import check_listed
+from gnnviz.formats.reading import Reading
 from gnnviz.formats.table import Row, Table
 from gnnviz.graphs.build import build, check_pairs, columns_of
 from gnnviz.graphs.graph import Collection, Flags, Ints
@@ -44,44 +46,59 @@ def _read(source: Source) -> Collection:
         raise InputError("There is no graph here: every line is blank or a comment.")
     comments = [comment for _, comment in table.comments()]
     table.numbers.mixed = escaped = ESCAPES in comments
+    if literal := escaped or table.text.startswith(LITERAL_ENDS):
+        asked = replace(asked, missing=(), lists="whole")
     arrows: list[str] = []
     edges, headed = None, asked.header or asked.ends or asked.format == "edge-list-header"
     if (inline := None if headed else _inline(table)) is not None:
         layout = Layout(1, notes=[f"Read each value, such as {quoted(inline[0])}, as one edge."])
-        rows = inline[1]
+        rows, asked = inline[1], replace(asked, missing=())
+        arrows = [cells[1] for _, cells in rows]
     else:
         source.headings = headings_of([], max(len(cells) for _, cells in table.sample))
         if not source.chosen and not headers.named_ends(table.sample[0][1]):
             lookalikes.check_broken_matrix(table)
         layout = headers.find(table, asked)
+        if not literal:
+            headers.skip_second_header(table, layout, asked)
         rows = [row for row in table.sample if row[0] >= layout.start]
         width = max(max(layout.ends) + 1, *(len(cells) for _, cells in rows[:1] + rows), 0)
         source.headings = headings_of(layout.headings, width)
-        ends = tuple(source.headings[end] for end in layout.ends)
-        source.settle(header=layout.header[0] if layout.header else 0, ends=ends)
+        joined = tuple(source.headings[end] for end in layout.ends)
+        source.settle(header=layout.header[0] if layout.header else 0, ends=joined)
         if layout.header and (wide := [n for n, c in rows if len(c) > len(layout.headings)]):
             layout.notes.append(f"Line {wide[0]} has more values than the header has headings.")
         if not source.chosen:
-            lookalikes.check_headings(ends)
+            lookalikes.check_headings(joined)
         check_listed(table.lines - layout.start, twice=True)  # it may list both directions
         lookalikes.check_widths(_without_arrows(rows), layout.headings, source.chosen)
-        edges = None if table.complete else _from_grid(table, layout, rows)
+        edges = None if table.complete else _from_grid(table, layout, rows, asked)
         if edges is None and not table.complete:
             check_listed(table.lines - limits.NODES)
             rows = list(table.rows(layout.start))
     if edges is None:
         rows = without_repeats(rows, layout.header and layout.header[1], layout.notes)
-        arrows = [cells[1] if cells[2:] else "" for _, cells in rows if len(cells) > 1]
+        arrow_on = {line: cells[1] for line, cells in rows if cells[2:]}
         rows = _without_arrows(rows)
         if not escaped:
             lookalikes.check_widths(rows, layout.headings, source.chosen)
             if not _lone_by_intent(table, rows):
                 lookalikes.check_names(rows, layout.ends, bool(layout.headings))
-        edges = _from_rows(rows, layout)
+        edges = _from_rows(rows, layout, asked)
+        arrows = arrows or [arrow_on.get(line, "") for line in edges.lines]
 
     said = " ".join(comments).lower()
     if re.match(r"% *bip\b", said):
-        edges = _two_mode(edges, layout.notes)
+        layout.notes.append("The graph is bipartite, so its two sides were named L and R.")
+        edges = _two_mode(edges, "L", "R")  # KONECT numbers each side from 1
+    elif source.found.ends and (layout.header or asked.ids):
+        shared = (edges.names[node] for node in np.intersect1d(*edges.pairs.T))
+        if kinds := two_kinds(source.found.ends, shared, asked):
+            layout.notes.append(
+                f"{quoted(kinds[0])} and {quoted(kinds[1])} are two kinds of node, so each name "
+                "begins with its kind. If they are one kind, set ids to shared."
+            )
+            edges = _two_mode(edges, *(f"{kind} " for kind in kinds))
     names = _with_declared(edges.names, layout.declared)
     words = [name for name in names if number(name) is None]
     if words and len(words) <= len(names) // 4:
@@ -166,14 +183,17 @@ def _without_arrows(rows: list[Row]) -> list[Row]:
     return [(n, [c[0], *c[2:]] if len(c) > 2 and c[1] in ARROWS else c) for n, c in rows]
 
 
-def _from_grid(table: Table, layout: Layout, sample: list[Row]) -> _Edges | None:
+def _from_grid(table: Table, layout: Layout, sample: list[Row], asked: Reading) -> _Edges | None:
     """The quick way, for regular tables."""
     found = table.grid(layout.start)
     if not found or found[0].shape[1] <= max(layout.ends) or _without_arrows(sample) != sample:
         return None
     grid, lines = found
-    ends = grid[:, layout.ends].ravel()
-    names, pairs = _number_words(ends.tolist()) if grid.dtype == object else _number_integers(ends)
+    cells = grid[:, layout.ends].ravel()
+    words = grid.dtype == object
+    names, pairs = _number_words(cells.tolist()) if words else _number_integers(cells)
+    if (words or asked.missing) and needs_tidying(set(names), asked):
+        return None
     if "" in names or (layout.header and layout.headings[layout.ends[0]] in names):
         return None
     check_pairs(pairs, len(names))
@@ -207,18 +227,13 @@ def _number_words(ends: list[str], alone: Sequence[str] = ()) -> tuple[list[str]
     return list(index), pairs.reshape(-1, 2)
 
 
-def _from_rows(rows: list[Row], layout: Layout) -> _Edges:
-    alone = [row for row in rows if len(row[1]) == 1 and 0 in layout.ends]
-    full = [row for row in rows if len(row[1]) > 1 or 0 not in layout.ends]
-    a, b = layout.ends
-    for line, cells in full:
-        if len(cells) <= max(a, b) or not cells[a] or not cells[b]:
-            raise InputError(f"Line {line} lacks one of an edge's two nodes.")
+def _from_rows(rows: list[Row], layout: Layout, asked: Reading) -> _Edges:
+    full, alone = tidied(rows, layout, asked)
     if alone:
-        where = on_lines([line for line, _ in alone])
+        where = on_lines(list(dict.fromkeys(line for line, _ in alone)))
         layout.notes.append(f"Read {counted(len(alone), 'name')} alone as a node, {where}.")
-    ends = [cells[end] for _, cells in full for end in (a, b)]
-    names, pairs = _number_words(ends, [cells[0] for _, cells in alone])
+    named = [cells[end] for _, cells in full for end in layout.ends]
+    names, pairs = _number_words(named, [cells[0] for _, cells in alone])
     check_pairs(pairs, len(names))
     width = max((len(cells) for _, cells in full), default=0)
     limits.check(width, limits.FEATURES, "columns", "The table")
@@ -260,11 +275,11 @@ def _record(cell: object) -> dict[str, object]:
     return {str(key): entry for key, entry in record.items()}
 
 
-def _two_mode(edges: _Edges, notes: list[str]) -> _Edges:
-    """KONECT numbers each side of a bipartite graph from 1."""
-    notes.append("The graph is bipartite, so its two sides were named L and R.")
+def _two_mode(edges: _Edges, first: str, second: str) -> _Edges:
+    """Each column's nodes apart from the other's, with these prefixes to their names."""
     left, right = (np.unique(side, return_inverse=True) for side in edges.pairs.T)
-    names = [f"L{edges.names[i]}" for i in left[0]] + [f"R{edges.names[i]}" for i in right[0]]
+    names = [first + edges.names[i] for i in left[0]] + [second + edges.names[i] for i in right[0]]
+    names += [edges.names[i] for i in np.setdiff1d(np.arange(len(edges.names)), edges.pairs)]
     return replace(edges, names=names, pairs=np.column_stack([left[1], right[1] + len(left[0])]))
 
 

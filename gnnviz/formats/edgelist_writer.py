@@ -11,12 +11,14 @@ import numpy as np
 
 from gnnviz.errors import InputError
 from gnnviz.formats.base import Writer
-from gnnviz.formats.cells import Numbers, node_name
-from gnnviz.formats.headers import ARROWS, DIRECTIONS
+from gnnviz.formats.cells import Numbers, is_total, node_name
+from gnnviz.formats.ends import is_missing, may_be_list
+from gnnviz.formats.headers import ARROWS, DIRECTIONS, is_heading
 from gnnviz.graphs.graph import Graph, Value
 
 ESCAPES = r"# A backslash starts an escape: \u002c is a comma and \e is empty."
 NO_TARGET = '""'  # beside a node without edges; the quotes tell it from a stray line
+LITERAL_ENDS = '"source",target'  # these quotes say that an end such as NULL or a;b is one node
 _SIGNS = "[-=+@－＝＋＠]"
 # The last character of each match is escaped.
 _UNSAFE = re.compile(
@@ -59,6 +61,11 @@ def _in_names(names: Sequence[str]) -> dict[str, str | None]:
     """The reader takes 3.0 for 3, and skips arrows and a repeated header."""
     skipped = ARROWS | ({"source"} if "target" in names else set())
     return {n: _escaped(n, n in skipped or node_name(n) != n.strip()) for n in names}
+
+
+def _needs_care(name: str) -> bool:
+    """Whether the reader may take it for no node, or for several, or for a heading."""
+    return is_missing(name) or may_be_list(name) or is_total(name) or is_heading(name)
 
 
 def _in_headings(graph: Graph) -> dict[str, str | None]:
@@ -119,7 +126,13 @@ def _write(graph: Graph) -> bytes:
         [cells[value] if isinstance(value, str) else _number(value) for value in column]
         for cells, column in zip(map(dict, texts), values, strict=True)
     ]
-    rows = [["source", "target", *(cell for _, cell in headings)]]
+    literal = not escaping and any(map(_needs_care, graph.names))
+    rows = [
+        [
+            *(LITERAL_ENDS if literal else "source,target").split(","),
+            *(cell for _, cell in headings),
+        ]
+    ]
     if graph.directed:  # as Gephi says it
         rows[0].append("Type")
         columns.append(["Directed"] * len(graph.edges))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, islice, zip_longest
 
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.formats.cells import node_name, number, word
+from gnnviz.formats.cells import is_blank, node_name, number, word
 from gnnviz.formats.frame import column_of, headings_of, place_of
 from gnnviz.formats.reading import AmbiguousError, Reading
 from gnnviz.formats.table import Row, Table
@@ -32,6 +32,12 @@ _GENERIC = re.compile(
     r"|member|employee|manager|product|customer|student|course|edge|link|network|graph|list|data"
     r"|my|ego|alter|weight|type|label|relation|value)s?(id|name)?"
 )
+_ROLES = re.compile(  # one node's relation to another of its kind
+    rf"({_SOURCES}|{_TARGETS}|friend|neighbou?r|manager|boss|supervisor|reportsto|payer|payee"
+    r"|followed|follows|following|other|related)"
+    rf"({_THINGS}|account)?"
+)
+_TYPES = re.compile(r"[(\[].*[)\]]|(?i:text|str(ing)?|int(eger)?|char(acter)?|code|units?|no\.?)")
 _SIF_RELATIONS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp"}
 _TITLE_LINES = 10
 DIRECTIONS = {"directed", "undirected", "mutual"}  # in Gephi's column "Type"
@@ -73,6 +79,48 @@ def _likely_ends(cells: list[str]) -> tuple[int, int] | None:
             if (other := re.sub(first, second, heading)) != heading and other in words:
                 return place, words.index(other)
     return None
+
+
+def one_kind(headings: list[str]) -> bool:
+    """Whether two headings say that their columns hold nodes of the same kind."""
+    stems = {re.sub(r"\d|id$", "", word(heading)) for heading in headings}
+    paired = len(stems) == 1 or named_ends(headings) or _likely_ends(headings)
+    return bool(paired) or any(map(_ROLES.fullmatch, stems))
+
+
+def is_heading(cell: str) -> bool:
+    """Whether a cell reads as a column's heading, type or unit, more than as a node's name."""
+    return bool(_GENERIC.fullmatch(word(cell)) or _TYPES.fullmatch(cell))
+
+
+def skip_second_header(table: Table, layout: Layout, asked: Reading) -> None:
+    """Move the start past a row of units, or a header's second row, if there is one."""
+    rows = [row for row in table.sample if row[0] >= layout.start]
+    if not layout.header or len(rows) < 2 or rows[0][1] == layout.header[1]:
+        return
+    (line, cells), below = rows[0], [cells for _, cells in rows[1:]]
+    ends = ["".join(cells[end : end + 1]) for end in layout.ends]
+    named = tuple(end for end, name in zip(layout.ends, ends, strict=True) if not is_blank(name))
+    if len(cells) < 2 or any(number(cell) is not None for cell in cells):
+        return
+    if named and _recurs(table, rows[0], named):
+        return
+
+    def above_numbers(column: int) -> bool:
+        values = [row[column] for row in below if not is_blank("".join(row[column : column + 1]))]
+        return bool(values) and not is_blank(cells[column]) and None not in map(number, values)
+
+    over = {column for column in range(min(len(cells), 100)) if above_numbers(column)}
+    plain = all(is_blank(name) or is_heading(name) for name in ends) or set(layout.ends) <= over
+    if plain and (over or asked.header is None):
+        layout.notes.append(f"Skipped line {line}, as units or a second row of headings.")
+        layout.start = line + 1
+    elif over and len(below) > 1 and asked.header is None and not asked.format:
+        raise AmbiguousError(
+            f"Line {line} has only words, where the lines below it have numbers.",
+            {str(line): f"line {line} as headings", str(layout.header[0]): "an edge"},
+            "header",
+        )
 
 
 def _is_node_table(cells: list[str]) -> bool:

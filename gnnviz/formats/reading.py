@@ -27,6 +27,10 @@ class Reading:
         molecules: The column of SMILES or graph6.
         names: The column that names the molecules, or that holds a node table's ids.
         target: The column to learn.
+        missing: The cells that stand for no target, or for no node at an edge's end, as "A,B".
+            "none" says that there are no such cells.
+        lists: "split" if an edge's end such as "bo;cy" names several nodes, or else "whole".
+        ids: "separate" if an edge's two columns name two kinds of node, or else "shared".
         direction: The graphs' choice of that name. "in" and "both" make a bare edge list directed.
         simple: Likewise.
     """
@@ -41,6 +45,9 @@ class Reading:
     molecules: str | None = None
     names: str | None = None
     target: str | None = None
+    missing: tuple[str, ...] | None = None
+    lists: str | None = None
+    ids: str | None = None
     direction: Direction | None = None
     simple: bool | None = None
 
@@ -55,6 +62,8 @@ class Reading:
             given["decimal"] = MARKS.get(self.decimal, self.decimal)
             if given["decimal"] not in MARKS.values():
                 raise InputError(f"The decimal mark is point or comma, not {quoted(self.decimal)}.")
+        if isinstance(given["header"], str) and given["header"].isdecimal():  # a question's answer
+            given["header"] = int(given["header"])
         if self.header is not None:
             limits.check_whole(self.header, 0, limits.LINES, "The header's line")
         if self.ends is not None:
@@ -62,6 +71,13 @@ class Reading:
             given["ends"] = tuple(map(str, ends))
             if len(ends) != 2:
                 raise InputError("An edge's ends are two columns, such as payer,payee.")
+        if self.missing is not None:
+            cells = given["missing"]
+            cells = cells if isinstance(cells, list | tuple) else str(cells).split(",")
+            given["missing"] = tuple(str(cell).strip() for cell in cells if cell != "none")
+        for option, ways in (("lists", ("split", "whole")), ("ids", ("shared", "separate"))):
+            if given[option] not in (None, *ways):
+                raise InputError(f"{option} is {' or '.join(ways)}, not {quoted(given[option])}.")
         try:
             codecs.lookup(self.encoding or "utf-8")
             "".encode(self.encoding or "utf-8")  # hex and zip are codecs too, but not of text

@@ -25,7 +25,9 @@ from gnnviz.formats.text import numbered_lines
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
-_HASHTAG = r'"[#%](?!\s)(?:[^"\n]|"")*+",[^\s,]'  # in quotes, and with a second cell: a name
+_HASHTAG = (
+    r'"[#%](?!\s)(?:[^"\n]|"")*+"[,;|\t ] *+[^\s,;|]'  # in quotes, and with a second cell: a name
+)
 _COMMENT = re.compile(
     rf"""\s*+(?!{SPREADSHEET_ERROR}|{_HASHTAG})("?[#%]|//|(sep=.|[|+: ]*+---[-|+: ]*+)\s*+$)"""
 )
@@ -153,10 +155,12 @@ def table_of(text: str, asked: Reading) -> Table:
             notes.append(f"Skipped the text above the table, {on_lines(skipped)}.")
         text = "\n" * len(above) + _uncommented(rest)
     head = text[:1000]
-    if ("[,1]" in head or "\n[1,] " in head) and "source,target" not in head:
+    if ("[,1]" in head or "\n[1,] " in head) and not re.search('source"?,target', head):
         text = _from_r_console(text)
     guess = _separator([line[:2000] for _, line in islice(_lines(text), _SAMPLE)])
     separator = None if asked.separator == " " else asked.separator or guess
+    if separator != "#" and re.search(r"(?m)^#\w", text):
+        text = _with_hashtags(text, separator)
     sample: list[Row] = []
     size, complete = 0, True
     for line, cells in _rows(text, separator):
@@ -169,6 +173,35 @@ def table_of(text: str, asked: Reading) -> Table:
     margin = min((next(i for i, cell in enumerate(c) if cell) for _, c in sample), default=0)
     sample = [(line, cells[margin:]) for line, cells in sample]
     return Table(text, separator, margin, sample, complete, asked.decimal, notes)
+
+
+def _with_hashtags(text: str, separator: str | None) -> str:
+    """Where names such as #cats are nodes, put quotes round those that start a line.
+
+    They are if one also ends an edge that is no comment, or if all the rows start with one.
+    """
+    gap = f" *+{re.escape(separator)} *+" if separator else r"[ \t]++"
+    name = rf"[^\n{re.escape(separator)}]++" if separator else r"\S++"
+    tagged = re.compile(rf'(?m)^(#\w[^\s"{re.escape(separator or " ")}]*+)(?={gap}({name}))')
+    rows = list(islice(_rows(text, separator), 50 * _SAMPLE))
+    ends = [cells[1] for _, cells in rows if cells[1:]]
+    found = [(match[1], match[2].strip()) for match in islice(tagged.finditer(text), 50 * _SAMPLE)]
+    start = text.find(rows[0][1][0]) if rows else 0
+    all_below = len(rows) == 1 and len(tagged.findall(text, start)) > 1
+    # A row that was commented out names a node of the other rows, once its mark is taken off.
+    plain = {cell for _, cells in rows for cell in cells[:2]}
+    tags = any(re.fullmatch(r"#[^\W\d]\w*+", end) for end in ends)
+    if not (all_below or tags) or not found:
+        return text
+    counts = Counter(cell for pair in found for cell in pair) + Counter(ends)
+
+    def quote(match: re.Match[str]) -> str:
+        tag, other = match[1], match[2].strip()
+        linked = counts[tag] > 1 or counts[other] > 1 or other in plain
+        is_row = (linked or match.start() > start) and (counts[tag] > 1 or tag[1:] not in plain)
+        return f'"{tag}"' if is_row else tag
+
+    return tagged.sub(quote, text)
 
 
 def _uncommented(line: str) -> str:
