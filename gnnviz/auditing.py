@@ -18,6 +18,7 @@ from gnnviz.refinement.ranks import common_refinement
 from gnnviz.training.plan import Plan
 from gnnviz.training.predictions import Units
 from gnnviz.training.preparing import prepare
+from gnnviz.training.provenance import Attributes, attributes_of, encoding_notes, scored
 from gnnviz.training.summary import Figure
 from gnnviz.training.task import Task
 
@@ -54,6 +55,8 @@ class Findings:
     leaked: int  # test graphs that have a copy in the training part
     tested: int
     architectures: tuple[Line, ...]  # WL first
+    attributes: Attributes
+    scored: dict[str, int]
     notes: tuple[str, ...]
 
     @property
@@ -114,12 +117,19 @@ def audit(plan: Plan, cancelled: Cancelled = never) -> Findings:
             unfit(title, row.classes, row.method)
             for title, row in zip(titles, done.rows, strict=True)
         ),
-        notes=(_about(task, batch), *task.notes, *[done.about_duplicates()] * bool(done.undecided)),
+        attributes=attributes_of(batch),
+        scored=scored(len(split.train), len(split.validation), len(split.test)),
+        notes=(
+            _about(task, batch),
+            *task.notes,
+            *encoding_notes(batch),
+            *[done.about_duplicates()] * bool(done.undecided),
+        ),
     )
 
 
 def _about(task: Task, batch: Batch) -> str:
-    name = task.column or next(reversed(task.targets), None)
+    name = next(reversed(task.targets), task.column)
     target = f"The target is {quoted(name, 80)}, as" if name else "The targets are"
     edges = f"the labels {quoted(batch.edge_labels.name)}" if batch.edge_labels else "no labels"
     features = quoted(batch.features.name)

@@ -37,9 +37,9 @@ def inputs(graph, features):
 @pytest.mark.parametrize(
     ("features", "rows"),
     [
-        ("score", [[1.5], [0], [2.5], [0]]),
+        ("score", [[1.5, 0], [0, 1], [2.5, 0], [0, 1]]),
         ("height,mass", [[0.5, 2.5], [0.5, 3.5], [0.5, 2.5], [0.5, 4.5]]),
-        ("m*, sc*", [[2.5, 1.5], [3.5, 0], [2.5, 2.5], [4.5, 0]]),
+        ("m*, sc*", [[2.5, 1.5, 0], [3.5, 0, 1], [2.5, 2.5, 0], [4.5, 0, 1]]),
         ("team,mass", [[0, 1, 2.5], [0, 1, 3.5], [1, 0, 2.5], [0, 1, 4.5]]),
         (together(["x, y", "height"]), [[1, 0.5], [2, 0.5], [3, 0.5], [4, 0.5]]),
         ("x, y", np.eye(4).tolist()),
@@ -54,7 +54,8 @@ def test_columns_form_one_vector(features, rows):
 
 def test_missing_values_are_noted_and_a_wrong_name_is_refused():
     assert (
-        "No 'score' on 2 nodes: zeros are used." in gnnviz.wl(SQUARE, features="score,mass").notes
+        "No 'score' on 2 nodes: a flag marks that as missing."
+        in gnnviz.wl(SQUARE, features="score,mass").notes
     )
     for features in ("mass,wieght", "w*"):
         with pytest.raises(InputError, match="No node has an attribute 'w"):

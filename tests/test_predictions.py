@@ -19,10 +19,11 @@ from gnnviz import InputError
 from gnnviz.architectures import TrainedSpec
 from gnnviz.board.columns import contents
 from gnnviz.cli import main
+from gnnviz.graphs import roles
 from gnnviz.graphs.graph import Collection
 from gnnviz.state import from_example
 from gnnviz.state.analysis import analyse
-from gnnviz.training import multitask, saved, splits
+from gnnviz.training import given_splits, multitask, saved
 from gnnviz.training.preparing import prepare
 from gnnviz.training.records import auc
 from tests.support.app import ROOT
@@ -61,7 +62,9 @@ def test_a_given_split_its_predictions_and_the_saved_model(table, tmp_path, caps
     flags = ["--target", "kelvin", "--split", "part", "--predictions", out, "--save", model]
     record = command(capsys, "train", table, "--epochs", 8, "--features", "label", *flags)
     rows = rows_of(out)
-    assert list(rows[0]) == ["line", "name", "split", "target", "prediction"]
+    assert list(rows[0]) == ["line", "name", "split", "target", "prediction", "smiles"]
+    assert list(rows.pop(1).values()) == ["3", "broken", "", "", "", "C1CC"]
+    assert [row["smiles"] for row in rows] == [*SMILES, "CCCCN"]
     assert [(row["line"], row["name"]) for row in rows[:2]] == [("2", "m0"), ("4", "m1")]
     assert [row["split"] for row in rows] == [*["train"] * 4, "validation", "test"] * 8 + [""]
     assert (rows[-1]["name"], rows[-1]["target"]) == ("'=new", "")
@@ -190,6 +193,8 @@ def test_nodes_are_classified_beside_an_mlp(blocks, tmp_path, capsys):
     assert all(int(row["line"]) == 121 - int(row["name"]) for row in rows)
     assert [row["split"] == "" for row in rows] == [int(row["name"]) % 10 == 0 for row in rows]
     again = command(capsys, "predict", model, edges, "--nodes", nodes)
+    assert [int(row["line"]) for row in rows] == list(range(2, 122))
+    rows.sort(key=lambda row: again["names"].index(row["name"]))
     assert again["predictions"] == [row["prediction"] for row in rows]
     assert again["targets"] == [row["target"] or None for row in rows]
     assert command(capsys, "info", *words[1:6])["task"] == "classes"
@@ -229,9 +234,9 @@ def test_names_stay_text_in_a_notebook(tmp_path):
 def test_a_wide_table_is_searched_for_its_splits_only_once(monkeypatch):
     columns = {"part": ("train", "test"), **{f"w{i}": (0, 1) for i in range(50)}}
     graph = replace(gnnviz.load("p2"), node_attributes=columns)
-    monkeypatch.setattr(splits, "_is_split", search := Mock(wraps=splits._is_split))
+    monkeypatch.setattr(roles, "is_split", search := Mock(wraps=roles.is_split))
     for _ in range(2):
-        assert splits.other_columns(Collection.of("Wide", graph)) == list(columns)[1:]
+        assert given_splits.other_columns(Collection.of("Wide", graph)) == list(columns)[1:]
     assert search.call_count == len(columns)
 
 

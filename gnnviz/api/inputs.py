@@ -9,8 +9,15 @@ from typing import Any
 from gnnviz.censuses import catalogue
 from gnnviz.comparison.methods import UsersModule
 from gnnviz.errors import InputError, quoted
+from gnnviz.formats.reading import Reading
 from gnnviz.formats.sources import open_source
-from gnnviz.graphs.convert import from_networkx, from_pyg, target_of
+from gnnviz.graphs.convert import (
+    from_networkx,
+    from_pyg,
+    graph_splits,
+    graph_targets,
+    node_supervision,
+)
 from gnnviz.graphs.direction import all_following, check_direction, following
 from gnnviz.graphs.graph import Collection, Direction, Graph
 from gnnviz.training.catalogue import TASKS
@@ -33,6 +40,9 @@ def load(
     molecules: str | None = None,
     names: str | None = None,
     target: str | None = None,
+    missing: str | None = None,
+    lists: str | None = None,
+    ids: str | None = None,
     direction: Direction | None = None,
     simple: bool = False,
 ) -> Graph:
@@ -54,6 +64,9 @@ def load(
         molecules: The column of SMILES or graph6.
         names: The column that names the molecules, or that holds the node table's ids.
         target: The column that holds each graph's target.
+        missing: The cells that stand for no target or no node, as "A,B", or "none".
+        lists: "split" if an edge's end such as "bo;cy" names several nodes, or else "whole".
+        ids: "separate" if an edge's two columns name two kinds of node, or else "shared".
         direction: Where messages come from in a directed graph: "in" (the arcs into a node),
             "both" (in and out, kept apart) or "none". The first two make a bare edge list directed.
         simple: Whether to leave out loops, and merge parallel edges.
@@ -85,6 +98,7 @@ def _collection(given: Any, reading: dict[str, Any]) -> Collection:
             if name in TASKS and TASKS[name].make:
                 return Collection.of(TASKS[name].title, *built_in_task(name).graphs)
         return open_source(name, **reading)[0]
+    missing = Reading(missing=reading.pop("missing", None)).missing
     if reading := {name: value for name, value in reading.items() if value is not None}:
         raise InputError(f"{next(iter(reading))} says how to read a file, and this is no path.")
     if is_graph(given) or not (isinstance(given, Iterable) or hasattr(given, "__getitem__")):
@@ -93,9 +107,28 @@ def _collection(given: Any, reading: dict[str, Any]) -> Collection:
             f"not a {type(given).__name__}."
         )
     items = list(given)
+    graphs = list(map(graph_of, items))
     return replace(
-        Collection.of("The collection", *map(graph_of, items)), targets=tuple(map(target_of, items))
+        Collection.of("The collection", *graphs),
+        targets=graph_targets(items, graphs),
+        splits=graph_splits(items),
+        missing=missing,
     )
+
+
+def one_graph(given: Any, target: str, **reading: Any) -> Collection:
+    """A graph in memory as a collection, whose nodes have the attribute `target` and any masks."""
+    direction, simple = reading.pop("direction", None), reading.pop("simple", False)
+    graph, missing = graph_of(given, direction, simple), reading.pop("missing", None)
+    if reading := {name: value for name, value in reading.items() if value is not None}:
+        raise InputError(f"{next(iter(reading))} says how to read a file, and this is no path.")
+    if _is(given, "torch_geometric.data.data", "BaseData"):
+        columns = node_supervision(given, target, len(graph))
+        # Explore cannot hold a target with gaps, so the graph's note says that it was left out.
+        notes = tuple(note for note in graph.notes if f"attribute {quoted(target)}" not in note)
+        graph = replace(graph, node_attributes={**graph.node_attributes, **columns}, notes=notes)
+    found = Collection.of(graph.title or "The graph", graph)
+    return replace(found, target=target, missing=Reading(missing=missing).missing)
 
 
 def own_model(given: object, weights: Path | None) -> UsersModule | None:

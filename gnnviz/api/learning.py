@@ -42,7 +42,10 @@ class Training:
 
     def predictions(self, model: int = -1) -> Predictions:
         """Of the first run. With folds, each is from the fold that tested it."""
-        return predictions_of(*self._history.predictions(self._finished(model)), self.notes)
+        model = self._finished(model)
+        found, attributes = self._history.predictions(model), self._history.overviews[0].attributes
+        notes = (*self.notes, summary.about_predictions(self._history, model))
+        return predictions_of(*found, notes, attributes[model])
 
     def save(self, path: Path, model: int = -1) -> None:
         """The first run's weights, for `predict` and the app."""
@@ -63,6 +66,7 @@ class Training:
         if self._history.outcomes(last := len(self.results) - 1):
             found = self._history.predictions(last)
             lead += f"<h4>{escape(self._history.plan.models[last].title)}</h4>"
+            lead += f"<p>{escape(summary.about_predictions(self._history, last))}</p>"
             lead += mistakes.overview(*found) + mistakes.worst_rows(*found)
         return notebook.whole(lead, [], self.notes, None)
 
@@ -94,8 +98,8 @@ def train(
 
     `data` is a path, a built-in task's name, a list of PyG graphs with `y`, or one graph whose
     nodes have the attribute `target` ("y" by default). A path is read as by `load`, with its
-    keywords. `split` is "random", "scaffold" or a column's heading; a PyG graph's masks are used
-    unless it is given. Settings left at None are the task's own. With `kernel` false, the WL
+    keywords. `split` is "random", "scaffold" or a column's heading; by default it is the split that
+    the data gives, if any. Settings left at None are the task's own. With `kernel` false, the WL
     kernel's baseline is skipped.
 
     >>> train("karate", "gcn-sym", epochs=2).task
@@ -112,7 +116,7 @@ def train(
     plan = plan_of(data, model, task, features, edge_labels, device, settings, reading)
     asked = len(plan.models)
     history = _run(_with_mlp(plan), asked, kernel)
-    notes = [*summary.about_homophily(history.overviews[0]), *history.overviews[0].notes]
+    notes = summary.notes(history)
     for place, title in enumerate(distinct_titles(history.plan.models)):
         if stopped := history.diverged(place):
             notes.append(f"{title} diverged in epoch {stopped.number}, so that run is left out.")
@@ -169,7 +173,7 @@ def _record(history: History, model: int) -> dict[str, Any]:
     }
     names: dict[Measure, str] = {"value": main}
     names |= {"rmse": "rmse", "mae": "mae"} if overview.targets else {}
-    names |= {"auc": "auc"} if len(overview.classes) == 2 else {}
+    names |= {"auc": "auc"} if overview.has_auc else {}
     mlps = [m for m, spec in enumerate(history.plan.models) if spec.preset == "mlp"]
     for measure, name in names.items():
         rivals = {"baseline": summary.of_constant(history, measure)}
@@ -185,7 +189,14 @@ def _record(history: History, model: int) -> dict[str, Any]:
         record["model_ceiling"] = summary.ceiling(history, model)
     if overview.one_graph:
         record["homophily"] = overview.homophily
+    if overview.has_auc:
+        record["auc_runs"] = summary.auc_runs(history, model)
+    if len(overview.targets) > 1:
+        record["tasks"] = summary.by_task(history, model)
     return record | {
+        "inputs": list(overview.attributes[model].inputs),
+        "unused": list(overview.attributes[model].unused),
+        "scored": summary.scored(history),
         "best_epochs": [outcome.best_epoch for outcome in history.outcomes(model)],
         "parameters": overview.parameters[model],
         "device": overview.device,

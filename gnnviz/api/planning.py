@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from gnnviz.api.inputs import collection_of, graph_of, is_graph
+from gnnviz import limits
+from gnnviz.api.inputs import collection_of, is_graph, one_graph
 from gnnviz.architectures import ModelSpec, preset
 from gnnviz.errors import InputError, quoted
-from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.graphs.graph import Collection
+from gnnviz.training import given_splits
 from gnnviz.training.catalogue import DATA_SET, NODES, TASKS, built_in
 from gnnviz.training.plan import Plan
 from gnnviz.training.task import Kind
 
 Models = str | ModelSpec | Sequence[str | ModelSpec]
-_MASKS = {"train_mask": "train", "val_mask": "validation", "test_mask": "test"}
 
 
 def plan_of(
@@ -45,8 +46,10 @@ def plan_of(
         entry = TASKS[source]
     else:
         entry = TASKS[NODES if source.count == 1 and source.targets is None else DATA_SET]
-        if is_graph(data) and source.pick(0).node_attributes.get("masks"):
-            given.setdefault("split", "masks")
+        # To ask a file for folds is to ask for another split than the one that it gives.
+        given = _with_given_split(
+            source, given, by_default=is_graph(data) or not given.get("folds")
+        )
     sized = tuple(
         spec if isinstance(own, ModelSpec) else entry.sized((spec,))[0]
         for own, spec in zip(named or ["gin"], specs, strict=True)
@@ -55,13 +58,24 @@ def plan_of(
     return Plan(source, sized, chosen, features, edge_labels, str(device), task)
 
 
+def _with_given_split(
+    source: Collection, settings: dict[str, Any], by_default: bool
+) -> dict[str, Any]:
+    """The settings, with the data's own split unless another is named, and a run for each mask."""
+    columns = given_splits.columns_of(source)
+    names = given_splits.names_in(columns)
+    if names and by_default and "split" not in settings:
+        given_splits.check_understood(names[0], columns)
+        settings = {"split": names[0], **settings}
+    if settings.get("split") in names:
+        runs = len(given_splits.parts_of(settings["split"], columns)[0])
+        settings = {"repeats": min(runs, limits.REPEATS), **settings}
+    return settings
+
+
 def _source(data: Any, reading: dict[str, Any]) -> Collection | str:
     if is_graph(data):
-        graph = graph_of(data, reading.pop("direction", None), reading.pop("simple", False))
-        graph, target = _with_split(graph), reading.pop("target", "y")
-        if reading:
-            raise InputError(f"{next(iter(reading))} says how to read a file, and this is no path.")
-        return replace(Collection.of(graph.title or "The graph", graph), target=target)
+        return one_graph(data, reading.pop("target", "y"), **reading)
     if isinstance(data, str | os.PathLike) and not os.path.exists(name := os.fspath(data)):
         if name in TASKS and TASKS[name].make:
             return name
@@ -71,16 +85,3 @@ def _source(data: Any, reading: dict[str, Any]) -> Collection | str:
                 f"{quoted(name, 200)} is not a file or a TU folder, nor one of: {names}."
             )
     return collection_of(data, **reading)
-
-
-def _with_split(graph: Graph) -> Graph:
-    """PyG's three masks, as one column. Of several splits, the first."""
-    columns = dict(graph.node_attributes)
-    if not _MASKS.keys() <= columns.keys():
-        return graph
-    parts: list[str | None] = [None] * len(graph)
-    for mask, part in _MASKS.items():
-        for node, flag in enumerate(columns.pop(mask)):
-            if (flag[0] if isinstance(flag, tuple) else flag) in (1, "True", "true"):
-                parts[node] = part
-    return replace(graph, node_attributes={**columns, "masks": tuple(parts)})

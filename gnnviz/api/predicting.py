@@ -6,14 +6,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gnnviz.api.inputs import Path, collection_of, graph_of, is_graph
+import numpy as np
+
+from gnnviz.api.inputs import Path, collection_of, is_graph, one_graph
 from gnnviz.errors import InputError
 from gnnviz.formats.archives import contents
 from gnnviz.formats.files import within
 from gnnviz.graphs.graph import Collection
 from gnnviz.outputs import write
+from gnnviz.training import provenance
 from gnnviz.training.predictions import Predicted, Units
 from gnnviz.training.splits import PARTS
+from gnnviz.training.task import has_target
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,9 @@ class Predictions:
         names: As in the file.
         lines: In the file, or None.
         splits: "train", "validation" or "test"; None for what was in no split.
+        inputs: The node and edge attributes that the model read.
+        unused: Those that it did not.
+        scored: How many rows have a target, in each part. Without a split, all are "test".
         notes: Among them, the rows that could not be read, and labels that the model never saw.
     """
 
@@ -35,6 +42,9 @@ class Predictions:
     names: tuple[str, ...]
     lines: tuple[int | None, ...]
     splits: tuple[str | None, ...]
+    inputs: tuple[str, ...]
+    unused: tuple[str, ...]
+    scored: dict[str, int]
     notes: tuple[str, ...]
     _units: Units = field(repr=False)
     _predicted: Predicted = field(repr=False)
@@ -55,17 +65,28 @@ class Predictions:
 
 
 def predictions_of(
-    units: Units, predicted: Predicted, notes: tuple[str, ...], unseen: tuple[str, ...] = ()
+    units: Units,
+    predicted: Predicted,
+    notes: tuple[str, ...],
+    attributes: provenance.Attributes,
+    unseen: tuple[str, ...] = (),
 ) -> Predictions:
     def spelled(rows: list[list[float]]) -> tuple[Any, ...]:
         return tuple([*map(units.spell, row)] if row[1:] else units.spell(row[0]) for row in rows)
 
+    parts = predicted.parts[has_target(units.truth)]
+    if (predicted.parts < 0).all():
+        scored = provenance.scored(test=len(parts))
+    else:
+        scored = provenance.scored(*(int(np.sum(parts == part)) for part in range(3)))
     return Predictions(
         spelled(predicted.values.tolist()),
         spelled(units.truth.tolist()),
         units.names,
         tuple(line or None for line in units.lines.tolist()),
         tuple((*PARTS, None)[part] for part in predicted.parts.tolist()),
+        *attributes,
+        scored,
         notes,
         units,
         predicted,
@@ -99,11 +120,11 @@ def predict(saved: Any, graphs: Any, *, device: str = "auto", **reading: Any) ->
             "A model reads graphs as it did in training: leave out direction and simple."
         )
     if is_graph(graphs):
-        collection = Collection.of("The graph", graph_of(graphs))
+        collection = one_graph(graphs, card.column or "y", missing=reading.get("missing"))
     else:
         collection = _with_truth(graphs, card.column, reading)
     done = apply(file, collection, str(device))
-    return predictions_of(done.units, done.predicted, done.notes, done.unseen)
+    return predictions_of(done.units, done.predicted, done.notes, done.attributes, done.unseen)
 
 
 def _with_truth(graphs: Any, column: str | None, reading: dict[str, Any]) -> Collection:

@@ -1,12 +1,13 @@
 """`wl` and `kernel`."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from gnnviz import limits
 from gnnviz.api.comparing import by_name
-from gnnviz.api.inputs import graph_of, graphs_of
+from gnnviz.api.inputs import collection_of, graphs_of
 from gnnviz.api.shown import ADDRESS, Scene
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.methods import WL
@@ -16,6 +17,7 @@ from gnnviz.graphs.batch import join, notes_on
 from gnnviz.graphs.graph import Direction, Ints
 from gnnviz.refinement.colours import refine
 from gnnviz.refinement.kernel import subtree_kernel
+from gnnviz.training import provenance
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,22 +102,46 @@ def wl(
     )
 
 
+class KernelMatrix(np.ndarray[Any, np.dtype[np.int64]]):
+    """A NumPy array that says what it is of. Arrays made from it do not.
+
+    Attributes:
+        inputs: The node and edge attributes that were read.
+        unused: Those that were not.
+        scored: As for `train`, and all 0, since a kernel scores nothing.
+        notes: What loading changed.
+    """
+
+    inputs: tuple[str, ...]
+    unused: tuple[str, ...]
+    scored: dict[str, int]
+    notes: tuple[str, ...]
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+
 def kernel(
-    graphs: Iterable[Any],
+    graphs: Any,
     layers: int,
     *,
     features: str | None = None,
     edge_labels: str | None = None,
     direction: Direction | None = None,
     simple: bool = False,
-) -> Ints:
-    """The WL subtree kernel matrix of the graphs, over rounds 0 to `layers`.
+) -> KernelMatrix:
+    """The WL subtree kernel matrix of a list or a file of graphs, over rounds 0 to `layers`.
 
     >>> kernel(["p3", "c3"], 2).tolist()
     [[19, 12], [12, 27]]
     """
     limits.check_whole(layers, 0, limits.ROUNDS, "The number of rounds")
-    if not (listed := [graph_of(graph, direction, simple) for graph in graphs]):
+    collection = collection_of(graphs, direction, simple)
+    if not (listed := collection.graphs()):
         raise InputError("Give at least one graph.")
     batch = join(listed, features, edge_labels)
-    return subtree_kernel(batch, refine(batch, rounds=layers), layers)
+    matrix = subtree_kernel(batch, refine(batch, rounds=layers), layers).view(KernelMatrix)
+    matrix.inputs, matrix.unused = provenance.attributes_of(batch)
+    matrix.scored = provenance.scored()
+    matrix.notes = (*provenance.reader_notes(collection, listed), *provenance.encoding_notes(batch))
+    return matrix

@@ -28,6 +28,9 @@ class Audit:
             `floor` on RMSE that they set for the whole data set. After the three lines above come
             WL and each model, with the pairs that it cannot separate though their targets differ.
         layers: The depth that those have.
+        inputs: The node and edge attributes that they read.
+        unused: Those that they do not.
+        scored: The number of graphs in each part of the split.
         notes: What loading changed, and how it was split.
     """
 
@@ -37,6 +40,9 @@ class Audit:
     leaks: int
     findings: tuple[Mapping[str, Any], ...]
     layers: int
+    inputs: tuple[str, ...]
+    unused: tuple[str, ...]
+    scored: dict[str, int]
     notes: tuple[str, ...]
     _found: auditing.Findings = field(repr=False)
     _plan: Plan = field(repr=False)
@@ -89,4 +95,14 @@ def audit(
         for line in found.lines
     )
     counts = found.duplicates.count, found.conflicts.count, found.leaks.count
-    return Audit(len(found.units.names), *counts, findings, found.depth, found.notes, found, plan)
+    return Audit(
+        len(found.units.names),
+        *counts,
+        findings,
+        found.depth,
+        *found.attributes,
+        found.scored,
+        found.notes,
+        found,
+        plan,
+    )

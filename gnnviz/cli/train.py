@@ -9,13 +9,14 @@ from gnnviz import api
 from gnnviz.api.inputs import check_folder
 from gnnviz.architectures import distinct_titles, file_stems
 from gnnviz.cli.reports import aligned, emit, joined, progress_bar, reading, record_of
-from gnnviz.errors import counted
+from gnnviz.errors import counted, listed
 from gnnviz.training import summary
 from gnnviz.training.records import History, Measure
 from gnnviz.training.summary import Figure
 
 _OF_DATA = ("task", "features", "edge_labels", "split", "layers", "seed")
 _OF_TRAINING = ("epochs", "learning_rate", "batch_size", "dropout", "weight_decay", "device")
+_NAMED = 6  # inputs
 _PRINTED = 3  # pairs of each finding
 
 
@@ -40,6 +41,9 @@ def run(arguments: Namespace) -> None:
                 )
                 write(file, model)
                 notes += [f"Saved {file}."] * (len(stems) > 1)
+    if arguments.predictions and history.outcomes(last := len(models) - 1):
+        said = summary.about_predictions(history, last)
+        notes.append(f"{stems[last]}: {said}" if last else said)
     records = [{**record, "notes": notes} for record in done.results]
     emit(arguments, joined(records), _report(history), notes)
 
@@ -65,12 +69,22 @@ def _report(history: History) -> list[str]:
         title = "WL" + " kernel with an SVM" * bool(history.kernel)
         table.append([title, "", *ceiling(None), *cells(partial(summary.of_kernel, history))])
     repeats = counted(settings.repeats, "fold" if settings.folds else "seed")
+    inputs = max((attributes.inputs for attributes in overview.attributes), key=len)
+    sizes = ", ".join(f"{count:,} {part}" for part, count in summary.scored(history).items())
+    if settings.folds:
+        sizes += " over all the folds"
     return [
         f"{summary.subject(history)}, {repeats}, on the {overview.device}",
         "Train is scored at the last epoch, and the rest at the best by validation.",
+        f"Inputs: {_some(inputs)}. Rows scored: {sizes}.",
         *aligned(table),
         summary.winner(history),
     ]
+
+
+def _some(names: tuple[str, ...]) -> str:
+    more = [f"{len(names) - _NAMED:,} more"] if names[_NAMED:] else []
+    return listed([*names[:_NAMED], *more]) or "no attribute"
 
 
 def predict(arguments: Namespace) -> None:

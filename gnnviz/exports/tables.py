@@ -1,5 +1,6 @@
 """Classes, embeddings, predictions and a race's metrics as CSV."""
 
+import codecs
 import csv
 import io
 import re
@@ -10,7 +11,7 @@ from gnnviz import limits
 from gnnviz.architectures import distinct_titles
 from gnnviz.exports.picture import Column
 from gnnviz.graphs.features import show
-from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.graph import Floats, Graph, InputRows
 from gnnviz.graphs.skeletons import is_molecule
 from gnnviz.training.predictions import Predicted, Units
 from gnnviz.training.records import History
@@ -76,28 +77,59 @@ def metrics_csv(history: History) -> bytes:
 
 
 def predictions_csv(units: Units, predicted: Predicted, unseen: Sequence[str] = ()) -> bytes:
-    """A row a graph or node, and with several targets a row for each of those."""
-    several, any_unseen = len(units.targets) > 1, any(unseen)
+    """A row for every row of the user's table, in its order, or else for each graph or node.
 
-    def cell(value: float) -> object:
-        own = units.spell(value)
-        return as_text(own) if isinstance(own, str) and not _NEGATIVE.fullmatch(own) else own
+    Several targets get two columns each beside a table, and otherwise a row each.
+    """
+    count, several = len(units.names), len(units.targets) > 1
+    given = units.rows or InputRows(units.lines.tolist(), range(count))
+    unlisted = sorted(set(range(count)) - set(given.places))  # nodes that only edges name
+    beside = several and bool(given.keys)
 
-    headings = ["line", "name", "split", "target", "prediction"]
-    headings += ["probability"] * bool(units.classes) + ["of"] * several + ["unseen"] * any_unseen
-    truths, values = units.truth.tolist(), predicted.values.tolist()
+    def cells(values: Floats) -> list[object]:
+        spelled = map(units.spell, values.tolist())
+        return [
+            as_text(v) if isinstance(v, str) and not _NEGATIVE.fullmatch(v) else v for v in spelled
+        ]
+
+    def results(task: int) -> dict[str, Sequence[object]]:
+        """The columns about one target, with a cell for each graph or node."""
+        suffix = f" {units.targets[task]}" if beside else ""
+        columns: dict[str, Sequence[object]] = {
+            "split": [(*PARTS, "")[part] for part in predicted.parts.tolist()],
+            f"target{suffix}": cells(units.truth[:, task]),
+            f"prediction{suffix}": cells(predicted.values[:, task]),
+        }
+        if units.classes:
+            columns["probability"] = predicted.confidence.tolist()
+        if several and not beside:
+            columns["of"] = [as_text(units.targets[task])] * count
+        if any(unseen):
+            columns["unseen"] = list(map(as_text, unseen))
+        return columns
+
+    tables = list(map(results, range(units.truth.shape[1])))
+    if beside:
+        tables = [{heading: column for table in tables for heading, column in table.items()}]
+    keys = {key: column for key, column in given.keys.items() if key not in ("line", "name")}
+    places = [*given.places, *unlisted]
+    names = [
+        units.names[place] if place >= 0 else "".join(given.names[row : row + 1])
+        for row, place in enumerate(places)
+    ]
+    lines = [*given.lines, *[0] * len(unlisted)]
     rows = (
         [
-            *(units.lines[row] or None, as_text(name), (*PARTS, "")[predicted.parts[row]]),
-            *(cell(truth), cell(value)),
-            *[float(predicted.confidence[row])] * bool(units.classes),
-            *([as_text(units.targets[k])] if several else ()),
-            *([as_text(unseen[row])] if any_unseen else ()),
+            *(lines[row] or None, as_text(names[row])),
+            *(column[place] if place >= 0 else None for column in table.values()),
+            *(as_text(column[row]) for column in keys.values()),
         ]
-        for row, name in enumerate(units.names)
-        for k, (truth, value) in enumerate(zip(truths[row], values[row], strict=True))
+        for row, place in enumerate(places)
+        for table in tables
     )
-    return as_csv(headings, rows, "utf-8" if "".join(units.names).isascii() else "utf-8-sig")
+    headings = ["line", "name", *tables[0], *map(as_text, keys)]
+    data = as_csv(headings, rows, "utf-8")
+    return data if data.isascii() else codecs.BOM_UTF8 + data
 
 
 def _check(size: int) -> None:

@@ -39,9 +39,18 @@ def standings(history: History, kernel_status: str = "skipped") -> str:
         now = overview.wl_ceiling if model is None else overview.ceilings[model]
         return [f"{summary.ceiling(history, model) if history.finished else now:.1%}"]
 
+    def size(split: str) -> str:
+        if not history.plan.settings.folds:
+            return f"{overview.sizes[split]:,}"
+        if not history.finished:
+            return f"{overview.sizes[split]:,} in this fold"
+        if split == "test":
+            return f"{summary.scored(history)[split]:,} in {len(history.overviews)} folds"
+        return f"about {history.overviews[0].sizes[split]:,} a fold"
+
     headings = [
         _HEADINGS[split]
-        + (f" {measure.upper()}" if measure in ("mae", "auc") else f" ({overview.sizes[split]:,})")
+        + (f" {measure.upper()}" if measure in ("mae", "auc") else f" ({size(split)})")
         for measure, split in summary.columns(overview)
     ]
     title = (
@@ -97,8 +106,11 @@ def per_target(history: History) -> str:
             ("Always the mean", [o.constant for o in history.overviews]),
         ]:
             by_target = zip(*(own[split].errors for own in scores), strict=True)
-            shown = (np.power(10, np.divide(e, 2)).tolist() if own_units else e for e in by_target)
-            rows.append(row([title, *(Figure.of(own).show(overview.measure) for own in shown)]))
+            known = (tuple(filter(np.isfinite, errors)) for errors in by_target)
+            shown = (np.power(10, np.divide(e, 2)).tolist() if own_units else e for e in known)
+            rows.append(
+                row([title, *(Figure.of(e).show(overview.measure) if e else "" for e in shown)])
+            )
         tables.append(f'<table class="standings">{"".join(rows)}</table>')
     return "<p></p>".join(tables)
 

@@ -101,12 +101,13 @@ def contents(path: Path) -> bytes:
 
 
 def on_disk(home: Path) -> Folder:
-    """Down to the raw/ of a data set's own folder."""
+    """Down to the raw/ and split/ of a data set's own folder."""
     sizes: dict[str, int] = {}
     with reading("folder"):
         for top, folders, files in os.walk(home):
             inside = Path(top).relative_to(home)
-            folders[:] = [f for f in folders if not f.startswith(".") and len(inside.parts) < 2]
+            deeper = len(inside.parts) < 2 or inside.parts[1:] == ("split",)
+            folders[:] = [f for f in folders if not f.startswith(".") and deeper]
             paths = filter(Path.is_file, (Path(top, name) for name in files))
             sizes |= {(inside / path.name).as_posix(): path.stat().st_size for path in paths}
             limits.check(len(sizes), limits.MEMBERS, "files or more", "The folder")

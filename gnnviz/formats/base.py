@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from gnnviz.formats.reading import Reading
 from gnnviz.formats.table import Table, table_of
-from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.graphs.graph import Collection, Graph, InputRows
 
 T = TypeVar("T")
 
@@ -24,6 +24,7 @@ class Source:
         most: For a preview, how many molecules are enough.
         cut: Whether there were more.
         node_lines: Of a node table, the line of each of the graph's nodes, or 0.
+        rows: Of a node table, all its rows.
     """
 
     text: str
@@ -36,6 +37,7 @@ class Source:
     most: int | None = None
     cut: bool = False
     node_lines: tuple[int, ...] = ()
+    rows: InputRows | None = None
     _parsed: dict[object, Any] = field(default_factory=dict)
 
     @property

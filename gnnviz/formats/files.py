@@ -81,7 +81,10 @@ class Opening:
             keys = ", ".join(FORMATS)
             raise InputError(f"There is no format {quoted(asked.format)}. Use one of: {keys}.")
         if isinstance(given, Path) and given.is_dir():
-            found = self._folder(archives.on_disk(given), given.resolve().name)
+            home = given.resolve()
+            if home.name == "raw" and (home.parent / "split").is_dir():  # as OGB keeps them
+                home = home.parent
+            found = self._folder(archives.on_disk(home), home.name)
         elif isinstance(given, Path):
             found = self._file(archives.contents(given), archives.title_of(given.name))
         else:
@@ -93,6 +96,7 @@ class Opening:
         elif asked.names and not found.names:
             raise InputError("Names are chosen, but there are neither molecules nor a node table.")
         found = all_following(found, asked.direction, bool(asked.simple))
+        found = replace(found, missing=asked.missing)
         if asked.target is None or found.target is not None:
             return found
         known = list(found.pick(0).node_attributes) if found.count == 1 else []
@@ -114,7 +118,8 @@ class Opening:
                 self.node_source = _source(self.nodes, title, self._for_nodes())
             assert self.node_source
             graph = nodetable.attach(found.pick(0), self.node_source)
-        return replace(found, make=(graph,).__getitem__, node_lines=self.node_source.node_lines)
+        lines, rows = self.node_source.node_lines, self.node_source.rows
+        return replace(found, make=(graph,).__getitem__, node_lines=lines, rows=rows)
 
     def _for_nodes(self) -> Reading:
         asked = self.reading

@@ -7,14 +7,13 @@ from dataclasses import replace
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats.base import Source
-from gnnviz.formats.cells import Numbers, node_name, number, word
+from gnnviz.formats.cells import Numbers, is_total, node_name, number, word
 from gnnviz.formats.frame import Frame, column_of, frame_of
 from gnnviz.formats.headers import named_ends
 from gnnviz.formats.parts import points_in, positions_of
 from gnnviz.graphs.build import build
-from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.graph import Graph, InputRows
 
-_TOTALS = re.compile("(grand)?totals?|sum(me)?|mean|average|gesamt|合计|合計")
 _IDS = (r"(node|vertex)?id", r"node|vertex|index|key", r"(node|vertex)?name", r"label")
 
 
@@ -35,7 +34,7 @@ def attach(graph: Graph, source: Source) -> Graph:
     for place, (line, name) in enumerate(zip(frame.lines, ids, strict=True)):
         if not name:
             raise InputError(f"Line {line} has no id.")
-        if line == frame.lines[-1] and name not in index and _TOTALS.fullmatch(word(name)):
+        if line == frame.lines[-1] and name not in index and is_total(name):
             table.notes.append(f"Skipped {quoted(name)} on line {line}, as a row of totals.")
             frame = replace(frame, lines=frame.lines[:-1], columns=[c[:-1] for c in frame.columns])
             break
@@ -48,6 +47,7 @@ def attach(graph: Graph, source: Source) -> Graph:
             repeated.append(line)
     rows = [row_of.get(node, -1) for node in range(len(names))]
     source.node_lines = tuple(frame.lines[row] if row >= 0 else 0 for row in rows)
+    source.rows = InputRows(frame.lines, [index[name] for name in ids[: len(frame.lines)]])
     columns: dict[str, Sequence[object]] = {}
     for i, (heading, cells) in enumerate(zip(frame.headings, frame.columns, strict=True)):
         if i != key and (i or heading != "column 1" or not source.found.header):  # or row names

@@ -19,6 +19,7 @@ from gnnviz.graphs.graph import Collection, Floats
 from gnnviz.graphs.listing import Listing
 
 _SIZES = re.compile(r"(.*)num-node-list\.csv(\.gz)?")
+_PART = r"(train|valid|test)\.csv(\.gz)?"
 _OWNERS = {"edge": "edge", "node-feat": "node", "node-label": "node", "edge-feat": "edge"}
 
 
@@ -70,8 +71,26 @@ def read(folder: Folder, title: str, target: str | None) -> Collection:
         of_edges,
         listing=Listing.UNDIRECTED,  # its loader adds each edge's reverse
         format="Open Graph Benchmark",
+        splits=_splits(folder, home, len(graph_of) if len(nodes) == 1 else len(nodes)),
         **aims,
     )
+
+
+def _splits(folder: Folder, home: str, count: int) -> dict[str, tuple[str | None, ...]]:
+    """Each folder of split/, as a column that names the part of each graph, or of each node."""
+    columns: dict[str, list[str | None]] = {}
+    beside = re.escape(home.removesuffix("raw/"))
+    for path in sorted(folder.sizes):
+        if not (match := re.fullmatch(rf"{beside}(split(/[^/]+)?)/{_PART}", path)):
+            continue
+        column = columns.setdefault(match[1], [None] * count)
+        for place in packed.numbers_in(decode(folder.read(path)), path, True).ravel().tolist():
+            if not 0 <= place < count or column[int(place)] not in (None, match[3]):
+                raise InputError(f"{path} lists {place:.0f}: out of range, or in another part too.")
+            column[int(place)] = match[3]
+    if not columns and any(re.match(f"{beside}split/", path) for path in folder.sizes):
+        return {"split": ("no train.csv, valid.csv or test.csv",) * count}  # refused in training
+    return {name: tuple(column) for name, column in columns.items()}
 
 
 def _columns(table: Floats | None) -> packed.Arrays:

@@ -1,7 +1,9 @@
 """A record a graph: its SMILES, MOL block or graph6, and then its name, its target and the rest."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -10,11 +12,13 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats.base import Source
 from gnnviz.formats.cells import Numbers, number, word
-from gnnviz.formats.frame import Frame, column_of
+from gnnviz.formats.frame import Frame, column_of, place_of
 from gnnviz.formats.parts import numbered
 from gnnviz.formats.reading import AmbiguousError
+from gnnviz.graphs import roles
 from gnnviz.graphs.build import text, value
-from gnnviz.graphs.graph import Collection, Graph
+from gnnviz.graphs.features import columns_in
+from gnnviz.graphs.graph import Collection, Columns, Graph, InputRows, Value
 from gnnviz.jobs.progress import report
 
 _TARGET = re.compile(r"target|label|y|class|activity|active|outcome|exp|expt|measured.*")
@@ -25,7 +29,7 @@ _NAMES = (
 _ASIDE = re.compile(  # columns that say something of a record, but are not what is learnt
     r"num|no|nr|number|index|row|unnamed0|split|set|fold|.*smiles.*|inchi(key)?|cas(no|rn)?"
     r"|formula|(remark|note|comment|source|ref|reference|unit)s?|date|.*year|url|doi|status"
-    r"|sd|std|stdev|stddev|sem|.*error|.*uncertainty|batch|plate|lot|standard(units|relation)"
+    r"|sd|std|stdev|stddev|sem|.*error|.*uncertainty|batch|plate|lot|.*(units|relation|qualifier)"
 )
 _YES_OR_NO = re.compile(r"yes|no|y|n|true|false|(in|non)?(active|toxic)|pos(itive)?|neg(ative)?")
 
@@ -48,11 +52,16 @@ def collection(
     limits.check(len(frame.lines), limits.GRAPHS, "graphs", "The file")
     headings, asked = frame.headings, source.asked
     named = _name_column(frame, column, asked.names)
+    table = dict(zip(headings, frame.columns, strict=True))
+    splits = roles.split_columns(table)
     if asked.target is not None:
-        aimed: int | None = column_of(asked.target, headings, "to learn", but=column)
+        aimed = _asked_columns(asked.target, headings, column)
     else:
-        aimed = _target_column(frame, {column, named}, source.notes) if numbers else None
-    name, target = (None if at is None else headings[at] for at in (named, aimed))
+        used = {column, named, *map(headings.index, splits)}
+        guess = _target_column(frame, used, source.notes) if numbers else None
+        aimed = [] if guess is None else [guess]
+    name = None if named is None else headings[named]
+    target = asked.target if aimed[1:] else headings[aimed[0]] if aimed else None
     source.headings = headings
     source.settle(molecules=headings[column], names=name, target=target)
 
@@ -63,15 +72,73 @@ def collection(
     names = () if named is None else tuple(text(frame.columns[named][i]) for i in kept)
     make = partial(_make, store, names, source.title, len(kept))
     found = Collection(source.title, len(kept), make, names=names, lines=tuple(lines))
-    splits = {
-        heading: tuple(cells[i] for i in kept)
-        for heading, cells in zip(headings, frame.columns, strict=True)
-        if _is_split(cells)
-    }
-    found = replace(found, splits=splits)
-    if aimed is None or target is None or numbers is None:
+
+    def taken(*wanted: str | None) -> Columns:
+        return {key: tuple(table[key][i] for i in kept) for key in wanted if key is not None}
+
+    found = replace(found, splits=taken(*splits), rows=_rows(frame, column, named, kept))
+    if target is None or numbers is None:
         return found
-    given = {frame.lines[i]: cell for i in kept if (cell := frame.columns[aimed][i])}
+    read = [_targets(source, frame, place, kept, numbers) for place in aimed]
+    targets = _vectors(read, target) if aimed[1:] else read[0]
+    if missing := [line for line, entry in zip(lines, targets, strict=True) if entry is None]:
+        source.notes.append(
+            f"No {quoted(target)} for {counted(len(missing), 'graph')}, {on_lines(missing)}; "
+            f"training leaves {'them' if missing[1:] else 'it'} out."
+        )
+    return replace(
+        found,
+        targets=targets,
+        target=target,
+        tasks=tuple(headings[place] for place in aimed) if aimed[1:] else (),
+        units=taken(*(roles.units_of(headings[place], table) for place in aimed)),
+        relations=taken(*(roles.relations_of(headings[place], table) for place in aimed)),
+    )
+
+
+def _asked_columns(asked: str, headings: list[str], but: int) -> list[int]:
+    """One column, or the several that "a,b" or "NR-*" names."""
+    if asked not in headings and ("*" in asked or place_of(asked, headings) is None):
+        others = [heading for place, heading in enumerate(headings) if place != but]
+        with suppress(InputError):  # which column_of words better
+            if several := columns_in(asked, others):
+                return list(map(headings.index, several))
+    return [column_of(asked, headings, "to learn", but=but)]
+
+
+def _rows(frame: Frame, column: int, named: int | None, kept: list[int]) -> InputRows:
+    """With the SMILES or graph6, and any ids beside the names. A MOL block is too long a key."""
+    keys = {
+        heading: cells
+        for place, (heading, cells) in enumerate(zip(frame.headings, frame.columns, strict=True))
+        if place != named
+        and (place == column or roles.is_id(heading, ()) or re.fullmatch(_NAMES[1], word(heading)))
+        and "\n" not in cells[0]
+    }
+    places = {row: place for place, row in enumerate(kept)}
+    names = () if named is None else frame.columns[named]
+    return InputRows(frame.lines, [places.get(i, -1) for i in range(len(frame.lines))], names, keys)
+
+
+def _vectors(columns: list[tuple[Value, ...]], target: str) -> tuple[Value, ...]:
+    """Several tasks as one vector a graph, with NaN for a gap."""
+
+    def as_number(cell: Value) -> float:
+        if isinstance(cell, int | float):
+            return float(cell)
+        if cell is not None and roles.flag(cell) is None:
+            raise InputError(f"Several targets are numbers; {quoted(target)} has {quoted(cell)}.")
+        return math.nan if cell is None else float(bool(roles.flag(cell)))
+
+    rows = zip(*columns, strict=True)
+    return tuple(None if set(row) == {None} else tuple(map(as_number, row)) for row in rows)
+
+
+def _targets(
+    source: Source, frame: Frame, column: int, kept: list[int], numbers: Numbers
+) -> tuple[Value, ...]:
+    target = frame.headings[column]
+    given = {frame.lines[i]: cell for i in kept if (cell := frame.columns[column][i])}
     spellings = set(given.values())
     if len({*map(str.lower, spellings)}) < len(spellings) and all(
         _YES_OR_NO.fullmatch(cell.lower()) for cell in spellings
@@ -79,17 +146,7 @@ def collection(
         given = {line: cell.lower() for line, cell in given.items()}
         source.notes.append(f"Capitals are ignored under {quoted(target)}.")
     read = dict(zip(given, numbers.column([*given.values()], [*given], target), strict=True))
-    targets = tuple(value(read.get(line)) for line in lines)
-    if missing := [line for line, own in zip(lines, targets, strict=True) if own is None]:
-        source.notes.append(
-            f"No {quoted(target)} for {counted(len(missing), 'graph')}, {on_lines(missing)}; "
-            f"training leaves {'them' if missing[1:] else 'it'} out."
-        )
-    return replace(found, targets=targets, target=target)
-
-
-def _is_split(cells: Sequence[str]) -> bool:
-    return any(cell.lower() == "train" for cell in set(cells))
+    return tuple(value(read.get(frame.lines[i])) for i in kept)
 
 
 def _make(store: Store, names: Sequence[str], title: str, count: int, index: int) -> Graph:
@@ -155,7 +212,7 @@ def _target_column(frame: Frame, used: set[int | None], notes: list[str]) -> int
     if frame.headings[:2] != ["column 1", "column 2"] and frame.headings[0] == "column 1":
         words.pop(0, None)  # row names, beside columns that have headings
     for i, w in words.items():
-        aside = _ASIDE.fullmatch(w) or _is_split(frame.columns[i])
+        aside = _ASIDE.fullmatch(w) or roles.is_id(frame.headings[i], ())
         if aside or any(re.fullmatch(pattern, w) for pattern in _NAMES):
             continue
         cells = [cell for cell in frame.columns[i][:1000] if cell] or list(

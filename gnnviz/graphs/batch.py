@@ -134,6 +134,7 @@ class Batch:
             own and (own.values, own.codes.tolist()),
             amounts or None,
             self.directed,
+            *self.features.gaps,
         )
         digest = hashlib.sha256(repr(values).encode())
         for array in (self.offsets, self.features.codes, *vars(self.arcs).values()):
@@ -210,6 +211,7 @@ def _weights(labels: Encoding) -> Floats | None:
     if not labels.numeric or not labels.values:
         return None
     table = np.array(labels.values, float)
+    table = table[:, : table.shape[1] - len(labels.gaps)]
     single = table.shape[1] == 1 and not labels.own
     if not (single or labels.name.endswith(f",{EDGE_WEIGHT}")) or table[:, -1].min() <= 0:
         return None

@@ -1,14 +1,20 @@
 """Graphs from NetworkX and PyG, and back to NetworkX."""
 
+import copy
 import math
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gnnviz import limits
-from gnnviz.errors import InputError
+from gnnviz.errors import InputError, counted, quoted
+from gnnviz.graphs import roles
 from gnnviz.graphs.build import build, columns_of, value
 from gnnviz.graphs.direction import underlying
 from gnnviz.graphs.features import EDGE_WEIGHT
-from gnnviz.graphs.graph import Graph, Value
+from gnnviz.graphs.graph import Columns, Graph, Value
 from gnnviz.graphs.listing import Listing
 
 if TYPE_CHECKING:
@@ -35,12 +41,14 @@ def from_pyg(data: Any) -> Graph:
         raise InputError("Pass one homogeneous Data object, not a HeteroData or a Batch.")
     if "adj_t" in data or "adj" in data:
         raise InputError("Pass the edges as edge_index, not as a sparse adjacency matrix.")
+    data = _with_tensors(data)
     edge_index = data.edge_index
     if edge_index is not None and (edge_index.dim() != 2 or edge_index.size(0) != 2):
         raise InputError(f"edge_index must have shape (2, edges), not {tuple(edge_index.shape)}.")
     n = data.num_nodes or 0
     limits.check(n, limits.NODES, "nodes")
     edge_keys = [key for key in data.edge_attrs() if key != "edge_index"]
+    edge_keys = [key for key in edge_keys if key not in roles.masks_among(edge_keys)]
     node_keys = {*data.node_attrs(), *["x"] * (data.x is not None)} - {"batch", *edge_keys}
     if target_of(data) is not None:  # which passes for a node's or an edge's, if there is just one
         node_keys, edge_keys = node_keys - {"y"}, [key for key in edge_keys if key != "y"]
@@ -58,13 +66,90 @@ def from_pyg(data: Any) -> Graph:
     )
 
 
+def _with_tensors(data: Any) -> Any:
+    """A copy in which NumPy arrays and lists of numbers are tensors, as PyG expects."""
+    import torch
+
+    copied = copy.copy(data)
+    for key, entry in data.items():
+        if isinstance(entry, np.ndarray | list | tuple):
+            try:
+                copied[key] = torch.as_tensor(np.array(entry))
+            except (TypeError, ValueError):  # text, or rows of different lengths
+                if key in ("x", "edge_index"):
+                    raise InputError(f"{key} must be a table of numbers.") from None
+    return copied
+
+
+def _array(values: Any, name: str) -> NDArray[Any]:
+    try:
+        return np.array(values.tolist() if hasattr(values, "tolist") else values)
+    except ValueError:
+        raise InputError(f"The rows of {quoted(name)} differ in length.") from None
+
+
+def _target(row: NDArray[Any]) -> Value:
+    """One number or word, or a vector in which NaN marks a task without a target."""
+    if row.size == 1:
+        return value(row.item())
+    if row.dtype.kind not in "biufO":
+        raise InputError("Several targets a graph must be numbers.")
+    return tuple(row.astype(float).ravel().tolist()) or None
+
+
 def target_of(data: Any) -> Value:
-    """The `y` of a PyG `Data`, if that is about the whole graph."""
-    y = getattr(data, "y", None)
-    if not hasattr(y, "shape"):
-        return value(y)
-    assert y is not None
-    return value(y.squeeze()) if tuple(y.shape[:1]) in ((), (1,)) else None
+    """The `y` of a PyG `Data`, if its shape says that it is about the whole graph."""
+    y = _array(getattr(data, "y", None), "y")
+    return _target(y) if y.shape[:1] in ((), (1,)) else None
+
+
+def graph_targets(items: Sequence[Any], graphs: Sequence[Graph]) -> tuple[Value, ...]:
+    """Each graph's `y`. A vector is the graph's too, unless every `y` has a row a node."""
+    arrays = [_array(getattr(item, "y", None), "y") for item in items]
+    if all(y.shape[:1] in ((), (len(graph),)) for y, graph in zip(arrays, graphs, strict=True)):
+        return tuple(map(target_of, items))
+    return tuple(map(_target, arrays))
+
+
+def graph_splits(items: Sequence[Any]) -> Columns:
+    """The masks and split words that PyG graphs carry, one value a graph."""
+    records: list[dict[str, Any]] = [
+        item.to_dict() if hasattr(item, "to_dict") else {} for item in items
+    ]
+    keys = dict.fromkeys(key for record in records for key in record)
+    masks = roles.masks_among(keys)
+    columns = {
+        key: tuple(_target(_array(record.get(key), key)) for record in records)
+        for key in keys
+        if key in masks or roles.is_split(key, ()) or isinstance(records[0].get(key), str)
+    }
+    return {key: columns[key] for key in roles.split_columns(columns)}
+
+
+def node_supervision(data: Any, target: str, count: int) -> Columns:
+    """A PyG graph's target with its gaps, and its masks in whatever shape, as one value a node."""
+    given = data.to_dict()
+    for key, entry in data.to_dict().items():
+        if isinstance(entry, Mapping) and "split" in key:  # as OGB's get_idx_split gives it
+            given |= {f"{part}_idx": indices for part, indices in entry.items()}
+    columns = {key: _mask(given[key], key, count) for key in roles.masks_among(given)}
+    if target in given and (y := _array(given[target], target)).shape[:1] == (count,):
+        columns[target] = tuple(map(_target, y.reshape(count, -1)))
+    return columns
+
+
+def _mask(values: Any, name: str, count: int) -> tuple[Value, ...]:
+    """From flags of shape [n], [n, k] or [k, n], or from the indices of the marked nodes."""
+    mask = _array(values, name)
+    if mask.dtype.kind in "biuf" and count in mask.shape[:2] and np.isin(mask, (0, 1)).all():
+        return tuple(map(_target, (mask if len(mask) == count else mask.T).reshape(count, -1)))
+    indices = mask.dtype.kind in "iu" and mask.squeeze().ndim < 2
+    if mask.size and not (indices and mask.min() >= 0 and mask.max() < count):
+        raise InputError(
+            f"{quoted(name)}, of shape {list(mask.shape)}, is neither a flag for each of "
+            f"{counted(count, 'node')} nor the indices of some."
+        )
+    return tuple(np.isin(np.arange(count), mask).astype(int).tolist())
 
 
 def _rows(values: Any) -> list[object]:

@@ -54,6 +54,9 @@ class Encoding:
     # The labels that a structural feature is added to, with one code for each of `values`. Those
     # may then repeat, as they also do where two different fractions round to one float.
     own: "Encoding | None" = None
+    # A missing number is 0 beside a flag of 1. The flags end each vector, one for each attribute
+    # with gaps, and this is the range of columns that each flag speaks for.
+    gaps: tuple[tuple[int, int], ...] = ()
 
     def check_width(self) -> None:
         """Refuse what would make too wide an input for a model."""
@@ -97,7 +100,14 @@ class Encoding:
         """The value of one node or edge, as text."""
         code = int(self.codes[index])
         own = self.own.label(code) if self.own else ""
-        return f"{own}; " * bool(own) + show(self.values[code])
+        value = self.values[code]
+        if self.gaps and isinstance(value, tuple):
+            flags = zip(self.gaps, value[-len(self.gaps) :], strict=True)
+            missing = {column for span, flag in flags if flag for column in range(*span)}
+            numbers = value[: -len(self.gaps)]
+            shown = ["?" if i in missing else f"{x:g}" for i, x in enumerate(numbers[:4])]
+            value = ", ".join([*shown, "…"] if numbers[4:] else shown)
+        return f"{own}; {show(value)}" if own else show(value)
 
 
 def choices(attributes: Collection[str], chosen: str | None = None) -> list[str]:
@@ -260,17 +270,39 @@ def attribute(
     if not any(own in table for own, table in zip(names, tables, strict=True)):
         raise _no_attribute(name, known, owner)
     column = _column(names, tables, counts)
+    if not holds_numbers(name, column, owner):
+        return _encoded(name, column, False, _about_missing({name: column}, owner, False))
+    rows, gaps, notes = _numbers({name: column}, owner)
+    if owner == "edge":
+        notes.append(f"{quoted(name)} is numbers, which presets get scaled to at most 1 in size.")
+    return replace(_encoded(name, rows, True, notes), gaps=gaps)
+
+
+def holds_numbers(name: str, column: Sequence[Value], owner: str) -> bool:
+    """Whether one attribute, taken alone, is numbers and not labels."""
     kinds = set(map(type, column))
     amounts = owner == "edge" and int in kinds and not _CODES.search(name.lower())
-    numeric = str not in kinds and (amounts or bool(kinds & {float, tuple}))
-    notes = []
-    if numeric and owner == "edge":
-        if name.lower() in WEIGHTS and tuple not in kinds and None in column:
+    return str not in kinds and (amounts or bool(kinds & {float, tuple}))
+
+
+def _numbers(
+    columns: dict[str, list[Value]], owner: str
+) -> tuple[list[Value], tuple[tuple[int, int], ...], list[str]]:
+    """Attributes of numbers as one vector a row, with its `Encoding.gaps` and its notes."""
+    notes, blocks, flags, gaps, width = [], [], [], [], 0
+    for name, column in columns.items():
+        vectors = tuple in set(map(type, column))
+        if owner == "edge" and name.lower() in WEIGHTS and not vectors and None in column:
             notes.append(f"No {quoted(name)} on {counted(column.count(None), owner)}: 1 is used.")
-            column = [1 if weight is None else weight for weight in column]
-        notes.append(f"{quoted(name)} is numbers, which presets get scaled to at most 1 in size.")
-    notes += _about_missing({name: column}, owner, numeric)
-    return _encoded(name, _vectors(column, name) if numeric else column, numeric, notes)
+            column = columns[name] = [1 if weight is None else weight for weight in column]
+        block = np.array(_vectors(column, name) if vectors else column, float)
+        blocks.append(np.nan_to_num(block[:, None] if block.ndim == 1 else block))
+        start, width = width, width + blocks[-1].shape[1]
+        if None in column:
+            gaps.append((start, width))
+            flags.append(np.array([[value is None] for value in column], float))
+    rows: list[Value] = list(map(tuple, np.hstack([*blocks, *flags]).tolist()))
+    return rows, tuple(gaps), notes + _about_missing(columns, owner, True)
 
 
 def _no_attribute(name: str, known: Collection[str], owner: str) -> InputError:
@@ -294,27 +326,22 @@ def _joined(name: str, columns: dict[str, list[Value]], owner: str) -> Encoding:
     """Several attributes: those of numbers as one vector, after one label for those of text."""
     kinds = {key: set(map(type, column)) for key, column in columns.items()}
     words = {key: columns.pop(key) for key, own in kinds.items() if str in own}
-    notes = _about_missing(words, owner, False) + _about_missing(columns, owner, True)
+    notes = _about_missing(words, owner, False)
     labels = _encoded(
         name, [", ".join(map(show, row)) for row in zip(*words.values(), strict=True)], False, notes
     )
     if not columns:
         return labels
-    table = np.column_stack(
-        [
-            np.array(_vectors(column, key) if tuple in kinds[key] else column, float)
-            for key, column in columns.items()
-        ]
-    )
-    rows = list(map(tuple, np.nan_to_num(table).tolist()))
+    rows, gaps, said = _numbers(columns, owner)
+    notes += said
     if not words:
-        return _encoded(name, list(rows), True, notes)
+        return replace(_encoded(name, rows, True, notes), gaps=gaps)
     notes.append(f"{quoted(next(iter(words)))} is text, so it joins the numbers as one-hot labels.")
-    return _beside(name, labels, rows, lambda row: row, notes)
+    return replace(_beside(name, labels, rows, lambda row: row, notes), gaps=gaps)
 
 
 def _about_missing(columns: Mapping[str, list[Value]], owner: str, numeric: bool) -> list[str]:
-    effect = "zeros are used" if numeric else "that counts as one more label"
+    effect = "a flag marks that as missing" if numeric else "that counts as one more label"
     missing = {name: count for name, column in columns.items() if (count := column.count(None))}
     notes = [f"No {quoted(k)} on {counted(n, owner)}: {effect}." for k, n in missing.items()]
     return [*notes[:3], f"So too for {len(notes) - 3:,} more columns."] if notes[4:] else notes

@@ -1,7 +1,7 @@
 """The immutable graph that everything else works on."""
 
 import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -105,6 +105,23 @@ class Graph:
 
 
 @dataclass(frozen=True, eq=False)
+class InputRows:
+    """Every row of the user's table, readable or not, so that results can be set beside them.
+
+    Attributes:
+        lines: Each row's line in the file.
+        places: The graph or node that each row gave, or -1 for none.
+        names: What each row is called, if the table says.
+        keys: The other columns that identify a row, such as its SMILES.
+    """
+
+    lines: Sequence[int]
+    places: Sequence[int]
+    names: Sequence[str] = ()
+    keys: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
 class Collection:
     """The graphs of a file or data set, each built when it is asked for.
 
@@ -120,6 +137,11 @@ class Collection:
         files: For a folder of several, each file's name and its number of graphs.
         splits: Those of the table's columns that say what is trained on and what is tested.
         node_lines: For one graph, each node's line in its node table, or 0.
+        rows: Of the table of graphs, or of the node table.
+        tasks: Where several columns are the target, their headings.
+        units: The column that gives each target's unit, if there is one.
+        relations: The column that says whether each target is exact or a bound, likewise.
+        missing: The targets that stand for no label, if the user has said.
     """
 
     title: str
@@ -134,6 +156,11 @@ class Collection:
     files: tuple[tuple[str, int], ...] = ()
     splits: Columns = field(default_factory=dict)
     node_lines: tuple[int, ...] = ()
+    rows: InputRows | None = None
+    tasks: tuple[str, ...] = ()
+    units: Columns = field(default_factory=dict)
+    relations: Columns = field(default_factory=dict)
+    missing: tuple[str, ...] | None = None
 
     @cached_property
     def weight(self) -> int:

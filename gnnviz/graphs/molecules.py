@@ -111,10 +111,18 @@ def coordinates(text: str) -> Floats:
 
 
 def scaffold(text: str) -> str:
-    """Bemis and Murcko's: the rings and what links them, as canonical SMILES without stereo."""
-    from rdkit import Chem
+    """Bemis and Murcko's: the rings and what links them, as canonical SMILES without stereo.
+
+    It is that of the parent molecule: a salt loses its counter-ions and its charges first.
+    """
+    from rdkit import Chem, rdBase
+    from rdkit.Chem.MolStandardize import rdMolStandardize as standardise
     from rdkit.Chem.Scaffolds import MurckoScaffold
 
     Chem.RemoveStereochemistry(molecule := parse(text))
+    if len(Chem.GetMolFrags(molecule)) > 1 or re.search(r"[-+]\d*\]|CHG", text):
+        with rdBase.BlockLogs():
+            molecule = standardise.ChargeParent(standardise.RemoveFragments(molecule), None, True)
+        Chem.SanitizeMol(molecule, catchErrors=True)
     core = MurckoScaffold.GetScaffoldForMol(molecule)  # type: ignore[no-untyped-call]
     return str(Chem.MolToSmiles(core))

@@ -15,8 +15,8 @@ from gnnviz.architectures.stored import StoredModel, briefly
 from gnnviz.errors import InputError
 from gnnviz.graphs.direction import underlying
 from gnnviz.graphs.document import GraphDocument, document
-from gnnviz.graphs.features import WEIGHTS
-from gnnviz.graphs.graph import Graph
+from gnnviz.graphs.features import DISTANCE, marked, marks_of
+from gnnviz.graphs.gaps import zero_filled
 from gnnviz.state.workspace import Choices, Runner, Workspace, here
 
 FORMAT, VERSION = "gnnviz-workspace", 3
@@ -39,8 +39,13 @@ class _Stored(Choices):
 
 
 def _from_version_2(stored: Workspace) -> Workspace:
-    """Version 2 had only simple graphs, and no GCN or GAT that read edges."""
-    a, b = _zero_for_missing_weights(stored)
+    """Version 2 had only simple graphs, no GCN or GAT that read edges, and 0 for a gap."""
+    graphs = list(stored.graphs)
+    if stored.features == DISTANCE:  # a missing number may be what says that a node is not marked
+        graphs = [marked(graph, marks_of([graph]).tolist()) for graph in graphs]
+    filled = zero_filled(graphs, stored.in_use("node"), "node")
+    graphs = list(stored.graphs) if filled == graphs else filled
+    a, b = zero_filled(graphs, stored.in_use("edge"), "edge")
     blind = ("gcn", "gat") if any(stored.in_use("edge")) else ()
     models = (
         replace(model, edge_features=False)
@@ -49,23 +54,6 @@ def _from_version_2(stored: Workspace) -> Workspace:
         for model in stored.models
     )
     return replace(stored, graphs=(underlying(a), underlying(b)), models=tuple(models))
-
-
-def _zero_for_missing_weights(stored: Workspace) -> list[Graph]:
-    """A missing weight is 1 now, and was 0 in version 2, so the zeros are written out."""
-    graphs, used = list(stored.graphs), stored.in_use("edge")
-    weights = next(filter(None, used), "")
-    values = [value for graph in graphs for value in graph.edge_attributes.get(weights, ())]
-    if weights.lower() not in WEIGHTS or any(isinstance(value, str | tuple) for value in values):
-        return graphs
-    for side, (graph, name) in enumerate(zip(stored.graphs, used, strict=True)):
-        has_none = name is None and weights not in graph.edge_attributes
-        if values and len(graph.edges) and (name == weights or has_none):
-            given = graph.edge_attributes.get(weights, [None] * len(graph.edges))
-            columns = {**graph.edge_attributes, weights: tuple(value or 0 for value in given)}
-            in_use = weights if has_none else graph.edge_labels
-            graphs[side] = replace(graph, edge_attributes=columns, edge_labels=in_use)
-    return graphs
 
 
 class _Link(RootModel[_Stored]):

@@ -43,7 +43,7 @@ class Settings:
     def split_of(self, task: Task, repeat: int) -> Split:
         if self.folds:
             return split_task(task, self.seed, self.repeats, repeat)
-        return split_task(task, self.seed + repeat)
+        return split_task(task, self.seed + repeat, run=repeat)
 
 
 @dataclass(frozen=True, eq=False)

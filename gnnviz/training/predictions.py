@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.graphs.graph import Floats, InputRows, Ints
 from gnnviz.training.splits import PARTS
-from gnnviz.training.task import Task
+from gnnviz.training.task import Task, has_target
 
 TEST = PARTS.index("test")
 
@@ -19,6 +19,7 @@ class Units:
         nodes: Each one's number in its graph, or None if they are whole graphs.
         lines: In the user's file; 0 for none.
         truth: A column for each of `targets`, or one for the class's number. NaN where unknown.
+        rows: Of the user's table, if they came from one.
     """
 
     classes: tuple[str, ...]
@@ -28,6 +29,7 @@ class Units:
     names: tuple[str, ...]
     lines: Ints
     truth: Floats
+    rows: InputRows | None = None
 
     @classmethod
     def of(cls, task: Task) -> "Units":
@@ -41,15 +43,15 @@ class Units:
         targets = task.targets[-truth.shape[1] :]
         if not task.on_nodes and (task.classes or task.graph_targets is not None):
             titles = tuple(g.title or f"Graph {i}" for i, g in enumerate(task.graphs))
-            return cls(task.classes, targets, graphs, None, titles, lines, truth)
-        kept = np.flatnonzero(~np.isnan(truth[:, 0]) | (len(sizes) == 1))
+            return cls(task.classes, targets, graphs, None, titles, lines, truth, task.rows)
+        kept = np.flatnonzero(has_target(truth) | (len(sizes) == 1))
         graphs = np.repeat(graphs, sizes)[kept]
         nodes = kept - (np.cumsum(sizes) - sizes)[graphs]
         names = tuple(
             f"{task.graphs[g].title or f'Graph {g}'}: " * (len(sizes) > 1) + task.graphs[g].names[v]
             for g, v in zip(graphs.tolist(), nodes.tolist(), strict=True)
         )
-        return cls(task.classes, targets, graphs, nodes, names, lines[kept], truth[kept])
+        return cls(task.classes, targets, graphs, nodes, names, lines[kept], truth[kept], task.rows)
 
     def found_at(self, index: int) -> str:
         return self.names[index] + f", line {self.lines[index]}" * bool(self.lines[index])

@@ -6,9 +6,9 @@ from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import UNIFORM, attribute_of, columns_in
 from gnnviz.graphs.graph import Graph
-from gnnviz.training import catalogue, splits
+from gnnviz.training import catalogue, given_splits, splits
 from gnnviz.training.plan import Plan
-from gnnviz.training.task import Task, from_collection, own_features
+from gnnviz.training.task import Task, default_features, from_collection
 
 
 def prepare(plan: Plan) -> tuple[Task, Batch]:
@@ -17,18 +17,18 @@ def prepare(plan: Plan) -> tuple[Task, Batch]:
     if isinstance(given, Task):
         task = splits.arranged(given, plan.settings.split, {})
     else:
-        columns = splits.columns_of(given)
+        columns = given_splits.columns_of(given)
         task = splits.arranged(from_collection(given, plan.kind), plan.settings.split, columns)
         if task.on_nodes:
-            task, features = _node_features(task, features, {task.column, *columns})
+            task, features = _node_features(task, features)
     return task, join(task.graphs, features, plan.edge_labels)
 
 
-def _node_features(task: Task, asked: str | None, aside: set[str | None]) -> tuple[Task, str]:
+def _node_features(task: Task, asked: str | None) -> tuple[Task, str]:
     """Neither the target nor the split may be among them."""
-    graph = task.graphs[0]
+    graph, aside = task.graphs[0], set(task.aside)
     graph = replace(graph, features=None if graph.features in aside else graph.features)
-    chosen = asked or own_features(graph, aside) or UNIFORM
+    chosen = asked or default_features(graph, aside) or UNIFORM
     names = columns_in(chosen, graph.node_attributes) or [attribute_of(chosen) or ""]
     if task.column in names:
         raise InputError(

@@ -19,7 +19,7 @@ from gnnviz.training.plan import Settings
 from gnnviz.training.predictions import Units
 from gnnviz.training.records import Score, Scores, auc
 from gnnviz.training.splits import PARTS
-from gnnviz.training.task import Task
+from gnnviz.training.task import Task, has_target
 from gnnviz.training.trained import Card, FeatureMap
 
 
@@ -29,6 +29,7 @@ class Answers(NamedTuple):
     head: int  # 0 for the nodes', 1 for the graphs'
     rows: Tensor | None
     truth: Tensor
+    shares: Tensor | None = None  # where tasks have gaps: each answer's weight in its task's mean
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,19 @@ class Supervised:
 def _fit(task: Task, targets: Floats) -> tuple[Floats, Floats]:
     """A shift and a scale for each column of the training split's targets."""
     shift, scale = np.zeros(targets.shape[1]), np.ones(targets.shape[1])
+    targets = np.where(np.isnan(targets).all(axis=0), 0, targets)  # a task that training lacks
     if task.scaling == "largest":
         scale = np.nanmax(np.abs(targets), axis=0)
     elif task.scaling == "standard" and targets.size:
         varies = np.nanmax(targets, axis=0) > np.nanmin(targets, axis=0)  # else the std is noise
         shift, scale = np.nanmean(targets, axis=0), np.nanstd(targets, axis=0) * varies
     return shift, np.where(scale > 0, scale, 1)
+
+
+def _known_mean(table: Floats) -> Floats:
+    """The mean of each column's known values, or NaN for a column without any."""
+    counts = (~np.isnan(table)).sum(axis=0)
+    return np.where(counts, np.nansum(table, axis=0) / counts.clip(1), np.nan)
 
 
 class Problem:
@@ -164,8 +172,11 @@ class Problem:
         graphs = self.rows_in(units)[1] if task.one_graph else units
         for head, table in enumerate((self.targets[0][mini.nodes], self.targets[1][graphs])):
             if table.shape[1]:
-                known = units if task.one_graph else np.flatnonzero(~np.isnan(table[:, 0]))
-                answers.append(Answers(head, moved(known), moved(table[known])))
+                known = units if task.one_graph else np.flatnonzero(has_target(table))
+                there = ~np.isnan(table[known])
+                shares = None if there.all() else moved(there / there.sum(axis=0).clip(1))
+                truth = moved(np.nan_to_num(table[known]))
+                answers.append(Answers(head, moved(known), truth, shares))
         return Supervised(mini, tuple(answers))
 
     def loss(self, network: Predictor, given: Supervised, dropout: Dropout = lambda h: h) -> Tensor:
@@ -174,11 +185,12 @@ class Problem:
         # One graph's nodes tend to have many features, as words are. A molecule's atoms have one.
         x = dropout(mini.x) if self.task.one_graph else mini.x
         outputs = network(x, mini.graph, mini.pooling, dropout)
-        for head, rows, truth in given.answers:
+        for head, rows, truth, shares in given.answers:
             output = outputs[head] if rows is None else outputs[head].index_select(0, rows)
             if self.task.classes:
                 return torch.nn.functional.cross_entropy(output, truth)
-            errors.append((output - truth).square().mean(dim=0))
+            squares = (output - truth).square()
+            errors.append(squares.mean(dim=0) if shares is None else (squares * shares).sum(dim=0))
         return torch.cat(errors).mean()
 
     def score_classes(self, logits: Floats) -> Scores:
@@ -197,23 +209,35 @@ class Problem:
         }
 
     def score_targets(self, predicted: list[Floats]) -> Scores:
-        """The loss is that of training. The errors are in the targets' own units."""
+        """Each target is scored on the rows that have it, and in its own units."""
         unit = 1.0 if self.task.scaling == "largest" else np.concatenate(self.scales)
         scores = {}
         for name, graphs in self.units.items():
             parts = zip(predicted, self.targets, self.rows_in(graphs), strict=True)
             misses = [p[rows] - t[rows] for p, t, rows in parts]
-            squared = np.concatenate([np.nanmean(miss**2, axis=0) for miss in misses])
-            absolute = np.concatenate([np.nanmean(abs(miss), axis=0) for miss in misses])
+            squared = np.concatenate([_known_mean(miss**2) for miss in misses])
+            absolute = np.concatenate([_known_mean(abs(miss)) for miss in misses])
             logs = np.log10(squared.clip(1e-300)) + 2 * np.log10(unit)
+            aucs = self._aucs(predicted, graphs)
+            ranked = [value for value in aucs if value is not None]
             scores[name] = Score(
-                loss=float(squared.mean()),
-                value=float(logs.mean()),
+                loss=float(np.nanmean(squared)),
+                value=float(np.nanmean(logs)),
                 errors=tuple(logs.tolist()),
-                rmse=float(np.mean(np.sqrt(squared) * unit)),
-                mae=float(np.mean(absolute * unit)),
+                rmse=float(np.nanmean(np.sqrt(squared) * unit)),
+                mae=float(np.nanmean(absolute * unit)),
+                auc=float(np.mean(ranked)) if ranked else None,
+                aucs=aucs,
             )
         return scores
+
+    def _aucs(self, predicted: list[Floats], units: Ints) -> tuple[float | None, ...]:
+        task = self.task
+        truth = task.node_targets if task.on_nodes else task.graph_targets
+        if truth is None or not task.yes_or_no:
+            return ()
+        outputs = predicted[0 if task.on_nodes else 1]
+        return tuple(map(auc, truth[units].T, outputs[units].T))
 
     def constant_baseline(self) -> Scores:
         """Always answer the training split's commonest class, or its mean."""
@@ -222,5 +246,5 @@ class Problem:
             return self.score_classes(np.tile(np.log(counts + 1e-9), (len(labels), 1)))
         parts = zip(self.targets, self.rows_in(self.split.train), strict=True)
         return self.score_targets(
-            [np.tile(np.nanmean(t[rows], axis=0), (len(t), 1)) for t, rows in parts]
+            [np.tile(np.nan_to_num(_known_mean(t[rows])), (len(t), 1)) for t, rows in parts]
         )

@@ -23,6 +23,7 @@ from gnnviz.training.plan import Plan
 from gnnviz.training.predictions import Units
 from gnnviz.training.preparing import prepare
 from gnnviz.training.problem import Problem
+from gnnviz.training.provenance import attributes_of, encoding_notes
 from gnnviz.training.records import Epoch, Overview, Scatter
 from gnnviz.training.runner import Runner, step_size
 from gnnviz.training.task import homophily
@@ -105,6 +106,11 @@ class Race:
             samples=() if self.repeat else samples.of(task, name),
             units=None if self.repeat else self.units,
             homophily=homophily(task),
+            attributes=tuple(
+                attributes_of(self.batch, task.aside, spec.reads(self.batch.edge_input))
+                for spec in self.plan.models
+            ),
+            yes_or_no=task.yes_or_no,
             title=task.title,
             classes=task.classes,
             targets=task.targets,
@@ -121,8 +127,7 @@ class Race:
             notes=(
                 *task.notes,
                 *leads,
-                *self.batch.features.notes,
-                *(self.batch.edge_labels.notes if self.batch.edge_labels else ()),
+                *encoding_notes(self.batch),
                 *about_blind(self.plan.models, self.batch),
                 *filter(None, [self.note]),
             ),

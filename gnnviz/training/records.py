@@ -10,6 +10,7 @@ import numpy as np
 from gnnviz.graphs.graph import Floats, Graph, Ints
 from gnnviz.training.plan import Plan
 from gnnviz.training.predictions import Predicted, Units
+from gnnviz.training.provenance import Attributes
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,11 @@ class Score:
     errors: tuple[float, ...] = ()  # log10 MSE, target by target
     rmse: float | None = None  # like `mae`, the mean over the targets
     mae: float | None = None
-    auc: float | None = None  # for two classes, if the split has both
+    auc: float | None = None  # for two classes, if the split has both; for tasks, their mean
+    aucs: tuple[float | None, ...] = ()  # of yes-or-no tasks, one by one
 
 
-def auc(labels: Ints, margins: Floats) -> float | None:
+def auc(labels: Ints | Floats, margins: Floats) -> float | None:
     """The chance that one of class 1 is ranked above one of class 0, with ties counting half."""
     low, high = np.sort(margins[labels == 0]), margins[labels == 1]
     if not len(low) or not len(high):
@@ -69,6 +71,12 @@ class Overview:
     samples: tuple[Sample, ...] = field(default=(), compare=False)  # with the first repeat
     units: Units | None = field(default=None, compare=False)  # likewise
     homophily: float | None = None
+    attributes: tuple[Attributes, ...] = ()  # what each model reads
+    yes_or_no: bool = False  # the targets are several tasks of 0 and 1
+
+    @property
+    def has_auc(self) -> bool:
+        return len(self.classes) == 2 or self.yes_or_no
 
     @property
     def measure(self) -> Measure:

@@ -39,7 +39,9 @@ def load(data: bytes) -> Trained:
         raise InputError("This model was saved by a newer gnnviz.")
     card = links.validated(metadata.get("card", ""), Card, "The saved model")
     if int(metadata["version"]) < 3:  # every graph was then made simple and undirected
-        card = card.model_copy(update={"direction": "none", "simple": True})
+        card = card.model_copy(
+            update={"direction": "none", "simple": True, "missing_as_zero": True}
+        )
 
     # Refuse a small file that describes a huge network before building that.
     spec, shape = card.spec, card.shape

@@ -1,21 +1,18 @@
 """Which graphs, or which nodes of one graph, are trained on, validate, and are tested."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gnnviz.errors import InputError, counted, listed, quoted
 from gnnviz.graphs import molecules
-from gnnviz.graphs.graph import Collection, Columns, Graph, Ints, Value
+from gnnviz.graphs.graph import Columns, Ints
 from gnnviz.jobs.progress import report
-from gnnviz.training.task import Task
+from gnnviz.training import given_splits
+from gnnviz.training.task import Task, has_target
 
 RANDOM, SCAFFOLD = "random", "scaffold"
 PARTS = ("train", "validation", "test", "larger")
-_WORDS = {"train": 0, "validation": 1, "valid": 1, "val": 1, "test": 2}
-_searched: WeakKeyDictionary[Graph, Columns] = WeakKeyDictionary()  # a page asks at every rerun
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,41 +23,24 @@ class Split:
     larger: Ints
 
 
-def columns_of(collection: Collection) -> Columns:
-    """The file's columns that could give the split: of its graphs, or of one graph's nodes."""
-    if collection.count > 1:
-        return collection.splits
-    if (graph := collection.pick(0)) not in _searched:
-        _searched[graph] = {
-            name: column for name, column in graph.node_attributes.items() if _is_split(column)
-        }
-    return _searched[graph]
-
-
-def _is_split(column: Sequence[Value]) -> bool:
-    return any(isinstance(cell, str) and cell.lower() == "train" for cell in set(column))
-
-
-def other_columns(collection: Collection) -> list[str]:
-    """The node attributes of one graph that are no split, and so could be its target."""
-    splits = columns_of(collection)
-    return [name for name in collection.pick(0).node_attributes if name not in splits]
-
-
 def arranged(task: Task, how: str, columns: Columns) -> Task:
     """The task, to be split at random, by scaffold, or as one of these columns says."""
-    if how == RANDOM:
-        unused = [f"The split is random, and the column {quoted(n)} is not used." for n in columns]
-        return replace(task, notes=(*task.notes, *unused[:1]))
-    name = next((own for own in (how, *columns) if own in columns and _same(own, how)), None)
-    if name is not None:
-        return _as_given(task, name, columns[name])
-    if how != SCAFFOLD:
-        found = f" These do: {listed(list(map(quoted, columns)))}." * bool(columns)
+    task, names = replace(task, split_columns=tuple(columns)), given_splits.names_in(columns)
+    name = next((name for name in (how, *names) if name in names and _same(name, how)), None)
+    if name is not None and how != RANDOM:
+        given, note = given_splits.parts_of(name, columns)
+        return replace(task, given=given, notes=(*task.notes, note))
+    if how not in (RANDOM, SCAFFOLD):
+        found = f" These do: {listed(list(map(quoted, names)))}." if names else ""
         raise InputError(
             f"A split is random, scaffold, or a column that holds train, validation and test. "
             f"There is no such column {quoted(how)}.{found}"
         )
+    if names:
+        note = f"The split is {how}, and the given split {quoted(names[0])} is not used."
+        task = replace(task, notes=(*task.notes, note))
+    if how == RANDOM:
+        return task
     if task.on_nodes or not all(graph.molecule for graph in task.graphs):
         raise InputError("A scaffold split is for a set of molecules, from SMILES, SDF or MOL.")
     codes: dict[str, int] = {}
@@ -72,25 +52,12 @@ def arranged(task: Task, how: str, columns: Columns) -> Task:
     return replace(task, groups=groups, notes=(*task.notes, note))
 
 
-def _same(a: str, b: str) -> bool:
-    return a.strip().lower() == b.strip().lower()
+def _same(name: str, asked: str) -> bool:
+    """The Open Graph Benchmark's "split/scaffold" also answers to "scaffold"."""
+    return asked.strip().lower() in (name.strip().lower(), name.removeprefix("split/"))
 
 
-def _as_given(task: Task, name: str, cells: Sequence[Value]) -> Task:
-    given = np.array([_WORDS.get(str(cell).strip().lower(), -1) for cell in cells])
-    notes = [f"The split is that of the column {quoted(name)}."]
-    if others := [cells[i] for i in np.flatnonzero(given < 0).tolist()]:
-        words = [f", such as {quoted(cell)}" for cell in others if cell not in ("", None)]
-        notes.append(
-            f"It puts {counted(len(others), 'row')} in no part{''.join(words[:1])}: "
-            "those are not scored."
-        )
-    if not (given == 1).any():
-        notes.append("It has no validation rows, so some of its training rows validate.")
-    return replace(task, given=given, notes=(*task.notes, " ".join(notes)))
-
-
-def split(task: Task, seed: int, folds: int | None = None, fold: int = 0) -> Split:
+def split(task: Task, seed: int, folds: int | None = None, run: int = 0) -> Split:
     """One part in `folds` is the test, and a ninth of the rest is for validation.
 
     Units are dealt out class by class, so every part has the classes in proportion. Ten
@@ -108,13 +75,14 @@ def split(task: Task, seed: int, folds: int | None = None, fold: int = 0) -> Spl
     if task.given is not None:
         if folds:
             raise InputError("A split that the file gives has no folds. Repeat it with seeds.")
-        rest, validation, test = (order[task.given[order] == part] for part in range(3))
+        given = task.given[run % len(task.given)]
+        rest, validation, test = (order[given[order] == part] for part in range(3))
         validated = (np.arange(len(rest)) % share == 0) & (not len(validation))
         found = rest[~validated], np.append(validation, rest[validated]), test
     elif task.groups is not None:
-        found = _by_groups(known, task.groups[known], rng, parts, share, fold if folds else None)
+        found = _by_groups(known, task.groups[known], rng, parts, share, run if folds else None)
     else:
-        tested = np.arange(len(order)) % parts == fold
+        tested = np.arange(len(order)) % parts == (run if folds else 0)
         rest = order[~tested]
         validated = np.arange(len(rest)) % share == 0
         found = rest[~validated], rest[validated], order[tested]
@@ -136,7 +104,7 @@ def _with_targets(task: Task, count: int) -> Ints:
     if task.labels is not None:
         return np.flatnonzero(task.labels >= 0) if len(task.labels) == count else np.arange(count)
     table = task.node_targets if task.one_graph else task.graph_targets
-    return np.arange(count) if table is None else np.flatnonzero(~np.isnan(table[:count, 0]))
+    return np.arange(count) if table is None else np.flatnonzero(has_target(table[:count]))
 
 
 def _by_groups(

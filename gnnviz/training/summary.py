@@ -8,6 +8,7 @@ import numpy as np
 
 from gnnviz.architectures import distinct_titles, listed_titles
 from gnnviz.errors import counted, quoted
+from gnnviz.training import provenance
 from gnnviz.training.records import History, Measure, Overview, Scores
 from gnnviz.training.splits import RANDOM
 
@@ -72,7 +73,7 @@ def columns(overview: Overview) -> list[tuple[Measure, str]]:
     found: list[tuple[Measure, str]] = [(overview.measure, split) for split in splits]
     if overview.measure == "rmse":
         found.append(("mae", "test"))
-    if len(overview.classes) == 2 and overview.held_out:
+    if overview.has_auc and overview.held_out:
         found.append(("auc", "test"))
     return found
 
@@ -127,7 +128,86 @@ def winner(history: History) -> str:
     return text
 
 
-def about_homophily(overview: Overview) -> list[str]:
-    if overview.homophily is None:
-        return []
-    return [f"Homophily is {overview.homophily:.2f}: that share of edges join nodes of one class."]
+def leader(history: History) -> int:
+    """The model with the best test score so far, as `winner` judges it. Of equals, the first."""
+    overview = history.overviews[0]
+    split, sign = "test" if overview.held_out else "train", 1 if overview.classes else -1
+    scores = {
+        model: sign * figure.mean
+        for model in range(len(history.plan.models))
+        if (figure := of_model(history, model, overview.measure).get(split))
+    }
+    return max(scores, key=scores.__getitem__, default=0)
+
+
+def scored(history: History) -> dict[str, int]:
+    """The rows in each part of the first run. With folds, the test is that of all the folds."""
+    sizes, overviews = history.overviews[0].sizes, history.overviews
+    tests = overviews if history.plan.settings.folds else overviews[:1]
+    tested = sum(overview.sizes["test"] for overview in tests)
+    return provenance.scored(sizes["train"], sizes["validation"], tested)
+
+
+def auc_runs(history: History, model: int) -> int:
+    """How many runs or folds the model's test AUC covers: those whose test has both classes."""
+    return sum(outcome.best["test"].auc is not None for outcome in history.outcomes(model))
+
+
+def by_task(history: History, model: int) -> list[dict[str, object]]:
+    """For each of several targets: its name, and its test RMSE and AUC where a test has it."""
+    tests = [outcome.best["test"] for outcome in history.outcomes(model)]
+
+    def mean(values: Sequence[float | None]) -> float | None:
+        known = [value for value in values if value is not None and not math.isnan(value)]
+        return float(np.mean(known)) if known else None
+
+    return [
+        {
+            "name": name,
+            "test_rmse": mean([10 ** (test.errors[task] / 2) for test in tests]),
+            "test_auc": mean([test.aucs[task] for test in tests if test.aucs]),
+        }
+        for task, name in enumerate(history.overviews[0].targets)
+    ]
+
+
+def notes(history: History) -> list[str]:
+    """All that is said under a table of results."""
+    overview, settings = history.overviews[-1], history.plan.settings
+    said = list(overview.notes)
+    if overview.homophily is not None:
+        about = "that share of edges join nodes of one class"
+        said.insert(0, f"Homophily is {overview.homophily:.2f}: {about}.")
+    fewest = min(overview.attributes, key=lambda attributes: len(attributes.unused))
+    if unused := list(map(quoted, fewest.unused)):
+        said.append(f"Not used: {', '.join(unused[:8])}{', …' if unused[8:] else '.'}")
+    if overview.yes_or_no:
+        said.append(
+            "Each yes-or-no task is fitted as a number from 0 to 1, and scored on the rows that "
+            "have it. The AUC is the mean over the tasks whose test has both answers."
+        )
+    covered = sum(run.constant["test"].auc is not None for run in history.overviews)
+    if history.finished and overview.has_auc and covered < settings.repeats:
+        runs = counted(settings.repeats, "fold" if settings.folds else "run")
+        said.append(f"The AUC covers {covered} of {runs}: a test with only one class has none.")
+    return said
+
+
+def about_predictions(history: History, model: int) -> str:
+    """Which weights made a model's predictions, and so why they may differ from the table."""
+    overview, settings = history.overviews[0], history.plan.settings
+    first, *others = history.outcomes(model)
+    if settings.folds:
+        return (
+            "Each prediction is from the fold that tested it, at its best epoch by validation. "
+            "Their score pools the folds, where the table gives the mean of the folds' scores."
+        )
+    best = figures([first.best], overview.measure)["train"]
+    said = (
+        f"The predictions are of epoch {first.best_epoch}, the best by validation, whose training "
+        f"{measure_name(overview)} is {best.show(overview.measure, bool(overview.classes))}. "
+        "The table scores training at the last epoch."
+    )
+    if others:
+        said += f" They are of the first run, and the table gives the mean of {len(others) + 1}."
+    return said

@@ -9,11 +9,14 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.graphs.direction import in_use, underlying
+from gnnviz.graphs import roles
+from gnnviz.graphs.direction import underlying
 from gnnviz.graphs.features import show, together
-from gnnviz.graphs.graph import Collection, Floats, Graph, Ints, Value
+from gnnviz.graphs.graph import Collection, Flags, Floats, Graph, InputRows, Ints, Value
+from gnnviz.training.provenance import reader_notes
+from gnnviz.training.targets import Kind as Kind
+from gnnviz.training.targets import given_targets, targets_of
 
-Kind = Literal["classes", "numbers"]
 _MEASURED = re.compile(r"[-+−]?\d+[.,]\d+ +\S")  # 1.5 nM beside 2.0 uM, or 1.0 ± 0.2
 _MOST_CLASSES, _FEW_CLASSES = 100, 10
 
@@ -45,7 +48,9 @@ class Task:
     lines: tuple[int, ...] = ()  # in the user's file: of each graph, or of one graph's nodes
     # For what is split. Those of one group stay together; the given parts are `splits.PARTS`.
     groups: Ints | None = None
-    given: Ints | None = None
+    given: Ints | None = None  # shape (runs, units)
+    split_columns: tuple[str, ...] = ()
+    rows: InputRows | None = None  # of the user's table
 
     @property
     def one_graph(self) -> bool:
@@ -56,16 +61,27 @@ class Task:
     def kind(self) -> Kind:
         return "classes" if self.classes else "numbers"
 
+    @property
+    def aside(self) -> tuple[str, ...]:
+        """The node attributes that hold the target or a split, and so are no features."""
+        return (self.column or "", *self.split_columns) if self.on_nodes else ()
 
-def targets_of(collection: Collection) -> Sequence[Value]:
-    """One a graph, or where a node attribute is the target, one a node."""
-    if collection.targets is None and collection.target is not None:
-        return collection.pick(0).node_attributes.get(collection.target, ())
-    return collection.targets or ()
+    @property
+    def yes_or_no(self) -> bool:
+        """Whether it is several tasks whose targets are all 0 or 1."""
+        table = self.node_targets if self.on_nodes else self.graph_targets
+        if table is None or table.shape[1] < 2:
+            return False
+        return bool(np.isin(table[~np.isnan(table)], (0, 1)).all())
+
+
+def has_target(table: Floats) -> Flags:
+    """For each row of a table of targets, whether any task has a value."""
+    return np.asarray(~np.isnan(table).all(axis=1))
 
 
 def check_targets(collection: Collection) -> None:
-    if any(target is not None for target in targets_of(collection)):
+    if any(target is not None for target in given_targets(collection)):
         return
     if collection.count == 1 and (known := list(collection.pick(0).node_attributes)):
         some = ", ".join(map(quoted, known[:6])) + ", …" * (len(known) > 6)
@@ -78,10 +94,12 @@ def check_targets(collection: Collection) -> None:
 
 def kind_of(collection: Collection, asked: Kind | None = None) -> Kind | None:
     """What its targets are: as asked if they can be that, else as they look. None without any."""
-    targets = [target for target in targets_of(collection) if target is not None]
+    targets = [target for target in targets_of(collection, asked).values if target is not None]
     if not targets:
         return None
     distinct, subject = set(targets), f"The target {quoted(collection.target or collection.title)}"
+    if asked == "classes" and any(isinstance(target, tuple) for target in distinct):
+        raise InputError(f"{subject} holds several numbers a row, which are not one class.")
     words = [target for target in targets if isinstance(target, str)]
     if words and asked == "numbers":
         raise InputError(f"{subject} holds text, such as {quoted(words[0])}, and not numbers.")
@@ -108,14 +126,14 @@ def _are_codes(distinct: Set[Value], count: int, declared: bool) -> bool:
 
 def about_target(collection: Collection, kind: Kind) -> str:
     """A sentence that names the target and its kind."""
-    distinct = {target for target in targets_of(collection) if target is not None}
+    distinct = {target for target in targets_of(collection, kind).values if target is not None}
     name = quoted(collection.target, 80) if collection.target else "each graph's label"
     taken = counted(len(distinct), "class", "classes") if kind == "classes" else "numbers"
     return f"The target is {name}, as {taken}."
 
 
 def could_be_either(collection: Collection) -> bool:
-    distinct = {target for target in targets_of(collection) if target is not None}
+    distinct = {target for target in given_targets(collection) if target is not None}
     return 0 < len(distinct) <= _MOST_CLASSES and not any(isinstance(t, str) for t in distinct)
 
 
@@ -123,17 +141,20 @@ def from_collection(collection: Collection, asked: Kind | None = None) -> Task:
     """What has no target gets a prediction, but is neither trained on nor scored."""
     check_targets(collection)
     title, name, kind = collection.title, collection.target, kind_of(collection, asked)
-    targets, on_nodes = targets_of(collection), collection.targets is None
+    (targets, notes), on_nodes = targets_of(collection, asked), collection.targets is None
     graphs = collection.graphs()
     task = Task(
         title,
         graphs,
         on_nodes=on_nodes,
         column=name,
-        notes=(*collection.notes, *in_use(graphs[0]).notes * on_nodes),
+        notes=(*reader_notes(collection, graphs), *notes),
+        rows=collection.rows,
         lines=collection.node_lines if on_nodes else collection.lines,
     )
     known = [target for target in targets if target is not None]
+    if not known:
+        raise InputError(f"No target of {title} is left to learn. {' '.join(notes)}")
     if kind == "classes":
         values = sorted(set(known), key=lambda t: (isinstance(t, str), t))
         if len(values) < 2:
@@ -142,22 +163,33 @@ def from_collection(collection: Collection, asked: Kind | None = None) -> Task:
         code: dict[Value, int] = {entry: i for i, entry in enumerate(values)}
         labels = np.array([code.get(target, -1) for target in targets])
         return replace(task, classes=tuple(map(show, values)), labels=labels)
+    if len({len(target) if isinstance(target, tuple) else 1 for target in known}) > 1:
+        raise InputError("The targets are vectors of different lengths.")
     given = np.array(known, float).reshape(len(known), -1)
-    if not (np.abs(given) < 1e90).all():  # their squares must fit in a float
+    if (np.abs(given) >= 1e90).any():  # their squares must fit in a float
         raise InputError(f"A target of {title} is too large a number.")
     numbers = np.full((len(targets), given.shape[1]), np.nan)
     numbers[[target is not None for target in targets]] = given
     several = tuple(f"{name or 'target'} {i + 1}" for i in range(given.shape[1]))
+    several = collection.tasks or several
+    if empty := [several[i] for i in np.flatnonzero(np.isnan(given).all(axis=0))]:
+        raise InputError(f"The task {quoted(empty[0])} has no target in any row. Leave it out.")
     task = replace(task, targets=(name,) if name and len(several) == 1 else several)
     return replace(task, node_targets=numbers) if on_nodes else replace(task, graph_targets=numbers)
 
 
-def own_features(graph: Graph, aside: Set[str | None]) -> str | None:
-    """For a target on the nodes: the graph's own choice, or else all its columns of numbers."""
+def default_features(graph: Graph, aside: Set[str]) -> str | None:
+    """For a target on the nodes: the graph's choice, or else its columns of numbers but the ids."""
     if graph.features and graph.features not in aside:
         return together([graph.features])
     columns = graph.node_attributes
-    names = [n for n, own in columns.items() if n not in aside and str not in set(map(type, own))]
+    names = [
+        name
+        for name, cells in columns.items()
+        if name not in aside
+        and str not in set(map(type, cells))
+        and not roles.is_bookkeeping(name, cells)
+    ]
     prefix = names[0].rstrip("0123456789") if names else ""
     matched = [name for name in columns if name.startswith(prefix)]
     if names[1:] and re.fullmatch(r"\w+", prefix) and matched == names:

@@ -41,11 +41,16 @@ class FeatureMap(_Record):
     scale: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
     shift: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
     own: "FeatureMap | None" = None
+    gaps: tuple[tuple[int, int], ...] = Field(default=(), max_length=limits.FEATURES)
+    # For a missing number that `gaps` has no flag for. Versions 1 and 2 have none, and use 0.
+    means: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
 
     @model_validator(mode="after")
     def _check_shift(self) -> "FeatureMap":
         if len(self.shift) not in (0, len(self.scale)):
             raise ValueError("shift and scale differ in length")
+        if len(self.means) not in (0, len(self.scale)):
+            raise ValueError("means and scale differ in length")
         return self
 
     @classmethod
@@ -55,17 +60,21 @@ class FeatureMap(_Record):
         if not encoding.numeric:
             return cls(name=encoding.name, labels=encoding.values)
         table = np.array(encoding.values)[encoding.codes[training]]
+        means = tuple(table.mean(axis=0).tolist()) if len(table) else ()
         if encoding.own and len(table):
             # The std of a constant column is rounding noise, not 0.
             spread = np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), 1)
             return cls(
                 name=encoding.name,
                 scale=tuple(spread.tolist()),
-                shift=tuple(table.mean(axis=0).tolist()),
+                shift=means,
+                gaps=encoding.gaps,
+                means=means,
                 own=cls.fit(encoding.own, encoding.codes[training]),
             )
         largest = np.abs(table).max(axis=0, initial=0)
-        return cls(name=encoding.name, scale=tuple(np.where(largest > 0, largest, 1).tolist()))
+        scale = tuple(np.where(largest > 0, largest, 1).tolist())
+        return cls(name=encoding.name, scale=scale, gaps=encoding.gaps, means=means)
 
     @property
     def width(self) -> int:
@@ -100,11 +109,7 @@ class FeatureMap(_Record):
                 f"It was trained on the features {kind}, and these are {quoted(encoding.name)}."
             )
         if self.scale:
-            table = np.array(encoding.values, float)
-            if table.shape[1] != len(self.scale):
-                raise InputError(
-                    f"It was trained on vectors of length {len(self.scale)}, not {table.shape[1]}."
-                )
+            table = self._numbers(encoding)
             if self.own and encoding.own:
                 own = self.own.unscaled_rows(encoding.own, lenient)
                 return np.hstack([own[encoding.own.codes], table])
@@ -117,6 +122,26 @@ class FeatureMap(_Record):
             )
         rows = np.eye(self.width + 1, self.width)
         return rows[[place.get(value, -1) for value in encoding.values]]
+
+    def _numbers(self, encoding: Encoding) -> Floats:
+        """The encoding's vectors, with the flags for missing numbers that training had."""
+        table = np.array(encoding.values, float)
+        width, known = table.shape[1] - len(encoding.gaps), len(self.scale) - len(self.gaps)
+        if width != known:
+            raise InputError(f"It was trained on vectors of length {known}, not {width}.")
+        flags = dict(zip(encoding.gaps, table[:, width:].T, strict=True))
+        for (start, end), missing in flags.items():
+            if self.means and (start, end) not in self.gaps:
+                table[missing == 1, start:end] = self.means[start:end]
+        none = np.zeros(len(table))
+        return np.column_stack([table[:, :width], *(flags.get(gap, none) for gap in self.gaps)])
+
+    def about_gaps(self, encoding: Encoding) -> list[str]:
+        """A note if numbers are missing where the model has no flag for that."""
+        if set(encoding.gaps) <= set(self.gaps):
+            return []
+        stand_in = "their mean in training" if self.means else "0, as when it was saved"
+        return [f"This model has no flag for those missing numbers, so it reads {stand_in}."]
 
 
 class Card(_Record):
@@ -139,6 +164,7 @@ class Card(_Record):
     column: str | None = None  # of the user's table, which held the target
     direction: Direction | None = None  # None where it was trained on undirected graphs
     simple: bool = False
+    missing_as_zero: bool = False  # an edge without a weight weighs 0, as up to version 2
 
     @model_validator(mode="after")
     def _check_scales(self) -> "Card":

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import torch
+from torch_geometric.data import Data
+
 import gnnviz
 from gnnviz import preset
 from gnnviz.training.catalogue import TASKS, pair_task
@@ -26,3 +29,15 @@ def train(*arguments, **options):
 
 def pair(*names):
     return pair_task(*map(gnnviz.load, names))
+
+
+def quick(data, model="gin", **options):
+    return gnnviz.train(data, model, epochs=2, layers=1, kernel=False, device="cpu", **options)
+
+
+def ring(**attributes):
+    """A PyG cycle of 30 nodes in two classes."""
+    nodes = torch.arange(30)
+    arcs = torch.stack([nodes, nodes.roll(1)])
+    given = {"x": torch.ones(30, 1), "y": nodes % 2, **attributes}
+    return Data(edge_index=torch.cat([arcs, arcs.flip(0)], 1), **given)

@@ -30,6 +30,7 @@ def show(page: setup.Page) -> None:
         found, lambda place, count: f'<button class="count" data-action="{place}">{count}</button>'
     )
     pair_cards.clickable(markup, "audit", lambda action: st.session_state.update({_LINE: action}))
+    st.text(" ".join(found.notes))
     lines = {str(place): line for place, line in enumerate(found.lines) if line.count}
     if not (line := lines.get(st.session_state.get(_LINE, ""))):
         return

@@ -255,7 +255,7 @@ def _race(page: Page, history: History, in_lesson: bool, kernel: str) -> None:
         with right, st.container(gap="xsmall"):
             _views(history)
     widgets.figure(results.standings(history, escape(kernel)), "standings")
-    if notes := [*summary.about_homophily(overview), *overview.notes]:
+    if notes := summary.notes(history):
         _caption(escape(" ".join(notes)))
 
 

@@ -16,8 +16,9 @@ from gnnviz.graphs.features import BUILT_IN, CHEMISTRY, NO_EDGE_LABELS, choices
 from gnnviz.graphs.graph import Collection
 from gnnviz.state.pages import TrainState
 from gnnviz.training.catalogue import DATA_SET, LINE_UPS, NODES, PAIR, TASKS, pair_task
+from gnnviz.training.given_splits import MASKS, columns_of, names_in, other_columns
 from gnnviz.training.plan import Plan
-from gnnviz.training.splits import RANDOM, SCAFFOLD, columns_of, other_columns
+from gnnviz.training.splits import RANDOM, SCAFFOLD
 from gnnviz.training.task import Kind, Task, about_target, check_targets, could_be_either, kind_of
 from gnnviz.ui import devices, model_editor, session, visitors, widgets
 from gnnviz.ui.linked import Linked
@@ -57,7 +58,8 @@ def choice(page: Page) -> Choice:
             raise InputError(f"Open {what} first, with Load a data set.")
         check_targets(collection)
         task, data = collection, (visitors.current().collection, collection.target)
-        kind = _kind(state, collection)
+        kind = state.kind if could_be_either(collection) else None
+        kind_of(collection, kind)  # which refuses a target that cannot be learnt
         edge_labels = _edge_attribute(collection) if state.edge_labels else NO_EDGE_LABELS
         edge_labels = None if _has_bonds(state, collection) else edge_labels
     settings = replace(state.settings, split=_split(state))
@@ -85,11 +87,26 @@ def _splits(state: TrainState) -> list[str]:
     if not (collection := opened(state)):
         return [RANDOM]
     molecules = collection.count > 1 and bool(collection.pick(0).molecule)
-    return list(dict.fromkeys([RANDOM, *[SCAFFOLD] * molecules, *columns_of(collection)]))
+    return list(dict.fromkeys([RANDOM, *[SCAFFOLD] * molecules, *names_in(columns_of(collection))]))
 
 
 def _split(state: TrainState) -> str:
-    return state.settings.split if state.settings.split in _splits(state) else RANDOM
+    return (
+        state.settings.split
+        if state.settings.split in _splits(state)
+        else _given_split(opened(state))
+    )
+
+
+def _given_split(collection: Collection | None) -> str:
+    """The data's own split, or else a random one."""
+    return next(iter(names_in(columns_of(collection))), RANDOM) if collection else RANDOM
+
+
+def _choose_task(page: Page, task: str) -> None:
+    state = TrainState.of(task)
+    settings = replace(state.settings, split=_given_split(opened(state)))
+    page.change(**dict(state) | {"settings": settings})
 
 
 def _kind(state: TrainState, collection: Collection) -> Kind | None:
@@ -146,9 +163,7 @@ def toolbar(page: Page) -> None:
             list(TASKS),
             format_func=lambda name: f"Task: {TASKS[name].title}",
             width=270,
-            **widgets.bound(
-                "task", state.task, lambda name: page.change(**dict(TrainState.of(name)))
-            ),
+            **widgets.bound("task", state.task, partial(_choose_task, page)),
         )
         if state.task in _OWN:
             dialog.button()
@@ -200,7 +215,7 @@ def _use(page: Page, collection: Collection, features: str | None) -> None:
     state = page.state if task == page.state.task else TrainState.of(task)
     names = collection.pick(0).node_attributes if task == NODES else ()
     target = next((name for name in names if name.lower() in _TARGETS and name != features), None)
-    settings = replace(state.settings, split=next(iter(columns_of(collection)), RANDOM))
+    settings = replace(state.settings, split=_given_split(collection))
     own = {"kind": None, "features": features, "target": target, "settings": settings}
     page.change(**dict(state) | own)
 
@@ -221,7 +236,9 @@ def _target_and_split(page: Page, collection: Collection) -> None:
         widgets.menu(
             "Split",
             splits,
-            format_func=lambda n: f"Split: {n if n in (RANDOM, SCAFFOLD) else f'the column {n}'}",
+            format_func=lambda n: (
+                f"Split: {n if n in (RANDOM, SCAFFOLD, MASKS) else f'the column {n}'}"
+            ),
             width=215,
             **_bind(page, "split", _split(page.state)),
         )

@@ -26,10 +26,11 @@ def _history(training: Training | None) -> History | None:
     return history if history and any(epoch.outcomes for epoch in history.epochs) else None
 
 
-def _model(page: Page, history: History, key: str) -> int:
-    models = history.plan.models
-    index = min(page.state.inspected, len(models) - 1)
-    model_editor.pick(models, index, lambda i: page.change(inspected=i), key)
+def _model(history: History, key: str) -> int:
+    """The winner, until the visitor picks another of this race's models."""
+    slot = f"shown-model-{history.plan.id}"
+    index: int = st.session_state.get(slot, summary.leader(history))
+    model_editor.pick(history.plan.models, index, lambda i: st.session_state.update({slot: i}), key)
     if not history.outcomes(index):
         raise InputError("This model diverged, so it has no weights to show.")
     return index
@@ -40,11 +41,12 @@ def errors(page: Page, training: Training | None) -> None:
         st.write(_NOT_YET)
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        model = _model(page, history, "errors-model")
+        model = _model(history, "errors-model")
         units, predicted = history.predictions(model)
         make = partial(tables.predictions_csv, units, predicted)
         downloads.button("Every prediction as CSV", make, "predictions.csv")
         st.text(summary.subject(history), width="content")
+    st.text(summary.about_predictions(history, model))
 
     def opener(unit: int) -> None:
         """With the weights that made this prediction."""
@@ -68,7 +70,7 @@ def files(page: Page, training: Training | None) -> None:
     if not (history := _history(training)):
         st.write("The trained models come when a run has finished. Predict loads a saved one.")
         return
-    model = _model(page, history, "files-model")
+    model = _model(history, "files-model")
     outcome = history.outcomes(model)[0]
     st.caption(
         f"The weights of epoch {outcome.best_epoch} of its first finished run, the best by "
@@ -101,7 +103,7 @@ def predict(page: Page, training: Training | None) -> None:
             if st.button("Open the loaded model in Explore"):
                 handover.open_trained(trained)
         elif history := _history(training):
-            model = history.outcomes(_model(page, history, "predict-model"))[0].saved
+            model = history.outcomes(_model(history, "predict-model"))[0].saved
     with right:
         graphs = st.file_uploader("The molecules or graphs to predict for")
     if model and graphs:
