@@ -35,6 +35,8 @@ def test_the_sample_files(file, nodes, count, note):
         ("from,to\nNA,ZA\nZA,BW\nBW,ZW", "NA-ZA ZA-BW BW-ZW", ""),
         ("source,target\na,b|c\nb,c", "a-b a-c b-c", ""),
         ("source,target\na,\"['b', 'c']\"\nd,[]\nb,['c']", "a-b a-c b-c", "d"),
+        ("source,target\na,b;c;d\nb,c\nc,d;e", "a-b a-c a-d b-c c-d c-e", ""),
+        ("w,target,source\n1,a,b\n2,b,c\n3,,Total", "a-b b-c", ""),
         ("source;target\n#a;b\nb;#c\n#c;d", "#a-b b-#c #c-d", ""),
         ("#a #b\n#b c\nc #a", "#a-#b #b-c c-#a", ""),
         ("source,target\n#a,#b\n#b,#c", "#a-#b #b-#c", ""),
@@ -86,6 +88,18 @@ def test_two_readings_are_a_question_and_each_answer_works(text, option, sizes):
         read(text)
     assert doubt.value.option == option
     assert {key: len(read(text, **{option: key})) for key in doubt.value.choices} == sizes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "user_id,movie_id,rating\n1,1,\n1,2,3\n2,1,4",
+        "rating,user_id,movie_id\n5,1,1\n3,1,2\n4,2,1",
+        "user_id,movie_id,rating\nkg,m,stars\n1,1,5\n1,2,3\n2,1,4",
+    ],
+)
+def test_two_kinds_of_id_however_the_table_is_laid_out(text):
+    assert set(read(text).names) == {"user 1", "user 2", "movie 1", "movie 2"}
 
 
 def test_names_of_several_parts_stay_whole():

@@ -141,8 +141,8 @@ def _is_total(
     cells: list[str], ends: list[str], linked: set[str], counts: Counter[str], last: bool
 ) -> bool:
     """A word such as Total, beside a sum, with no node at the other end."""
-    label = next(filter(None, cells))
-    if not is_total(label) or len(cells) < 3 or set(ends) - {label}:
+    label = next(filter(is_total, cells), None)
+    if label is None or len(cells) < 3 or set(ends) - {label}:
         return False
     return label not in linked or (last and counts[label] == len(ends))
 

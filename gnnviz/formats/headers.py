@@ -9,6 +9,7 @@ from gnnviz.formats.cells import is_blank, node_name, number, word
 from gnnviz.formats.frame import column_of, headings_of, place_of
 from gnnviz.formats.reading import AmbiguousError, Reading
 from gnnviz.formats.table import Row, Table
+from gnnviz.graphs.roles import is_id
 
 _SOURCES = (
     r"source|src|from|start|head|origin|parent|sender|citing|follower|subject|quelle|von|origen"
@@ -204,7 +205,8 @@ def _header(rows: list[Row], place: int, ends: tuple[int, int] | None = None) ->
     notes += ["Read the first column, which has no heading, as row names."] * shift
     serial = len(cells) > 2 and (not cells[0] or _SERIAL.fullmatch(word(cells[0])))
     usual = (1, 2) if serial else (0, 1)
-    a, b = ends or _likely_ends(cells) or _shared([c[shift:] for _, c in below], usual)
+    likely = _likely_ends(cells) or _id_columns(cells)
+    a, b = ends or likely or _shared([c[shift:] for _, c in below], usual)
     return Layout(line + 1, header, (a + shift, b + shift), shift, notes, guessed=not ends)
 
 
@@ -277,14 +279,34 @@ def _above_numbers(table: Table) -> Layout | None:
     start = numeric.index(True) if True in numeric else 0
     if not 0 < start <= 5 or any(number(c[0]) is not None for _, c in rows[:start]):
         return None
-    header = rows[start - 1][1]
+    # A row of units lies between the header and the numbers.
+    top = (
+        start - 2 if start > 1 and _are_units(rows[start - 1][1], rows[start - 2][1]) else start - 1
+    )
+    header = rows[top][1]
     rest = zip(numeric[start:], rows[start:], strict=True)
     if not all(flag for flag, (_, c) in rest if c[1:] and c != header):
         return None
     if any(_recurs(table, row) for row in rows[:start] if len(row[1]) == len(rows[start][1])):
         return None
-    fits = len(header) == len(rows[start][1]) or len(header) == len(rows[start][1]) - 1 > 1
-    return _header(rows, start - 1) if fits else Layout(rows[start][0])
+    width = len(rows[start][1])
+    # Rows lose the empty cells at their ends, so a header of ids may be wider than they are.
+    fits = len(header) == width or len(header) == width - 1 > 1
+    fits = fits or (len(header) > width and bool(_id_columns(header)))
+    return _header(rows, top) if fits else Layout(rows[start][0])
+
+
+def _are_units(cells: list[str], above: list[str]) -> bool:
+    units = all(is_blank(cell) or _TYPES.fullmatch(cell) for cell in cells[:2])
+    return len(above) >= len(cells) and (units or bool(_id_columns(above)))
+
+
+def _id_columns(cells: list[str]) -> tuple[int, int] | None:
+    """The places of headings such as user_id and movie_id, if there are just two."""
+    ids = [
+        i for i, cell in enumerate(cells) if is_id(cell, ()) and not _SERIAL.fullmatch(word(cell))
+    ]
+    return (ids[0], ids[1]) if len(ids) == 2 else None
 
 
 def _titles(table: Table, ask: bool) -> int:

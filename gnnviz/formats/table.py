@@ -256,6 +256,11 @@ def _separator(lines: list[str]) -> str | None:
         if not shares[mark] or shares[mark] < max(len(spaced) / 2, max(shares.values()) / 2):
             continue
         marked = [line for line in bare if mark in line]
+        # In "ann,bo;cy" the semicolons vary from line to line, and so belong to a list.
+        commas = {line.count(",") for line in bare}
+        varies = len({line.count(mark) for line in bare[1:]}) > 1
+        if mark in ";|" and len(commas) == 1 and commas != {0} and mark not in bare[0] and varies:
+            continue
         # KONECT mixes tabs with spaces.
         numbers = all(re.fullmatch(r"[-+\d.eE \t]++", line) for line in marked)
         if mark == "\t" and numbers and any(re.search(r"\d ++[-\d]", line) for line in marked):

@@ -1,6 +1,7 @@
 """Columns that are neither features nor targets: splits, masks, ids, units and relations."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 from gnnviz.graphs.graph import Value
@@ -30,7 +31,7 @@ _UNITS, _RELATIONS = r"(.*?)units?", r"(.*?)(?:relation|qualifier|operator|modif
 
 
 def _letters(text: object) -> str:
-    return re.sub(r"[\W_]", "", str(text)[:100].lower())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(text)[:100]).lower())
 
 
 def _part(match: re.Match[str] | None) -> int | None:
