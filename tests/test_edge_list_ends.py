@@ -95,7 +95,7 @@ def test_two_readings_are_a_question_and_each_answer_works(text, option, sizes):
     [
         "user_id,movie_id,rating\n1,1,\n1,2,3\n2,1,4",
         "rating,user_id,movie_id\n5,1,1\n3,1,2\n4,2,1",
-        "user_id,movie_id,rating\nkg,m,stars\n1,1,5\n1,2,3\n2,1,4",
+        "user_id,movie_id,rating\n,,-\n1,1,5\n1,2,3\n2,1,4",
     ],
 )
 def test_two_kinds_of_id_however_the_table_is_laid_out(text):
@@ -110,3 +110,10 @@ def test_names_of_several_parts_stay_whole():
 def test_an_export_comes_back_whatever_its_names():
     graph = build(["id", "name", "NULL", "a", "b", "a;b"], [(0, 1), (2, 3), (4, 5)])
     assert edges(read(WRITERS["edge-list"].write(graph))) == edges(graph)
+
+
+def test_the_sample_files_keep_their_direction_and_loops():
+    folder = ROOT / "tests/inputs"
+    for a, b in (("chain.dot", "funnel.dot"), ("loop-end.csv", "loop-middle.csv")):
+        assert gnnviz.wl(folder / a, folder / b).separated_at == 1
+    assert gnnviz.load(folder / "follows.csv").size == "4 nodes, 4 arcs"

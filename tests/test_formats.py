@@ -7,6 +7,7 @@ import pytest
 
 from gnnviz import InputError
 from gnnviz.formats import datasets, read_bytes, read_path
+from gnnviz.graphs.direction import in_use
 from tests.support.app import free_port
 from tests.support.graphs import random_graph, tu_zip
 from tests.support.reading import edges, named, read, short
@@ -67,7 +68,7 @@ def test_changes_are_noted():
     assert "some pairs are listed both ways" in read("a b\nb a\nb c").notes[0]
     assert "one is named 'x'" in read("1,2\n2,3\nx,4").notes[0]
     assert "'Ann' and 'ANN' are spelled alike" in read("Ann,Bob\nBob,ANN").notes[0]
-    assert "first value was kept" in read("1 2 a\n2 1 b").notes[1]
+    assert "first value was kept" in " ".join(in_use(read("1 2 a\n2 1 b", direction="none")).notes)
 
 
 def test_numbers_in_any_locale():

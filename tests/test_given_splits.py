@@ -51,6 +51,12 @@ def test_without_a_validation_mask_training_nodes_validate():
     assert set(splits[~TEST.numpy()]) == {"train", "validation"}
 
 
+def test_a_training_mask_alone_is_trained_on_whole():
+    done = quick(ring(train_mask=TRAIN))
+    assert [part == "train" for part in done.predictions().splits] == TRAIN.tolist()
+    assert done.scored == {"train": 10, "validation": 5, "test": 15}
+
+
 def test_k_columns_are_k_runs():
     train, valid = torch.stack([TRAIN, VALID], 1), torch.stack([VALID, TRAIN], 1)
     done = quick(ring(train_mask=train, val_mask=valid, test_mask=TEST))
@@ -134,9 +140,12 @@ def test_a_salt_has_its_parents_scaffold(salt, parent):
     assert scaffold(salt) == scaffold(parent) != ""
 
 
+@pytest.mark.filterwarnings("ignore:Unable to accurately infer")
 def test_arrays_and_lists_work_as_tensors_do():
     tensors = ring()
     for convert in (torch.Tensor.numpy, torch.Tensor.tolist):
         plain = Data(**{key: convert(tensor) for key, tensor in tensors})
         assert quick(plain).results == quick(tensors).results
         assert gnnviz.wl(plain, tensors).isomorphic
+        bare = Data(edge_index=convert(tensors.edge_index))
+        assert gnnviz.wl(bare, "c30").isomorphic

@@ -49,6 +49,7 @@ def test_a_marker_is_no_target_unless_one_says_so(file, marker, count):
     [
         (torch.tensor([0, 1, -1]), ("0", "1", None)),
         (torch.tensor([0, 1, -100]), ("0", "1", None)),
+        (torch.tensor([1, 4, -1]), ("1", "4", None)),
         (torch.tensor([-1, 1, 1]), ("-1", "1", "1")),
         (torch.tensor([[0], [1], [2]]), ("0", "1", "2")),
         (torch.eye(3).flip(0), ("2", "1", "0")),

@@ -22,6 +22,7 @@ from gnnviz.formats.frame import headings_of, without_repeats
 from gnnviz.formats.headers import ARROWS, DIRECTIONS, Layout
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.reading import Reading
+from gnnviz.formats.second_header import skip_second_header
 from gnnviz.formats.table import Row, Table
 from gnnviz.graphs.build import build, check_pairs, columns_of
 from gnnviz.graphs.graph import Collection, Flags, Ints
@@ -60,7 +61,7 @@ def _read(source: Source) -> Collection:
             lookalikes.check_broken_matrix(table)
         layout = headers.find(table, asked)
         if not literal:
-            headers.skip_second_header(table, layout, asked)
+            skip_second_header(table, layout, asked)
         rows = [row for row in table.sample if row[0] >= layout.start]
         width = max(max(layout.ends) + 1, *(len(cells) for _, cells in rows[:1] + rows), 0)
         source.headings = headings_of(layout.headings, width)

@@ -94,36 +94,6 @@ def is_heading(cell: str) -> bool:
     return bool(_GENERIC.fullmatch(word(cell)) or _TYPES.fullmatch(cell))
 
 
-def skip_second_header(table: Table, layout: Layout, asked: Reading) -> None:
-    """Move the start past a row of units, or a header's second row, if there is one."""
-    rows = [row for row in table.sample if row[0] >= layout.start]
-    if not layout.header or len(rows) < 2 or rows[0][1] == layout.header[1]:
-        return
-    (line, cells), below = rows[0], [cells for _, cells in rows[1:]]
-    ends = ["".join(cells[end : end + 1]) for end in layout.ends]
-    named = tuple(end for end, name in zip(layout.ends, ends, strict=True) if not is_blank(name))
-    if len(cells) < 2 or any(number(cell) is not None for cell in cells):
-        return
-    if named and _recurs(table, rows[0], named):
-        return
-
-    def above_numbers(column: int) -> bool:
-        values = [row[column] for row in below if not is_blank("".join(row[column : column + 1]))]
-        return bool(values) and not is_blank(cells[column]) and None not in map(number, values)
-
-    over = {column for column in range(min(len(cells), 100)) if above_numbers(column)}
-    plain = all(is_blank(name) or is_heading(name) for name in ends) or set(layout.ends) <= over
-    if plain and (over or asked.header is None):
-        layout.notes.append(f"Skipped line {line}, as units or a second row of headings.")
-        layout.start = line + 1
-    elif over and len(below) > 1 and asked.header is None and not asked.format:
-        raise AmbiguousError(
-            f"Line {line} has only words, where the lines below it have numbers.",
-            {str(line): f"line {line} as headings", str(layout.header[0]): "an edge"},
-            "header",
-        )
-
-
 def _is_node_table(cells: list[str]) -> bool:
     words = [word(cell) for cell in cells[:100]]
     return words[0] == "id" and "label" in words and not named_ends(cells)
@@ -181,7 +151,7 @@ def _layout(table: Table, asked: Reading) -> Layout:
     return Layout(rows[place][0])
 
 
-def _recurs(table: Table, row: Row, columns: tuple[int, ...] = (0, 1)) -> bool:
+def recurs(table: Table, row: Row, columns: tuple[int, ...] = (0, 1)) -> bool:
     """Whether a name in this row comes up in a later one that is not just a copy of it."""
     line, cells = row
     names = {cells[i] for i in columns if i < len(cells)} - {""}
@@ -236,8 +206,8 @@ def _named(table: Table) -> Layout | None:
         ends = named_ends(row[1])
         certain = ends and not place and [word(row[1][e]) for e in ends] == ["source", "target"]
         # "node1 node2" is an edge, not a header, if those names come up again.
-        if ends and (certain or not _recurs(table, row, ends)):
-            if any(len(r[1]) == len(row[1]) and _recurs(table, r) for r in table.sample[:place]):
+        if ends and (certain or not recurs(table, row, ends)):
+            if any(len(r[1]) == len(row[1]) and recurs(table, r) for r in table.sample[:place]):
                 return None
             return _header(table.sample, place, ends)
     return None
@@ -287,7 +257,7 @@ def _above_numbers(table: Table) -> Layout | None:
     rest = zip(numeric[start:], rows[start:], strict=True)
     if not all(flag for flag, (_, c) in rest if c[1:] and c != header):
         return None
-    if any(_recurs(table, row) for row in rows[:start] if len(row[1]) == len(rows[start][1])):
+    if any(recurs(table, row) for row in rows[:start] if len(row[1]) == len(rows[start][1])):
         return None
     width = len(rows[start][1])
     # Rows lose the empty cells at their ends, so a header of ids may be wider than they are.
@@ -319,7 +289,7 @@ def _titles(table: Table, ask: bool) -> int:
         set_off = set_off and len(rows) > place + 2 and rows[-1][0] - rows[-2][0] == 1
         unlike = len(cells) != width or set_off or prose.endswith(":")
         wordy = re.search(r"[^\W\d]{4}|[^\x00-\u2fff]{2}", prose)
-        if width < 2 or not unlike or not wordy or _recurs(table, rows[place]):
+        if width < 2 or not unlike or not wordy or recurs(table, rows[place]):
             return place
         if 1 < len(cells) < 4 and not (set_off or prose.endswith(":")):
             generic = any(_GENERIC.fullmatch(word(cell)) for cell in cells)
@@ -356,7 +326,7 @@ def _is_header(table: Table, rows: list[Row], ask: bool) -> bool:
             and cells[column].isalpha()
         ):
             return True
-    if _recurs(table, rows[0]):
+    if recurs(table, rows[0]):
         return False
     generic = [bool(_GENERIC.fullmatch(word(cell))) for cell in cells]
     if sum(generic) > 1 and any(generic[:2]):

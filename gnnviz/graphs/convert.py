@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,11 +42,14 @@ def from_pyg(data: Any) -> Graph:
         raise InputError("Pass one homogeneous Data object, not a HeteroData or a Batch.")
     if "adj_t" in data or "adj" in data:
         raise InputError("Pass the edges as edge_index, not as a sparse adjacency matrix.")
-    data = _with_tensors(data)
+    data = _with_arrays(data)
     edge_index = data.edge_index
-    if edge_index is not None and (edge_index.dim() != 2 or edge_index.size(0) != 2):
+    if edge_index is not None and (edge_index.ndim != 2 or len(edge_index) != 2):
         raise InputError(f"edge_index must have shape (2, edges), not {tuple(edge_index.shape)}.")
-    n = data.num_nodes or 0
+    if hasattr(edge_index, "cpu"):
+        edge_index = edge_index.cpu().numpy()
+    pairs = np.zeros((0, 2)) if edge_index is None else edge_index.T
+    data.num_nodes = n = data.num_nodes or int(pairs.max(initial=-1)) + 1
     limits.check(n, limits.NODES, "nodes")
     edge_keys = [key for key in data.edge_attrs() if key != "edge_index"]
     edge_keys = [key for key in edge_keys if key not in roles.masks_among(edge_keys)]
@@ -53,11 +57,11 @@ def from_pyg(data: Any) -> Graph:
     if target_of(data) is not None:  # which passes for a node's or an edge's, if there is just one
         node_keys, edge_keys = node_keys - {"y"}, [key for key in edge_keys if key != "y"]
     nodes = {key: _rows(data[key]) for key in sorted(node_keys)}
-    if data.x is not None and data.x.dim() == 1 and data.x.is_floating_point():
+    if data.x is not None and data.x.ndim == 1 and "float" in str(data.x.dtype):
         nodes["x"] = [[entry] for entry in nodes["x"]]
     return build(
         range(n),
-        [] if edge_index is None else edge_index.t().cpu().numpy(),
+        pairs,
         node_attributes=nodes,
         edge_attributes={key: _rows(data[key]) for key in edge_keys},
         features="x",
@@ -66,18 +70,17 @@ def from_pyg(data: Any) -> Graph:
     )
 
 
-def _with_tensors(data: Any) -> Any:
-    """A copy in which NumPy arrays and lists of numbers are tensors, as PyG expects."""
-    import torch
-
+def _with_arrays(data: Any) -> Any:
+    """A copy in which lists of numbers are arrays, since PyG finds their size only then."""
     copied = copy.copy(data)
     for key, entry in data.items():
-        if isinstance(entry, np.ndarray | list | tuple):
-            try:
-                copied[key] = torch.as_tensor(np.array(entry))
-            except (TypeError, ValueError):  # text, or rows of different lengths
-                if key in ("x", "edge_index"):
-                    raise InputError(f"{key} must be a table of numbers.") from None
+        if isinstance(entry, list | tuple | np.ndarray):
+            with suppress(ValueError):  # rows of different lengths
+                if (array := np.asarray(entry)).dtype.kind in "biuf":
+                    copied[key] = array
+                    continue
+            if key in ("x", "edge_index"):
+                raise InputError(f"{key} must be a table of numbers.")
     return copied
 
 

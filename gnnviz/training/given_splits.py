@@ -101,11 +101,16 @@ def _from_masks(masks: Columns) -> tuple[Ints, list[str]]:
     notes = [f"{subject} give the split."]
     if runs > 1:
         notes.append(f"They hold {runs} splits, and each run takes the next.")
-    for part, verb in ((roles.TRAIN, "trained on"), (roles.TEST, "tested")):
-        if part not in marked:
-            parts[parts == NO_PART] = part
-            notes.append(f"The rows that no mask marks are {verb}.")
-            break
+    unmarked = parts == NO_PART
+    if roles.TRAIN not in marked:
+        parts[unmarked] = roles.TRAIN
+        notes.append("The rows that no mask marks are trained on.")
+    elif roles.TEST not in marked:
+        parts[unmarked] = roles.TEST
+        notes.append("The rows that no mask marks are tested.")
+        if roles.VALIDATION not in marked:
+            parts[unmarked & (unmarked.cumsum(axis=1) % 4 == 0)] = roles.VALIDATION
+            notes[-1] = "Of the rows that no mask marks, every fourth validates and the rest test."
     return parts, notes
 
 

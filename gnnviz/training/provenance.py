@@ -1,5 +1,6 @@
 """What a result is of: the attributes that were read or left unused, and the reader's notes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -29,17 +30,23 @@ def attributes_of(batch: Batch, aside: Iterable[str] = (), reads_edges: bool = T
     )
     skipped = set(aside)
     read = {name: used for name, used in of_nodes.items() if used or name not in skipped}
-    read |= {f"{name} (edges)" if name in of_nodes else name: of_edges[name] for name in of_edges}
+    taken = {name for graph in batch.graphs for name in graph.node_attributes}
+    read |= {f"{name} (edges)" if name in taken else name: of_edges[name] for name in of_edges}
     inputs = tuple(name for name in read if read[name])
     return Attributes(inputs, tuple(name for name in read if not read[name]))
 
 
 def _read(tables: Sequence[Columns], encoding: Encoding | None) -> dict[str, bool]:
-    """Whether each attribute is in the encoding. Chemistry holds the label and the charge."""
+    """Whether each attribute is in the encoding. Those that another holds are left out.
+
+    Chemistry holds the label and the charge, and a label of several columns holds each of them.
+    """
     known = dict.fromkeys(name for table in tables for name in table)
     choices = [encoding.name, *([encoding.own.name] if encoding.own else [])] if encoding else []
     used = {name for choice in choices for name in attributes_in(attribute_of(choice), known)}
     held = {"label", "charge"} - used if CHEMISTRY in used else set()
+    if "label" in used:
+        held |= {name for name in known if re.fullmatch(r"label \d+", name)} - used
     return {name: name in used for name in known if name not in held}
 
 

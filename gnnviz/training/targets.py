@@ -90,13 +90,22 @@ def _markers(distinct: Set[Value], collection: Collection, asked: Kind | None) -
         low, high = min(others), max(others)
         markers |= {s for s in sentinels if s < 0 <= low or s < low - (high - low)}
         markers |= {s for s in sentinels if s > high + 5 * (high - low)}
-    classes = others - {-1, _IGNORED_CLASS}
-    from_zero = 1 < len(classes) <= _MOST_CLASSES and classes == set(range(len(classes)))
-    # A file's −1, 0 and 1 are a scale, as a rule. In PyG they are two classes and a gap.
-    scale = others == {-1, 0, 1} and bool(collection.format) and not collection.tasks
-    if from_zero and not scale and asked != "numbers":
-        markers |= others - classes
+    if asked != "numbers":
+        markers |= _negative_marks(others, collection)
     return markers
+
+
+def _negative_marks(numbers: Set[float], collection: Collection) -> Set[float]:
+    """−1 and −100, where the other numbers are classes."""
+    classes = numbers - {-1, _IGNORED_CLASS}
+    if len(classes) < 2 or not classes <= set(range(_MOST_CLASSES)):
+        return set()
+    if collection.format:
+        # A TU data set declares every label a class, and a file's −1, 0 and 1 are a scale.
+        real = collection.target is None or (numbers == {-1, 0, 1} and not collection.tasks)
+        if real or min(classes) > 1 or max(classes) - min(classes) >= len(classes):
+            return set()
+    return numbers - classes
 
 
 def _are_one_hot(values: Sequence[Value]) -> bool:
