@@ -3,12 +3,12 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from gnnviz.ui import assets, cookie, downloads, frame, hosts, long_links, sandboxed, startup
+from gnnviz.app import assets, cookie, downloads, frame, hosts, long_links, sandboxed, startup
 
 
 def main() -> None:
     startup.wait()
-    from gnnviz.ui.presenting import player  # it needs torch, which has now been loaded
+    from gnnviz.app.presenting import player  # it needs torch, which has now been loaded
 
     pages = {
         "": [

@@ -4,10 +4,10 @@ import time
 from statistics import median
 
 from benchmarks.common import size
-from gnnviz.aggregation import search, typed
-from gnnviz.aggregation.aggregators import AGGREGATORS
-from gnnviz.aggregation.scalers import SCALERS
-from gnnviz.state.pages import AggregatorsState
+from gnnviz.models.aggregation import search, typed
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.aggregation.scalers import SCALERS
+from gnnviz.views.workspace.pages import AggregatorsState
 
 
 def timed(name, aggregators, scalers, values, most, repeats):

@@ -8,7 +8,7 @@ import psutil
 
 from benchmarks.common import size, small_worlds
 from gnnviz.gallery import DEFAULT
-from gnnviz.state import from_example, to_link
+from gnnviz.views.workspace import from_example, to_link
 from tests.support.app import Server
 
 WINDOW = {"width": 1366, "height": 768}

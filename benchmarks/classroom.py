@@ -22,8 +22,8 @@ from benchmarks.common import random_edges, reference, report, size, timed
 from gnnviz import links
 from gnnviz.formats import read_path
 from gnnviz.gallery import DEFAULT
-from gnnviz.state import from_example, to_link
-from gnnviz.state.pages import VERSION, TrainState
+from gnnviz.views.workspace import from_example, to_link
+from gnnviz.views.workspace.pages import VERSION, TrainState
 from tests.support.explore import Explore
 from tests.support.pages import ENDLESS
 

@@ -6,11 +6,11 @@ import torch
 from torch_geometric.loader import DataLoader
 
 from benchmarks.common import reference, size, timed
-from gnnviz.architectures import preset
 from gnnviz.formats import read_path
-from gnnviz.training.catalogue import DATA_SET, TASKS
-from gnnviz.training.plan import Plan
-from gnnviz.training.race import Race
+from gnnviz.models.architectures import preset
+from gnnviz.studies.training.catalogue import DATA_SET, TASKS
+from gnnviz.studies.training.plan import Plan
+from gnnviz.studies.training.race import Race
 from tests.support import stock
 
 

@@ -26,7 +26,7 @@ def prepared(what, file, device):
         return partial(gnnviz.wl, gnnviz.load(file), layers=4)
     import torch
 
-    from gnnviz.embeddings import forward
+    from gnnviz.models.embeddings import forward
 
     torch.set_num_threads(1)  # as in the app's workers
     spec = gnnviz.preset(what.lower())

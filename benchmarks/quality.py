@@ -20,7 +20,7 @@ from torch_geometric.utils import from_rdmol
 
 import gnnviz
 from benchmarks.common import reference, size
-from gnnviz.training.preparing import prepare
+from gnnviz.studies.training.preparation import prepare
 
 WIDTH = 32
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 import torch
 
 from benchmarks.common import reference, size
-from gnnviz.architectures import preset
 from gnnviz.formats import read_path
-from gnnviz.training import bounds, summary
-from gnnviz.training.catalogue import DATA_SET, TASKS
-from gnnviz.training.plan import Plan
-from gnnviz.training.race import Race
-from gnnviz.training.records import History
+from gnnviz.models.architectures import preset
+from gnnviz.studies.training import bounds, summary
+from gnnviz.studies.training.catalogue import DATA_SET, TASKS
+from gnnviz.studies.training.plan import Plan
+from gnnviz.studies.training.race import Race
+from gnnviz.studies.training.records import History
 
 
 def trained(task, name, model, device, **changes):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gnnviz.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from gnnviz.api import (
+    from gnnviz.api.public import (
         Audit,
         Census,
         Comparison,
@@ -68,7 +68,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'gnnviz' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module("gnnviz.api"), name)
+    return getattr(import_module("gnnviz.api.public"), name)
 
 
 def __dir__() -> list[str]:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from gnnviz.architectures import ModelSpec, preset, presets
 from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.listing import Listing
 from gnnviz.graphs.named import NAMED, labelled, shorthand, skip_links, star, with_leaf
 from gnnviz.graphs.positions import fit
+from gnnviz.models.architectures import ModelSpec, preset, presets
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from gnnviz.aggregation import telling
-from gnnviz.state.pages import AggregatorsState
-from gnnviz.ui import headline, linked, widgets
-from gnnviz.ui.aggregators import builder, lemmas, searches, whole_graph
+from gnnviz.app import headline, linked, widgets
+from gnnviz.app.aggregators import builder, lemmas, searches, whole_graph
+from gnnviz.models.aggregation import telling
+from gnnviz.views.workspace.pages import AggregatorsState
 
 page = linked.current("Aggregators", AggregatorsState)
 named, faults = builder.read(page)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gnnviz.state.layers import ByHandState
-from gnnviz.ui import headline, linked, stage, widgets
-from gnnviz.ui.layers import by_hand
+from gnnviz.app import headline, linked, stage, widgets
+from gnnviz.app.layers import by_hand
+from gnnviz.views.workspace.layers import ByHandState
 
 page = linked.current("By hand", ByHandState)
 solution = by_hand.solution_of(page)

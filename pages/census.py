@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gnnviz.state.pages import CensusState
-from gnnviz.ui import linked
-from gnnviz.ui.census import pairs, results, setup, table
+from gnnviz.app import linked
+from gnnviz.app.census import pairs, results, setup, table
+from gnnviz.views.workspace.pages import CensusState
 
 page = linked.current("Census", CensusState)
 

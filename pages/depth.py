@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gnnviz.state.layers import DepthState
-from gnnviz.ui import headline, linked, widgets
-from gnnviz.ui.layers import depth
+from gnnviz.app import headline, linked, widgets
+from gnnviz.app.layers import depth
+from gnnviz.views.workspace.layers import DepthState
 
 page = linked.current("Depth", DepthState)
 

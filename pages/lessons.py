@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gnnviz.ui import widgets
-from gnnviz.ui.lessons import asking, course, views
-from gnnviz.ui.presenting import talk
+from gnnviz.app import widgets
+from gnnviz.app.lessons import asking, course, views
+from gnnviz.app.presenting import talk
 
 known = course.entries()
 place = course.current(known)

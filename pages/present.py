@@ -1,7 +1,7 @@
 """Present: the visitor's sequence of views. While one is shown, that view's page runs instead."""
 
-from gnnviz.ui import headline, linked
-from gnnviz.ui.presenting import editor
+from gnnviz.app import headline, linked
+from gnnviz.app.presenting import editor
 
 headline.show("Your sequence", editor.answer())
 editor.from_link()

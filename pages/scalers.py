@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gnnviz.state.pages import ScalersState
-from gnnviz.ui import headline, linked, widgets
-from gnnviz.ui.scalers import curves, tabs
+from gnnviz.app import headline, linked, widgets
+from gnnviz.app.scalers import curves, tabs
+from gnnviz.views.workspace.pages import ScalersState
 
 page = linked.current("Scalers", ScalersState)
 

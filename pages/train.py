@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gnnviz.state.pages import TrainState
-from gnnviz.ui import linked, visitors
-from gnnviz.ui.train import audit, control, setup, tabs
+from gnnviz.app import linked, visitors
+from gnnviz.app.train import audit, control, setup, tabs
+from gnnviz.views.workspace.pages import TrainState
 
 page = linked.current("Train", TrainState, resume=visitors.current().training is not None)
 

@@ -10,7 +10,7 @@ from hypothesis import settings
 
 from gnnviz.formats import read_path
 from gnnviz.jobs.worker import EQUAL_PRIORITY
-from gnnviz.training.task import from_collection
+from gnnviz.studies.training.task import from_collection
 from tests.support import app
 from tests.support.graphs import tu_zip
 

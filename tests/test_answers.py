@@ -8,17 +8,18 @@ import numpy as np
 import pytest
 
 import gnnviz
-from gnnviz.aggregation import telling, typed
-from gnnviz.architectures import PRESETS, presets
-from gnnviz.board.columns import contents
-from gnnviz.embeddings.trace import trace
-from gnnviz.figures import maths, prose, why
+from gnnviz.figures import maths, prose
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.refinement.witness import witness
-from gnnviz.state import from_example
-from gnnviz.state.analysis import analyse
+from gnnviz.models.aggregation import telling, typed
+from gnnviz.models.architectures import PRESETS, presets
+from gnnviz.models.embeddings.trace import trace
+from gnnviz.models.refinement.witness import witness
+from gnnviz.views.explore.columns import contents
+from gnnviz.views.explore.panels import why
+from gnnviz.views.workspace import from_example
+from gnnviz.views.workspace.analysis import analyse
 
 
 def analysed(example, **changes):

@@ -10,14 +10,14 @@ from dataclasses import asdict, dataclass, replace
 import pytest
 
 from gnnviz import InputError, ModelSpec, load, preset
-from gnnviz.architectures import PRESETS
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Exact
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.graphs.batch import join
 from gnnviz.jobs import placement
-from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.ranks import common_refinement
+from gnnviz.models.architectures import PRESETS
+from gnnviz.models.refinement.colours import Refinement
+from gnnviz.models.refinement.ranks import common_refinement
 from tests.support.app import ROOT
 
 
@@ -69,7 +69,7 @@ import gnnviz
 from gnnviz.cli import main
 from gnnviz.exports.script import script
 from gnnviz.state import from_link
-from gnnviz.state.analysis import analyse
+from gnnviz.views.workspace.analysis import analyse
 workspace = from_link(gnnviz.compare("p4", "claw", "twin").link().partition("w=")[2])
 exec(script(workspace.graphs, analyse(workspace, "cpu", {}).results[1].forward, None, ""), {})
 main("census csl --method twin --method ideal:twin".split())

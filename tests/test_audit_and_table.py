@@ -18,7 +18,7 @@ from torch_geometric.nn import GIN
 import gnnviz
 from gnnviz import InputError
 from gnnviz.cli import main
-from gnnviz.state import from_link
+from gnnviz.views.workspace import from_link
 
 MOLECULES = [  # decalin and bicyclopentyl are alike to WL
     ("CCO", 1, "train"),

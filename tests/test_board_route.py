@@ -12,12 +12,12 @@ from pydantic_core import to_json
 
 import gnnviz
 from gnnviz import limits
-from gnnviz.board import afresh
-from gnnviz.board.results import for_browser
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
-from gnnviz.jobs.cancelling import never
-from gnnviz.state import from_example
+from gnnviz.jobs.cancellation import never
+from gnnviz.views.explore import worker_reply
+from gnnviz.views.explore.results import for_browser
+from gnnviz.views.workspace import from_example
 from tests.support.app import Server
 
 
@@ -143,10 +143,12 @@ def test_a_worker_gives_the_reply_that_the_server_would(server, example):
     sent = json.loads(to_json(for_browser(workspace, str)))
     ours = post(server, "results", asking(panel="why") | {"workspace": sent})[1]
     job = pickle.loads(pickle.dumps(workspace))
-    theirs = json.loads(to_json(afresh.results(job, "auto", "why", never), inf_nan_mode="null"))
+    theirs = json.loads(
+        to_json(worker_reply.results(job, "auto", "why", never), inf_nan_mode="null")
+    )
     del ours["menus"]["device"]
     assert theirs == {name: ours[name] for name in ours.keys() - {"query", "pending", "lost"}}
-    assert afresh.results(from_example("hexagon-vs-triangles"), "cpu", None, never) == {}
+    assert worker_reply.results(from_example("hexagon-vs-triangles"), "cpu", None, never) == {}
 
 
 def test_a_crowd_gets_the_answers_that_one_visitor_does(server):

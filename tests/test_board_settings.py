@@ -6,12 +6,12 @@ import pytest
 from pydantic import TypeAdapter
 
 import gnnviz
-from gnnviz.architectures import presets
-from gnnviz.board import actions, columns
 from gnnviz.figures.maths import formula
 from gnnviz.formats import read_bytes
-from gnnviz.state import Workspace, from_example
-from gnnviz.state.analysis import analyse
+from gnnviz.models.architectures import presets
+from gnnviz.views.explore import actions, columns
+from gnnviz.views.workspace import Workspace, from_example
+from gnnviz.views.workspace.analysis import analyse
 
 
 def graph(text):

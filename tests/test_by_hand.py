@@ -12,14 +12,14 @@ import torch
 from torch_geometric import nn
 
 import gnnviz
-from gnnviz.byhand import numerals
-from gnnviz.byhand.exercise import LAYERS
-from gnnviz.byhand.marking import marks
-from gnnviz.byhand.solution import solve
 from gnnviz.cli import main
 from gnnviz.errors import InputError
-from gnnviz.figures import by_hand
-from gnnviz.state.layers import ByHandState
+from gnnviz.studies.by_hand import numerals
+from gnnviz.studies.by_hand.exercise import LAYERS
+from gnnviz.studies.by_hand.marking import marks
+from gnnviz.studies.by_hand.solution import solve
+from gnnviz.views.by_hand import figure as by_hand
+from gnnviz.views.workspace.layers import ByHandState
 
 X, W = "1 0; 0 1; 2 1; 1 3", "1 -1; 2 -1"
 

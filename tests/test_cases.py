@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from gnnviz import ModelSpec, compare, load, preset, wl
-from gnnviz.architectures import PRESETS
 from gnnviz.comparison import verdicts
-from gnnviz.embeddings import forward
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.named import labelled, skip_links
-from gnnviz.refinement.colours import refine
+from gnnviz.models.architectures import PRESETS
+from gnnviz.models.embeddings import forward
+from gnnviz.models.refinement.colours import refine
 
 
 def pair(example):

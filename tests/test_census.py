@@ -16,23 +16,23 @@ import pytest
 
 import gnnviz
 from gnnviz import InputError, limits
-from gnnviz.architectures import PRESETS
-from gnnviz.censuses import counterexamples
-from gnnviz.censuses.catalogue import built_in
-from gnnviz.censuses.pairs import groups_of, together
-from gnnviz.censuses.tally import Options, tally
 from gnnviz.cli import main
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.methods import NAMED
 from gnnviz.comparison.pipeline import evaluate
-from gnnviz.embeddings import readout
 from gnnviz.formats import read_path
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import to_networkx
 from gnnviz.graphs.graph import Collection
-from gnnviz.jobs.cancelling import CancelledError
+from gnnviz.jobs.cancellation import CancelledError
 from gnnviz.jobs.progress import listening
-from gnnviz.state import from_link
+from gnnviz.models.architectures import PRESETS
+from gnnviz.models.embeddings import readout
+from gnnviz.studies.census import counterexamples
+from gnnviz.studies.census.catalogue import built_in
+from gnnviz.studies.census.pairs import groups_of, together
+from gnnviz.studies.census.tally import Options, tally
+from gnnviz.views.workspace import from_link
 from tests.support.graphs import random_graph, relabelled
 
 
@@ -255,7 +255,7 @@ def test_bad_input(arguments, options, message):
 
 def test_no_module_takes_a_public_name_and_an_exact_census_needs_no_torch():
     code = (
-        "import pkgutil, sys, gnnviz, gnnviz.censuses.tally, gnnviz.cli;"
+        "import pkgutil, sys, gnnviz, gnnviz.studies.census.tally, gnnviz.cli;"
         "assert not {m.name for m in pkgutil.iter_modules(gnnviz.__path__)} & {*gnnviz.__all__};"
         "assert gnnviz.census('csl', '2-fwl').unseparated == 0;"
         "assert not {'torch', 'streamlit', 'plotly'} & set(sys.modules)"

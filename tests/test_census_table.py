@@ -9,8 +9,8 @@ import networkx as nx
 import pytest
 
 import gnnviz
-from gnnviz.censuses.content import content_hash
 from gnnviz.graphs.graph import Graph
+from gnnviz.studies.census.content import content_hash
 
 
 def test_namesakes_of_equal_sizes_keep_their_own_columns():

@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 import torch
 
-from gnnviz.architectures import PRESETS, preset, presets
-from gnnviz.byhand.exercise import Exercise
-from gnnviz.byhand.solution import solve
-from gnnviz.depth.influence import farthest, influence
-from gnnviz.depth.smoothing import energy, smoothing
-from gnnviz.depth.stack import Stack, arcs_of, inputs_of
-from gnnviz.embeddings import forward
-from gnnviz.figures import depth
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.named import find
-from gnnviz.state.depth_study import study
-from gnnviz.state.layers import DepthState
+from gnnviz.models.architectures import PRESETS, preset, presets
+from gnnviz.models.embeddings import forward
+from gnnviz.studies.by_hand.exercise import Exercise
+from gnnviz.studies.by_hand.solution import solve
+from gnnviz.studies.depth.influence import farthest, influence
+from gnnviz.studies.depth.smoothing import energy, smoothing
+from gnnviz.studies.depth.stack import Stack, arcs_of, inputs_of
+from gnnviz.views.depth import figures as depth
+from gnnviz.views.depth.study import study
+from gnnviz.views.workspace.layers import DepthState
 
 PAW, SPIKE = find("paw"), np.array([[0.0], [0], [0], [12]])
 

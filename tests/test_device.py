@@ -9,13 +9,13 @@ from torch_geometric.nn import GCNConv
 
 from gnnviz import InputError, census, compare
 from gnnviz import devices as device
-from gnnviz.architectures import PRESETS
-from gnnviz.architectures.nn.predictor import Predictor
-from gnnviz.embeddings import forward
-from gnnviz.embeddings.user_module import deterministic
-from gnnviz.training import saved
-from gnnviz.training.problem import Problem
-from gnnviz.training.race import Race
+from gnnviz.models.architectures import PRESETS
+from gnnviz.models.architectures.nn.predictor import Predictor
+from gnnviz.models.embeddings import forward
+from gnnviz.models.embeddings.user_module import deterministic
+from gnnviz.studies.training import saved
+from gnnviz.studies.training.problem import Problem
+from gnnviz.studies.training.race import Race
 from tests.support.app import ROOT
 from tests.support.graphs import batch_of, partition, random_graph, relabelled
 from tests.support.training import plan_of, train

@@ -11,20 +11,20 @@ from torch_geometric import nn as pyg
 from torch_geometric.data import Data
 
 import gnnviz
-from gnnviz.architectures import PRESETS, preset
-from gnnviz.architectures.nn.predictor import Predictor
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.verdicts import find, ideal_of
 from gnnviz.devices import CPU
-from gnnviz.embeddings import forward
-from gnnviz.embeddings.trace import trace
 from gnnviz.exports.script import script
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.direction import following
-from gnnviz.refinement.colours import refine
-from gnnviz.training import saved
-from gnnviz.training.collate import Collator
+from gnnviz.models.architectures import PRESETS, preset
+from gnnviz.models.architectures.nn.predictor import Predictor
+from gnnviz.models.embeddings import forward
+from gnnviz.models.embeddings.trace import trace
+from gnnviz.models.refinement.colours import refine
+from gnnviz.studies.training import saved
+from gnnviz.studies.training.collate import Collator
 from tests.support.graphs import partition, random_multigraph, splits
 
 

@@ -17,9 +17,9 @@ from gnnviz.formats import WRITERS
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.direction import following, in_use
-from gnnviz.refinement.colours import refine
-from gnnviz.refinement.isomorphism import isomorphism
-from gnnviz.refinement.subtrees import first_difference, subtree
+from gnnviz.models.refinement.colours import refine
+from gnnviz.models.refinement.isomorphism import isomorphism
+from gnnviz.models.refinement.subtrees import first_difference, subtree
 from tests.support.graphs import partition, random_multigraph, relabelled
 from tests.support.reading import read
 

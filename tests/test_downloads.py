@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 import streamlit as st
 
+from gnnviz.app import downloads, widgets
 from gnnviz.errors import InputError
-from gnnviz.ui import downloads, widgets
 
 
 @pytest.fixture

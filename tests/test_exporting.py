@@ -8,11 +8,11 @@ import pytest
 
 import gnnviz
 from gnnviz.cli import main
-from gnnviz.embeddings.forward import Seeded
 from gnnviz.formats import WRITERS
 from gnnviz.graphs.features import BUILT_IN, marked
-from gnnviz.state.exporting import exported
-from gnnviz.state.workspace import EMPTY, Workspace
+from gnnviz.models.embeddings.forward import Seeded
+from gnnviz.views.explore.exported_graphs import exported
+from gnnviz.views.workspace.workspace import EMPTY, Workspace
 from tests.support.reading import read
 
 MODELS = ["gin", "gcn", "pna"]

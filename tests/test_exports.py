@@ -13,8 +13,6 @@ import pytest
 from PIL import Image, ImageColor
 
 from gnnviz import InputError
-from gnnviz.architectures import preset
-from gnnviz.embeddings import forward
 from gnnviz.exports import PICTURES, tables, tikz
 from gnnviz.exports.bends import traced
 from gnnviz.exports.layout import lay_out
@@ -24,6 +22,8 @@ from gnnviz.figures import palette
 from gnnviz.formats import WRITERS
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.build import build
+from gnnviz.models.architectures import preset
+from gnnviz.models.embeddings import forward
 
 SVG = "{http://www.w3.org/2000/svg}"
 NAMES = ["</text><a>", r"\end{document}", "$x^2_%&#~", "Москва", "東\n\\relax{京", "Zoë ε²", "^^M`"]

@@ -15,10 +15,10 @@ from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx, from_pyg
 from gnnviz.graphs.direction import underlying
 from gnnviz.graphs.features import together
-from gnnviz.state import from_link
-from gnnviz.training import saved
-from gnnviz.training.catalogue import pair_task
-from gnnviz.training.trained import FeatureMap
+from gnnviz.studies.training import saved
+from gnnviz.studies.training.catalogue import pair_task
+from gnnviz.studies.training.trained import FeatureMap
+from gnnviz.views.workspace import from_link
 from tests.support.reading import read
 from tests.support.training import train
 

@@ -11,9 +11,9 @@ from openpyxl import Workbook
 import gnnviz
 from gnnviz import InputError, limits
 from gnnviz.cli import main
-from gnnviz.figures import previews
 from gnnviz.formats import AmbiguousError, Opening, Reading
-from gnnviz.state.opening import attempt
+from gnnviz.views.load import previews
+from gnnviz.views.load.attempts import attempt
 from tests.support.reading import edges, notes, pairs, read, read_all, short
 
 PAYMENTS = (

@@ -13,8 +13,8 @@ from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.features import marked
 from gnnviz.graphs.named import labelled
-from gnnviz.jobs.cancelling import CancelledError
-from gnnviz.refinement import fwl
+from gnnviz.jobs.cancellation import CancelledError
+from gnnviz.models.refinement import fwl
 from tests.support.graphs import batch_of, partition, random_graph, relabelled
 
 

@@ -10,15 +10,15 @@ import torch
 from torch_geometric.nn import GCN
 
 import gnnviz
-from gnnviz.architectures.gcn import ideal as symmetric
 from gnnviz.cli import main
 from gnnviz.graphs.named import labelled
-from gnnviz.refinement.colours import refine
-from gnnviz.state import from_example
-from gnnviz.state.analysis import analyse
-from gnnviz.training import predictions, saved, summary
-from gnnviz.training.catalogue import LINE_UPS, TASKS, built_in
-from gnnviz.training.splits import split
+from gnnviz.models.architectures.gcn import ideal as symmetric
+from gnnviz.models.refinement.colours import refine
+from gnnviz.studies.training import predictions, saved, summary
+from gnnviz.studies.training.catalogue import LINE_UPS, TASKS, built_in
+from gnnviz.studies.training.splits import split
+from gnnviz.views.workspace import from_example
+from gnnviz.views.workspace.analysis import analyse
 from tests.support.graphs import batch_of, partition, random_graph
 from tests.support.training import train
 

@@ -8,9 +8,9 @@ import pytest
 import torch
 
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.training.optimiser import FlatAdam
-from gnnviz.training.race import Race
-from gnnviz.training.task import Task
+from gnnviz.studies.training.optimiser import FlatAdam
+from gnnviz.studies.training.race import Race
+from gnnviz.studies.training.task import Task
 from tests.support import stock
 from tests.support.training import plan_of
 

@@ -9,15 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gnnviz.aggregation.aggregators import AGGREGATORS
-from gnnviz.architectures import PRESETS, ModelSpec, preset
-from gnnviz.embeddings import forward
-from gnnviz.embeddings.equality import group_rows
-from gnnviz.embeddings.readout import pool
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.build import build
-from gnnviz.refinement.colours import refine
-from gnnviz.refinement.kernel import graph_classes
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.architectures import PRESETS, ModelSpec, preset
+from gnnviz.models.embeddings import forward
+from gnnviz.models.embeddings.equality import group_rows
+from gnnviz.models.embeddings.readout import pool
+from gnnviz.models.refinement.colours import refine
+from gnnviz.models.refinement.kernel import graph_classes
 from tests.support.graphs import batch_of, partition, random_graph, relabelled, splits
 
 DEPTH = 20

@@ -9,8 +9,8 @@ import pytest
 
 import gnnviz
 from gnnviz import InputError, addresses, limits
+from gnnviz.app import visitors
 from gnnviz.graphs.graph import Collection
-from gnnviz.ui import visitors
 
 
 def test_the_rooms_address_comes_from_the_interfaces(monkeypatch):

@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 
 from gnnviz import preset
-from gnnviz.embeddings import forward
-from gnnviz.embeddings.inputs import input_scaling, unscaled
 from gnnviz.exports.tables import embeddings_csv
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.build import build
-from gnnviz.training import saved
-from gnnviz.training.catalogue import pair_task
+from gnnviz.models.embeddings import forward
+from gnnviz.models.embeddings.inputs import input_scaling, unscaled
+from gnnviz.studies.training import saved
+from gnnviz.studies.training.catalogue import pair_task
 from tests.support.training import train
 
 COLUMNS = ["h0", "h1", "h2", "h3"]

@@ -6,7 +6,7 @@ from networkx.algorithms.isomorphism import GraphMatcher
 
 from gnnviz.comparison import experiment
 from gnnviz.comparison.sentences import about_wl
-from gnnviz.refinement.isomorphism import isomorphic
+from gnnviz.models.refinement.isomorphism import isomorphic
 from tests.support.graphs import batch_of, random_graph, relabelled
 
 

@@ -7,12 +7,12 @@ import psutil
 import pytest
 import streamlit as st
 
+from gnnviz.app import server
+from gnnviz.app.background import Background
 from gnnviz.jobs.placement import PENDING
 from gnnviz.jobs.pool import Pool
 from gnnviz.jobs.queues import Job, JobQueue
 from gnnviz.jobs.worker import EQUAL_PRIORITY
-from gnnviz.ui import server
-from gnnviz.ui.background import Background
 from tests.support import calls
 
 

@@ -7,15 +7,16 @@ import numpy as np
 import pytest
 
 import gnnviz
-from gnnviz.architectures.nn import adjacency
 from gnnviz.comparison.methods import WL
-from gnnviz.embeddings import forward
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.jobs.cancelling import never
-from gnnviz.refinement import ranks
-from gnnviz.state import EMPTY, from_example, summaries
-from gnnviz.state.excerpt import around
+from gnnviz.jobs.cancellation import never
+from gnnviz.models.architectures.nn import adjacency
+from gnnviz.models.embeddings import forward
+from gnnviz.models.refinement import ranks
+from gnnviz.views.explore import summaries
+from gnnviz.views.explore.excerpt import around
+from gnnviz.views.workspace import EMPTY, from_example
 
 
 @pytest.mark.parametrize("name", ["moved-leaf", "hexagon-vs-triangles", "edge-labels"])

@@ -8,16 +8,16 @@ import pytest
 import torch
 from torch_geometric import nn as pyg
 
-from gnnviz.aggregation.aggregators import AGGREGATORS
-from gnnviz.aggregation.scalers import SCALERS, mean_log_degree, scale
-from gnnviz.aggregation.segments import Segments
-from gnnviz.architectures import PRESETS, ModelSpec, preset
-from gnnviz.architectures.nn.adjacency import adjacency_of
-from gnnviz.architectures.nn.layer import make_layer
-from gnnviz.embeddings import forward
-from gnnviz.embeddings.projection import project
-from gnnviz.embeddings.readout import pool
-from gnnviz.embeddings.trace import trace
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.aggregation.scalers import SCALERS, mean_log_degree, scale
+from gnnviz.models.aggregation.segments import Segments
+from gnnviz.models.architectures import PRESETS, ModelSpec, preset
+from gnnviz.models.architectures.nn.adjacency import adjacency_of
+from gnnviz.models.architectures.nn.layer import make_layer
+from gnnviz.models.embeddings import forward
+from gnnviz.models.embeddings.projection import project
+from gnnviz.models.embeddings.readout import pool
+from gnnviz.models.embeddings.trace import trace
 from tests.support.graphs import batch_of, random_graph
 from tests.support.stock import PaperStd, stock_conv
 

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from gnnviz.aggregation import typed
 from gnnviz.errors import InputError
 from gnnviz.figures import prose
 from gnnviz.lessons import challenges, claims, files, progress, unanswered
 from gnnviz.lessons.schema import Challenge, Graphs, graph_of
+from gnnviz.models.aggregation import typed
 from tests.support.lessons import OWN
 
 COURSE = files.catalogue()

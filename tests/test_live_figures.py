@@ -3,9 +3,9 @@
 import plotly.graph_objects as go
 import pytest
 
-from gnnviz.figures import curves, live
-from gnnviz.training.race import Race
-from gnnviz.training.records import History
+from gnnviz.studies.training.race import Race
+from gnnviz.studies.training.records import History
+from gnnviz.views.train import curves, live
 from tests.support.training import plan_of
 
 

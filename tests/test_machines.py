@@ -17,7 +17,7 @@ import torch
 
 import gnnviz
 from gnnviz import devices
-from gnnviz.api import checkup
+from gnnviz.api import doctor
 from gnnviz.cli import main
 from scripts import environment
 from scripts.environment import pip_arguments
@@ -101,8 +101,8 @@ def test_otherwise_the_size_of_cuda_is_announced(why, index, monkeypatch, capfd)
 @pytest.mark.parametrize(("capability", "is_old"), [((6, 1), True), ((7, 5), False)])
 def test_doctor_says_when_a_card_is_too_old(capability, is_old, monkeypatch):
     pretend(monkeypatch, True, False)
-    monkeypatch.setattr(checkup, "_worker_fault", lambda: None)
-    monkeypatch.setattr(checkup, "_disagreement", lambda _: None)
+    monkeypatch.setattr(doctor, "_worker_fault", lambda: None)
+    monkeypatch.setattr(doctor, "_disagreement", lambda _: None)
     monkeypatch.setattr(devices, "_lasting_fault", devices._lasting_fault.__wrapped__)
     monkeypatch.setattr(torch.version, "cuda", "13.0")
     monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["sm_100", "sm_75", "compute_120"])
@@ -132,8 +132,8 @@ def test_doctor_says_what_to_do_about_failures(monkeypatch, tmp_path, capsys):
 
 
 def test_doctor_notices_a_device_that_trains_wrongly_and_a_gpu_that_torch_lacks(monkeypatch):
-    monkeypatch.setattr(checkup, "_worker_fault", lambda: None)
-    monkeypatch.setattr(checkup, "_losses", lambda device: [0.7 if device == "cpu:0" else 0.3])
+    monkeypatch.setattr(doctor, "_worker_fault", lambda: None)
+    monkeypatch.setattr(doctor, "_losses", lambda device: [0.7 if device == "cpu:0" else 0.3])
     monkeypatch.setattr(shutil, "which", lambda _: "nvidia-smi")
     monkeypatch.setattr(torch.version, "cuda", None)
     pretend(monkeypatch, False, False)

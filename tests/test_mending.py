@@ -12,7 +12,7 @@ from streamlit.runtime.scriptrunner import RerunData, RerunException, ScriptRunn
 from streamlit.runtime.state import SafeSessionState
 from streamlit.testing.v1 import AppTest
 
-from gnnviz.ui.mending import mend_streamlit
+from gnnviz.app.mending import mend_streamlit
 
 
 def test_a_nested_fragments_elements_never_arrive_without_their_parents():

@@ -12,17 +12,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gnnviz import InputError, load, preset
-from gnnviz.aggregation import arithmetic, codes, search, ties, typed
-from gnnviz.aggregation.aggregators import AGGREGATORS
-from gnnviz.aggregation.presets import PRESETS
-from gnnviz.aggregation.scalers import SCALERS, scale
-from gnnviz.aggregation.segments import Segments
-from gnnviz.architectures.nn.layer import make_layer
 from gnnviz.cli import main
-from gnnviz.demos import blocks, one_layer, signal
-from gnnviz.demos.spreading import spread
-from gnnviz.figures import neighbourhoods, scalers
 from gnnviz.graphs.batch import join
+from gnnviz.models.aggregation import arithmetic, codes, search, ties, typed
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.aggregation.presets import PRESETS
+from gnnviz.models.aggregation.scalers import SCALERS, scale
+from gnnviz.models.aggregation.segments import Segments
+from gnnviz.models.architectures.nn.layer import make_layer
+from gnnviz.studies.aggregators import one_layer
+from gnnviz.studies.aggregators.whole_graph import spread
+from gnnviz.studies.scalers import blocks, signal
+from gnnviz.views.aggregators import neighbourhoods
+from gnnviz.views.scalers import figures as scalers
 
 PNA = preset("pna")
 FIVE = ("sum", "mean", "max", "min", "std")

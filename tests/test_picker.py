@@ -8,8 +8,8 @@ def dialog():
     import streamlit as st
 
     import gnnviz
+    from gnnviz.app.load.datasets import pick_graph
     from gnnviz.graphs.graph import Collection
-    from gnnviz.ui.load.datasets import pick_graph
 
     collection = Collection.of("Paths", *map(gnnviz.load, ["p2", "p3", "p4"]))
     try:

@@ -16,16 +16,16 @@ from torch_geometric.datasets import KarateClub
 
 import gnnviz
 from gnnviz import InputError
-from gnnviz.architectures import TrainedSpec
-from gnnviz.board.columns import contents
 from gnnviz.cli import main
 from gnnviz.graphs import roles
 from gnnviz.graphs.graph import Collection
-from gnnviz.state import from_example
-from gnnviz.state.analysis import analyse
-from gnnviz.training import given_splits, multitask, saved
-from gnnviz.training.preparing import prepare
-from gnnviz.training.records import auc
+from gnnviz.models.architectures import TrainedSpec
+from gnnviz.studies.training import given_splits, multitask, saved
+from gnnviz.studies.training.preparation import prepare
+from gnnviz.studies.training.records import auc
+from gnnviz.views.explore.columns import contents
+from gnnviz.views.workspace import from_example
+from gnnviz.views.workspace.analysis import analyse
 from tests.support.app import ROOT
 from tests.support.training import train
 

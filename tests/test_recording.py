@@ -17,14 +17,16 @@ from torch_geometric.nn import GAT, GIN, global_add_pool
 from torch_geometric.utils import degree
 
 import gnnviz
-from gnnviz.architectures import PRESETS
-from gnnviz.board import columns, page, panels, results
-from gnnviz.board.packing import as_json
-from gnnviz.board.source import Source
 from gnnviz.cli import main
-from gnnviz.state import from_example
-from gnnviz.state.analysis import analyse
-from gnnviz.state.stored import from_file, to_file
+from gnnviz.models.architectures import PRESETS
+from gnnviz.views.explore import columns, results
+from gnnviz.views.explore.panels import markup as panels
+from gnnviz.views.explore.recorded import page
+from gnnviz.views.explore.recorded.source import Source
+from gnnviz.views.shell.packing import as_json
+from gnnviz.views.workspace import from_example
+from gnnviz.views.workspace.analysis import analyse
+from gnnviz.views.workspace.stored import from_file, to_file
 from tests.support.app import ROOT
 from tests.support.recorded import NASTY, unpacked
 

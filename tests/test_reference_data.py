@@ -6,15 +6,15 @@ from collections import Counter, defaultdict
 import pytest
 
 import gnnviz
-from gnnviz.aggregation.scalers import mean_log_degree
-from gnnviz.architectures import PRESETS
 from gnnviz.formats import read_path
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.direction import in_use
-from gnnviz.refinement.colours import refine
-from gnnviz.refinement.isomorphism import isomorphic
-from gnnviz.refinement.kernel import graph_classes
-from gnnviz.refinement.ranks import class_count
+from gnnviz.models.aggregation.scalers import mean_log_degree
+from gnnviz.models.architectures import PRESETS
+from gnnviz.models.refinement.colours import refine
+from gnnviz.models.refinement.isomorphism import isomorphic
+from gnnviz.models.refinement.kernel import graph_classes
+from gnnviz.models.refinement.ranks import class_count
 from tests.support.graphs import pairs_together, partition
 
 

@@ -11,13 +11,13 @@ from torch_geometric.nn import WLConv
 
 import gnnviz
 from gnnviz import InputError, limits
-from gnnviz.aggregation.aggregators import Capture
 from gnnviz.comparison.numbering import number_model, number_wl
-from gnnviz.refinement.colours import refine
-from gnnviz.refinement.ideals import Ideal
-from gnnviz.refinement.kernel import graph_classes
-from gnnviz.refinement.ranks import rank_signatures
-from gnnviz.refinement.subtrees import first_difference, subtree
+from gnnviz.models.aggregation.aggregators import Capture
+from gnnviz.models.refinement.colours import refine
+from gnnviz.models.refinement.ideals import Ideal
+from gnnviz.models.refinement.kernel import graph_classes
+from gnnviz.models.refinement.ranks import rank_signatures
+from gnnviz.models.refinement.subtrees import first_difference, subtree
 from tests.support.graphs import batch_of, pairs_together, partition, random_graph, relabelled
 
 

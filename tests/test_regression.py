@@ -10,15 +10,15 @@ import pytest
 from sklearn import metrics
 
 from gnnviz import InputError, preset
-from gnnviz.architectures import file_stems
 from gnnviz.cli import main
 from gnnviz.exports.tables import metrics_csv
-from gnnviz.figures import results
 from gnnviz.formats import read_bytes
 from gnnviz.graphs.batch import join
-from gnnviz.training import saved, summary
-from gnnviz.training.splits import split
-from gnnviz.training.task import from_collection, kind_of
+from gnnviz.models.architectures import file_stems
+from gnnviz.studies.training import saved, summary
+from gnnviz.studies.training.splits import split
+from gnnviz.studies.training.task import from_collection, kind_of
+from gnnviz.views.train import results
 from tests.support.training import pair, train
 
 BOILING = (-162, -89, -42, -1, 36, 69, 98, 126, 151, 174)

@@ -10,19 +10,19 @@ import pytest
 
 import gnnviz
 from gnnviz import links
-from gnnviz.byhand.solution import solve
 from gnnviz.cli import main
 from gnnviz.cli.parser import make_parser
 from gnnviz.formats import read_bytes
 from gnnviz.graphs.batch import join
 from gnnviz.lessons import claims, progress
 from gnnviz.lessons.files import catalogue, read
-from gnnviz.state import from_link, to_link
-from gnnviz.state import pages as page_states
-from gnnviz.state.analysis import analyse
-from gnnviz.state.layers import ByHandState, DepthState
-from gnnviz.state.stored import from_file
-from gnnviz.training import saved
+from gnnviz.studies.by_hand.solution import solve
+from gnnviz.studies.training import saved
+from gnnviz.views.workspace import from_link, to_link
+from gnnviz.views.workspace import pages as page_states
+from gnnviz.views.workspace.analysis import analyse
+from gnnviz.views.workspace.layers import ByHandState, DepthState
+from gnnviz.views.workspace.stored import from_file
 from tests.support.app import ROOT
 
 RELEASED = ROOT / "tests/released"

@@ -12,7 +12,7 @@ from torch_geometric import nn as pyg
 import gnnviz
 from gnnviz import InputError
 from gnnviz.cli import main
-from gnnviz.training.task import kind_of
+from gnnviz.studies.training.task import kind_of
 from tests.support.reading import notes, read_all
 
 

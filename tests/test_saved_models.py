@@ -8,12 +8,12 @@ import safetensors.torch
 
 import gnnviz
 from gnnviz import InputError, preset
-from gnnviz.architectures import TrainedSpec
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.named import labelled
-from gnnviz.state import from_example, from_link, to_link
-from gnnviz.training import saved
-from gnnviz.training.splits import split
+from gnnviz.models.architectures import TrainedSpec
+from gnnviz.studies.training import saved
+from gnnviz.studies.training.splits import split
+from gnnviz.views.workspace import from_example, from_link, to_link
 from tests.support.training import pair, train
 
 

@@ -6,13 +6,13 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from gnnviz.app import visitors
 from gnnviz.graphs.named import shorthand
 from gnnviz.jobs.pool import Pool
 from gnnviz.jobs.queues import Job
-from gnnviz.training.catalogue import pair_task
-from gnnviz.training.records import History
-from gnnviz.training.scheduler import Scheduler, Training
-from gnnviz.ui import visitors
+from gnnviz.studies.training.catalogue import pair_task
+from gnnviz.studies.training.records import History
+from gnnviz.studies.training.scheduler import Scheduler, Training
 from tests.support import calls
 from tests.support.training import plan_of, train
 from tests.test_jobs import until, worker

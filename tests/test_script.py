@@ -11,20 +11,20 @@ import numpy as np
 import pytest
 import torch
 
-from gnnviz.aggregation.aggregators import AGGREGATORS, Aggregator, Capture, Root
-from gnnviz.architectures import PRESETS, preset
-from gnnviz.architectures.nn.predictor import Predictor
 from gnnviz.cli import main
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.question import default_depth
 from gnnviz.comparison.verdicts import find
-from gnnviz.embeddings import forward
 from gnnviz.exports.script import script
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import EdgeInput, join
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.refinement.colours import refine
-from gnnviz.training.trained import Card, FeatureMap, Trained
+from gnnviz.models.aggregation.aggregators import AGGREGATORS, Aggregator, Capture, Root
+from gnnviz.models.architectures import PRESETS, preset
+from gnnviz.models.architectures.nn.predictor import Predictor
+from gnnviz.models.embeddings import forward
+from gnnviz.models.refinement.colours import refine
+from gnnviz.studies.training.trained import Card, FeatureMap, Trained
 from tests.support.graphs import partition, random_graph, relabelled
 
 SPECS = [

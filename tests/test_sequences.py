@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gnnviz.errors import InputError
-from gnnviz.state.sequence import Sequence, View, sequence_from_file, sequence_from_link
+from gnnviz.views.present.sequence import Sequence, View, sequence_from_file, sequence_from_link
 from tests.support.app import ROOT
 
 FILE = (ROOT / "tests/released/lecture-1.sequence.json").read_bytes()

@@ -6,13 +6,13 @@ import re
 import pytest
 
 from gnnviz.cli import main
-from gnnviz.figures.curves import curves
 from gnnviz.figures.plots import plot_json
 from gnnviz.lessons.files import catalogue, read
 from gnnviz.lessons.schema import Graphs, Racing
-from gnnviz.training.plan import Plan
-from gnnviz.training.race import Race
-from gnnviz.training.records import History
+from gnnviz.studies.training.plan import Plan
+from gnnviz.studies.training.race import Race
+from gnnviz.studies.training.records import History
+from gnnviz.views.train.curves import curves
 from gnnviz.website import pages, shown
 from tests.support.recorded import unpacked
 from tests.support.site import LESSON, course, only_this_course, view, write_small_site

@@ -18,7 +18,7 @@ from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.direction import routes_of
 from gnnviz.graphs.features import STRUCTURAL, choices, marked
 from gnnviz.graphs.named import labelled
-from gnnviz.training.trained import FeatureMap
+from gnnviz.studies.training.trained import FeatureMap
 from tests.support.graphs import batch_of, partition, relabelled
 
 GRAPHS = [nx.gnp_random_graph(3 + seed % 8, 0.2 + seed / 40, seed) for seed in range(30)]

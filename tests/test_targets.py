@@ -13,12 +13,12 @@ from torch_geometric.data import Data
 
 import gnnviz
 from gnnviz import InputError, links
-from gnnviz.figures import results
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.build import build
 from gnnviz.graphs.document import document
-from gnnviz.state.stored import from_link
-from gnnviz.training import summary
+from gnnviz.studies.training import summary
+from gnnviz.views.train import results
+from gnnviz.views.workspace.stored import from_link
 from tests.support.app import ROOT
 from tests.support.training import quick, ring, train
 

@@ -3,7 +3,7 @@
 import json
 
 from gnnviz.cli import main
-from gnnviz.training import saved, summary
+from gnnviz.studies.training import saved, summary
 from tests.support.training import train
 
 

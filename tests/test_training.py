@@ -10,16 +10,16 @@ import pytest
 import torch
 
 from gnnviz import InputError
-from gnnviz.architectures import PRESETS
 from gnnviz.exports.tables import metrics_csv
 from gnnviz.formats import read_bytes, read_path
 from gnnviz.graphs.batch import join
-from gnnviz.training import bounds, predictions, race, saved, summary
-from gnnviz.training.catalogue import LINE_UPS, TASKS, built_in
-from gnnviz.training.race import Race
-from gnnviz.training.runner import Runner
-from gnnviz.training.splits import split
-from gnnviz.training.task import from_collection
+from gnnviz.models.architectures import PRESETS
+from gnnviz.studies.training import bounds, predictions, race, saved, summary
+from gnnviz.studies.training.catalogue import LINE_UPS, TASKS, built_in
+from gnnviz.studies.training.race import Race
+from gnnviz.studies.training.runner import Runner
+from gnnviz.studies.training.splits import split
+from gnnviz.studies.training.task import from_collection
 from tests.support.graphs import tu_zip
 from tests.support.training import pair, plan_of, train
 

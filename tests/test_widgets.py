@@ -2,8 +2,8 @@ import pytest
 import streamlit as st
 from streamlit.runtime.scriptrunner import StopException
 
-from gnnviz.ui import server, visitors, widgets
-from gnnviz.ui.load import datasets
+from gnnviz.app import server, visitors, widgets
+from gnnviz.app.load import datasets
 
 
 def test_only_a_real_change_to_the_current_widget_is_reported(monkeypatch):

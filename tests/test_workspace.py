@@ -17,8 +17,8 @@ from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
 from gnnviz.graphs.generators import FAMILIES, generate
-from gnnviz.state import EMPTY, from_example, from_link, stored, to_link
-from gnnviz.state.pages import AggregatorsState, CensusState, ScalersState, TrainState
+from gnnviz.views.workspace import EMPTY, from_example, from_link, stored, to_link
+from gnnviz.views.workspace.pages import AggregatorsState, CensusState, ScalersState, TrainState
 
 
 def state():

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from gnnviz.censuses import catalogue
 from gnnviz.comparison.methods import UsersModule
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.reading import Reading
@@ -20,8 +19,9 @@ from gnnviz.graphs.convert import (
 )
 from gnnviz.graphs.direction import all_following, check_direction, following
 from gnnviz.graphs.graph import Collection, Direction, Graph
-from gnnviz.training.catalogue import TASKS
-from gnnviz.training.catalogue import built_in as built_in_task
+from gnnviz.studies.census import catalogue
+from gnnviz.studies.training.catalogue import TASKS
+from gnnviz.studies.training.catalogue import built_in as built_in_task
 
 Path = str | os.PathLike[str]
 

@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from gnnviz.aggregation import ties, typed
-from gnnviz.aggregation.aggregators import AGGREGATORS
-from gnnviz.aggregation.arithmetic import rounded
-from gnnviz.aggregation.scalers import SCALERS
 from gnnviz.cli.reports import aligned, emit
 from gnnviz.errors import InputError
+from gnnviz.models.aggregation import ties, typed
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.aggregation.arithmetic import rounded
+from gnnviz.models.aggregation.scalers import SCALERS
 
 
 def run(arguments: Namespace) -> None:

@@ -3,16 +3,16 @@
 from argparse import Namespace
 from itertools import islice
 
-from gnnviz import api
+from gnnviz.api import public as api
 from gnnviz.api.inputs import check_folder
-from gnnviz.api.tabulating import kind_of
-from gnnviz.censuses.table import Grid
-from gnnviz.censuses.tally import Options, check
+from gnnviz.api.table import kind_of
 from gnnviz.cli.reports import aligned, emit, joined, progress_bar, reading, record_of, shared
 from gnnviz.cli.user_module import is_reference, models_in
 from gnnviz.comparison.methods import method_named
 from gnnviz.errors import counted
 from gnnviz.graphs.graph import Collection
+from gnnviz.studies.census.table import Grid
+from gnnviz.studies.census.tally import Options, check
 
 _PRINTED, _RECORDED = 5, 1_000  # confused pairs
 

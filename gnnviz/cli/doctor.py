@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from gnnviz import api
+from gnnviz.api import public as api
 from gnnviz.cli.reports import emit, spinner
 
 

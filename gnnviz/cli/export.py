@@ -4,8 +4,9 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
-from gnnviz import api, limits
-from gnnviz.api.exporting import check_file, is_workspace
+from gnnviz import limits
+from gnnviz.api import public as api
+from gnnviz.api.export import check_file, is_workspace
 from gnnviz.cli import reports
 from gnnviz.cli.user_module import models_in
 from gnnviz.jobs.progress import listening

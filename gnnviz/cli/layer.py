@@ -5,12 +5,13 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from gnnviz import api, outputs
-from gnnviz.byhand.exercise import LAYERS
-from gnnviz.byhand.numerals import brief, in_full
+from gnnviz import outputs
+from gnnviz.api import public as api
 from gnnviz.cli.reports import aligned, emit, reading
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.sources import open_source
+from gnnviz.studies.by_hand.exercise import LAYERS
+from gnnviz.studies.by_hand.numerals import brief, in_full
 
 _SHEETS = {".tex": api.LayerResult.latex, ".md": api.LayerResult.markdown}
 

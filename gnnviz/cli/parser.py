@@ -7,8 +7,6 @@ from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any, NoReturn
 
 from gnnviz import __version__
-from gnnviz.architectures import PRESETS
-from gnnviz.censuses.catalogue import COLLECTIONS
 from gnnviz.cli import aggregate, census, doctor, export, layer, reports, serve, train
 from gnnviz.comparison.methods import EXACT
 from gnnviz.formats import FORMATS
@@ -17,7 +15,9 @@ from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.direction import DIRECTIONS
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.graphs.named import NAMED
-from gnnviz.training.catalogue import TASKS
+from gnnviz.models.architectures import PRESETS
+from gnnviz.studies.census.catalogue import COLLECTIONS
+from gnnviz.studies.training.catalogue import TASKS
 
 _GRAPHS = (
     "GRAPH is a file, a TU folder or zip, - for standard input, or a name; GRAPH@N picks graph N, "

@@ -13,8 +13,8 @@ from rich.markup import escape
 from rich.progress import Progress
 from rich.status import Status
 
-from gnnviz import api, limits
-from gnnviz.architectures import ModelSpec, preset
+from gnnviz import limits
+from gnnviz.api import public as api
 from gnnviz.cli.user_module import models_in
 from gnnviz.errors import InputError, counted
 from gnnviz.formats import Reading
@@ -22,7 +22,8 @@ from gnnviz.formats.sources import Opened, open_source
 from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.progress import listening
-from gnnviz.training.task import about_target, kind_of
+from gnnviz.models.architectures import ModelSpec, preset
+from gnnviz.studies.training.task import about_target, kind_of
 
 _MOST_ROUNDS, _MOST_MAPPED = 40, 60  # rounds and nodes that are listed for people
 

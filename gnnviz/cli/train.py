@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from gnnviz import api
+from gnnviz.api import public as api
 from gnnviz.api.inputs import check_folder
-from gnnviz.architectures import distinct_titles, file_stems
 from gnnviz.cli.reports import aligned, emit, joined, progress_bar, reading, record_of
 from gnnviz.errors import counted, listed
-from gnnviz.training import summary
-from gnnviz.training.records import History, Measure
-from gnnviz.training.summary import Figure
+from gnnviz.models.architectures import distinct_titles, file_stems
+from gnnviz.studies.training import summary
+from gnnviz.studies.training.records import History, Measure
+from gnnviz.studies.training.summary import Figure
 
 _OF_DATA = ("task", "features", "edge_labels", "split", "layers", "seed")
 _OF_TRAINING = ("epochs", "learning_rate", "batch_size", "dropout", "weight_decay", "device")

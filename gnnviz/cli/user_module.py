@@ -41,7 +41,7 @@ def _module_at(reference: str, seed: int) -> Any:
     spec = importlib.util.spec_from_file_location("_gnnviz_own_model", file)
     if not Path(file).is_file() or not spec or not spec.loader:
         raise InputError(f"There is no file {quoted(file, 200)}.")
-    from gnnviz.embeddings.user_module import describe, private_randomness
+    from gnnviz.models.embeddings.user_module import describe, private_randomness
 
     code = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     sys.path.insert(0, str(Path(file).resolve().parent))  # as for a script

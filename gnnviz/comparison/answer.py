@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from gnnviz.architectures import listed_titles
 from gnnviz.comparison.sentences import THE_SAME
+from gnnviz.models.architectures import listed_titles
 
 _SHORTFALLS = {  # a badge, and what is said of one model and of several
     "weights": ("not with these weights", *["could, but not with these weights"] * 2),

@@ -13,13 +13,13 @@ from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
 from gnnviz.jobs import placement
-from gnnviz.jobs.cancelling import Cancelled, never
+from gnnviz.jobs.cancellation import Cancelled, never
 from gnnviz.jobs.placement import Defer, Waiting, at_once
-from gnnviz.refinement.colours import Refinement, refine
-from gnnviz.refinement.ideals import WL, Ideal
-from gnnviz.refinement.isomorphism import isomorphism
-from gnnviz.refinement.kernel import graph_classes
-from gnnviz.refinement.ranks import common_refinement
+from gnnviz.models.refinement.colours import Refinement, refine
+from gnnviz.models.refinement.ideals import WL, Ideal
+from gnnviz.models.refinement.isomorphism import isomorphism
+from gnnviz.models.refinement.kernel import graph_classes
+from gnnviz.models.refinement.ranks import common_refinement
 
 T = TypeVar("T")
 

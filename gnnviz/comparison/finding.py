@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gnnviz.architectures import ModelSpec
+from gnnviz.models.architectures import ModelSpec
 
 Verdict = Literal[
     "separated",

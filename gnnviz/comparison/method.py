@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from gnnviz.aggregation.aggregators import AGGREGATORS
-from gnnviz.architectures import ModelSpec
 from gnnviz.comparison import sentences
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.graphs.graph import Floats, Ints
-from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.kernel import graph_classes
-from gnnviz.refinement.ranks import class_count, common_refinement
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.architectures import ModelSpec
+from gnnviz.models.refinement.colours import Refinement
+from gnnviz.models.refinement.kernel import graph_classes
+from gnnviz.models.refinement.ranks import class_count, common_refinement
 
 if TYPE_CHECKING:
-    from gnnviz.embeddings.forward import ForwardPass
+    from gnnviz.models.embeddings.forward import ForwardPass
 
 Progress = Callable[[float], object]
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.ranks import class_count, first_members, refines
+from gnnviz.models.refinement.colours import Refinement
+from gnnviz.models.refinement.ranks import class_count, first_members, refines
 
 
 @dataclass(frozen=True, eq=False)

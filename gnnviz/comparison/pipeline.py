@@ -6,7 +6,7 @@ from functools import partial
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method, Result
 from gnnviz.errors import InputError
-from gnnviz.jobs.cancelling import stop_if
+from gnnviz.jobs.cancellation import stop_if
 
 
 def evaluate(

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from gnnviz.aggregation.aggregators import Capture
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
-from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.kernel import histograms
+from gnnviz.models.aggregation.aggregators import Capture
+from gnnviz.models.refinement.colours import Refinement
+from gnnviz.models.refinement.kernel import histograms
 
 
 @dataclass(frozen=True, eq=False)

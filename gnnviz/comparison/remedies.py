@@ -17,11 +17,11 @@ from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import DISTANCE, STRUCTURAL, attribute_of, marked, marks_of
 from gnnviz.graphs.graph import Direction, Graph, Ints
-from gnnviz.jobs.cancelling import Cancelled, never, stop_if
-from gnnviz.refinement.colours import refine
-from gnnviz.refinement.ideals import WL
-from gnnviz.refinement.kernel import graph_classes
-from gnnviz.refinement.ranks import class_count, refines
+from gnnviz.jobs.cancellation import Cancelled, never, stop_if
+from gnnviz.models.refinement.colours import refine
+from gnnviz.models.refinement.ideals import WL
+from gnnviz.models.refinement.kernel import graph_classes
+from gnnviz.models.refinement.ranks import class_count, refines
 
 _TITLES = {
     "triangles": "Triangle counts",

@@ -12,9 +12,9 @@ from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.direction import with_edges
 from gnnviz.graphs.features import CHEMISTRY
 from gnnviz.graphs.graph import Columns, Graph
-from gnnviz.jobs.cancelling import Cancelled, never
-from gnnviz.refinement.isomorphism import isomorphism
-from gnnviz.refinement.ranks import common_refinement
+from gnnviz.jobs.cancellation import Cancelled, never
+from gnnviz.models.refinement.isomorphism import isomorphism
+from gnnviz.models.refinement.ranks import common_refinement
 
 Owner = Literal["node", "edge", "structure"]
 Given = tuple[Owner, str]  # an attribute, or one of _STRUCTURE

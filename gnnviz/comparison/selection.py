@@ -4,8 +4,8 @@ import numpy as np
 
 from gnnviz.comparison.question import Question
 from gnnviz.graphs.batch import Batch
-from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.kernel import histograms
+from gnnviz.models.refinement.colours import Refinement
+from gnnviz.models.refinement.kernel import histograms
 
 
 def telling_nodes(batch: Batch, wl: Refinement) -> list[int]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gnnviz.architectures import ModelSpec, listed_titles
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.finding import SEEDS, Finding
 from gnnviz.comparison.sameness import Given, Sameness
@@ -12,8 +11,9 @@ from gnnviz.errors import counted, listed, quoted
 from gnnviz.graphs.batch import Batch, EdgeInput
 from gnnviz.graphs.features import CHEMISTRY
 from gnnviz.jobs.placement import PENDING, Waiting
-from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.ideals import Ideal
+from gnnviz.models.architectures import ModelSpec, listed_titles
+from gnnviz.models.refinement.colours import Refinement
+from gnnviz.models.refinement.ideals import Ideal
 
 ORDER_DEPENDENT = (
     "Its output changes when the nodes are renumbered, so it gets no credit for beating WL."

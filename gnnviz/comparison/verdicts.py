@@ -5,23 +5,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from gnnviz.aggregation.aggregators import AGGREGATORS
-from gnnviz.architectures import ModelSpec
 from gnnviz.comparison import sentences
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.finding import SEEDS, Finding, Gap
 from gnnviz.comparison.question import Question
-from gnnviz.embeddings import forward
-from gnnviz.embeddings.equality import two_differ
-from gnnviz.embeddings.forward import ForwardPass
-from gnnviz.embeddings.readout import pool, pooled_layers
 from gnnviz.errors import counted
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats
-from gnnviz.jobs.cancelling import Cancelled, never
-from gnnviz.refinement.colours import Refinement, refine
-from gnnviz.refinement.ideals import Ideal
-from gnnviz.refinement.ranks import class_count, refines
+from gnnviz.jobs.cancellation import Cancelled, never
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.architectures import ModelSpec
+from gnnviz.models.embeddings import forward
+from gnnviz.models.embeddings.equality import two_differ
+from gnnviz.models.embeddings.forward import ForwardPass
+from gnnviz.models.embeddings.readout import pool, pooled_layers
+from gnnviz.models.refinement.colours import Refinement, refine
+from gnnviz.models.refinement.ideals import Ideal
+from gnnviz.models.refinement.ranks import class_count, refines
 
 
 def ideal_of(done: ForwardPass) -> Ideal:

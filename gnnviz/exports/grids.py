@@ -6,11 +6,11 @@ from collections.abc import Callable
 from html import escape
 from typing import NamedTuple
 
-from gnnviz.censuses.table import Grid, versions
-from gnnviz.embeddings.equality import TOLERANCE
 from gnnviz.exports import tikz
 from gnnviz.exports.tables import as_csv, as_text
 from gnnviz.figures import grids
+from gnnviz.models.embeddings.equality import TOLERANCE
+from gnnviz.studies.census.table import Grid, versions
 
 _TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _TEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}

@@ -12,20 +12,20 @@ from string import Template
 
 import numpy as np
 
-from gnnviz.aggregation.aggregators import Capture
-from gnnviz.aggregation.scalers import mean_log_degree
-from gnnviz.architectures.export import Exported, Source
-from gnnviz.architectures.nn.weights import Linear, Norm
-from gnnviz.architectures.spec import part
 from gnnviz.comparison.verdicts import ideal_of, is_linear
 from gnnviz.devices import CPU
-from gnnviz.embeddings.forward import ForwardPass, Seeded, first_layer_ties, layer_inputs
-from gnnviz.embeddings.readout import pooled_layers
 from gnnviz.graphs.batch import EdgeInput
 from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.graph import Floats, Graph
-from gnnviz.refinement.ideals import Ideal
-from gnnviz.training.trained import Trained
+from gnnviz.models.aggregation.aggregators import Capture
+from gnnviz.models.aggregation.scalers import mean_log_degree
+from gnnviz.models.architectures.export import Exported, Source
+from gnnviz.models.architectures.nn.weights import Linear, Norm
+from gnnviz.models.architectures.spec import part
+from gnnviz.models.embeddings.forward import ForwardPass, Seeded, first_layer_ties, layer_inputs
+from gnnviz.models.embeddings.readout import pooled_layers
+from gnnviz.models.refinement.ideals import Ideal
+from gnnviz.studies.training.trained import Trained
 
 _CAPTURING = {Capture.MULTISET: "sum", Capture.PROPORTIONS: "mean", Capture.SET: "max"}
 _LINE = 96

@@ -8,17 +8,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from gnnviz import limits
-from gnnviz.architectures import distinct_titles
 from gnnviz.exports.picture import Column
 from gnnviz.graphs.features import show
 from gnnviz.graphs.graph import Floats, Graph, InputRows
 from gnnviz.graphs.skeletons import is_molecule
-from gnnviz.training.predictions import Predicted, Units
-from gnnviz.training.records import History
-from gnnviz.training.splits import PARTS
+from gnnviz.models.architectures import distinct_titles
+from gnnviz.studies.training.predictions import Predicted, Units
+from gnnviz.studies.training.records import History
+from gnnviz.studies.training.splits import PARTS
 
 if TYPE_CHECKING:
-    from gnnviz.embeddings.forward import ForwardPass
+    from gnnviz.models.embeddings.forward import ForwardPass
 
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,100}+[-=+@'－＝＋＠\s"])""")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")  # a class such as -1, which is no formula
@@ -39,7 +39,9 @@ def embeddings_csv(graphs: Sequence[Graph], done: "ForwardPass") -> bytes:
 
     It holds the numbers as they were given. If the model scales them, a last column says how.
     """
-    from gnnviz.embeddings import inputs  # it imports torch, which the other tables do not need
+    from gnnviz.models.embeddings import (
+        inputs,  # it imports torch, which the other tables do not need
+    )
 
     widths = [level.rows.shape[1] for level in done.levels]
     scaling = inputs.input_scaling(done).spelled("h{}")

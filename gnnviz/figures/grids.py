@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from html import escape
 
-from gnnviz.censuses.table import Column, Grid
 from gnnviz.figures import palette
 from gnnviz.figures.markup import short
+from gnnviz.studies.census.table import Column, Grid
 
 _NAMES, _PANEL, _LINE, _HEAD, _ACROSS = 170, 200, 17, 40, 4
 

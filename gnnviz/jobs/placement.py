@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from enum import Enum
 from typing import Literal, Protocol, TypeVar
 
-from gnnviz.jobs.cancelling import never
+from gnnviz.jobs.cancellation import never
 
 T = TypeVar("T")
 MOMENT, SHORT = 0.02, 2.0  # seconds

@@ -5,10 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gnnviz.aggregation import ties, typed
-from gnnviz.aggregation.arithmetic import rounded
-from gnnviz.aggregation.typed import Multiset
-from gnnviz.architectures import PRESETS
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.methods import EXACT, WL, IdealOf
 from gnnviz.comparison.pipeline import evaluate
@@ -19,8 +15,12 @@ from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import BUILT_IN, show
 from gnnviz.graphs.graph import Graph
 from gnnviz.lessons.schema import Challenge
-from gnnviz.refinement.colours import refine
-from gnnviz.refinement.kernel import histograms
+from gnnviz.models.aggregation import ties, typed
+from gnnviz.models.aggregation.arithmetic import rounded
+from gnnviz.models.aggregation.typed import Multiset
+from gnnviz.models.architectures import PRESETS
+from gnnviz.models.refinement.colours import refine
+from gnnviz.models.refinement.kernel import histograms
 
 
 @dataclass(frozen=True)

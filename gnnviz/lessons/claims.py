@@ -12,18 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from gnnviz.aggregation import codes, search, ties, typed
-from gnnviz.architectures import preset
-from gnnviz.byhand import numerals
-from gnnviz.byhand.solution import solve
 from gnnviz.comparison.method import Result
 from gnnviz.comparison.methods import EXACT
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.remedies import remedies
-from gnnviz.demos import blocks, one_layer, signal
-from gnnviz.depth.influence import farthest, influence
-from gnnviz.depth.smoothing import Smoothing, smoothing
-from gnnviz.depth.stack import Stack, inputs_of
 from gnnviz.errors import InputError, quoted
 from gnnviz.lessons import challenges
 from gnnviz.lessons.schema import (
@@ -36,12 +28,21 @@ from gnnviz.lessons.schema import (
     Scaling,
     Step,
 )
-from gnnviz.refinement.kernel import subtree_kernel
-from gnnviz.state.analysis import analyse
-from gnnviz.training import summary
-from gnnviz.training.plan import Plan
-from gnnviz.training.race import Race
-from gnnviz.training.records import History
+from gnnviz.models.aggregation import codes, search, ties, typed
+from gnnviz.models.architectures import preset
+from gnnviz.models.refinement.kernel import subtree_kernel
+from gnnviz.studies.aggregators import one_layer
+from gnnviz.studies.by_hand import numerals
+from gnnviz.studies.by_hand.solution import solve
+from gnnviz.studies.depth.influence import farthest, influence
+from gnnviz.studies.depth.smoothing import Smoothing, smoothing
+from gnnviz.studies.depth.stack import Stack, inputs_of
+from gnnviz.studies.scalers import blocks, signal
+from gnnviz.studies.training import summary
+from gnnviz.studies.training.plan import Plan
+from gnnviz.studies.training.race import Race
+from gnnviz.studies.training.records import History
+from gnnviz.views.workspace.analysis import analyse
 
 Facts = dict[str, Callable[..., Any]]
 

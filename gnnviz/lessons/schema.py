@@ -10,24 +10,24 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from gnnviz import limits
-from gnnviz.aggregation import typed
-from gnnviz.aggregation.aggregators import AGGREGATORS
-from gnnviz.aggregation.scalers import SCALERS
-from gnnviz.architectures import PRESETS, presets
-from gnnviz.byhand.exercise import Activation
-from gnnviz.byhand.solution import solve
 from gnnviz.comparison.methods import BESIDE_WL, EXACT
 from gnnviz.errors import InputError, quoted
+from gnnviz.figures.glossary import TERMS
 from gnnviz.figures.prose import TERM
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.features import BUILT_IN
-from gnnviz.lessons.glossary import TERMS
-from gnnviz.state import EMPTY, Selection, Workspace, from_example
-from gnnviz.state.layers import ByHandState, DepthState
-from gnnviz.state.pages import AggregatorsState, ScalersState, TrainState, among
-from gnnviz.state.typed_graph import graph_of, simplified
-from gnnviz.state.workspace import Tab
-from gnnviz.training.catalogue import TASKS
+from gnnviz.models.aggregation import typed
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.aggregation.scalers import SCALERS
+from gnnviz.models.architectures import PRESETS, presets
+from gnnviz.studies.by_hand.exercise import Activation
+from gnnviz.studies.by_hand.solution import solve
+from gnnviz.studies.training.catalogue import TASKS
+from gnnviz.views.workspace import EMPTY, Selection, Workspace, from_example
+from gnnviz.views.workspace.layers import ByHandState, DepthState
+from gnnviz.views.workspace.pages import AggregatorsState, ScalersState, TrainState, among
+from gnnviz.views.workspace.typed_graph import graph_of, simplified
+from gnnviz.views.workspace.workspace import Tab
 
 
 def _known_terms(text: str) -> str:

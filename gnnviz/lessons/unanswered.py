@@ -1,16 +1,19 @@
 """A step's figure as it stands before its question is answered: the givens, and no result."""
 
-from gnnviz.aggregation import codes, search, typed
-from gnnviz.architectures import distinct_titles, preset
-from gnnviz.byhand.solution import solve
 from gnnviz.errors import counted
-from gnnviz.figures import by_hand, depth, givens, samples
-from gnnviz.figures.neighbourhoods import tokens
 from gnnviz.figures.thumbnails import thumbnail
 from gnnviz.graphs.named import star
 from gnnviz.lessons.schema import ByHand, Deepening, Neighbourhoods, Racing, Scaling
-from gnnviz.training import catalogue
-from gnnviz.training import samples as task_samples
+from gnnviz.models.aggregation import codes, search, typed
+from gnnviz.models.architectures import distinct_titles, preset
+from gnnviz.studies.by_hand.solution import solve
+from gnnviz.studies.training import catalogue
+from gnnviz.studies.training import samples as task_samples
+from gnnviz.views.aggregators.neighbourhoods import tokens
+from gnnviz.views.by_hand import figure as by_hand
+from gnnviz.views.depth import figures as depth
+from gnnviz.views.shell import givens
+from gnnviz.views.train import samples
 
 
 def markup(figure: Neighbourhoods | Scaling | Racing | ByHand | Deepening) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from gnnviz.aggregation import codes, search, telling, ties, typed
-from gnnviz.aggregation.typed import Multiset
-from gnnviz.demos import one_layer
 from gnnviz.errors import InputError
-from gnnviz.figures import common_aggregators, lemmas, neighbourhoods
-from gnnviz.jobs.cancelling import never
-from gnnviz.state.pages import AggregatorsState
+from gnnviz.jobs.cancellation import never
+from gnnviz.models.aggregation import codes, search, telling, ties, typed
+from gnnviz.models.aggregation.typed import Multiset
+from gnnviz.studies.aggregators import one_layer
+from gnnviz.views.aggregators import common_aggregators, lemmas, neighbourhoods
+from gnnviz.views.workspace.pages import AggregatorsState
 from gnnviz.website.panes import Pane, dial, markup, plot, still, words
 
 

@@ -6,14 +6,15 @@ from functools import partial
 from html import escape
 from urllib.parse import urlencode
 
-from gnnviz.board import page, static
 from gnnviz.figures import maths, prose
+from gnnviz.figures.glossary import TERMS
 from gnnviz.figures.thumbnails import thumbnail
 from gnnviz.gallery import Example
 from gnnviz.graphs.positions import placed
 from gnnviz.lessons import claims
-from gnnviz.lessons.glossary import TERMS
 from gnnviz.lessons.schema import Step
+from gnnviz.views.explore.recorded import page
+from gnnviz.views.shell import assets as static
 from gnnviz.website.shown import Shown
 
 MARK = '<meta name="generator" content="gnnviz site">'

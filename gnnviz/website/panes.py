@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any, Literal, TypeVar
 
-from gnnviz.board.packing import as_json, pack
 from gnnviz.figures.plots import plot_json
+from gnnviz.views.shell.packing import as_json, pack
 
 T = TypeVar("T")
 Pane = tuple[Literal["markup", "plot"], str, int]  # and its share of the width, in twelfths

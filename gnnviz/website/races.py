@@ -7,15 +7,15 @@ from html import escape
 import numpy as np
 
 from gnnviz.errors import InputError
-from gnnviz.figures import curves, live, results
-from gnnviz.state import Workspace
-from gnnviz.state.pages import TrainState
-from gnnviz.training import bounds, summary
-from gnnviz.training.catalogue import PAIR, TASKS, pair_task
-from gnnviz.training.plan import Plan
-from gnnviz.training.race import Race
-from gnnviz.training.records import History
-from gnnviz.training.splits import RANDOM
+from gnnviz.studies.training import bounds, summary
+from gnnviz.studies.training.catalogue import PAIR, TASKS, pair_task
+from gnnviz.studies.training.plan import Plan
+from gnnviz.studies.training.race import Race
+from gnnviz.studies.training.records import History
+from gnnviz.studies.training.splits import RANDOM
+from gnnviz.views.train import curves, live, results
+from gnnviz.views.workspace import Workspace
+from gnnviz.views.workspace.pages import TrainState
 from gnnviz.website.panes import Pane, framed, markup, plot
 
 _FRAMES = 24

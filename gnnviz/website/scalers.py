@@ -2,15 +2,16 @@
 
 from collections import Counter
 
-from gnnviz.aggregation import ties, typed
-from gnnviz.architectures import preset
-from gnnviz.demos import blocks, signal
 from gnnviz.errors import InputError
-from gnnviz.figures import prose, scaler_curves
-from gnnviz.figures import scalers as figures
+from gnnviz.figures import prose
 from gnnviz.graphs.direction import degrees_of
-from gnnviz.state import Workspace
-from gnnviz.state.pages import ScalersState
+from gnnviz.models.aggregation import ties, typed
+from gnnviz.models.architectures import preset
+from gnnviz.studies.scalers import blocks, signal
+from gnnviz.views.scalers import curves as scaler_curves
+from gnnviz.views.scalers import figures
+from gnnviz.views.workspace import Workspace
+from gnnviz.views.workspace.pages import ScalersState
 from gnnviz.website.panes import Pane, dial, markup, plot, still, words
 
 _ALPHAS = [step / 4 for step in range(-4, 5)]

@@ -3,23 +3,27 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gnnviz.board import page
-from gnnviz.board.recording import record
-from gnnviz.board.source import Source
-from gnnviz.byhand.solution import solve
-from gnnviz.censuses import catalogue
-from gnnviz.censuses.tally import Options, tally
 from gnnviz.comparison.methods import BESIDE_WL, IDEAL, NAMED
 from gnnviz.errors import InputError
-from gnnviz.figures import by_hand, census, depth, givens
 from gnnviz.figures.thumbnails import thumbnail
 from gnnviz.graphs.features import BUILT_IN, DISTANCE
 from gnnviz.lessons import schema, unanswered
-from gnnviz.state import Workspace, depth_study
-from gnnviz.state.layers import ByHandState, DepthState
-from gnnviz.state.pages import AggregatorsState, CensusState, ScalersState, TrainState
-from gnnviz.state.sequence import View
-from gnnviz.state.typed_graph import FROM_EXPLORE
+from gnnviz.studies.by_hand.solution import solve
+from gnnviz.studies.census import catalogue
+from gnnviz.studies.census.tally import Options, tally
+from gnnviz.views.by_hand import figure as by_hand
+from gnnviz.views.census import figures as census
+from gnnviz.views.depth import figures as depth
+from gnnviz.views.depth import study as depth_study
+from gnnviz.views.explore.recorded import page
+from gnnviz.views.explore.recorded.recording import record
+from gnnviz.views.explore.recorded.source import Source
+from gnnviz.views.present.sequence import View
+from gnnviz.views.shell import givens
+from gnnviz.views.workspace import Workspace
+from gnnviz.views.workspace.layers import ByHandState, DepthState
+from gnnviz.views.workspace.pages import AggregatorsState, CensusState, ScalersState, TrainState
+from gnnviz.views.workspace.typed_graph import FROM_EXPLORE
 from gnnviz.website import aggregators, races, scalers
 from gnnviz.website.panes import Pane, dial, markup, plot, still, words
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { addNode, NO_GRAPH, removeNode, shuffle } from "../../gnnviz/ui/static/edits.js";
-import { Refusal, Store } from "../../gnnviz/ui/static/store.js";
+import { addNode, NO_GRAPH, removeNode, shuffle } from "../../gnnviz/app/static/edits.js";
+import { Refusal, Store } from "../../gnnviz/app/static/store.js";
 
 function path(...names) {
   const edges = names.slice(1).map((_, i) => [i, i + 1]);

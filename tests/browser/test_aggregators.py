@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gnnviz import links
-from gnnviz.state.pages import VERSION, AggregatorsState
+from gnnviz.views.workspace.pages import VERSION, AggregatorsState
 from tests.support.explore import Explore
 from tests.support.pages import (
     after_link_changes,

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gnnviz.gallery import EXAMPLES
-from gnnviz.state import to_link
+from gnnviz.views.workspace import to_link
 from tests.support.explore import Explore
 
 

@@ -7,7 +7,7 @@ import networkx as nx
 from PIL import Image
 from playwright.sync_api import expect
 
-from gnnviz.state import to_link
+from gnnviz.views.workspace import to_link
 from tests.support.explore import Explore
 from tests.support.line import Line
 from tests.support.pages import after_link_changes, card, fill, go

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gnnviz
-from gnnviz.state.stored import from_file
+from gnnviz.views.workspace.stored import from_file
 from tests.support.graphs import tu_zip
 from tests.support.pages import go
 

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from gnnviz import links
-from gnnviz.state import to_link
-from gnnviz.state.pages import VERSION
+from gnnviz.views.workspace import to_link
+from gnnviz.views.workspace.pages import VERSION
 from tests.support.app import Server
 from tests.support.explore import Explore
 from tests.support.line import Line

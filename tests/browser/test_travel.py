@@ -16,7 +16,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gnnviz
-from gnnviz.board.page import snippet
+from gnnviz.views.explore.recorded.page import snippet
 from tests.support.app import ROOT, Server, free_port
 from tests.support.explore import Explore
 from tests.support.recorded import NASTY, serving

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from gnnviz.state import from_link
+from gnnviz.views.workspace import from_link
 from tests.support.pages import choose, press
 
 expect.set_options(timeout=30_000)

@@ -8,8 +8,8 @@ from torch_geometric.nn import GCNConv
 
 import gnnviz
 from gnnviz import InputError, devices
-from gnnviz.architectures import PRESETS
-from gnnviz.training.race import Race
+from gnnviz.models.architectures import PRESETS
+from gnnviz.studies.training.race import Race
 from tests.support.pretend_gpu import NAME, operations
 from tests.support.training import plan_of, train
 

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from gnnviz import limits, links
-from gnnviz.state.pages import VERSION, TrainState
+from gnnviz.views.workspace.pages import VERSION, TrainState
 
 SLOW = {"timeout": 120_000}
 ENDLESS = limits.EPOCHS  # for a race that must still be running at the next click

@@ -6,9 +6,9 @@ import gnnviz
 from gnnviz import links
 from gnnviz.gallery import EXAMPLES
 from gnnviz.lessons import files
-from gnnviz.state import pages
-from gnnviz.state.sequence import Sequence, View
-from gnnviz.website import writing
+from gnnviz.views.present.sequence import Sequence, View
+from gnnviz.views.workspace import pages
+from gnnviz.website import site as writing
 from tests.support.recorded import NASTY
 
 QUESTION = """

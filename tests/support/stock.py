@@ -7,7 +7,7 @@ from torch import nn
 from torch_geometric import nn as pyg
 from torch_geometric.data import Batch, Data
 
-from gnnviz.architectures.nn.weights import Linear
+from gnnviz.models.architectures.nn.weights import Linear
 
 
 class PaperStd(pyg.aggr.VarAggregation):

@@ -7,10 +7,10 @@ from torch_geometric.data import Data
 
 import gnnviz
 from gnnviz import preset
-from gnnviz.training.catalogue import TASKS, pair_task
-from gnnviz.training.plan import Plan, Settings
-from gnnviz.training.race import Race
-from gnnviz.training.records import History
+from gnnviz.studies.training.catalogue import TASKS, pair_task
+from gnnviz.studies.training.plan import Plan, Settings
+from gnnviz.studies.training.race import Race
+from gnnviz.studies.training.records import History
 
 
 def plan_of(task, *models, features=None, edge_labels=None, device="cpu", **changes):

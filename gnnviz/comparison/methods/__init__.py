@@ -1,11 +1,11 @@
 """Every method that has a name."""
 
-from gnnviz.architectures import PRESETS
 from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods.exact import EXACT, WL, IdealOf
 from gnnviz.comparison.methods.networks import Network
 from gnnviz.comparison.methods.user_modules import UsersModule
 from gnnviz.errors import InputError, quoted
+from gnnviz.models.architectures import PRESETS
 
 __all__ = [
     "BESIDE_WL",

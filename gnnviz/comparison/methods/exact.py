@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gnnviz.architectures import ModelSpec
 from gnnviz.comparison import sentences
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Exact, Progress, Result
 from gnnviz.jobs import placement
-from gnnviz.refinement import fwl
-from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.witness import witness
+from gnnviz.models.architectures import ModelSpec
+from gnnviz.models.refinement import fwl
+from gnnviz.models.refinement.colours import Refinement
+from gnnviz.models.refinement.witness import witness
 
 
 @dataclass(frozen=True)

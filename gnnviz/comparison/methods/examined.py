@@ -8,7 +8,7 @@ from gnnviz.comparison.method import Method, Progress, Result
 from gnnviz.comparison.methods.user_modules import UsersModule
 
 if TYPE_CHECKING:
-    from gnnviz.embeddings.noise import Examined
+    from gnnviz.models.embeddings.noise import Examined
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

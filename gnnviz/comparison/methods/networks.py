@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from gnnviz import limits
-from gnnviz.architectures import ModelSpec
 from gnnviz.comparison import sentences
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.finding import SEEDS, Finding
@@ -12,11 +11,12 @@ from gnnviz.comparison.method import Method, Progress, Result, accumulated, read
 from gnnviz.errors import InputError
 from gnnviz.jobs import placement
 from gnnviz.jobs.placement import Waiting
-from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.ranks import capped
+from gnnviz.models.architectures import ModelSpec
+from gnnviz.models.refinement.colours import Refinement
+from gnnviz.models.refinement.ranks import capped
 
 if TYPE_CHECKING:
-    from gnnviz.embeddings.forward import ForwardPass, Weights
+    from gnnviz.models.embeddings.forward import ForwardPass, Weights
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Network(Method):
         for size, what in ((len(batch), "nodes"), (len(batch.arcs.source) // 2, "edges")):
             limits.check(size, limits.EDGES, f"{what} for a network to run on", "The collection")
         from gnnviz.comparison.verdicts import ideal_of
-        from gnnviz.embeddings import readout
+        from gnnviz.models.embeddings import readout
 
         done = self._run(experiment, progress)
         pooled = [readout.pool(done, k).classes for k in range(depth + 1)]
@@ -94,7 +94,7 @@ class Network(Method):
 
     def _run(self, experiment: Experiment, progress: Progress = lambda _: None) -> "ForwardPass":
         limits.check_network(experiment.depth, experiment.seed)
-        from gnnviz.embeddings.forward import Seeded, run_with
+        from gnnviz.models.embeddings.forward import Seeded, run_with
 
         weights = self.trained or Seeded(self.spec, experiment.seed, experiment.delta)
         options = (experiment.depth, experiment.device, experiment.cancelled, progress)

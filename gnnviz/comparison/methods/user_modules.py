@@ -10,11 +10,11 @@ from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method, Progress, Result
 from gnnviz.comparison.question import Question
 from gnnviz.errors import InputError
-from gnnviz.refinement.colours import Refinement
-from gnnviz.refinement.ranks import capped, common_refinement
+from gnnviz.models.refinement.colours import Refinement
+from gnnviz.models.refinement.ranks import capped, common_refinement
 
 if TYPE_CHECKING:
-    from gnnviz.embeddings.noise import Examined
+    from gnnviz.models.embeddings.noise import Examined
 
 _FAULTS: dict[str | None, str] = {
     "order": sentences.ORDER_DEPENDENT,
@@ -73,7 +73,7 @@ class UsersModule(Method):
         )
 
     def _examine(self, experiment: Experiment, progress: Progress) -> "Examined":
-        from gnnviz.embeddings.noise import examine
+        from gnnviz.models.embeddings.noise import examine
 
         settings = (experiment.batch, experiment.seed, experiment.device)
         return examine(self.module, self.weights, *settings, progress)

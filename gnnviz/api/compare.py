@@ -1,0 +1,184 @@
+"""`compare`: the verdict on a preset, or on the user's own module."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gnnviz import limits
+from gnnviz.api.inputs import Path, graphs_of, own_model
+from gnnviz.api.scene import ADDRESS, Scene
+from gnnviz.comparison.experiment import Experiment
+from gnnviz.comparison.method import Method
+from gnnviz.comparison.methods import Network
+from gnnviz.comparison.methods.examined import examined
+from gnnviz.comparison.pipeline import evaluate
+from gnnviz.comparison.sameness import Sameness
+from gnnviz.errors import InputError, quoted
+from gnnviz.graphs.batch import join, notes_on
+from gnnviz.graphs.graph import Direction, Floats, Graph
+from gnnviz.jobs.placement import Waiting
+from gnnviz.models.architectures import ModelSpec, preset
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """What `compare` found.
+
+    Attributes:
+        verdict: "separated", "isomorphic", "wl-limit", "weights", "readout-limit",
+            "too-shallow" or "architecture-limit". A module of your own may be "order-dependent".
+            Its ideal is not known, so "not-separated" stands for the weights, the depth and the
+            architecture alike.
+        message: The verdict as a sentence.
+        wl: The first round in which WL separates them, or None.
+        ideal: The same for the architecture's ideal, at any depth.
+        model: The same for this network.
+        gap: The largest difference between the two vectors at that layer, or None.
+        seeds: For the verdict "weights", how many of seeds 0 to 19 separate them.
+        isomorphic: The exact check's answer, or None if it ran out of time.
+        differs_in: For graphs that are `isomorphic`, what tells them apart but is not in use:
+            attributes, "direction", "loops" or "parallel edges".
+        mapping: For those graphs, an isomorphism, from the first one's node names to the second's.
+        classes: The network's number of classes at layers 0 to `layers`.
+        layers: The depth that was used.
+        device: Where the network ran.
+        notes: What loading changed or left unused.
+        embeddings: `embeddings[k][g]` holds one float64 row a node of graph g after layer k.
+            Where a module gives only one row a graph, each node has that.
+    """
+
+    verdict: str
+    message: str
+    wl: int | None
+    ideal: int | None
+    model: int | None
+    gap: float | None
+    seeds: int | None
+    isomorphic: bool | None
+    differs_in: tuple[str, ...]
+    mapping: dict[str, str] | None
+    classes: tuple[int, ...]
+    layers: int
+    device: str
+    notes: tuple[str, ...]
+    embeddings: tuple[tuple[Floats, ...], ...] = field(repr=False)
+    _scene: Scene = field(repr=False)
+    _title: str = field(repr=False)
+
+    def link(self, address: str = ADDRESS) -> str:
+        """The address at which the app opens these graphs, with the model if it is a preset."""
+        return self._scene.link(address)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """The board, and a picture of it for whatever shows no HTML."""
+        from gnnviz.views.explore.recorded import notebook
+
+        source = self._scene.source(round=max(self.model or 0, self.wl or 0, 1))
+        verdict = f"{self._title}: {self.verdict}. {self.message}"
+        return notebook.bundle(source, verdict, self._scene.link_if_it_fits())
+
+    def _repr_html_(self) -> str:
+        return self._repr_mimebundle_()["text/html"]
+
+
+def compare(
+    a: Any,
+    b: Any = None,
+    model: str | ModelSpec | Callable[..., Any] = "gin",
+    *,
+    nodes: tuple[object, object] | None = None,
+    features: str | None = None,
+    edge_labels: str | None = None,
+    direction: Direction | None = None,
+    simple: bool = False,
+    layers: int | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    weights: Path | None = None,
+) -> Comparison:
+    """Say whether a network tells two graphs apart, and if not, why not.
+
+    With `nodes`, compare those two instead: one of each graph, or both of `a` if there is no `b`.
+    `model` is a preset's name or a `ModelSpec`, whose `layers` default to one past WL's stable
+    round, kept between 3 and 12. Or it is a torch module, its class or a function that makes one,
+    with perhaps its `weights` in a safetensors file. That is left unchanged and counts as one
+    layer, and `notes` say how it was called. `direction` and `simple` are as for `load`.
+
+    >>> compare("p4", "claw", "gcn").verdict
+    'architecture-limit'
+    """
+    limits.check_network(layers, seed)
+    graphs = graphs_of(a, b, direction, simple)
+    if nodes is None and b is None:
+        raise InputError("Give two graphs, or one graph and two of its nodes.")
+    batch = join(graphs, features, edge_labels)
+    chosen = None if nodes is None else nodes_of(graphs, nodes)
+    method = method_of(model, layers, weights)
+    experiment = Experiment(batch, chosen, layers=layers, seed=seed, device=str(device))
+    method = examined(method, experiment)
+    (found,) = evaluate([method], experiment)
+    assert found.classes and found.embeddings and found.verdict and found.device  # noqa: PT018
+    depth, same = found.classes.last, experiment.isomorphic
+    spans = [batch.nodes_of(g) for g in range(len(graphs))]
+    scene = Scene(graphs, features, edge_labels, seed=seed, nodes=chosen or (), device=found.device)
+    if method.spec:
+        scene = replace(scene, models=(method.spec,), depth=depth)
+    else:
+        scene = replace(scene, own=(method,))
+    differs_in, mapping = by_name(experiment)
+    return Comparison(
+        verdict=found.verdict,
+        message=found.sentence,
+        wl=experiment.wl_round,
+        ideal=found.ideal_at,
+        model=found.separated_at,
+        gap=found.gap,
+        seeds=found.seeds,
+        isomorphic=None if isinstance(same, Waiting) else same,
+        differs_in=differs_in,
+        mapping=mapping,
+        classes=found.classes.class_counts,
+        layers=depth,
+        device=found.device,
+        notes=notes_on(graphs, batch) + found.notes,
+        embeddings=tuple(
+            tuple(rows[span] for span in spans) for rows in map(found.embeddings, range(depth + 1))
+        ),
+        _scene=replace(scene, round=experiment.wl_round or 0),
+        _title=method.title,
+    )
+
+
+def by_name(experiment: Experiment) -> tuple[tuple[str, ...], dict[str, str] | None]:
+    """The fields `differs_in` and `mapping`."""
+    if not isinstance(found := experiment.sameness, Sameness):
+        return (), None
+    names = [name for graph in experiment.batch.graphs for name in graph.names]
+    return found.names, {names[u]: names[v] for u, v in found.mapping.items()}
+
+
+def method_of(model: object, layers: int | None, weights: Path | None) -> Method:
+    if own := own_model(model, weights):
+        if layers is not None:
+            raise InputError("A module of your own has its own depth, so leave out the layers.")
+        return own
+    if not isinstance(model, str | ModelSpec):
+        raise InputError(
+            "A model is a preset's name, a ModelSpec or a torch module, "
+            f"not a {type(model).__name__}."
+        )
+    return Network(preset(model) if isinstance(model, str) else model)
+
+
+def nodes_of(graphs: list[Graph], names: tuple[object, object]) -> tuple[int, int]:
+    if not isinstance(names, tuple | list) or len(names) != 2:
+        raise InputError("nodes must be a pair of node names.")
+    places = []
+    for name, graph, letter in zip(
+        names, (graphs[0], graphs[-1]), "A" + "AB"[len(graphs) - 1], strict=True
+    ):
+        spelt = next((s for s in (repr(name), str(name)) if s in graph.names), None)
+        if spelt is None:
+            raise InputError(f"Graph {letter} has no node {quoted(name)}.")
+        places.append(graph.names.index(spelt))
+    return places[0], places[1] + (len(graphs[0]) if len(graphs) > 1 else 0)

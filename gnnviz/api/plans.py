@@ -1,0 +1,87 @@
+"""What `train` and `audit` share: a plan, from the caller's data and choices."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from gnnviz import limits
+from gnnviz.api.inputs import collection_of, is_graph, one_graph
+from gnnviz.errors import InputError, quoted
+from gnnviz.graphs.graph import Collection
+from gnnviz.models.architectures import ModelSpec, preset
+from gnnviz.studies.training import given_splits
+from gnnviz.studies.training.catalogue import DATA_SET, NODES, TASKS, built_in
+from gnnviz.studies.training.plan import Plan
+from gnnviz.studies.training.task import Kind
+
+Models = str | ModelSpec | Sequence[str | ModelSpec]
+
+
+def plan_of(
+    data: Any,
+    models: Models,
+    task: Kind | None,
+    features: str | None,
+    edge_labels: str | None,
+    device: str,
+    settings: dict[str, Any],
+    reading: dict[str, Any],
+) -> Plan:
+    """Settings that are None are the task's own. So are the sizes of presets that go by name."""
+    if task not in (None, "classes", "numbers"):
+        raise InputError(f"The task is classes or numbers, not {quoted(task)}.")
+    given = {name: value for name, value in settings.items() if value is not None}
+    replace(TASKS[DATA_SET].settings, **given)  # refuse them before a file takes its time
+    named = [models] if isinstance(models, str | ModelSpec) else models
+    if not isinstance(named, Sequence) or not all(isinstance(m, str | ModelSpec) for m in named):
+        raise InputError("What is trained is a preset's name or a ModelSpec, or a list of those.")
+    specs = [preset(own) if isinstance(own, str) else own for own in named or ["gin"]]
+    source = _source(data, {name: value for name, value in reading.items() if value is not None})
+    if isinstance(source, str):
+        if reading.get("direction") == "both":
+            raise InputError(f"The graphs of {source} are undirected, so they have no two ways.")
+        if task not in (None, kind := built_in(source).kind):
+            raise InputError(f"The targets of {source} are {kind}, not {task}.")
+        entry = TASKS[source]
+    else:
+        entry = TASKS[NODES if source.count == 1 and source.targets is None else DATA_SET]
+        # To ask a file for folds is to ask for another split than the one that it gives.
+        given = _with_given_split(
+            source, given, by_default=is_graph(data) or not given.get("folds")
+        )
+    sized = tuple(
+        spec if isinstance(own, ModelSpec) else entry.sized((spec,))[0]
+        for own, spec in zip(named or ["gin"], specs, strict=True)
+    )
+    chosen = replace(entry.settings, **given)
+    return Plan(source, sized, chosen, features, edge_labels, str(device), task)
+
+
+def _with_given_split(
+    source: Collection, settings: dict[str, Any], by_default: bool
+) -> dict[str, Any]:
+    """The settings, with the data's own split unless another is named, and a run for each mask."""
+    columns = given_splits.columns_of(source)
+    names = given_splits.names_in(columns)
+    if names and by_default and "split" not in settings:
+        given_splits.check_understood(names[0], columns)
+        settings = {"split": names[0], **settings}
+    if settings.get("split") in names:
+        runs = len(given_splits.parts_of(settings["split"], columns)[0])
+        settings = {"repeats": min(runs, limits.REPEATS), **settings}
+    return settings
+
+
+def _source(data: Any, reading: dict[str, Any]) -> Collection | str:
+    if is_graph(data):
+        return one_graph(data, reading.pop("target", "y"), **reading)
+    if isinstance(data, str | os.PathLike) and not os.path.exists(name := os.fspath(data)):
+        if name in TASKS and TASKS[name].make:
+            return name
+        if name != "-":
+            names = ", ".join(key for key, own in TASKS.items() if own.make)
+            raise InputError(
+                f"{quoted(name, 200)} is not a file or a TU folder, nor one of: {names}."
+            )
+    return collection_of(data, **reading)

@@ -1,0 +1,1 @@
+"""Architectures, aggregators, refinement and forward passes."""

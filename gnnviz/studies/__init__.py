@@ -1,0 +1,1 @@
+"""Training, censuses, audits, and the experiments behind each view."""

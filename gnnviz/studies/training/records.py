@@ -1,0 +1,166 @@
+"""What training reports. These records hold no tensors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Literal
+
+import numpy as np
+
+from gnnviz.graphs.graph import Floats, Graph, Ints
+from gnnviz.studies.training.plan import Plan
+from gnnviz.studies.training.predictions import Predicted, Units
+from gnnviz.studies.training.provenance import Attributes
+
+
+@dataclass(frozen=True)
+class Score:
+    """One model on one split."""
+
+    loss: float
+    value: float  # the accuracy, or the mean over the targets of log10 MSE
+    errors: tuple[float, ...] = ()  # log10 MSE, target by target
+    rmse: float | None = None  # like `mae`, the mean over the targets
+    mae: float | None = None
+    auc: float | None = None  # for two classes, if the split has both; for tasks, their mean
+    aucs: tuple[float | None, ...] = ()  # of yes-or-no tasks, one by one
+
+
+def auc(labels: Ints | Floats, margins: Floats) -> float | None:
+    """The chance that one of class 1 is ranked above one of class 0, with ties counting half."""
+    low, high = np.sort(margins[labels == 0]), margins[labels == 1]
+    if not len(low) or not len(high):
+        return None
+    below = np.searchsorted(low, high, "left") + np.searchsorted(low, high, "right")
+    return float(below.mean() / 2 / len(low))
+
+
+Measure = Literal["value", "rmse", "mae", "auc"]
+Scores = dict[str, Score]  # by split: "train", "validation", "test" and perhaps "larger"
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One of a task's graphs, to look at."""
+
+    graph: Graph
+    caption: str
+    classes: Ints  # one a node; -1 for none
+    texts: tuple[str, ...] = ()  # one a node, if any
+    value: float | None = None  # of the target that the caption names
+
+
+@dataclass(frozen=True)
+class Overview:
+    """What is known of a repeat before it is trained."""
+
+    title: str
+    classes: tuple[str, ...]
+    targets: tuple[str, ...]
+    on_nodes: bool
+    one_graph: bool
+    held_out: bool
+    sizes: dict[str, int]
+    parameters: tuple[int, ...]
+    wl_ceiling: float | None
+    ceilings: tuple[float, ...]
+    constant: Scores  # of always answering the majority class, or the mean
+    device: str
+    column: str | None  # of the user's table, which holds the target
+    notes: tuple[str, ...]
+    samples: tuple[Sample, ...] = field(default=(), compare=False)  # with the first repeat
+    units: Units | None = field(default=None, compare=False)  # likewise
+    homophily: float | None = None
+    attributes: tuple[Attributes, ...] = ()  # what each model reads
+    yes_or_no: bool = False  # the targets are several tasks of 0 and 1
+
+    @property
+    def has_auc(self) -> bool:
+        return len(self.classes) == 2 or self.yes_or_no
+
+    @property
+    def measure(self) -> Measure:
+        """The field of a score that people are shown. Several targets have no common unit."""
+        return "rmse" if len(self.targets) == 1 else "value"
+
+    @property
+    def measure_title(self) -> str:
+        return (
+            "Accuracy" if self.classes else "RMSE" if self.measure == "rmse" else "Mean log10 MSE"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Points to plot: embeddings by true class, or predictions against the truth."""
+
+    points: Floats
+    groups: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One model at the end of a repeat, with the weights of its best validation epoch."""
+
+    best_epoch: int
+    best: Scores
+    last: Scores
+    predicted: Predicted
+    saved: bytes
+    examples: tuple[Graph, ...]  # two of the test, to try it on; none if there is one graph
+
+
+@dataclass(frozen=True, eq=False)
+class Epoch:
+    """One step of a race. Epoch 0 scores the untrained models."""
+
+    repeat: int
+    number: int
+    seconds: float
+    scores: tuple[Scores | None, ...]  # None once a model has diverged
+    overview: Overview | None = None  # with epoch 0
+    outcomes: tuple[Outcome | None, ...] = ()  # with the last epoch
+
+
+@dataclass
+class History:
+    """A race so far."""
+
+    plan: Plan
+    epochs: list[Epoch] = field(default_factory=list)
+    views: Sequence[Scatter | None] = ()
+    kernel: Sequence[Scores] = ()  # of `bounds.kernel_baseline`, which is no part of the race
+
+    @property
+    def done(self) -> int:
+        return len(self.epochs) - len(self.overviews)
+
+    @property
+    def finished(self) -> bool:
+        return self.done == self.plan.steps
+
+    @property
+    def overviews(self) -> list[Overview]:
+        starts = self.epochs[:: self.plan.settings.epochs + 1]
+        return [epoch.overview for epoch in starts if epoch.overview]
+
+    def snapshot(self) -> "History":
+        """A copy that a running race does not change."""
+        return History(self.plan, list(self.epochs), self.views, self.kernel)
+
+    def outcomes(self, model: int) -> list[Outcome]:
+        return [own for e in self.epochs if e.outcomes and (own := e.outcomes[model])]
+
+    def predictions(self, model: int) -> tuple[Units, Predicted]:
+        """Of its first finished run, or over folds, each from the fold that tested it."""
+        first, *others = (outcome.predicted for outcome in self.outcomes(model))
+        units = self.overviews[0].units
+        assert units
+        return units, reduce(Predicted.with_tests_of, others * self.plan.settings.folds, first)
+
+    def diverged(self, model: int) -> Epoch | None:
+        return next((epoch for epoch in self.epochs if epoch.scores[model] is None), None)
+
+    def seconds_left(self) -> float | None:
+        recent = [e.seconds for e in self.epochs[-20:] if e.number]
+        return float(np.median(recent)) * (self.plan.steps - self.done) if recent else None

@@ -1,0 +1,1 @@
+"""Aggregators: compare them side by side, and find where each one fails."""

@@ -1,0 +1,1 @@
+"""By hand: one layer, worked on the user's own numbers."""

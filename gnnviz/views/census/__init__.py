@@ -1,0 +1,1 @@
+"""Census: how many pairs of a collection each method confuses, and which."""

@@ -1,0 +1,146 @@
+"""A census as a table and a plot, and its pairs as cards. The styles are in census.css."""
+
+import math
+from collections.abc import Sequence
+from html import escape
+
+import plotly.graph_objects as go
+
+from gnnviz.comparison.methods import WL
+from gnnviz.figures import palette
+from gnnviz.figures.plots import chart
+from gnnviz.figures.thumbnails import thumbnail
+from gnnviz.graphs.batch import join
+from gnnviz.graphs.graph import Graph
+from gnnviz.studies.census.tally import Row, Tally
+
+HEIGHT = 280
+_OTHER_TESTS = "#c99700"
+_DEPTHS = 7  # columns of the table
+
+
+def _lines(tally: Tally) -> list[tuple[str, str, float]]:
+    """Colour, dash and width for each row. A network and its ideal share a colour."""
+    specs = list(dict.fromkeys(r.method.spec for r in tally.rows if r.method.kind == "network"))
+    lines = []
+    for row in tally.rows:
+        kind = row.method.kind
+        if row.method == WL:
+            lines.append((f"{palette.CONTEXT}70", "solid", 9.0))
+        elif kind == "exact":
+            lines.append((_OTHER_TESTS, "dashdot", 2.5))
+        else:
+            colour = palette.MODELS[specs.index(row.method.spec)]
+            lines.append((colour, "dot" if kind == "ideal" else "solid", 2.0))
+    return lines
+
+
+def _last_depth(tally: Tally) -> int:
+    return max(tally.depth, 1) if tally.options.layers is None else tally.depth
+
+
+def _depths(tally: Tally) -> list[int]:
+    """All of them if they fit, and otherwise the first few and the last."""
+    last = _last_depth(tally)
+    return [*range(min(last, _DEPTHS - 1)), last]
+
+
+def table(tally: Tally) -> str:
+    depths, unbounded = _depths(tally), tally.options.layers is None
+    head = "".join(f'<th scope="col">{k}</th>' for k in depths)
+    head += '<th scope="col" title="At any depth, however great">any</th>' * unbounded
+    wl, body = tally.rows[0], []
+    for row, (colour, dash, width) in zip(tally.rows, _lines(tally), strict=True):
+        pattern = {"solid": "", "dot": "2 3", "dashdot": "8 3 2 3"}[dash]
+        key = (
+            f'<svg width="24" height="10" aria-hidden="true"><path d="M0 5H24" stroke="{colour}" '
+            f'stroke-width="{width + 0.5}" stroke-dasharray="{pattern}"/></svg>'
+        )
+        cells = [_cell(row.at(k), wl.at(k)) for k in depths]
+        if unbounded:
+            exact = row.method.kind != "network"
+            cells.append(_cell(row.counts[-1], wl.counts[-1]) if exact else "<td></td>")
+        body.append(
+            f'<tr><th scope="row">{key} {escape(row.method.title)}</th>{"".join(cells)}</tr>'
+        )
+    return (
+        f'<table class="census"><caption>Pairs left together, of {tally.pairs:,} '
+        '<span class="faint">· <span class="worse">more than WL</span> '
+        '<span class="better">fewer</span></span></caption>'
+        f'<tr><th scope="col">Depth</th>{head}</tr>{"".join(body)}</table>'
+    )
+
+
+def _cell(count: int, wl: int) -> str:
+    kind = "worse" if count > wl else "better" if count < wl else "level"
+    return f'<td class="{kind}">{count:,}</td>'
+
+
+def plot(tally: Tally) -> go.Figure:
+    """The scale is logarithmic in one more than the count, so that it can show 0."""
+
+    def height(count: int) -> float:
+        return math.log10(1 + count)
+
+    def trace(row: Row, colour: str, dash: str, width: float) -> go.Scatter:
+        counts = [row.at(k) for k in range(last + 1)]
+        return go.Scatter(
+            y=list(map(height, counts)),
+            customdata=counts,
+            mode="lines+markers" if row.method.kind == "network" or not last else "lines",
+            line={"color": colour.removesuffix("70"), "dash": dash, "width": width},
+            opacity=0.45 if row.method == WL else 1,
+            hovertemplate=f"{escape(row.method.title)}: %{{customdata:,}}<extra></extra>",
+        )
+
+    last, most = _last_depth(tally), max(max(row.counts[0] for row in tally.rows), 1)
+    ticks = [0, *(10**k for k in range(len(str(most)) + 1))]
+    figure = chart(
+        [trace(row, *line) for row, line in zip(tally.rows, _lines(tally), strict=True)],
+        HEIGHT,
+        hovermode="x unified",
+        xaxis={"title": "depth", "dtick": 1 + last // 16, "fixedrange": True},
+        yaxis={
+            "title": "pairs left together",
+            "tickvals": list(map(height, ticks)),
+            "ticktext": [f"{tick:,}" for tick in ticks],
+            "range": [-0.04 * height(most), 1.08 * height(most)],
+            "fixedrange": True,
+        },
+    )
+    if tally.isomorphic:
+        figure.add_hline(
+            height(tally.isomorphic),
+            line={"color": palette.CONTEXT, "width": 1, "dash": "dash"},
+            annotation_text="isomorphic duplicates"
+            if tally.duplicates == tally.isomorphic
+            else "duplicates and look-alikes",
+            annotation_position="bottom left",
+        )
+    return figure
+
+
+def card(
+    graphs: Sequence[Graph], title: str, text: str, action: str, names: Sequence[str] = ()
+) -> str:
+    """Two graphs, coloured by their own labels if they have any, and a button that opens them."""
+    batch = join(graphs)
+    drawings = []
+    for g, graph in enumerate(graphs):
+        nodes = range(len(batch))[batch.nodes_of(g)]
+        if len(batch.features.values) > 1:
+            texts = [batch.features.label(node) for node in nodes]
+            drawings.append(thumbnail(graph, batch.features.codes[batch.nodes_of(g)], texts))
+        else:
+            drawings.append(thumbnail(graph))
+    named = "".join(f'<span title="{escape(name)}">{escape(name)}</span>' for name in names)
+    return (
+        f'<div class="card"><header><b>{escape(title)}</b><button data-action="{action}" '
+        f'aria-label="Open in Explore: {escape(title)}">Open in Explore</button></header>'
+        f'<div class="two">{"".join(drawings)}</div><div class="named">{named}</div>'
+        f'<span class="faint">{escape(text)}</span></div>'
+    )
+
+
+def cards(each: Sequence[str], kind: str = "") -> str:
+    return f'<div class="cards {kind}">{"".join(each)}</div>'

@@ -1,0 +1,1 @@
+"""Depth: over-smoothing and influence, through many layers."""

@@ -1,0 +1,1 @@
+"""A lecturer's sequence of views."""

@@ -1,0 +1,109 @@
+"""A lecturer's sequence of views, as a link and as a file. Both carry a version.
+
+A view holds the query of its page's own link, so it opens for as long as that link would.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gnnviz import limits, links
+from gnnviz.errors import InputError
+from gnnviz.gallery import DEFAULT
+from gnnviz.views.workspace import pages
+from gnnviz.views.workspace.layers import ByHandState, DepthState
+from gnnviz.views.workspace.stored import from_link
+from gnnviz.views.workspace.workspace import Runner, Workspace, from_example, here
+
+FORMAT, VERSION, SUFFIX = "gnnviz-sequence", 1, ".sequence.json"
+Page = Literal[
+    "explore", "by-hand", "depth", "aggregators", "scalers", "train", "census", "lessons"
+]
+STATES: Mapping[str, type[pages.PageState]] = {
+    "by-hand": ByHandState,
+    "depth": DepthState,
+    "aggregators": pages.AggregatorsState,
+    "scalers": pages.ScalersState,
+    "train": pages.TrainState,
+    "census": pages.CensusState,
+}
+QUERY_NAMES = ("w", "example", "s", "lesson", "step")
+TITLE, ANSWER = 200, 2_000  # characters
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class View(_Part):
+    """Attributes:
+    answer: Plain text, with TeX between dollar signs. It is hidden until it is asked for.
+    tab: Whether to show the page's open tab, in place of its main figure.
+    """
+
+    title: str = Field(max_length=TITLE)
+    answer: str = Field(default="", max_length=ANSWER)
+    page: Page
+    query: dict[
+        Literal["w", "example", "s", "lesson", "step"],
+        Annotated[str, Field(max_length=limits.LINK_CHARACTERS)],
+    ] = {}
+    tab: bool = False
+
+    def workspace(self, slowly: Runner = here) -> Workspace:
+        """Explore's, whose graphs the other pages use too."""
+        if "w" in self.query:
+            return from_link(self.query["w"], slowly)
+        return from_example(self.query.get("example", DEFAULT))
+
+    def state(self) -> pages.PageState | None:
+        """None for Explore and for a lesson's step."""
+        if not (schema := STATES.get(self.page)):
+            return None
+        return (
+            links.unpack(self.query["s"], pages.VERSION, schema) if "s" in self.query else schema()
+        )
+
+
+class Sequence(_Part):
+    title: str = Field(default="", max_length=TITLE)
+    views: tuple[View, ...] = Field(default=(), max_length=limits.VIEWS)
+
+    def with_views(self, views: list[View]) -> Self:
+        limits.check(len(views), limits.VIEWS, "views", "The sequence")
+        return self.model_copy(update={"views": tuple(views)})
+
+    def to_link(self) -> str:
+        """For `/present?q=`. `links.fits` says whether it is short enough."""
+        return links.pack(VERSION, self.model_dump(mode="json", exclude_defaults=True))
+
+    def to_file(self) -> bytes:
+        whole = {"format": FORMAT, "version": VERSION, **self.model_dump(mode="json")}
+        return json.dumps(whole, indent=1).encode()
+
+
+class _File(Sequence):
+    format: Literal["gnnviz-sequence"]
+    version: int
+
+
+def sequence_from_link(link: str) -> Sequence:
+    return links.unpack(link, VERSION, Sequence)
+
+
+def is_sequence_file(data: bytes) -> bool:
+    return bool(re.search(rb'"format"\s*:\s*"%s"' % FORMAT.encode(), data[:300] + data[-300:]))
+
+
+def sequence_from_file(data: bytes) -> Sequence:
+    limits.check(len(data), limits.REQUEST_BYTES, "bytes", "The file")
+    if not is_sequence_file(data):
+        raise InputError(f"This is not a saved sequence. Those have names that end in {SUFFIX}.")
+    version = re.search(rb'"version"\s*:\s*(\d{1,9})', data[:300])
+    if version and int(version[1]) > VERSION:
+        raise InputError(f"The file is of version {int(version[1])}, which needs a newer gnnviz.")
+    file = links.validated(data.removeprefix(b"\xef\xbb\xbf"), _File, "The sequence file")
+    return Sequence(title=file.title, views=file.views)

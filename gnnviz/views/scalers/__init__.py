@@ -1,0 +1,1 @@
+"""Scalers: how a layer sees the degree."""

@@ -1,0 +1,1 @@
+"""What every view shares: panes, controls, and the script that shows them."""

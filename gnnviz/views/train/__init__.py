@@ -1,0 +1,1 @@
+"""Train: race small models live, under the WL ceiling."""
