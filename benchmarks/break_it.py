@@ -26,6 +26,7 @@ def searches(_):
     page, most = AggregatorsState(), size(8, 2)
     timed("PNA", page.aggregators, page.scalers, page.values, page.size, 5)
     timed("PNA", page.aggregators, page.scalers, len(search.LETTERS), most, 5)
+    timed("Sum to moment8", tuple(AGGREGATORS)[:11], SCALERS, len(search.LETTERS), most, 1)
     timed("Everything", tuple(AGGREGATORS), SCALERS, len(search.LETTERS), most, 1)
 
 

@@ -16,7 +16,17 @@ import numpy as np
 
 from gnnviz.graphs.convert import from_networkx
 
-PLAIN = ("wl", "epoch", "large", "census", "molecules", "break_it", "training", "quality")
+PLAIN = (
+    "wl",
+    "epoch",
+    "large",
+    "census",
+    "molecules",
+    "break_it",
+    "formulas",
+    "training",
+    "quality",
+)
 IN_A_BROWSER = ("explore", "race", "travel", "classroom")
 TINY = "GNNVIZ_TINY_BENCHMARKS"
 

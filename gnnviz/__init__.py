@@ -9,6 +9,7 @@ from gnnviz.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from gnnviz.api.public import (
+        Aggregates,
         Audit,
         Census,
         Comparison,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
         Table,
         Training,
         WLResult,
+        aggregate,
         audit,
         census,
         compare,
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "Aggregates",
     "Audit",
     "Census",
     "Comparison",
@@ -46,6 +49,7 @@ __all__ = [
     "Table",
     "Training",
     "WLResult",
+    "aggregate",
     "audit",
     "census",
     "compare",

@@ -11,6 +11,16 @@ class OverflowedError(InputError):
     """A network's numbers grew past what a float holds."""
 
 
+class UndefinedError(OverflowedError):
+    """A formula has no value on its inputs: it overflows, divides by zero or leaves its domain."""
+
+
+class FormulaError(InputError):
+    """A mistake in a typed formula. `place` is the index of the character at fault, if one is."""
+
+    place: int | None = None
+
+
 def quoted(text: object, length: int = 40) -> str:
     """Quote a piece of the user's input for a message, shortened and on one line."""
     shown = str(text)

@@ -40,12 +40,13 @@ FWL_NODES = 256  # in one graph, for 2-FWL
 LAYERS = 32
 WIDTH = 256
 MOMENT = 8  # the highest order
+AGGREGATORS = 24  # in one model
 SCALERS = 6
-MODELS = 5  # side by side
+MODELS = 8  # side by side
 SEED = 2**31 - 1
 
 CENSUSES = 20  # kept for one table in the app
-RACERS = 4  # models that train together
+RACERS = 8  # models that train together
 EPOCHS = 2_000
 BATCH = 4_096
 REPEATS = 20  # seeds or folds
@@ -61,6 +62,13 @@ MULTISET = 1_000  # elements of one typed neighbourhood
 MULTISET_WIDTH = 32  # its different labels, or the length of its vectors
 EXPONENT = 300  # typed numbers lie between 10 to the minus this and 10 to this, or are 0
 DIGITS = 60  # characters of one typed number
+
+FORMULA_CHARACTERS = 200  # of an aggregator or a scaler
+FORMULA_PARTS = 60  # its numbers, variables, operators and functions
+FORMULA_NAME = 30  # characters
+FORMULA_WORK = 1_000_000  # steps of exact arithmetic, for one aggregator on typed numbers
+SOFTMAX_T = 1_000
+POWERMEAN_P = 32
 
 ISOMORPHISM_SECONDS = 5.0
 JOB_SECONDS = 600  # for one piece of a visitor's background work

@@ -53,6 +53,8 @@ def stock(model, w, a):
     if model in ("gcn", "max-1"):
         simple = nn.SimpleConv("mean" if model == "gcn" else "max", combine_root="self_loop")
         return lambda x, arcs: simple(x, arcs) @ w
+    if model == "agg:sum":
+        return lambda x, arcs: nn.SimpleConv("sum")(x, arcs) @ w
     if model == "gcn-sym":
         return conv(nn.GCNConv(2, 2, bias=False), lin__weight=w.T)
     if model == "sage-mean":

@@ -9,7 +9,8 @@ from torch_geometric.nn import GCNConv
 
 from gnnviz import InputError, census, compare
 from gnnviz import devices as device
-from gnnviz.models.architectures import PRESETS
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.architectures import PRESETS, preset
 from gnnviz.models.architectures.nn.predictor import Predictor
 from gnnviz.models.embeddings import forward
 from gnnviz.models.embeddings.user_module import deterministic
@@ -32,9 +33,9 @@ def batch():
 
 
 @gpu
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", [*PRESETS, *(f"agg:{name}" for name in list(AGGREGATORS)[1:])])
 def test_the_gpu_agrees_with_the_cpu(batch, name):
-    on_cpu, on_gpu = (forward.run(batch, PRESETS[name], 4, device=d) for d in ("cpu", "cuda"))
+    on_cpu, on_gpu = (forward.run(batch, preset(name), 4, device=d) for d in ("cpu", "cuda"))
     assert on_gpu.device.type == "cuda"
     for ours, theirs in zip(on_cpu.levels, on_gpu.levels, strict=True):
         assert partition(ours.classes) == partition(theirs.classes)

@@ -201,12 +201,20 @@ def aggregate(name, values, dtype=torch.float64):
 
 @pytest.mark.parametrize("name", AGGREGATORS)
 def test_aggregators_follow_their_formulas(name):
-    values = np.array([0.0, 0, 3, -3, 4, 10])
+    values = np.array([0.5, 0.5, 3, -3, 4, 10])
     if name.startswith("moment"):
         moment = np.mean((values - values.mean()) ** int(name[-1]))
         expected = np.sign(moment) * abs(moment) ** (1 / int(name[-1]))
     else:
-        expected = np.sqrt(values.var() + 1e-5) if name == "std" else getattr(np, name)(values)
+        expected = {
+            "std": np.sqrt(values.var() + 1e-5),
+            "median": 0.5,  # the lower of 0.5 and 3
+            "product": values.prod(),
+            "vpa": values.sum() / np.sqrt(6),
+            "logsumexp": np.log(np.exp(values).sum()),
+            "softmax": np.average(values, weights=np.exp(values)),
+            "powermean": np.sqrt(np.mean(values**2)),
+        }.get(name) or getattr(np, name)(values)
     assert aggregate(name, values) == pytest.approx(expected, rel=1e-12)
     assert aggregate(name, []) == 0
 

@@ -152,7 +152,7 @@ def test_multisets_are_judged_exactly(texts, right, why):
         ('title = "Stars"', "title = Stars", r"line 2, column 9"),
         ("version = 1", "version = 3", "version: Input should be 1 or 2"),
         ("reveal =", "reveel =", "step 1, reveel: there is no such key"),
-        ('"gcn"]', '"gnc"]', "step 1, figure, models: the choices are gin"),
+        ('"gcn"]', '"gnc"]', "step 1, figure, models: There is no model 'gnc'"),
         ('"claw"', '"claw = ab"', "step 1, figure: 'claw' has 4 nodes, and 2 labels"),
         ('"claw"', '"p9999"', "step 1, figure: A lesson's graph has at most"),
         ('view = "graphs"', 'view = "graph"', "step 1, figure: .*'graphs', 'aggregators'"),

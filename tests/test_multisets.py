@@ -62,7 +62,8 @@ def test_worked_pairs(a, b, expected):
 
 
 def test_worked_values():
-    assert tied(AGGREGATORS, "0, 2", "2, 4") == set(AGGREGATORS) - set(FIVE[:4])
+    central = {name for name in AGGREGATORS if name.startswith(("std", "var", "moment"))}
+    assert tied(AGGREGATORS, "0, 2", "2, 4") == central
     stds = [value("std", text) for text in ("0 1 1 4", "0 2 2 4", "0 0 4 4", "10000 10001")]
     assert stds == [1.5, 2**0.5, 2, 0.5]
     hard = ("0, 0, 3, 3, 4", "0, 1, 1, 4, 4")
@@ -190,10 +191,12 @@ def test_numbers_are_written_exactly(values):
 
 def test_the_arithmetic():
     assert arithmetic.working("mean", [1, -2]) == "(1 + (−2)) / 2 = −0.5"
-    assert (
-        arithmetic.working("std", [0, 4])
-        == "μ = 2; ((0 − 2)² + (4 − 2)²) / 2 = 4; its square root = 2"
+    assert arithmetic.steps("std", [0, 4]) == (
+        "mean(x) = (0 + 4) / 2 = 2",
+        "mean((x − mean(x))^2) = ((0 − 2)^2 + (4 − 2)^2) / 2 = 4",
+        "sqrt(4) = 2",
     )
+    assert arithmetic.steps("max(x)^2 / d", [-3, -2])[-1] == "(−2)^2 / 2 = 2"
 
 
 def in_numpy(multiset, elements, aggregators, chosen):
@@ -329,7 +332,7 @@ def test_the_command(capsys):
     assert main(["aggregate", "1,3", "-2,6", "--delta", "0.5", "--json"]) == 0
     record = json.loads(capsys.readouterr().out)
     assert (record["values"]["std"], record["values"]["min"]) == ([1, 4], [1, -2])
-    assert record["ties"] == ["sum", "mean", "moment3", "moment5", "moment7"]
+    assert record["ties"] == ["sum", "mean", "moment3", "moment5", "moment7", "vpa"]
     assert record["scaled"]["amplification"]["values"]["mean"] == pytest.approx([4 * np.log(3)] * 2)
     assert main(["aggregate", "0.1,0.2", "0.3"]) == 0
     assert capsys.readouterr().out.split("\n")[1].split() == ["sum", "0.3", "0.3", "tie"]

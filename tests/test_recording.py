@@ -167,7 +167,7 @@ def test_a_workspace_file_is_exported_as_it_is_with_its_trained_model(tmp_path):
         ("-o out.html --round all", "holds all rounds"),
         ("-o out.html --model nope", "'nope'"),
         ("-o out.html --features nope", "'nope'"),
-        ("-o out.html" + " --model gin" * 6, "6 models"),
+        ("-o out.html" + " --model gin" * 9, "9 models"),
     ],
 )
 def test_bad_input_writes_nothing(flags, message, tmp_path, monkeypatch, capsys):

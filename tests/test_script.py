@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 import torch
 
-from gnnviz.cli import main
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.question import default_depth
 from gnnviz.comparison.verdicts import find
@@ -19,7 +18,7 @@ from gnnviz.exports.script import script
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import EdgeInput, join
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.models.aggregation.aggregators import AGGREGATORS, Aggregator, Capture, Root
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
 from gnnviz.models.architectures import PRESETS, preset
 from gnnviz.models.architectures.nn.predictor import Predictor
 from gnnviz.models.embeddings import forward
@@ -27,6 +26,14 @@ from gnnviz.models.refinement.colours import refine
 from gnnviz.studies.training.trained import Card, FeatureMap, Trained
 from tests.support.graphs import partition, random_graph, relabelled
 
+LEARNED = "softmax(x, t=2, learn=True) - powermean(x, p=3, learn=True)"
+FORMULAS = [
+    "東京 MyConv = mean(abs(x - mean(x)))",
+    "exp(mean(log(x))) + root(sum(-x), 3)",
+    "sum(d) + mean(relu(x - 0.7)^1.5) / tanh(max(x))^(-2)",
+    "1 / d",
+    LEARNED,
+]
 SPECS = [
     *PRESETS.values(),
     preset("gin", epsilon=0.1, bias=False, width=4, readout="mean"),
@@ -39,6 +46,8 @@ SPECS = [
     preset("pna", towers=4, width=8, bias=False),
     preset("pna", aggregators=("sum", "moment3", "moment4"), scalers=("linear", "alpha=0.5")),
     preset("pna", aggregators=("max",), width=2),
+    preset("pna", aggregators=("median", LEARNED), scalers=("1 / sqrt(d)", "tanh(d / delta)", "2")),
+    preset("agg:max(x) - min(x)", messages="raw"),
 ]
 
 
@@ -117,7 +126,11 @@ def test_vectors_and_graphs_without_edges(agree):
 
 
 @pytest.mark.parametrize(
-    "name", ["gin", "gin-injective", "pna", "sage", "gcn", "sage-mean", "gcn-sym", "gat", "gatv2"]
+    "name",
+    [
+        *("gin", "gin-injective", "pna", "sage", "gcn", "sage-mean", "gcn-sym", "gat", "gatv2"),
+        f"agg:{LEARNED}",
+    ],
 )
 @pytest.mark.parametrize("norm", [False, True])
 def test_trained_weights_are_embedded(name, norm, agree):
@@ -156,20 +169,10 @@ def test_a_tie_on_raw_numbers(agree):
         assert agree(graphs, done, nodes) == "too-shallow"
 
 
-def test_a_new_aggregator_is_one_entry(agree, monkeypatch):
-    entry = Aggregator(
-        Capture.SET,
-        "the largest x less the smallest",
-        lambda x, segments: segments.max(x) - segments.min(x),
-        lambda v: Root(max(v) - min(v)),
-        "range({listed})",
-        'return reduce(x, "max") - reduce(x, "min")',
-    )
-    monkeypatch.setitem(AGGREGATORS, "range", entry)
+@pytest.mark.parametrize("text", [*list(AGGREGATORS)[-7:], *FORMULAS])
+def test_any_aggregator_is_exported(agree, text):
     graphs = [from_networkx(random_graph(seed)) for seed in (5, 9)]
-    spec = preset("pna", aggregators=("range",))
-    agree(graphs, forward.run(join(graphs, "label"), spec, 2, device="cpu"))
-    assert main(["aggregate", "1,3", "0,2"]) == 0
+    agree(graphs, forward.run(join(graphs, "label"), preset(f"agg:{text}"), 2, device="cpu"))
 
 
 def test_one_graph_alone_has_its_classes_counted(tmp_path, capsys):

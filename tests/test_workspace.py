@@ -72,12 +72,12 @@ def test_any_labels_survive_a_link(labels):
     ("change", "message"),
     [
         (lambda s: s.update(depth=1000), "depth must be a whole number from 1 to 32"),
-        (lambda s: s.update(models=s["models"] * 2), "6 models; the limit is 5"),
+        (lambda s: s.update(models=s["models"] * 3), "9 models; the limit is 8"),
         (
             lambda s: s["models"][0].update(width=10**6),
             "width must be a whole number from 1 to 256",
         ),
-        (lambda s: s["models"][1].update(aggregators=["median"]), "no aggregator 'median'"),
+        (lambda s: s["models"][1].update(aggregators=["mode"]), "no aggregator 'mode'"),
         (lambda s: s["graphs"][0].update(edges=[[0, 99]]), "names node 99"),
         (lambda s: s["graphs"][0].update(positions=[]), "positions"),
         (lambda s: s["graphs"][0].update(names=["a"] * 7), "same name"),

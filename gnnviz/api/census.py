@@ -6,11 +6,11 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from gnnviz.api.inputs import Path, collection_of, own_model
+from gnnviz.api.inputs import Path, collection_of, named_model, own_model
 from gnnviz.api.scene import ADDRESS, Scene
 from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import BESIDE_WL, WL, IdealOf, Network, method_named
-from gnnviz.errors import InputError, counted
+from gnnviz.errors import InputError, UndefinedError, counted
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.graph import Collection, Direction, Ints
 from gnnviz.models.architectures import ModelSpec
@@ -160,7 +160,9 @@ def censuses(
     ]
     everything = list(dict.fromkeys(method for own in needed for method in own))
     done = tally(collection, everything, options)
-    rows = dict(zip(everything, done.rows, strict=True))
+    rows = {row.method: row for row in done.rows}
+    if not (needed := [wanted for wanted in needed if wanted[-1] in rows]):
+        raise UndefinedError(" ".join(done.failures))
     each = (replace(done, rows=tuple(map(rows.__getitem__, own))) for own in needed)
     return done, [_census(collection, own) for own in each]
 
@@ -206,6 +208,7 @@ def _census(collection: Collection, done: Tally) -> Census:
 
 
 def method_of(given: object, weights: Path | None = None) -> Method:
+    given = named_model(given)
     if own := own_model(given, weights):
         return own
     if isinstance(given, str):

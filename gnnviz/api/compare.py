@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gnnviz import limits
-from gnnviz.api.inputs import Path, graphs_of, own_model
+from gnnviz.api.inputs import Path, graphs_of, named_model, own_model
 from gnnviz.api.scene import ADDRESS, Scene
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method
@@ -102,7 +102,8 @@ def compare(
     `model` is a preset's name or a `ModelSpec`, whose `layers` default to one past WL's stable
     round, kept between 3 and 12. Or it is a torch module, its class or a function that makes one,
     with perhaps its `weights` in a safetensors file. That is left unchanged and counts as one
-    layer, and `notes` say how it was called. `direction` and `simple` are as for `load`.
+    layer, and `notes` say how it was called. A PyG `Aggregation` is put into the network of
+    "agg:A". `direction` and `simple` are as for `load`.
 
     >>> compare("p4", "claw", "gcn").verdict
     'architecture-limit'
@@ -158,6 +159,7 @@ def by_name(experiment: Experiment) -> tuple[tuple[str, ...], dict[str, str] | N
 
 
 def method_of(model: object, layers: int | None, weights: Path | None) -> Method:
+    model = named_model(model)
     if own := own_model(model, weights):
         if layers is not None:
             raise InputError("A module of your own has its own depth, so leave out the layers.")

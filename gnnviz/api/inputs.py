@@ -19,6 +19,8 @@ from gnnviz.graphs.convert import (
 )
 from gnnviz.graphs.direction import all_following, check_direction, following
 from gnnviz.graphs.graph import Collection, Direction, Graph
+from gnnviz.models.aggregation import pyg
+from gnnviz.models.architectures import AGGREGATOR
 from gnnviz.studies.census import catalogue
 from gnnviz.studies.training.catalogue import TASKS
 from gnnviz.studies.training.catalogue import built_in as built_in_task
@@ -131,6 +133,12 @@ def one_graph(given: Any, target: str, **reading: Any) -> Collection:
     return replace(found, target=target, missing=Reading(missing=missing).missing)
 
 
+def named_model(given: Any) -> Any:
+    """The name agg:A for a PyG `Aggregation` that has a formula, or else what was given."""
+    text = pyg.formula_of(given) if pyg.is_aggregation(given) else None
+    return given if text is None else AGGREGATOR + text
+
+
 def own_model(given: object, weights: Path | None) -> UsersModule | None:
     """None for what is no torch module, class or function, which can then have no weights."""
     if isinstance(given, UsersModule):
@@ -140,6 +148,10 @@ def own_model(given: object, weights: Path | None) -> UsersModule | None:
             f"weights is the path of a safetensors file, not a {type(weights).__name__}. For a "
             "state_dict, call model.load_state_dict first, and pass the model alone."
         )
+    if pyg.is_aggregation(given):
+        from gnnviz.models.embeddings.pyg_aggregation import network_around
+
+        given = network_around(given)
     if callable(given):
         return UsersModule(given, None if weights is None else os.fspath(weights))
     if weights is not None:

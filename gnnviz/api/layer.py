@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from gnnviz import limits
-from gnnviz.api.inputs import graph_of
+from gnnviz.api.inputs import graph_of, named_model
 from gnnviz.errors import InputError, counted
 from gnnviz.graphs.graph import Direction
 from gnnviz.models.architectures import ModelSpec, preset
@@ -95,12 +95,13 @@ def layer(
     is given, and stands in for the model's MLP; there is no bias. `activation` may be "relu".
     `attention` holds GAT's rows for the sender and the receiver. In place of the matrices,
     `exercise` is a seed from which small whole numbers are drawn. `edge_labels` names the edges'
-    weights, for GCN. `direction` and `simple` are as for `load`.
+    weights, for GCN. `direction` and `simple` are as for `load`. The model "agg:A" aggregates
+    the neighbours alone, with any aggregator A.
 
     >>> layer("paw", "gcn", [0, 0, 0, 12], steps=2).exact[2]
     [['1'], ['1'], ['9/4'], ['9/2']]
     """
-    spec = model if isinstance(model, ModelSpec) else preset(model)
+    spec = model if isinstance(model, ModelSpec) else preset(named_model(model))
     if exercise is None and x is None:
         raise InputError("Give the features X, or the number of an exercise to draw.")
     if exercise is not None and any(rows is not None for rows in (x, weights, attention)):

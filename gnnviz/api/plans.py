@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from gnnviz import limits
-from gnnviz.api.inputs import collection_of, is_graph, one_graph
+from gnnviz.api.inputs import collection_of, is_graph, named_model, one_graph
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.graph import Collection
 from gnnviz.models.architectures import ModelSpec, preset
@@ -33,8 +33,8 @@ def plan_of(
         raise InputError(f"The task is classes or numbers, not {quoted(task)}.")
     given = {name: value for name, value in settings.items() if value is not None}
     replace(TASKS[DATA_SET].settings, **given)  # refuse them before a file takes its time
-    named = [models] if isinstance(models, str | ModelSpec) else models
-    if not isinstance(named, Sequence) or not all(isinstance(m, str | ModelSpec) for m in named):
+    named = list(map(named_model, models if isinstance(models, list | tuple) else [models]))
+    if not all(isinstance(m, str | ModelSpec) for m in named):
         raise InputError("What is trained is a preset's name or a ModelSpec, or a list of those.")
     specs = [preset(own) if isinstance(own, str) else own for own in named or ["gin"]]
     source = _source(data, {name: value for name, value in reading.items() if value is not None})

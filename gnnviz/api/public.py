@@ -1,5 +1,6 @@
 """Every public name. `gnnviz` imports this when the first of them is used."""
 
+from gnnviz.api.aggregate import Aggregates, aggregate
 from gnnviz.api.audit import Audit, audit
 from gnnviz.api.census import Census, census
 from gnnviz.api.compare import Comparison, compare
@@ -15,6 +16,7 @@ from gnnviz.errors import InputError
 from gnnviz.models.architectures import ModelSpec, preset
 
 __all__ = [
+    "Aggregates",
     "Audit",
     "Census",
     "Comparison",
@@ -25,6 +27,7 @@ __all__ = [
     "Table",
     "Training",
     "WLResult",
+    "aggregate",
     "audit",
     "census",
     "compare",

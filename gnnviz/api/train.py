@@ -121,6 +121,7 @@ def train(
     for place, title in enumerate(distinct_titles(history.plan.models)):
         if stopped := history.diverged(place):
             notes.append(f"{title} diverged in epoch {stopped.number}, so that run is left out.")
+            notes += filter(None, stopped.failures[place : place + 1])
     records = tuple(_record(history, place) | {"notes": notes} for place in range(asked))
     return Training(records, summary.winner(history), tuple(notes), history)
 
@@ -152,7 +153,8 @@ def _run(plan: Plan, asked: int, kernel: bool) -> History:
             history.epochs.append(epoch := race.step())
             if not any(epoch.scores[:asked]):
                 raise InputError(
-                    f"Training diverged in epoch {epoch.number}. Try a lower learning rate."
+                    " ".join(filter(None, epoch.failures))
+                    or f"Training diverged in epoch {epoch.number}. Try a lower learning rate."
                 )
     except (MemoryError, RuntimeError) as error:
         if not out_of_memory(error):

@@ -67,6 +67,10 @@ def _control(spec: ModelSpec, control: Control, change: Callable[[str, Any], Non
     else:
         bound["value"] = float(value)
         st.number_input(label, step=0.25, format="%g", **bound)
+    if control.typed:
+        _add_formula(
+            control, lambda text: change(field, (*value, text) if control.several else text)
+        )
     if field == "scalers":
         _add_scaler(lambda name: change(field, (*value, name)))
 
@@ -77,3 +81,16 @@ def _add_scaler(add: Callable[[str], None]) -> None:
         st.button(
             "Add S(d, α)", on_click=lambda: add(scaler_name(round(st.session_state["alpha"], 6)))
         )
+
+
+def _add_formula(control: Control, add: Callable[[str], None]) -> None:
+    key = f"formula-{control.field}"
+
+    def entered() -> None:
+        if text := st.session_state[key].strip():
+            add(text)
+        if _FAULT not in st.session_state:  # a mistake stays, to be mended
+            st.session_state[key] = ""
+
+    label = f"{'Add' if control.several else 'Or type'} a formula, such as {control.typed}"
+    st.text_input(label, max_chars=limits.FORMULA_CHARACTERS, key=key, on_change=entered)

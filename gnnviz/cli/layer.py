@@ -23,7 +23,7 @@ def add_to(commands: Any, epilog: str) -> ArgumentParser:
     )
     command.add_argument("graph", metavar="GRAPH")
     for flag, kind, name, about in (
-        ("--model", str, "M", f"{', '.join(LAYERS)} and their like (default: gin-0)"),
+        ("--model", str, "M", f"{', '.join(LAYERS)} or any agg:A (default: gin-0)"),
         ("--x", str, "ROWS", 'the features, a row a node, such as "1 0; 0 1/2"'),
         ("--weights", str, "ROWS", "W, a row for each column of X (default: the identity)"),
         ("--attention", str, "ROWS", "for gat: a row for the sender, and one for the receiver"),

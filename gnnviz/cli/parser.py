@@ -109,7 +109,7 @@ def make_parser() -> ArgumentParser:
     counting = _census(commands)
     exporting = export.add_export(commands, _GRAPHS)
     export.add_site(commands)
-    presets = ", ".join(PRESETS)
+    presets = f"{', '.join(PRESETS)}, or agg:A for any aggregator A"
     own = f"{presets}; or {_OWN}"
     for command, about in ((compare, own), (exporting, own), (training, presets)):
         about += " (default: gin). Repeat it for several."
@@ -144,18 +144,7 @@ def make_parser() -> ArgumentParser:
 
     _reading(layer.add_to(commands, _GRAPHS))
 
-    summary = "apply every aggregator to multisets of numbers, and find the ties"
-    multisets = commands.add_parser(
-        "aggregate", help=summary, description=summary, allow_abbrev=False
-    )
-    multisets.add_argument(
-        "multisets", metavar="MULTISET", nargs="+", help='such as 1,3 or 0.1,1/3; "" is empty'
-    )
-    multisets.add_argument(
-        "--delta", type=float, metavar="D", help="also show the scalers, with this δ"
-    )
-    multisets.add_argument("--json", action="store_true", help="print one JSON object")
-    multisets.set_defaults(run=aggregate.run)
+    aggregate.add_to(commands)
 
     summary = "check this machine's workers and devices, and say what to do about a failure"
     checks = commands.add_parser("doctor", help=summary, description=summary, allow_abbrev=False)
@@ -279,7 +268,7 @@ def _census(commands: Any) -> ArgumentParser:
     command.add_argument(
         "--method",
         action="append",
-        help=f"{', '.join(EXACT)}, a preset M ({', '.join(PRESETS)}), ideal:M, or {_OWN} "
+        help=f"{', '.join(EXACT)}, a preset M ({', '.join(PRESETS)}, or agg:A), ideal:M, or {_OWN} "
         "(default: wl). Repeat it for several.",
     )
     command.add_argument(

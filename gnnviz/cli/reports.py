@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from itertools import islice
 from typing import Any
 
@@ -16,7 +16,7 @@ from rich.status import Status
 from gnnviz import limits
 from gnnviz.api import public as api
 from gnnviz.cli.user_module import models_in
-from gnnviz.errors import InputError, counted
+from gnnviz.errors import InputError, UndefinedError, counted
 from gnnviz.formats import Reading
 from gnnviz.formats.sources import Opened, open_source
 from gnnviz.graphs.direction import in_use
@@ -80,12 +80,20 @@ def compare(arguments: Namespace) -> None:
     limits.check_network(arguments.layers, arguments.seed)  # before a model's file takes its time
     named = models_in(arguments.model or ["gin"], arguments.weights, arguments.seed)
     models = [preset(own) if isinstance(own, str) else own for own in named]
-    titles = [model.title for model in models]
     options = {"seed": arguments.seed, "device": arguments.device, **shared(arguments)}
     with spinner("Comparing"):
         graphs = graphs_in(arguments)
         a, b = [*graphs, None][:2]
-        results = [api.compare(a, b, model, nodes=arguments.pair, **options) for model in models]
+        titles, results, failures = [], [], []
+        for model in models:
+            try:
+                results.append(api.compare(a, b, model, nodes=arguments.pair, **options))
+                titles.append(model.title)
+            except UndefinedError as error:  # which drops that formula alone
+                failures.append(str(error))
+    if not results:
+        raise UndefinedError(" ".join(dict.fromkeys(failures)))
+    results = [replace(result, notes=(*result.notes, *failures)) for result in results]
     if len(models) > 1:
         table = [["Model", "WL", "Ideal", "Network", "Verdict"]]
         for title, own in zip(titles, results, strict=True):

@@ -11,6 +11,7 @@ from gnnviz.errors import counted, listed, quoted
 from gnnviz.graphs.batch import Batch, EdgeInput
 from gnnviz.graphs.features import CHEMISTRY
 from gnnviz.jobs.placement import PENDING, Waiting
+from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.architectures import ModelSpec, listed_titles
 from gnnviz.models.refinement.colours import Refinement
 from gnnviz.models.refinement.ideals import Ideal
@@ -137,11 +138,14 @@ def about_model(finding: Finding, experiment: Experiment, seeds: int | Waiting |
                 text += f" All {SEEDS} seeds that were tried fail too."
             elif seeds is not None:
                 text += f" {seeds} of {SEEDS} seeds succeed."
+            if not spec.reaches_ideal and not (isinstance(seeds, int) and seeds):
+                text += " That ideal is only an upper bound, so it may be that no weights do."
         case "too-shallow" | "readout-limit" if finding.tie:
             text = f"No weights can, with {counted(finding.depth, 'layer')}: {finding.reason}."
-            text += _ENCODE * finding.numeric
+            text += _ENCODE if finding.numeric and spec.reaches_ideal else ""
             if finding.ideal is not None and finding.ideal > finding.depth:
-                text += f" With {counted(finding.ideal, 'layer')} it could tell them apart."
+                who = "it" if spec.reaches_ideal else "its ideal"
+                text += f" With {counted(finding.ideal, 'layer')} {who} could tell them apart."
         case "readout-limit":
             pooled = "the last layer" if spec.readout_layers == "last" else "every layer"
             text = (
@@ -149,13 +153,13 @@ def about_model(finding: Finding, experiment: Experiment, seeds: int | Waiting |
                 f"but a {spec.readout} readout of {pooled} drops it."
             )
         case "too-shallow":
+            needed = finding.ideal if spec.reaches_ideal else f"at least {finding.ideal}"
             text = (
-                f"It has {counted(finding.depth, 'layer')}, "
-                f"and needs {finding.ideal} to tell them apart."
+                f"It has {counted(finding.depth, 'layer')}, and needs {needed} to tell them apart."
             )
         case "architecture-limit":
             text = f"Never, whatever its weights or depth: {finding.reason}."
-            text += _ENCODE * (finding.tie and finding.numeric)
+            text += _ENCODE if finding.tie and finding.numeric and spec.reaches_ideal else ""
     return text + about_noise(finding.noise_from)
 
 
@@ -186,5 +190,7 @@ def about_noise(layer: int | None) -> str:
 
 
 def about_tie(aggregators: Sequence[str], numeric: bool) -> str:
-    subject = f"its {aggregators[0]} ties" if len(aggregators) == 1 else "its aggregators all tie"
+    subject = "its aggregators all tie"
+    if len(aggregators) == 1:
+        subject = f"its {aggregator(aggregators[0]).title} ties"
     return f"{subject} on these {'numbers' if numeric else 'labels'}"

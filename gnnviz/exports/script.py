@@ -92,7 +92,8 @@ def _imports(code: str) -> str:
     def used(*names: str) -> list[str]:
         return [name for name in names if f"{name}." in code]
 
-    layers = sorted({*re.findall(r"\b(?!Sine)\w+Conv\b", code)})
+    # A quoted comment holds an aggregator's name, which is the user's and no layer's.
+    layers = sorted({*re.findall(r"\b(?!Sine)\w+Conv\b", re.sub(r"(?m)^ *# '.*", "", code))})
     return "\n".join(
         [
             *(
@@ -104,7 +105,7 @@ def _imports(code: str) -> str:
             "import numpy as np",
             "import torch",
             *[f"from torch_geometric.nn import {', '.join(layers)}"] * bool(layers),
-            *["from torch_geometric.utils import scatter"] * ("scatter(" in code),
+            *(["from torch_geometric.utils import scatter"] if "scatter" in code else []),
         ]
     )
 

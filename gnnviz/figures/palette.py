@@ -40,7 +40,7 @@ SCHEMES = {"sum": SERIES[1], "mean": SERIES[2], "log-scaled mean": SERIES[0]}
 # Models, by their place in a line-up, which stand beside classes.
 # These are the hues that Okabe and Ito's set leaves
 # free, at a lightness that carries white text and shows on both themes. A model's mark is square.
-MODELS = ("#8a4bf0", "#4f8200", "#d11d8f", "#857060", "#1f7f9b")
+MODELS = ("#8a4bf0", "#4f8200", "#d11d8f", "#857060", "#1f7f9b", "#b3382c", "#3d55c8", "#8f7400")
 
 _LABELS = {
     **{name: i for i, name in enumerate(("blue", "red", "green", "yellow", "pink"))},

@@ -10,7 +10,7 @@ from gnnviz.comparison.methods import EXACT, WL, IdealOf
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.sameness import Sameness
 from gnnviz.comparison.sentences import about_wl
-from gnnviz.errors import counted
+from gnnviz.errors import UndefinedError, counted
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import BUILT_IN, show
 from gnnviz.graphs.graph import Graph
@@ -18,7 +18,7 @@ from gnnviz.lessons.schema import Challenge
 from gnnviz.models.aggregation import ties, typed
 from gnnviz.models.aggregation.arithmetic import rounded
 from gnnviz.models.aggregation.typed import Multiset
-from gnnviz.models.architectures import PRESETS
+from gnnviz.models.architectures import AGGREGATOR, PRESETS, preset
 from gnnviz.models.refinement.colours import refine
 from gnnviz.models.refinement.kernel import histograms
 
@@ -32,13 +32,17 @@ class Outcome:
 def first_round(method: str, graphs: Sequence[Graph], features: str | None) -> int | None:
     """A preset stands for its ideal, and a feature for WL with that feature."""
     batch = join(graphs, method if method in BUILT_IN else features)
-    chosen = IdealOf(PRESETS[method]) if method in PRESETS else EXACT.get(method, WL)
+    chosen = IdealOf(preset(method)) if _is_model(method) else EXACT.get(method, WL)
     return evaluate([chosen], Experiment(batch))[0].separated_at
 
 
+def _is_model(method: str) -> bool:
+    return method in PRESETS or method.startswith(AGGREGATOR)
+
+
 def _title(method: str) -> str:
-    if method in PRESETS:
-        return f"{PRESETS[method].title}, with perfect weights,"
+    if _is_model(method):
+        return f"{preset(method).title}, with perfect weights,"
     return f"WL with the feature {method}" if method in BUILT_IN else EXACT[method].title
 
 
@@ -104,7 +108,10 @@ def check_multisets(
     encoded, delta = typed.columns([a, b]), ties.delta_of([(len(a), 1), (len(b), 1)])
     said = []
     for name in (*goal.fool, *goal.see):
-        by_scaler = ties.row(encoded, name, scalers, delta)
+        try:
+            by_scaler = ties.row(encoded, name, scalers, delta)
+        except UndefinedError as error:
+            return Outcome(False, str(error))
         scaler = next((s for s, cells in by_scaler.items() if not cells[0].tied_with), None)
         cells = by_scaler[scaler or scalers[0]]
         ours, theirs = (", ".join(map(rounded, cell.values)) for cell in cells)
@@ -112,7 +119,8 @@ def check_multisets(
             title = name if scaler == "identity" else f"{name} × {scaler}"
             said.append(f"The {title} tells them apart: {ours} against {theirs}.")
         else:
-            said.append(f"The {name} ties, at {ours}.")
+            digits = "" if cells[0].digits is None else f" to {cells[0].digits} digits"
+            said.append(f"The {name} ties{digits}, at {ours}.")
         if bool(scaler) == (name in goal.fool):
             return Outcome(False, said[-1] + " It should not." * (not scaler))
     return Outcome(True, " ".join(said))

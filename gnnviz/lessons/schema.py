@@ -17,15 +17,22 @@ from gnnviz.figures.prose import TERM
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.features import BUILT_IN
 from gnnviz.models.aggregation import typed
-from gnnviz.models.aggregation.aggregators import AGGREGATORS
-from gnnviz.models.aggregation.scalers import SCALERS
-from gnnviz.models.architectures import PRESETS, presets
+from gnnviz.models.aggregation.aggregators import aggregator
+from gnnviz.models.architectures import AGGREGATOR, PRESETS, presets
 from gnnviz.studies.by_hand.exercise import Activation
 from gnnviz.studies.by_hand.solution import solve
 from gnnviz.studies.training.catalogue import TASKS
-from gnnviz.views.workspace import EMPTY, Selection, Workspace, from_example
+from gnnviz.views.workspace import EMPTY, Selection, Workspace, from_example, pages
 from gnnviz.views.workspace.layers import ByHandState, DepthState
-from gnnviz.views.workspace.pages import AggregatorsState, ScalersState, TrainState, among
+from gnnviz.views.workspace.pages import (
+    Aggregators,
+    AggregatorsState,
+    ScalersState,
+    TrainState,
+    among,
+    model_name,
+    spelled,
+)
 from gnnviz.views.workspace.typed_graph import graph_of, simplified
 from gnnviz.views.workspace.workspace import Tab
 
@@ -45,8 +52,8 @@ def _spelt_out(title: str) -> str:
 
 
 Prose = Annotated[str, Field(min_length=1, max_length=5000), AfterValidator(_known_terms)]
-Aggregators = Annotated[tuple[str, ...], among(tuple(AGGREGATORS))]
-Scalers = Annotated[tuple[str, ...], among(SCALERS), Field(min_length=1)]
+Models = Annotated[tuple[str, ...], spelled(model_name, limits.MODELS, "models")]
+Scalers = Annotated[pages.Scalers, Field(min_length=1)]
 
 
 class _Part(BaseModel):
@@ -59,7 +66,7 @@ class Graphs(_Part):
     view: Literal["graphs"]
     example: str | None = None
     graphs: tuple[str, ...] = Field((), max_length=2)
-    models: Annotated[tuple[str, ...], among(tuple(PRESETS))] | None = None
+    models: Models | None = None
     features: str | None = None
     depth: int | None = None
     round: int | None = None
@@ -152,7 +159,7 @@ class Racing(_Part):
 
     view: Literal["train"]
     task: Annotated[str, AfterValidator(lambda name: _built_in(name))]
-    models: Annotated[tuple[str, ...], among(tuple(PRESETS))] | None = None
+    models: Models | None = None
     features: Literal["uniform", "degree", "triangles", "cycles", "4-cliques", "walks"] | None = (
         None
     )
@@ -208,7 +215,7 @@ class Deepening(_Part):
     view: Literal["depth"]
     panel: Literal["smoothing", "influence"] = "smoothing"
     graph: str = "barbell"
-    models: Annotated[tuple[str, ...], among(tuple(PRESETS)), Field(min_length=1)] = ("gcn",)
+    models: Annotated[Models, Field(min_length=1)] = ("gcn",)
     settings: dict[str, Any] = {}
 
     @property
@@ -271,15 +278,21 @@ class Step(_Part):
             raise InputError("A step has a question or a challenge, and not both.")
         if not self.challenge:
             return self
+        names = (*self.challenge.fool, *self.challenge.see)
         if isinstance(self.figure, Graphs):
-            known: tuple[str, ...] = (*EXACT, *PRESETS, *BUILT_IN)
+            known = (*EXACT, *PRESETS, *BUILT_IN)
+            for name in names:
+                if name.startswith(AGGREGATOR):
+                    model_name(name)
+                elif name not in known:
+                    raise InputError(
+                        f"{quoted(name)} in the challenge is none of: {', '.join(known)}."
+                    )
         elif isinstance(self.figure, Neighbourhoods) and self.figure.panel in ("table", "keeps"):
-            known = tuple(AGGREGATORS)
+            for name in names:
+                aggregator(name)
         else:
             raise InputError("A challenge needs graphs, or the aggregators' table.")
-        for name in (*self.challenge.fool, *self.challenge.see):
-            if name not in known:
-                raise InputError(f"{quoted(name)} in the challenge is none of: {', '.join(known)}.")
         _ = self.solved
         return self
 

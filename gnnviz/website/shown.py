@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gnnviz.comparison.methods import BESIDE_WL, IDEAL, NAMED
+from gnnviz.comparison.methods import BESIDE_WL, IDEAL, method_named
 from gnnviz.errors import InputError
 from gnnviz.figures.thumbnails import thumbnail
 from gnnviz.graphs.features import BUILT_IN, DISTANCE
@@ -139,6 +139,8 @@ def _census(state: CensusState) -> str:
     options = Options(
         pairs=state.pairs, features=features, layers=state.layers, seed=state.seed, device="cpu"
     )
-    found = tally(catalogue.built_in(state.collection), [NAMED[name] for name in names], options)
+    found = tally(
+        catalogue.built_in(state.collection), [method_named(name) for name in names], options
+    )
     said = " ".join([f"{found.title}.", found.about_duplicates(), *found.notes])
     return still(markup(census.table(found), 7), plot(census.plot(found), 5), words(said))

@@ -159,3 +159,22 @@ def test_crowded_nodes_are_dots_until_zoomed_in(app):
     app.page.mouse.wheel(0, -1200)
     expect(app.nodes(0)).to_have_count(364)
     assert set(app.numbers(0)) == {"1", "2", "3"}
+
+
+def test_the_model_editor_takes_a_formula(app):
+    app.set("Add a model", "agg:sum")
+    expect(app.columns).to_have_count(5)
+    app.more("Edit a model")
+    app.page.get_by_role("radio", name="Aggregator: sum").click()
+    field = app.page.get_by_label("Or type a formula")
+    field.fill("range = max(x) - mn(x)")
+    field.press("Enter")
+    expect(app.page.get_by_text("Did you mean min?")).to_be_visible()
+    field.fill("range = max(x) - min(x)")
+    field.press("Enter")
+    expect(app.columns.last).to_contain_text("Aggregator: range")
+    app.page.get_by_role("radio", name="PNA", exact=True).click()
+    field = app.page.get_by_label("Add a formula, such as max")
+    field.fill("sum(x)/sqrt(d)")
+    field.press("Enter")
+    expect(app.columns.nth(2)).to_contain_text("[sum(x) / sqrt(d)]")

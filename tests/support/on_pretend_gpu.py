@@ -14,6 +14,7 @@ from tests.support.pretend_gpu import NAME, operations
 from tests.support.training import plan_of, train
 
 BOTH = ("cpu", NAME)
+FORMULA = "agg:median(x) + product(x) * var(x) - logsumexp(x) / sqrt(d) + powermean(x, learn=True)"
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +45,7 @@ def test_the_device_is_as_strict_as_a_real_one():
         np.asarray(there)
 
 
-@pytest.mark.parametrize("model", [*PRESETS, GCNConv(1, 4)], ids=str)
+@pytest.mark.parametrize("model", [*PRESETS, FORMULA, GCNConv(1, 4)], ids=str)
 def test_comparison(model):
     graphs = [nx.path_graph(6), nx.star_graph(5)]
     for graph in graphs:
@@ -64,7 +65,7 @@ def test_census(model):
 @pytest.mark.parametrize(
     ("task", "models"),
     [
-        ("hubs", ["gin", "pna"]),
+        ("hubs", ["gin", "pna", FORMULA, "agg:softmax(x, learn=True)"]),
         ("neighbour-max", ["gin", "pna"]),
         ("karate", ["gcn", "gat", "sage", "mlp"]),
     ],

@@ -30,10 +30,14 @@ def break_it(page: Page) -> None:
     with left:
         widgets.pills(
             "Aggregators to fool",
-            list(AGGREGATORS),
+            list(dict.fromkeys([*AGGREGATORS, *page.state.aggregators])),
             **page.bind("aggregators"),
         )
-        widgets.pills("Each under these scalers", SCALERS, **page.bind("scalers"))
+        widgets.pills(
+            "Each under these scalers",
+            list(dict.fromkeys([*SCALERS, *page.state.scalers])),
+            **page.bind("scalers"),
+        )
         with st.container(horizontal=True):
             widgets.select(
                 "Values",

@@ -11,7 +11,7 @@ from gnnviz.app.census.results import Done
 from gnnviz.app.census.setup import Page
 from gnnviz.app.waiting import awaited
 from gnnviz.comparison.method import Method
-from gnnviz.comparison.methods import NAMED
+from gnnviz.comparison.methods import NAMED, method_named
 from gnnviz.errors import counted
 from gnnviz.graphs.features import BUILT_IN, DEGREE, UNIFORM, show
 from gnnviz.graphs.graph import Collection
@@ -23,7 +23,7 @@ from gnnviz.views.census import figures
 
 
 def _title(name: str) -> str:
-    return NAMED[name].title
+    return method_named(name).title
 
 
 def confused(page: Page, done: Done | None) -> None:
@@ -76,7 +76,7 @@ def counterexample(page: Page) -> None:
         for field, words in (("strong", "Separated by"), ("weak", "but not by")):
             widgets.menu(
                 words.capitalize(),
-                list(NAMED),
+                list(dict.fromkeys([*NAMED, state.strong, state.weak])),
                 format_func=lambda name, words=words: f"{words} {_title(name)}",
                 width=300,
                 **page.bind(field),
@@ -85,7 +85,7 @@ def counterexample(page: Page) -> None:
     if state.strong == state.weak:
         st.text("Choose two different methods.")
         return
-    methods = strong, weak = NAMED[state.strong], NAMED[state.weak]
+    methods = strong, weak = method_named(state.strong), method_named(state.weak)
     features = state.features if state.features in counterexamples.FEATURES else None
     if features:
         st.text(f"With the features {features}: {BUILT_IN[features]}.")

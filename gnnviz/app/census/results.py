@@ -9,7 +9,7 @@ import streamlit as st
 from gnnviz.app import headline, widgets
 from gnnviz.app.census.setup import Choice, Page, choice
 from gnnviz.app.waiting import awaited
-from gnnviz.comparison.methods import NAMED
+from gnnviz.comparison.methods import method_named
 from gnnviz.devices import is_gpu
 from gnnviz.errors import InputError, counted
 from gnnviz.graphs.features import BUILT_IN
@@ -40,7 +40,7 @@ def _shared(_chosen: Choice) -> list[Done]:
 def _done(page: Page, chosen: Choice) -> Done | None:
     kept = _shared(chosen) if isinstance(chosen.source, str) else []
     if not kept:
-        methods = [NAMED[name] for name in chosen.methods]
+        methods = [method_named(name) for name in chosen.methods]
         call = (jobs.run, chosen.source, methods, chosen.options)
         result = awaited(
             page.background, "census", chosen, *call, gpu=is_gpu(chosen.options.device)

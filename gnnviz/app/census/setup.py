@@ -8,7 +8,7 @@ from gnnviz import limits
 from gnnviz.app import devices, session, visitors, widgets
 from gnnviz.app.linked import Linked
 from gnnviz.app.load import dialog
-from gnnviz.comparison.methods import BESIDE_WL, IDEAL, NAMED
+from gnnviz.comparison.methods import BESIDE_WL, IDEAL, method_named
 from gnnviz.errors import InputError
 from gnnviz.graphs.features import BUILT_IN, NO_EDGE_LABELS, UNIFORM, choice_of, choices
 from gnnviz.graphs.graph import Collection, Graph
@@ -127,8 +127,8 @@ def _methods(page: Page) -> None:
     with st.container(width=520):
         widgets.pills(
             f"To set against WL, with up to {limits.MODELS} networks",
-            CENSUS_METHODS,
-            format_func=lambda name: NAMED[name].title,
+            list(dict.fromkeys([*CENSUS_METHODS, *page.state.methods])),
+            format_func=lambda name: method_named(name).title,
             wrap=True,
             **widgets.bound("census-methods", list(page.state.methods), put),
         )

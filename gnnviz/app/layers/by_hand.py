@@ -51,8 +51,8 @@ def toolbar(page: Page, solution: Solution | str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         widgets.menu(
             "Layer",
-            list(LAYERS),
-            format_func=lambda name: f"Layer: {LAYERS[name]}",
+            list(dict.fromkeys([*LAYERS, page.state.model])),
+            format_func=lambda name: f"Layer: {LAYERS.get(name) or preset(name).title}",
             width=220,
             **widgets.bound("hand-layer", page.state.model, partial(_choose, page)),
         )

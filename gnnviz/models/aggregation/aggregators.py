@@ -1,172 +1,238 @@
-"""Every aggregator, defined once: what it captures, and its torch, exact and exported forms.
+"""An aggregator is a formula. Its bound, TeX, exact value and tensor form all come from its tree.
 
-The torch form maps messages (arcs, F) to one row a node. It uses only its arguments' methods, so
-this module does not load torch. The exact form maps rational numbers to a `Root`. Both give 0 for
-no input.
+Wherever an aggregator is stored or passed, it is text: a name such as "median", a formula such as
+"sum(x) / sqrt(d)", or a formula with a name of the user's, as in "range = max(x) - min(x)".
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
-from enum import IntEnum
+import math
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Literal
 
 from gnnviz import limits
+from gnnviz.errors import FormulaError, UndefinedError, quoted
+from gnnviz.models.aggregation import exact, formula, notation, tensors
+from gnnviz.models.aggregation.catalogue import BUILT_IN, BuiltIn, Capture, Parameter
+from gnnviz.models.aggregation.formula import Node, X
+from gnnviz.models.aggregation.program import Program, learned, program
+from gnnviz.models.aggregation.reals import Real
+from gnnviz.models.aggregation.typed import Number
 
 if TYPE_CHECKING:
     from torch import Tensor
 
     from gnnviz.models.aggregation.segments import Segments
 
-Number = int | Fraction
-STD_EPSILON = Fraction(1, 100_000)  # the PNA authors' value; it keeps the root's gradient finite
+__all__ = ["AGGREGATORS", "Aggregator", "Capture", "aggregate", "aggregator", "naming"]
 
 
-class Capture(IntEnum):
-    """The most that an aggregate can keep of a multiset. Each includes those below it."""
-
-    SET = 0
-    PROPORTIONS = 1
-    MULTISET = 2
-
-
-class Root(NamedTuple):
-    """The real number sign(power) · |power|^(1 / order), held exactly."""
-
-    power: Number
-    order: int = 1
-
-    def decimal(self) -> Decimal:
-        size = Decimal(abs(self.power.numerator)) / self.power.denominator
-        root = size if self.order == 1 else size ** (Decimal(1) / self.order)
-        return -root if self.power < 0 else root
+@contextmanager
+def naming(subject: str) -> Iterator[None]:
+    """Turn a clause such as "divides by zero" into a sentence about this formula."""
+    try:
+        yield
+    except UndefinedError as error:
+        raise UndefinedError(f"{subject} {error} on these inputs.") from None
 
 
 @dataclass(frozen=True)
 class Aggregator:
-    captures: Capture
-    formula: str  # words, with TeX between dollar signs
-    tensor: Callable[["Tensor", "Segments"], "Tensor"]
-    of_values: Callable[[Sequence[Number]], Root]  # of at least one
-    steps: str  # the arithmetic, as a template that `arithmetic.py` fills in
-    script: str  # the exported script's body of `def NAME(x, reduce, target)`
-    epsilon: Number = 0  # what the torch form adds under the root
-    # Its value on a·x + b follows from its values on x and −x, for single numbers or for vectors.
-    # That is how a tie on raw features is known to hold under every linear message.
-    affine_on: Literal["numbers", "vectors"] | None = None
+    """A function of a node's messages, taken column by column. It is 0 where there are none."""
 
-    def exact(self, values: Sequence[Number], in_layer: bool = False) -> Root:
-        """The exact value: the pure one, or with the ε that a layer adds."""
+    tree: Node
+    name: str = ""  # the user's
+
+    @cached_property
+    def formula(self) -> str:
+        """In its standard spelling. A built-in at its defaults goes by its name."""
+        plain = self.built_in and not notation.settings(self.tree)
+        return self.tree.kind if plain else notation.text(self.tree)
+
+    @property
+    def text(self) -> str:
+        """What `aggregator` reads back."""
+        return f"{self.name} = {self.formula}" if self.name else self.formula
+
+    @property
+    def title(self) -> str:
+        return self.name or self.formula
+
+    @cached_property
+    def built_in(self) -> BuiltIn | None:
+        """Its entry in the catalogue, if it is one built-in applied to x."""
+        return BUILT_IN.get(self.tree.kind) if self.tree.arguments == (X,) else None
+
+    @cached_property
+    def unfolded(self) -> Node:
+        """The tree to show: a built-in's definition, or else the formula itself."""
+        known = self.built_in and self.built_in.definition
+        return formula.defined(self.tree) if known else self.tree
+
+    @property
+    def tex(self) -> str:
+        if self.built_in and self.built_in.definition and self.built_in.parameter:
+            value = notation.tex(formula.number(self.tree.value or 0))
+            general = notation.tex(formula.definition(self.built_in.definition))
+            return rf"{general},\ {self.built_in.parameter.name} = {value}"
+        return notation.tex(self.unfolded)
+
+    @cached_property
+    def captures(self) -> Capture:
+        """An upper bound on what it keeps: the most that any of its parts does."""
+        kinds = {node.kind for node in self.tree.parts()}
+        if "d" in kinds:
+            return Capture.MULTISET
+        return max((BUILT_IN[kind].captures for kind in kinds & {*BUILT_IN}), default=Capture.SET)
+
+    @property
+    def reaches_bound(self) -> bool:
+        """Whether it is known to keep all that it `captures`, under some encoding."""
+        return bool(self.built_in and self.built_in.reaches_bound)
+
+    @property
+    def injective(self) -> bool:
+        """Whether it is known to keep all that it `captures` of any rational numbers."""
+        return bool(self.built_in and self.built_in.injective and self.tree.value != 0)
+
+    @property
+    def affine_on(self) -> Literal["numbers", "vectors"] | None:
+        return self.built_in.affine_on if self.built_in else None
+
+    @cached_property
+    def linear(self) -> bool:
+        """Whether it is the sum times a function of the degree, as the mean is."""
+        kinds: list[str] = []  # of each step: "fixed", "linear" or "other"
+        for step in self._pure:
+            given = [kinds[place] for place in step.arguments]
+            if step.kind != "x" and set(given) <= {"fixed"}:
+                kinds.append("fixed")
+            else:
+                adds = step.kind in ("x", "sum", "mean", "add", "subtract", "negate")
+                scales = step.kind == "multiply" and sorted(given) == ["fixed", "linear"]
+                scales |= step.kind == "divide" and given == ["linear", "fixed"]
+                kinds.append("linear" if scales or (adds and {*given} <= {"linear"}) else "other")
+        return kinds[-1] == "linear"
+
+    @property
+    def has_epsilon(self) -> bool:
+        """Whether a layer computes something slightly different, as it does for std."""
+        return self._pure != self._in_layer
+
+    @cached_property
+    def learned(self) -> tuple[tuple[str, float], ...]:
+        """The name and first value of each parameter that training may change."""
+        calls = [(BUILT_IN[call.kind].parameter, call.value) for call in learned(self.tree)]
+        return tuple((name.name, float(value or 0)) for name, value in calls if name)
+
+    @property
+    def parameter(self) -> Parameter | None:
+        """What a slider can set, if the outermost function has a parameter. Its value is
+        `tree.value`."""
+        return BUILT_IN[self.tree.kind].parameter if self.tree.kind in BUILT_IN else None
+
+    def tuned(self, value: float, learn: bool | None = None) -> "Aggregator":
+        """A softmax or power mean with another t or p, as a slider sets it."""
+        if not self.parameter or not math.isfinite(value):
+            raise FormulaError(f"{quoted(self.title)} has no parameter that can be {value}.")
+        learn = self.tree.learn if learn is None else learn
+        tree = replace(self.tree, value=Fraction(f"{value:.6g}"), learn=learn)
+        return aggregator(Aggregator(tree, self.name).text)
+
+    def kept(self, values: Sequence[Hashable]) -> Hashable:
+        """What its bound keeps of a multiset. Where two of these are equal, so are its values."""
+        counts = Counter(values)
+        if self.captures == Capture.SET:
+            return frozenset(counts)
+        unit = math.gcd(*counts.values()) if self.captures == Capture.PROPORTIONS else 1
+        return frozenset((value, count // unit) for value, count in counts.items())
+
+    def exact(
+        self, values: Sequence[Number], in_layer: bool = False, budget: exact.Budget | None = None
+    ) -> Real:
+        """The pure value, or with `in_layer` the one with a layer's ε."""
         if not values:
-            return Root(0)
-        root = self.of_values(values)
-        return Root(root.power + self.epsilon, root.order) if in_layer else root
+            return 0
+        with naming(self.subject):
+            return exact.evaluate(self._in_layer if in_layer else self._pure, values, budget)
+
+    def tensor(
+        self, x: "Tensor", segments: "Segments", learned: Sequence["Tensor"] = ()
+    ) -> "Tensor":
+        """From messages (arcs, F) to (nodes, F). `learned` takes the place of the first values."""
+        parameters: Sequence[Tensor | float] = learned
+        if not learned:
+            parameters = [value for _, value in self.learned]
+        with naming(self.subject):
+            return tensors.aggregate(self.steps, x, segments, parameters)
+
+    @cached_property
+    def subject(self) -> str:
+        """How a message about it begins."""
+        return f"The aggregator {self.text}"
+
+    @cached_property
+    def steps(self) -> Program:
+        """Of its tensor form."""
+        return tensors.steps_of(self.tree)
+
+    @cached_property
+    def _pure(self) -> Program:
+        return program(self.tree)
+
+    @cached_property
+    def _in_layer(self) -> Program:
+        return program(self.tree, in_layer=True)
 
 
-def _exact_moment(order: int, values: Sequence[Number]) -> Root:
-    """E[(x − μ)ⁿ], with x − μ written as (d·x − Σx) / d so that whole numbers stay whole."""
-    d, total = len(values), sum(values)
-    return Root(Fraction(sum((d * x - total) ** order for x in values), d ** (order + 1)), order)
+@lru_cache(maxsize=1024)
+def aggregator(text: str) -> Aggregator:
+    """The aggregator that this text describes. A mistake raises an `InputError`.
 
-
-def _std(x: "Tensor", segments: "Segments") -> "Tensor":
-    """The paper's E[x²] − E[x]² is the same variance, but cancels badly.
-
-    Deviations sum to 0, so no gradient passes through the mean.
+    >>> aggregator("range = max(x)-min(x)").exact([1, 5, 2])
+    4
     """
-    variance = segments.mean((x - segments.to_arcs(segments.mean(x.detach()))).square())
-    return segments.zero_where_empty((variance + float(STD_EPSILON)).sqrt())
-
-
-def _moment(order: int, x: "Tensor", segments: "Segments") -> "Tensor":
-    deviation = x - segments.to_arcs(segments.mean(x))
-    # Work in units of the largest deviation, so that high powers neither overflow nor vanish.
-    spread = segments.max(deviation.detach().abs())
-    spread = spread.where(spread > 0, 1)
-    moment = segments.mean((deviation / segments.to_arcs(spread)) ** order)
-    # A root magnifies noise: the cube root of 1e-17 is 2e-6. Rounding x moves this moment by a
-    # few units in the last place of max|x| / spread, so a moment below that is 0.
-    precision = 1e-12 if x.element_size() == 8 else 1e-6
-    real = moment.abs() > precision * segments.max(x.detach().abs()) / spread
-    root = moment.abs().where(real, 1).pow(1 / order)
-    return (moment.sign() * root * spread).where(real, 0)
-
-
-_MOMENT_STEPS = "μ = {mean}; ({deviations}) / {d} = {power}; its {root}"
-_STD_SCRIPT = """\
-variance = reduce((x - reduce(x, "mean")[target]) ** 2, "mean")
-return (variance + 1e-5).sqrt() * reduce(torch.ones_like(x), "max")  # 0 with no neighbour"""
-_MOMENT_SCRIPT = """\
-deviation = x - reduce(x, "mean")[target]
-spread = reduce(deviation.abs(), "max")
-spread = spread.where(spread > 0, 1)
-moment = reduce((deviation / spread[target]) ** {order}, "mean")
-real = moment.abs() > 1e-12 * reduce(x.abs(), "max") / spread  # roots magnify noise
-return moment.sign() * moment.abs() ** (1 / {order}) * spread * real"""
-
-AGGREGATORS: dict[str, Aggregator] = {
-    "sum": Aggregator(
-        Capture.MULTISET,
-        r"$\sum x$",
-        lambda x, segments: segments.sum(x),
-        lambda v: Root(sum(v)),
-        "{added}",
-        'return reduce(x, "sum")',
-        affine_on="vectors",
-    ),
-    "mean": Aggregator(
-        Capture.PROPORTIONS,
-        r"$μ = \frac{1}{d} \sum x$",
-        lambda x, segments: segments.mean(x),
-        lambda v: Root(Fraction(sum(v), len(v))),
-        "({added}) / {d}",
-        'return reduce(x, "mean")',
-        affine_on="vectors",
-    ),
-    "max": Aggregator(
-        Capture.SET,
-        "the largest $x$",
-        lambda x, segments: segments.max(x),
-        lambda v: Root(max(v)),
-        "max({listed})",
-        'return reduce(x, "max")',
-        affine_on="numbers",
-    ),
-    "min": Aggregator(
-        Capture.SET,
-        "the smallest $x$",
-        lambda x, segments: segments.min(x),
-        lambda v: Root(min(v)),
-        "min({listed})",
-        'return reduce(x, "min")',
-        affine_on="numbers",
-    ),
-    "std": Aggregator(
-        Capture.PROPORTIONS,
-        r"$\sqrt{\frac{1}{d} \sum (x − μ)^2}$",
-        _std,
-        partial(_exact_moment, 2),
-        _MOMENT_STEPS,
-        _STD_SCRIPT,
-        STD_EPSILON,
-        affine_on="numbers",
-    ),
-    **{
-        f"moment{order}": Aggregator(
-            Capture.PROPORTIONS,
-            rf"$\sqrt[{order}]{{\frac{{1}}{{d}} \sum (x − μ)^{order}}}$, keeping the sign",
-            partial(_moment, order),
-            partial(_exact_moment, order),
-            _MOMENT_STEPS,
-            _MOMENT_SCRIPT.format(order=order),
-            affine_on="numbers",
+    limits.check(len(text), limits.FORMULA_CHARACTERS, "characters", "The formula")
+    named = re.match(r"([^=()]*)=", text)
+    name, start = (" ".join(named[1].split()), named.end()) if named else ("", 0)
+    word = text[start:].strip()
+    if word in BUILT_IN:
+        tree = formula.parse(f"{word}(x)")
+    elif re.fullmatch(r"[A-Za-z][\w-]+", word) and not re.match(r"d-", word):
+        raise FormulaError(
+            f"There is no aggregator {quoted(word)}. Use a formula such as sum(x) / sqrt(d), or "
+            f"one of: {', '.join(BUILT_IN)}."
         )
-        for order in range(3, limits.MOMENT + 1)
-    },
-}
+    else:
+        tree = formula.parse(text, start=start)
+    if named:
+        _check_name(name, Aggregator(tree))
+    found = Aggregator(tree, "" if name == Aggregator(tree).formula else name)
+    # Links and files hold the standard spelling, so that must be within the limits too.
+    limits.check(len(found.text), limits.FORMULA_CHARACTERS, "characters", "The formula, spaced,")
+    formula.parse(notation.text(tree))
+    return found
 
 
-def aggregate(name: str, messages: "Tensor", segments: "Segments") -> "Tensor":
-    return AGGREGATORS[name].tensor(messages, segments)
+def _check_name(name: str, unnamed: Aggregator) -> None:
+    limits.check(len(name), limits.FORMULA_NAME, "characters", "The aggregator's name")
+    if not re.fullmatch(r"[^\W_][\w -]*", name):
+        raise FormulaError(
+            f"{quoted(name)} cannot be an aggregator's name. Use letters, digits, spaces and "
+            "hyphens, as in range = max(x) - min(x)."
+        )
+    if name in BUILT_IN and name != unnamed.formula:
+        raise FormulaError(f"{quoted(name)} is a built-in aggregator. Choose another name.")
+
+
+AGGREGATORS: dict[str, Aggregator] = {name: aggregator(name) for name in BUILT_IN}
+
+
+def aggregate(
+    text: str, messages: "Tensor", segments: "Segments", learned: Sequence["Tensor"] = ()
+) -> "Tensor":
+    return segments.aggregate(aggregator(text), messages, learned)

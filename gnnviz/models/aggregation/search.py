@@ -1,13 +1,19 @@
 """Searches through all small multisets: for a pair that ties, and for how many stay distinct."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Literal
 
-from gnnviz.models.aggregation.aggregators import AGGREGATORS
-from gnnviz.models.aggregation.ties import key
+from gnnviz.errors import UndefinedError
+from gnnviz.models.aggregation import reals
+from gnnviz.models.aggregation.aggregators import AGGREGATORS, aggregator, naming
+from gnnviz.models.aggregation.reals import Real, Root
+from gnnviz.models.aggregation.ties import Scaled, factor, joint_agreement
 from gnnviz.models.aggregation.typed import Element, Multiset
 
 Domain = Literal["positive", "natural", "signed", "labels"]
@@ -33,41 +39,97 @@ def smallest_tie(
     elements: Sequence[Element],
     most: int,
     cancelled: Callable[[], bool] = lambda: False,
+    delta: float = 1.0,
 ) -> tuple[Multiset, ...] | None:
     """Two different multisets of 1 to `most` elements on which every scaled aggregate ties.
 
     The larger of the two is as small as can be. The result is () if there is no such pair, and
-    None if the search was cancelled.
+    None if the search was cancelled. A multiset on which a formula has no value is passed over,
+    and `UndefinedError` is raised if all are. `ties.row` says whether the tie is exact. Only a
+    scaler that is a formula can make it depend on δ.
     """
-
-    def column(values: tuple[int, ...], scaler: str) -> Hashable:
-        return tuple(
-            key(AGGREGATORS[name].exact(values), scaler, len(values)) for name in aggregators
-        )
-
-    one_hot = cache(lambda ones, size, scaler: column((1,) * ones + (0,) * (size - ones), scaler))
-
-    def signature(multiset: Multiset, scaler: str) -> Hashable:
-        if isinstance(multiset[0], str):
-            return tuple(one_hot(multiset.count(x), len(multiset), scaler) for x in elements)
-        return column(tuple(int(element[0]) for element in multiset), scaler)
-
-    # Multisets are filed by a hash under the cheapest scaler. Only those filed together are then
-    # compared, exactly and under every scaler.
+    chosen = sorted(map(aggregator, aggregators), key=lambda a: not a.injective)
+    exact = lru_cache(maxsize=20_000)(lambda place, numbers: chosen[place].exact(numbers))
     cheapest = "identity" if "identity" in scalers else scalers[0]
-    filed: dict[int, list[Multiset]] = {}
+
+    def entries(multiset: Multiset) -> list[tuple[int, ...]]:
+        if isinstance(multiset[0], str):
+            counts = [multiset.count(label) for label in elements]
+            return [(1,) * count + (0,) * (len(multiset) - count) for count in counts]
+        return [tuple(int(element[0]) for element in multiset)]
+
+    def outputs(multiset: Multiset) -> list[Scaled]:
+        return [
+            Scaled(chosen[place], numbers, exact(place, numbers), scaler, delta)
+            for scaler in scalers
+            for place in range(len(chosen))
+            for numbers in entries(multiset)
+        ]
+
+    def signature(multiset: Multiset, place: int) -> Hashable:
+        if chosen[place].injective and cheapest == "identity":
+            return chosen[place].kept(multiset)
+        scale = factor(cheapest, len(multiset), delta)
+        return tuple(_roughly(exact(place, numbers), scale) for numbers in entries(multiset))
+
+    # Multisets are filed by one aggregator's rough value, and those that share it by the next
+    # one's. So most are never given to the later aggregators, and few are compared exactly.
+    filed: dict[Hashable, list[Multiset]] = {}
+
+    def alike(multiset: Multiset) -> list[Multiset]:
+        path: Hashable = ()
+        for place in range(len(chosen)):
+            if path not in filed:
+                break
+            for waiting in filed[path]:
+                with suppress(UndefinedError):
+                    filed[path, signature(waiting, place)] = [waiting]
+            filed[path] = []
+            path = path, signature(multiset, place)
+        return filed.setdefault(path, [])
+
+    failure, defined = None, False
     for size in range(1, most + 1):
         for last, newest in enumerate(elements):  # so that simple values are tried first
             for rest in combinations_with_replacement(elements[: last + 1], size - 1):
                 if cancelled():
                     return None
                 multiset = (*rest, newest)
-                alike = filed.setdefault(hash(signature(multiset, cheapest)), [])
-                for other in alike:
-                    if all(signature(other, s) == signature(multiset, s) for s in scalers):
-                        return tuple(sorted(other)), tuple(sorted(multiset))
-                alike.append(multiset)
+                try:
+                    defined = defined or _have_values(outputs(multiset))
+                    others = alike(multiset)
+                    mine = outputs(multiset) if others else []
+                except UndefinedError as error:
+                    failure = error
+                    continue
+                for other in others:
+                    with suppress(UndefinedError):
+                        if joint_agreement(outputs(other), mine) is not None:
+                            return tuple(sorted(other)), tuple(sorted(multiset))
+                others.append(multiset)
+    if failure and not defined:
+        raise failure
     return ()
+
+
+def _have_values(outputs: list[Scaled]) -> bool:
+    """True, unless one overflows, which raises."""
+    for output in outputs:
+        value = output.value
+        with naming(output.aggregator.subject):
+            reals.decimal(value)
+    return True
+
+
+def _roughly(value: Real, scale: float) -> str:
+    """The product to 7 digits. The factor π keeps round numbers away from where rounding turns."""
+    if isinstance(value, int | Fraction) and reals.bits(value) < 1_000:
+        size = float(value)
+    elif isinstance(value, Root) and reals.bits(value.power) < 1_000:
+        size = math.copysign(abs(float(value.power)) ** (1 / value.order), value.power)
+    else:
+        size = float(reals.decimal(value))
+    return f"{size * scale * math.pi + 0.0:.6e}"
 
 
 def distinct_shares(

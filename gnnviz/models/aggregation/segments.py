@@ -1,6 +1,6 @@
 """Messages in segments, one for each receiving node, and the reductions over them."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -24,6 +24,12 @@ class Segments:
         return self.kept(
             (like.dtype, like.dim()),
             lambda: self.degree.to(like.dtype).view(-1, *[1] * (like.dim() - 1)),
+        )
+
+    def divisors(self, like: Tensor) -> Tensor:
+        """The same, with 1 in the place of 0."""
+        return self.kept(
+            ("divisor", like.dtype, like.dim()), lambda: self.counts(like).clamp(min=1)
         )
 
     def kept(self, key: Hashable, make: Callable[[], Tensor]) -> Tensor:
@@ -63,15 +69,18 @@ class Segments:
             total = x.new_zeros(len(self.degree), *x.shape[1:]).scatter_add_(0, self._spread(x), x)
         return total
 
+    def aggregate(self, aggregator: Any, x: Tensor, learned: Sequence[Tensor]) -> Tensor:
+        """An `Aggregator`'s tensor form. Layers by hand use its exact form in its place."""
+        rows: Tensor = aggregator.tensor(x, self, learned)
+        return rows
+
     def sum_over_edges(self, x: Tensor, sources: Tensor) -> Tensor:
         """`sum(x[sources])`, where `in_bags` holds and every arc has its reverse."""
         total: Tensor = _SumOverEdges.apply(x, self, sources)  # type: ignore[no-untyped-call]
         return total
 
     def mean(self, x: Tensor) -> Tensor:
-        return self.sum(x) / self.kept(
-            ("divisor", x.dtype, x.dim()), lambda: self.counts(x).clamp(min=1)
-        )
+        return self.sum(x) / self.divisors(x)
 
     def max(self, x: Tensor) -> Tensor:
         return self._extreme(x, "amax")

@@ -62,7 +62,8 @@ def answer(named: Mapping[str, Multiset]) -> str:
     text = f"None of these five tells {apart}."
     if scaled := _telling(encoded, COMMON, "amplification"):
         return f"{text} With a degree scaler, {listed(scaled)} can."
-    others = (name for name in AGGREGATORS if name not in COMMON and _telling(encoded, [name]))
+    moments = (name for name in AGGREGATORS if name.startswith("moment"))
+    others = (name for name in moments if _telling(encoded, [name]))
     other = next(others, None)
     return f"{text} {other.capitalize()} does." if other else f"{text} Nor does any higher moment."
 

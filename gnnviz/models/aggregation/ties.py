@@ -1,18 +1,25 @@
-"""Aggregates under degree scalers, with ties decided exactly."""
+"""Aggregates under degree scalers, and which of them tie.
+
+A tie is exact where the arithmetic allows. Otherwise it says to how many digits it holds. A
+difference is always proven.
+"""
 
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 
-from gnnviz.errors import InputError
-from gnnviz.models.aggregation.aggregators import AGGREGATORS, Root
-from gnnviz.models.aggregation.scalers import scaler_alpha
-from gnnviz.models.aggregation.typed import Columns
+from gnnviz.errors import InputError, UndefinedError
+from gnnviz.models.aggregation import reals
+from gnnviz.models.aggregation.aggregators import Aggregator, aggregator, naming
+from gnnviz.models.aggregation.exact import Budget
+from gnnviz.models.aggregation.reals import Interval, Real
+from gnnviz.models.aggregation.scalers import exact_factor, scaler
+from gnnviz.models.aggregation.typed import Columns, Number
 
 DELTA_RANGE = (0.01, 100.0)
+EXACT = math.inf  # the digits to which exactly equal numbers agree
 
 
 @dataclass(frozen=True)
@@ -20,34 +27,72 @@ class Cell:
     """One aggregator under one scaler, on one multiset."""
 
     values: tuple[Decimal, ...]  # one an entry
-    tied_with: tuple[int, ...]  # the other multisets that give exactly the same
+    tied_with: tuple[int, ...]  # the other multisets that give the same
     in_layer: tuple[Decimal, ...]  # with a layer's ε
     tied_in_layer: tuple[int, ...]
+    digits: int | None = None  # to which those ties are known to hold; None if all are exact
 
 
-def key(root: Root, scaler: str, degree: int) -> Hashable:
-    """Equal for two scaled aggregates of one kind exactly when they are equal as real numbers.
+@dataclass(frozen=True)
+class Scaled:
+    """The `aggregate` of some numbers, times a scaler's factor."""
 
-    Write d + 1 = bᵏ with b as small as possible, so that S(d, α) = (k·ln b / δ)^α. The ratio of the
-    logarithms of two different such b is transcendental (Gelfond-Schneider), and the aggregates are
-    algebraic. So non-zero values can tie only for the same b, where ln b and δ cancel.
-    """
-    alpha = _exact_alpha(scaler)
-    if not root.power or alpha == 0:
-        return root.power
-    if alpha is None:
-        return root.power * Fraction(degree) ** root.order
-    base, k = _as_power(degree + 1)
-    size = abs(Fraction(root.power)) ** alpha.denominator * Fraction(k) ** (
-        alpha.numerator * root.order
-    )
-    return base, root.power > 0, size
+    aggregator: Aggregator
+    numbers: Sequence[Number]
+    aggregate: Real
+    scaler: str
+    delta: float
+
+    @cached_property
+    def value(self) -> Real:
+        if self.aggregate == 0:
+            return 0
+        factor = exact_factor(self.scaler, len(self.numbers), self.delta)
+        return reals.multiply(self.aggregate, factor)
+
+    @cached_property
+    def key(self) -> Hashable | None:
+        """Equal for two values exactly when they are equal. None where that cannot be decided.
+
+        Write d + 1 = bᵏ with b as small as possible, so that S(d, α) = (k·ln b / δ)^α. The ratio of
+        the logarithms of two different such b is transcendental (Gelfond-Schneider), and exact
+        aggregates are algebraic. So non-zero values can tie only for the same b, where ln b and δ
+        cancel.
+        """
+        if not (alpha := scaler(self.scaler).alpha) or self.aggregate == 0:
+            return None if isinstance(self.value, Interval) else self.value
+        base, k = _as_power(len(self.numbers) + 1)
+        rest = reals.multiply(self.aggregate, reals.power(k, alpha))
+        return None if isinstance(rest, Interval) else (base, rest)
 
 
-@cache
-def _exact_alpha(scaler: str) -> Fraction | None:
-    alpha = scaler_alpha(scaler)
-    return None if alpha is None else Fraction(str(alpha))
+def agreement(a: Scaled, b: Scaled) -> float | None:
+    """The digits to which two values of one aggregator agree: EXACT, a count, or None if they
+    differ."""
+    if a.key is not None and b.key is not None:
+        return EXACT if a.key == b.key else None
+    chosen, factors = a.aggregator, scaler(a.scaler)
+    if a.numbers and b.numbers and (len(a.numbers) == len(b.numbers) or not factors.reads_degree):
+        if chosen.kept(a.numbers) == chosen.kept(b.numbers):
+            return EXACT
+        if a.aggregate == b.aggregate and not isinstance(a.aggregate, Interval):
+            return EXACT
+        decided = not isinstance(a.aggregate, Interval) and not isinstance(b.aggregate, Interval)
+        if (decided or chosen.injective) and reals.sign(
+            exact_factor(a.scaler, len(a.numbers), a.delta)
+        ):
+            return None
+    return reals.shared_digits(a.value, b.value)
+
+
+def joint_agreement(left: Sequence[Scaled], right: Sequence[Scaled]) -> float | None:
+    """The same for two vectors: the least agreement of any entry."""
+    least = EXACT
+    for a, b in zip(left, right, strict=True):
+        if (digits := agreement(a, b)) is None:
+            return None
+        least = min(least, digits)
+    return least
 
 
 @cache
@@ -57,10 +102,15 @@ def _as_power(n: int) -> tuple[int, int]:
     return next((base, k) for base, k in roots if base**k == n)
 
 
-def factor(scaler: str, degree: float, delta: float) -> float:
+def factor(text: str, degree: float, delta: float) -> float:
     """S(d). As in a layer, degree 1 stands in for 0, where the aggregate is 0 anyway."""
-    alpha = scaler_alpha(scaler)
-    return degree if alpha is None else float((math.log1p(max(degree, 1)) / delta) ** alpha)
+    if text == "linear":
+        return degree
+    if (alpha := scaler(text).alpha) is not None:
+        return float((math.log1p(max(degree, 1)) / delta) ** float(alpha))
+    value = exact_factor(text, degree, delta)
+    with naming(scaler(text).subject):
+        return float(reals.decimal(value))
 
 
 def delta_of(histogram: Sequence[tuple[int, int]]) -> float:
@@ -76,29 +126,57 @@ def check_delta(delta: float) -> float:
 
 
 def row(
-    multisets: Sequence[Columns], aggregator: str, scalers: Sequence[str], delta: float
+    multisets: Sequence[Columns], text: str, scalers: Sequence[str], delta: float
 ) -> dict[str, list[Cell]]:
-    """For each scaler, one cell a multiset."""
-    definition = AGGREGATORS[aggregator]
+    """For each scaler, one cell a multiset. Raises `UndefinedError` if any has no value."""
+    rows = {}
+    for name, outcome in outcomes(multisets, text, scalers, delta).items():
+        if isinstance(outcome, UndefinedError):
+            raise outcome
+        rows[name] = outcome
+    return rows
 
-    def form(in_layer: bool) -> dict[str, list[tuple[tuple[Decimal, ...], tuple[int, ...]]]]:
-        roots = [[definition.exact(entry, in_layer) for entry in m.entries] for m in multisets]
-        plain = [[root.decimal() for root in own] for own in roots]
-        result = {}
-        for scaler in scalers:
-            keys = [
-                [key(r, scaler, m.size) for r in own]
-                for m, own in zip(multisets, roots, strict=True)
-            ]
-            result[scaler] = [
-                (
-                    tuple(value * Decimal(factor(scaler, m.size, delta)) for value in plain[i]),
-                    tuple(j for j, other in enumerate(keys) if j != i and other == keys[i]),
-                )
-                for i, m in enumerate(multisets)
-            ]
-        return result
 
-    pure = form(False)
-    layer = form(True) if definition.epsilon else pure
-    return {s: [Cell(*a, *b) for a, b in zip(pure[s], layer[s], strict=True)] for s in scalers}
+def outcomes(
+    multisets: Sequence[Columns], text: str, scalers: Sequence[str], delta: float
+) -> dict[str, list[Cell] | UndefinedError]:
+    """The same, with the error in place of the cells of each scaler that fails."""
+    chosen, budget = aggregator(text), Budget()
+
+    @cache
+    def aggregates(in_layer: bool) -> list[list[Real]]:
+        return [[chosen.exact(entry, in_layer, budget) for entry in m.entries] for m in multisets]
+
+    def under(name: str, found: list[list[Real]]) -> list[Cell]:
+        vectors = [
+            [Scaled(chosen, *pair, name, delta) for pair in zip(m.entries, values, strict=True)]
+            for m, values in zip(multisets, found, strict=True)
+        ]
+        cells = []
+        for i, vector in enumerate(vectors):
+            others = {j: joint_agreement(vector, v) for j, v in enumerate(vectors) if j != i}
+            tied = {j: digits for j, digits in others.items() if digits is not None}
+            least, scaled = min(tied.values(), default=EXACT), [entry.value for entry in vector]
+            with naming(chosen.subject):
+                values = tuple(map(reals.decimal, scaled))
+            digits = None if least == EXACT else int(least)
+            cells.append(Cell(values, tuple(tied), values, tuple(tied), digits))
+        return cells
+
+    def outcome(name: str) -> list[Cell] | UndefinedError:
+        try:
+            pure = under(name, aggregates(False))
+            layer = under(name, aggregates(True)) if chosen.has_epsilon else pure
+        except UndefinedError as error:
+            return error
+        return [
+            Cell(a.values, a.tied_with, b.values, b.tied_with, a.digits)
+            for a, b in zip(pure, layer, strict=True)
+        ]
+
+    return {name: outcome(name) for name in scalers}
+
+
+def in_words(digits: int | None) -> str:
+    """Such as "tie" or "tie to 50 digits"."""
+    return "tie" if digits is None else f"tie to {digits} digits"

@@ -9,8 +9,8 @@ from typing import Literal
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
-from gnnviz.models.aggregation.aggregators import Number
 
+Number = int | Fraction
 Kind = Literal["labels", "numbers", "vectors"]
 Element = str | tuple[Number, ...]  # a number is a vector of length 1
 Multiset = tuple[Element, ...]

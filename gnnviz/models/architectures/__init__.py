@@ -1,10 +1,12 @@
 """The architectures, one folder each, and their presets. Only the layers load torch."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from gnnviz.errors import listed
+from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.architectures.spec import (
     FAMILIES,
     ModelSpec,
@@ -15,6 +17,7 @@ from gnnviz.models.architectures.spec import (
 )
 
 __all__ = [
+    "AGGREGATOR",
     "PRESETS",
     "ModelSpec",
     "Readout",
@@ -26,13 +29,21 @@ __all__ = [
     "presets",
 ]
 
+AGGREGATOR = "agg:"
 PRESETS: dict[str, ModelSpec] = {
     key: spec for family in FAMILIES for key, (_, spec) in part(family, "spec").PRESETS.items()
 }
 
 
 def preset(name: str, **changes: Any) -> ModelSpec:
-    """The preset with this name, with any fields changed: `preset("gin", width=4)`."""
+    """The preset with this name, with any fields changed: `preset("gin", width=4)`.
+
+    "agg:A" is the one fixed network with the aggregator A: a name, or a formula such as
+    "agg:max(x) - min(x)".
+    """
+    if isinstance(name, str) and name.startswith(AGGREGATOR):
+        given: dict[str, Any] = {"family": "agg", "aggregators": name.removeprefix(AGGREGATOR)}
+        return ModelSpec(**given | changes)
     check_choice(name, tuple(PRESETS), "model")
     return replace(PRESETS[name], **changes)
 
@@ -54,5 +65,12 @@ def listed_titles(titles: Sequence[str]) -> str:
 
 def file_stems(specs: Sequence[ModelSpec]) -> list[str]:
     """A file name for each, without a suffix, and no two alike."""
-    names = [spec.preset or "model" for spec in specs]
+    names = [_stem(spec) for spec in specs]
     return [n if names.count(n) == 1 else f"{n}_{i}" for i, n in enumerate(names, 1)]
+
+
+def _stem(spec: ModelSpec) -> str:
+    if spec.family != "agg":
+        return spec.preset or "model"
+    title = aggregator(spec.aggregators[0]).title
+    return "-".join(["agg", *re.findall(r"[a-z0-9]+", title.lower())])[:40]

@@ -1,7 +1,13 @@
 """What an architecture's `script` module is told, and what it gives for the exported script."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from gnnviz.models.aggregation import tensors
+from gnnviz.models.aggregation.aggregators import aggregator
+from gnnviz.models.aggregation.program import Program
+from gnnviz.models.aggregation.scalers import scaler
 
 
 @dataclass(frozen=True)
@@ -27,3 +33,63 @@ class Source(NamedTuple):
 
     layer: str
     ideal: str | None = None
+
+
+_SEGMENTS = '''\
+class Segments:
+    """Messages, grouped by the node that receives them. A reduction is 0 at degree 0."""
+
+    def __init__(self, index):
+        self.index, self.degree = index, torch.bincount(index, minlength=N)
+        self.d = self.degree.double().clamp(min=1).view(-1, 1)
+        self.sum, self.mean, self.max, self.min = (
+            functools.partial(scatter, index=index, dim_size=N, reduce=how)
+            for how in ("sum", "mean", "max", "min")
+        )
+
+    def to_arcs(self, rows):
+        return rows[self.index]
+
+    def zero_where_empty(self, rows):
+        return rows.where(self.degree.view(-1, 1) > 0, 0)'''
+_AGGREGATES = """\
+def aggregates(x, segments):
+    found = [
+{calls}    ]
+    return [segments.zero_where_empty(rows).expand(N, x.size(1)) for rows in found]"""
+
+
+def parameter_names(aggregators: Sequence[str]) -> list[list[str]]:
+    """For each of a layer's aggregators, the names of its learned parameters, such as t_0_0."""
+    return [
+        [f"{name}_{place}_{k}" for k, (name, _) in enumerate(aggregator(text).learned)]
+        for place, text in enumerate(aggregators)
+    ]
+
+
+def aggregators_source(
+    aggregators: Sequence[str], network: Exported, scalers: Sequence[str] = ()
+) -> str:
+    """Defines `Segments` and `aggregates(x, segments)`, and with any scalers `SCALERS`: a list of
+    functions of `d` and `delta`."""
+    functions, calls, lines = [], "", []
+
+    def define(head: str, about: str, steps: Program) -> None:
+        body = tensors.source(steps)
+        lines.extend(body)
+        functions.append("\n    ".join([f"def {head}:", f"# {about!a}", *body]))
+
+    for place, names in enumerate(parameter_names(aggregators)):
+        chosen = aggregator(aggregators[place])
+        define(f"aggregator_{place}(x, segments, d, *learned)", chosen.text, chosen.steps)
+        for name in names:
+            values = network.scalars.get(name, [])
+            functions.append(f"{name.upper()} = iter({values})  # for each layer")
+        learned = "".join(f", next({name.upper()})" for name in names)
+        calls += f"        aggregator_{place}(x, segments, segments.d{learned}),\n"
+    for place, text in enumerate(scalers):
+        define(f"scaler_{place}(d, delta)", text, scaler(text).steps)
+    if scalers:
+        functions.append(f"SCALERS = [{', '.join(f'scaler_{k}' for k in range(len(scalers)))}]")
+    pieces = [_SEGMENTS, *tensors.kernel_sources(lines), *functions]
+    return "\n\n\n".join([*pieces, _AGGREGATES.format(calls=calls), ""])

@@ -1,6 +1,6 @@
 """What every model's spec has. Nothing here needs torch."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
 from importlib import import_module
 from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args
@@ -8,10 +8,13 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import EdgeInput
+from gnnviz.models.aggregation import pyg
+from gnnviz.models.aggregation.aggregators import aggregator
+from gnnviz.models.aggregation.scalers import scaler
 from gnnviz.models.refinement.ideals import Ideal
 
 # Each is a folder beside this file, with the modules spec, ideal, layer and script.
-FAMILIES = ("gin", "pna", "gcn", "gat", "sage", "mlp")
+FAMILIES = ("gin", "pna", "gcn", "gat", "sage", "mlp", "agg")
 
 Readout = Literal["sum", "mean", "max"]
 ReadoutLayers = Literal["all", "last"]
@@ -37,6 +40,7 @@ class Control(NamedTuple):
     choices: Mapping[Any, str] | None = None
     several: bool = False  # of the choices at once
     help: str | None = None
+    typed: str = ""  # an example, where a formula can be typed in too
 
 
 class Weakness(NamedTuple):
@@ -65,23 +69,25 @@ class ModelSpec(metaclass=_ByFamily):
     An option that a family does not take must be left at its default.
 
     Attributes:
-        family: "gin", "pna", "gcn", "gat", "sage" or "mlp".
+        family: "gin", "pna", "gcn", "gat", "sage", "mlp" or "agg".
         bias: Whether linear maps have a bias.
         width: The length of every hidden vector.
         readout: How nodes are pooled: "sum", "mean" or "max".
         readout_layers: Whether "all" layers are pooled, or the "last".
-        aggregators: For "pna", any of sum, mean, max, min, std and moment3 to moment8. For "gin",
-            one of sum, mean and max. For "sage", mean or max.
+        aggregators: For "pna", any names, formulas or PyG `Aggregation`s, and for "agg" one. For
+            "gin", one of sum, mean and max. For "sage", mean or max.
         edge_features: For "pna", "gat" and a "gin" sum: whether it reads the graphs' edge labels.
             For "gcn": whether it reads their weights.
         epsilon: For a "gin" sum: the centre is weighted by 1 + ε.
         learn_epsilon: Whether ε is a parameter, starting from `epsilon`.
         update: For "gin": a two-layer ReLU "mlp", one "linear" layer with ReLU,
             or a two-layer MLP with "sine" activations.
-        scalers: For "pna": identity, amplification, attenuation, linear or "alpha=0.5".
+        scalers: For "pna": identity, amplification, attenuation, linear, "alpha=0.5" or a formula
+            in d.
         towers: For "pna": the number of groups that the features are split into.
         heads: For "gat": the number of attention heads, which share the width.
         dynamic: For "gat": whether it is GATv2.
+        messages: For "agg": whether they are "learned", or the neighbours' "raw" vectors.
     """
 
     # These fields are public on every spec, and stored files hold them all. An architecture's
@@ -104,10 +110,8 @@ class ModelSpec(metaclass=_ByFamily):
     SIZES: ClassVar[tuple[str, ...]] = ()  # options that can change, as the width can, in a preset
 
     def __post_init__(self) -> None:
-        for name in ("aggregators", "scalers"):
-            names = getattr(self, name)
-            names = (names,) if isinstance(names, str) else names
-            object.__setattr__(self, name, tuple(dict.fromkeys(map(str, names))))
+        self._spell("aggregators", limits.AGGREGATORS, lambda x: aggregator(pyg.as_text(x)).text)
+        self._spell("scalers", limits.SCALERS, lambda x: scaler(str(x)).text)
         check_choice(self.readout, get_args(Readout), "readout")
         check_choice(self.readout_layers, get_args(ReadoutLayers), "readout layers")
         self._check_whole("width", limits.WIDTH, "The width")
@@ -183,6 +187,21 @@ class ModelSpec(metaclass=_ByFamily):
     @property
     def untrained(self) -> "ModelSpec":
         return self
+
+    @property
+    def reaches_ideal(self) -> bool:
+        """Whether its aggregators are known to keep all that its ideal credits them with."""
+        chosen = [aggregator(text) for text in self.aggregators]
+        most = max(a.captures for a in chosen)
+        named = all(scaler(text).alpha is not None or text == "linear" for text in self.scalers)
+        return named and any(a.reaches_bound and a.captures == most for a in chosen)
+
+    def _spell(self, field: str, most: int, spelling: Callable[[object], str]) -> None:
+        """Hold formulas in their standard spelling, so that equal models compare equal."""
+        given = getattr(self, field)
+        given = [given] if isinstance(given, str) or pyg.is_aggregation(given) else list(given)
+        limits.check(len(given), most, field, "The model")
+        object.__setattr__(self, field, tuple(dict.fromkeys(map(spelling, given))))
 
     def _check_whole(self, field: str, most: int, what: str) -> None:
         limits.check_whole(getattr(self, field), 1, most, what)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gnnviz.models.aggregation.aggregators import Capture
+from gnnviz.models.aggregation.aggregators import AGGREGATORS, Capture, aggregator
 from gnnviz.models.architectures.spec import Weakness
 from gnnviz.models.refinement.ideals import Ideal
 
@@ -11,7 +11,10 @@ ONE_LOOP = "it gives every node exactly one loop, whatever loops the graph has"
 
 
 def cannot_count(ideal: Ideal, aggregators: Sequence[str]) -> Weakness:
-    subject = f"a {aggregators[0]} sees" if len(aggregators) == 1 else "its aggregators see"
+    subject = "its aggregators see"
+    if len(aggregators) == 1:
+        title = aggregator(aggregators[0]).title
+        subject = f"a {title} sees" if title in AGGREGATORS else f"the aggregator {title} sees"
     kept = "which classes occur" if ideal.captures == Capture.SET else "proportions"
     cured = replace(ideal, captures=Capture.MULTISET, degree=False)
     return Weakness(f"{subject} only {kept}, and cannot count", cured)

@@ -5,8 +5,10 @@ grows too long to read, becomes a 20-digit decimal.
 """
 
 import operator
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -15,11 +17,15 @@ import torch
 from torch import Tensor
 
 from gnnviz.graphs.batch import Batch
+from gnnviz.models.aggregation import reals
+from gnnviz.models.aggregation.aggregators import Aggregator, naming
+from gnnviz.models.aggregation.exact import Budget
 from gnnviz.models.aggregation.segments import Segments
 from gnnviz.models.architectures.nn.adjacency import Adjacency, from_arcs
 
 Number = Any  # a SymPy expression
 _DIGITS, _MOST_ROOTS, _MOST_BITS = 20, 8, 400
+_ROOT_BITS = 64  # SymPy factorises what stands under a root
 
 
 def _tidy(number: Number) -> Number:
@@ -123,8 +129,36 @@ class Exact:
         return Exact(np.where(condition, self.cells, _numbers(other)))
 
 
+def _aggregate(aggregator: Aggregator, budget: Budget, numbers: Any) -> Number:
+    """A formula's pure value. A linear one stays exact on roots too; others then give decimals."""
+    if not len(numbers):
+        return sympy.S.Zero
+    if aggregator.linear:
+        share = _from_real(aggregator, aggregator.exact([1] * len(numbers))) / len(numbers)
+        return _tidy(share * sympy.Add(*numbers))
+    rational = [x if x.is_Rational else sympy.Rational(str(x.evalf(_DIGITS))) for x in numbers]
+    values = [Fraction(x.p, x.q) for x in rational]
+    result = _from_real(aggregator, aggregator.exact(values, budget=budget))
+    return (
+        _tidy(result)
+        if all(x.is_Rational for x in numbers)
+        else sympy.Float(result.evalf(_DIGITS), _DIGITS)
+    )
+
+
+def _from_real(aggregator: Aggregator, value: reals.Real) -> Number:
+    if isinstance(value, int | Fraction):
+        return sympy.Rational(value.numerator, value.denominator)
+    if isinstance(value, reals.Root) and value.order == 2 and reals.bits(value.power) < _ROOT_BITS:
+        return reals.sign(value) * sympy.sqrt(_from_real(aggregator, reals.size_of(value.power)))
+    with naming(aggregator.subject):
+        return sympy.Float(str(reals.decimal(value)), _DIGITS)
+
+
 @dataclass(frozen=True)
 class _ExactSegments(Segments):
+    budget: Budget = field(default_factory=Budget)  # for the whole exercise
+
     def counts(self, like: Tensor) -> Tensor:
         return Exact.of(self.degree[:, None]).tensor
 
@@ -139,6 +173,11 @@ class _ExactSegments(Segments):
 
     def max(self, x: Tensor) -> Tensor:
         return self._reduced(x, lambda numbers: max(numbers, key=_size, default=sympy.S.Zero))
+
+    def aggregate(self, aggregator: Any, x: Tensor, learned: Sequence[Tensor]) -> Tensor:
+        if aggregator.formula in ("sum", "mean", "max"):
+            return super().aggregate(aggregator, x, learned)
+        return self._reduced(x, partial(_aggregate, aggregator, self.budget))
 
     def _reduced(self, x: Any, reduce: Callable[[Any], Number]) -> Tensor:
         runs = np.split(x.cells, self.degree.cumsum(0)[:-1].tolist())

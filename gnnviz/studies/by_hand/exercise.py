@@ -28,6 +28,7 @@ LAYERS = {
     "gat": "Attention (GAT)",
     "gin": "Sum with ε (GIN)",
     "sage-mean": "GraphSAGE, mean",
+    "agg:sum": "Sum of the neighbours alone",  # or agg:A, for any aggregator A
 }
 
 

@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from gnnviz import limits
-from gnnviz.errors import InputError, OverflowedError, counted
+from gnnviz.errors import InputError, OverflowedError, UndefinedError, counted
 from gnnviz.graphs.batch import EdgeInput, join
 from gnnviz.graphs.features import UNIFORM
+from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.architectures import ModelSpec
 from gnnviz.models.architectures.nn.layer import BothWays, Layer, Mixing, make_layer
 from gnnviz.studies.by_hand.exact import Exact, exact_adjacency
@@ -39,7 +40,9 @@ class Worked:
 
     @cached_property
     def matrix(self) -> Numbers:
-        mixed: Any = self.mixing.mix(Exact.of(np.eye(len(self.before), dtype=int)).tensor)
+        """M. Where the aggregation is not linear, it says which nodes count for which."""
+        mix = self.mixing.mix if self.mixing.linear else self.mixing.counts or self.mixing.mix
+        mixed: Any = mix(Exact.of(np.eye(len(self.before), dtype=int)).tensor)
         return mixed.cells
 
 
@@ -151,6 +154,8 @@ def _notes(exercise: Exercise, weighted: bool) -> tuple[str, ...]:
         notes.append("No attention vectors were given, so both are all ones.")
     if _layer(exercise.spec).form == "beside" and not exercise.weights:
         notes.append("No W was given, so it is two identities, which add the own row to the mean.")
+    if exercise.spec.family == "agg" and aggregator(exercise.spec.aggregators[0]).has_epsilon:
+        notes.append("The std is the pure one, without the ε that a network adds under the root.")
     if graph.directed and graph.direction == "in":
         notes.append("A node's neighbours are those whose arcs lead to it.")
     if graph.edge_attributes and not weighted:
@@ -164,7 +169,12 @@ def fresh(exercise: Exercise, seed: int) -> Exercise:
     copies = 1 + (_layer(exercise.spec).form == "beside")
     for draw in count():
         made = with_small_numbers(exercise, seed * _DRAWS + draw, copies, attends(exercise.spec))
-        result = solve(made).matrices[-1].astype(float)
+        try:
+            result = solve(made).matrices[-1].astype(float)
+        except UndefinedError:  # the formula may have a value on other numbers
+            if draw == _DRAWS - 1:
+                raise
+            continue
         full_rank = np.linalg.matrix_rank(np.array(made.weights, float)) > 1
         if draw == _DRAWS - 1 or (full_rank and (result != 0).mean() > 0.5):
             break

@@ -80,6 +80,7 @@ def grid(censuses: Sequence[tuple[Collection, Tally]]) -> Grid:
                 cell = Cell(collection, tally, row, graphs)
                 column.cells[method + f" ({again})" * (again > 1)] = cell
         notes.append(f"{name}: {_settings(collection, tally)}")
+        notes += [f"On {name}: {failure}" for failure in tally.failures]
         for row in tally.rows:
             said = " ".join(filter(None, [row.fault, *row.notes]))
             notes += [f"{row.method.title} on {name}: {said}"] * bool(said)

@@ -13,7 +13,7 @@ from gnnviz.comparison.method import Method, Progress, Result, read_out
 from gnnviz.comparison.methods import WL
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.sentences import ORDER_DEPENDENT, about_unread, ignored_labels
-from gnnviz.errors import InputError, counted, quoted
+from gnnviz.errors import InputError, UndefinedError, counted, quoted
 from gnnviz.graphs.batch import EdgeInput, join
 from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.features import CHEMISTRY
@@ -85,6 +85,7 @@ class Tally:
     shared_notes: tuple[str, ...]  # about the collection
     unread: str  # what a model leaves out if it does not read edge labels
     edge_input: EdgeInput
+    failures: tuple[str, ...] = ()  # for each method that has no row, what its formula ran into
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -92,7 +93,12 @@ class Tally:
         own = (note for row in self.rows for note in row.notes)
         return tuple(
             dict.fromkeys(
-                [*self.shared_notes, *about_unread(specs, self.unread, self.edge_input), *own]
+                [
+                    *self.failures,
+                    *self.shared_notes,
+                    *about_unread(specs, self.unread, self.edge_input),
+                    *own,
+                ]
             )
         )
 
@@ -213,11 +219,14 @@ def tally(
     experiment = Experiment(
         batch, None, groups, layers, layers, options.seed, options.device, cancelled=cancelled
     )
-    results = evaluate(
-        methods,
-        experiment,
-        lambda place, share: stage(place + 1, f"Running {methods[place].title}", share),
-    )
+    results, failures = [], []
+    for number, method in enumerate(methods, 1):
+        running = stage(number, f"Running {method.title}")
+        try:
+            (result,) = evaluate([method], experiment, lambda _, share, to=running: to(share))  # type: ignore[misc]
+            results.append((method, result))
+        except UndefinedError as error:  # which drops that formula alone
+            failures.append(f"{error} So {method.title} is left out.")
     checking = stage(len(methods) + 1, "Looking for duplicates")
     copies = duplicates.find(graphs, batch, experiment.stable_graph_classes, cancelled, checking)
     identical, targets = duplicates.identical(graphs, copies, cancelled), collection.targets or ()
@@ -235,7 +244,7 @@ def tally(
         options=options,
         pairs=together(groups),
         depth=experiment.depth,
-        rows=tuple(_row(*both, copies, experiment) for both in zip(methods, results, strict=True)),
+        rows=tuple(_row(*both, copies, experiment) for both in results),
         stable=experiment.stable_graph_classes,
         alike=copies,
         identical=identical,
@@ -245,6 +254,7 @@ def tally(
         shared_notes=tuple(notes),
         unread=ignored_labels(batch),
         edge_input=batch.edge_input,
+        failures=tuple(failures),
     )
 
 

@@ -136,6 +136,8 @@ def _merge(layer: int, double: Floats, single: Floats) -> Merge | None:
 def _limit(graph: Graph, x: Floats, stack: Stack) -> Floats | None:
     """A linear aggregation M tends to a multiple of its leading eigenvectors, and a max settles."""
     mixing = stack.mixing(arcs_of(graph))
+    if not mixing.limit:  # none is known
+        return None
     if not mixing.linear:
         if stack.residual:
             return None

@@ -72,13 +72,13 @@ class Race:
             scores.append(None if runner.diverged else runner.evaluate(number))
         self.position += 1
         seconds = time.perf_counter() - start
+        failures = tuple(runner.failure for runner in self.runners)
         if number < settings.epochs:
-            return Epoch(
-                repeat, number, seconds, tuple(scores), None if number else self._overview()
-            )
+            overview = None if number else self._overview()
+            return Epoch(repeat, number, seconds, tuple(scores), overview, (), failures)
         finishing = zip(self.runners, scores, strict=True)
         outcomes = tuple(r.outcome(last, self.units) if last else None for r, last in finishing)
-        return Epoch(repeat, number, seconds, tuple(scores), None, outcomes)
+        return Epoch(repeat, number, seconds, tuple(scores), None, outcomes, failures)
 
     def _overview(self) -> Overview:
         task, problem = self.task, self.problem

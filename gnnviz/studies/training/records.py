@@ -120,6 +120,7 @@ class Epoch:
     scores: tuple[Scores | None, ...]  # None once a model has diverged
     overview: Overview | None = None  # with epoch 0
     outcomes: tuple[Outcome | None, ...] = ()  # with the last epoch
+    failures: tuple[str, ...] = ()  # for each model whose formula has just had no value, why
 
 
 @dataclass

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from gnnviz.devices import CPU
-from gnnviz.errors import OverflowedError
+from gnnviz.errors import OverflowedError, UndefinedError
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.jobs.cancellation import stop_if
@@ -51,6 +51,7 @@ class Runner:
         self.best: _Best | None = None
         self.view: Scatter | None = None
         self.diverged = False
+        self.failure = ""  # what a formula could not work out, if that is why
 
     @property
     def parameter_count(self) -> int:
@@ -88,8 +89,9 @@ class Runner:
             if not all(w.isfinite().all() for w in weights.values()):
                 raise OverflowedError
             scores, outputs = self._classes() if self.problem.task.classes else self._targets()
-        except OverflowedError:
+        except OverflowedError as error:
             self.diverged = True
+            self.failure = str(error) if isinstance(error, UndefinedError) else ""
             return None
         if self.best is None or self._merit(scores) > self._merit(self.best.scores):
             self.best = _Best(epoch, scores, weights, outputs)

@@ -36,7 +36,7 @@ def _card(
     return (
         f'<div class="gauge {"tied" if groups else "apart"}" data-card="{aggregator}">'
         f'<div class="title"><h2>{aggregator}</h2>'
-        f"<span>{maths.sentence(AGGREGATORS[aggregator].formula)}</span></div>"
+        f"<span>{maths.formula(AGGREGATORS[aggregator].tex)}</span></div>"
         f'<table>{rows}</table><b class="outcome">{verdict * (len(names) > 1)}</b></div>'
     )
 

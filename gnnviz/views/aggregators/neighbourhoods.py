@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 from html import escape
 
+from gnnviz.errors import UndefinedError
 from gnnviz.figures import maths, palette
 from gnnviz.figures.markup import braced, row, short
 from gnnviz.models.aggregation import ties
 from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.aggregation.aggregators import aggregator as parsed
 from gnnviz.models.aggregation.arithmetic import rounded, scaler_working, working
 from gnnviz.models.aggregation.scalers import SCALERS
 from gnnviz.models.aggregation.ties import Cell
@@ -22,6 +24,10 @@ _HEADINGS = {
     "attenuation": "× attenuation",
     "linear": "× linear (d)",
 }
+
+
+def _heading(scaler: str) -> str:
+    return _HEADINGS.get(scaler) or escape(f"× ({scaler})")
 
 
 def _pill(element: Element) -> tuple[str, str, str]:
@@ -84,17 +90,27 @@ def comparison(
     elements = alphabet(list(named.values()))
     labels = [short(e) for e in elements if isinstance(e, str)]
     entries = labels or [f"entry {i + 1}" for i in range(len(encoded[0].entries))]
-    top = "".join(f'<th class="first" colspan="{len(names)}">{_HEADINGS[s]}</th>' for s in scalers)
+    top = "".join(f'<th class="first" colspan="{len(names)}">{_heading(s)}</th>' for s in scalers)
     letters = "".join(
         f'<th class="{"first" * (n == names[0])}">{n}</th>' for _ in scalers for n in names
     )
     rows, notes = [f"<tr><th></th>{top}</tr><tr><th></th>{letters}</tr>"], []
-    for aggregator in aggregators:
-        cells, definition = [], AGGREGATORS[aggregator]
-        for scaler, group in ties.row(encoded, aggregator, scalers, delta).items():
+    for place, aggregator in enumerate(aggregators):
+        cells, definition = [], parsed(aggregator)
+        label = escape(definition.title)
+        try:
+            groups = ties.row(encoded, aggregator, scalers, delta)
+        except UndefinedError as error:
+            groups = {}
+            cells.append(f'<td colspan="{len(scalers) * len(names)}">{escape(str(error))}</td>')
+        for scaler, group in groups.items():
             digits = enough_digits(group)
             for i, cell in enumerate(group):
-                target = f"{aggregator}-{scaler}-{names[i]}"
+                keys = (
+                    aggregator if aggregator in AGGREGATORS else place,
+                    scaler if scaler in SCALERS else scalers.index(scaler),
+                )
+                target = f"{keys[0]}-{keys[1]}-{names[i]}"
                 tie = "all" if len(cell.tied_with) == len(names) - 1 else "some"
                 kind = f"{'first' * (i == 0)} {f'tie-{tie}' * bool(cell.tied_with)}"
                 face = _face(cell, names, digits)
@@ -102,21 +118,20 @@ def comparison(
                     f'<td class="{kind}"><button popovertarget="{target}">{face}</button></td>'
                 )
                 steps = _steps(aggregator, scaler, encoded[i], entries, cell, delta)
-                title = f"{aggregator} of {names[i]} {_HEADINGS[scaler] * (scaler != 'identity')}"
+                title = f"{label} of {names[i]} {'' if scaler == 'identity' else _heading(scaler)}"
                 notes.append(
                     f'<div popover id="{target}"><h3>{title}</h3><p '
-                    f'class="faint">{maths.sentence(definition.formula)}</p>{steps}</div>'
+                    f'class="faint">{maths.formula(definition.tex)}</p>{steps}</div>'
                 )
-        rows.append(
-            f'<tr data-aggregator="{aggregator}"><th>{aggregator}</th>{"".join(cells)}</tr>'
-        )
+        rows.append(f'<tr data-aggregator="{label}"><th>{label}</th>{"".join(cells)}</tr>')
     dense = "dense" * (len(names) * len(entries) > 6)
     encoding = f" Labels are one-hot, in the order {', '.join(labels)}." * bool(labels)
     scaled = f" δ = {delta:.4f}." * (len(scalers) > 1)
     small = " Small figures are what a layer gets, with ε = 10⁻⁵ under the std's root."
     legend = (
-        '<p class="faint"><span class="tie-all key">= tie</span> marks values that are exactly '
-        f"equal. Click a value for its arithmetic.{scaled}{encoding}"
+        '<p class="faint"><span class="tie-all key">= tie</span> marks values that are '
+        "equal: exactly, unless it says to how many digits. "
+        f"Click a value for its arithmetic.{scaled}{encoding}"
         f"{small * ('std' in aggregators)}</p>"
     )
     return f'<table class="ties {dense}">{"".join(rows)}</table>{legend}{"".join(notes)}'
@@ -143,6 +158,8 @@ def _face(cell: Cell, names: list[str], digits: int) -> str:
     face = vector(cell.values, digits)
     if cell.tied_with:
         face += f" <b>={''.join(names[j] for j in cell.tied_with) * (len(names) > 2)}</b>"
+    if cell.digits is not None:
+        face += f"<small>to {cell.digits} digits</small>"
     if cell.in_layer != cell.values:
         layer = vector(cell.in_layer, digits + 2 * (len(cell.values) == 1))
         broken = len(cell.tied_in_layer) < len(cell.tied_with)

@@ -158,7 +158,7 @@ class _Figure:
         mixer = "M" if mixing.linear else "Who counts"
         first = [
             self.matrix(mixer, "m", step.matrix, self.of_share, named=True),
-            _sign("·" if mixing.linear else "max"),
+            _sign("·" if mixing.linear else escape(mixing.aggregator)),
             self.matrix(given, "h", step.before, self.of_input),
             _sign("→" if self.own else "="),
             self.result("Z", "z"),
@@ -204,7 +204,10 @@ class _Figure:
             elif step.mixing.linear:
                 text = _products(step.matrix[v, self.senders[v]], column)
             else:
-                text = f"max({', '.join(map(brief, column))})"
+                times = step.matrix[v, self.senders[v]] if step.mixing.counts else 1
+                listed = ", ".join(map(brief, np.repeat(column, np.array(times, int))))
+                name = escape(step.mixing.aggregator)
+                text = f"{name}({listed})" if name.isalnum() else f"{name} of {{{listed}}}"
             about = f"Z of node {self.names[v]}, column {j + 1}"
             yield line(f"z{v}-{j}", about, f"{text} {in_full(value)}")
         for (v, j), value in np.ndenumerate(step.weighted if len(self.stages) > 1 else []):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,7 +11,6 @@ from gnnviz.figures import maths, palette
 from gnnviz.figures.markup import row
 from gnnviz.figures.plots import LEGEND, chart, signed_heat_map
 from gnnviz.models.aggregation import ties
-from gnnviz.models.aggregation.aggregators import AGGREGATORS
 from gnnviz.models.aggregation.arithmetic import brief, rounded, working
 from gnnviz.models.aggregation.scalers import scaler_name
 from gnnviz.models.aggregation.typed import Columns
@@ -58,7 +58,7 @@ def sum_from_mean(multisets: Sequence[Columns], alpha: float, delta: float) -> s
     rows = [row(["", "Mean", "× <i>d</i>", "Sum"], "th")]
     for name, multiset in zip(names, multisets, strict=True):
         values = multiset.entries[0]
-        mean = AGGREGATORS["mean"].exact(values).power
+        mean = Fraction(sum(values), len(values) or 1)
         product = f"{brief(mean)} × {multiset.size} = <b>{brief(mean * multiset.size)}</b>"
         rows.append(row([name, working("mean", values), product, working("sum", values)]))
     scalers = list(dict.fromkeys([*preset("pna").scalers, scaler_name(alpha), "linear"]))

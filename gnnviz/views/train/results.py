@@ -1,6 +1,7 @@
 """A race's standings, errors and published counterparts, as tables."""
 
 from functools import partial
+from html import escape
 
 import numpy as np
 
@@ -82,7 +83,8 @@ def _remark(history: History, model: int) -> str:
     several = history.plan.settings.repeats > 1
     if stopped := history.diverged(model):
         where = f" of run {stopped.repeat + 1}, which is left out" * several
-        return f"<b>Diverged</b> in epoch {stopped.number}{where}. Try a lower learning rate."
+        cause = "".join(stopped.failures[model : model + 1]) or "Try a lower learning rate."
+        return f"<b>Diverged</b> in epoch {stopped.number}{where}. {escape(cause)}"
     if history.finished and not several:
         return f"best at epoch {history.outcomes(model)[0].best_epoch}"
     return ""

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, ValidationInfo
 
 from gnnviz import limits, links
 from gnnviz.graphs.graph import Graph
-from gnnviz.models.architectures import preset, presets
+from gnnviz.models.architectures import AGGREGATOR, preset, presets
 from gnnviz.models.architectures.spec import check_choice
 from gnnviz.models.architectures.stored import StoredSpec
 from gnnviz.studies.by_hand.exercise import (
@@ -19,7 +19,7 @@ from gnnviz.studies.by_hand.exercise import (
     matrix,
     optional_matrix,
 )
-from gnnviz.views.workspace.pages import PageState, Text
+from gnnviz.views.workspace.pages import PageState, Text, model_name
 from gnnviz.views.workspace.typed_graph import chosen_graph, simplified
 from gnnviz.views.workspace.workspace import Workspace
 
@@ -35,6 +35,8 @@ TypedGraph = Annotated[Text, AfterValidator(_as_it_was_read)]
 
 
 def _by_hand(name: str) -> str:
+    if name.startswith(AGGREGATOR):
+        return model_name(name)
     check_choice(name, tuple(LAYERS), "layer")
     return name
 

@@ -1,19 +1,20 @@
 """The versioned state of the pages other than Explore, which their links hold."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 
 from gnnviz import limits
-from gnnviz.comparison.methods import BESIDE_WL, NAMED
-from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.comparison.methods import BESIDE_WL, IDEAL, method_named
+from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.aggregation.presets import PRESETS
-from gnnviz.models.aggregation.scalers import SCALERS
+from gnnviz.models.aggregation.scalers import scaler
 from gnnviz.models.aggregation.search import LETTERS, Domain
 from gnnviz.models.aggregation.ties import DELTA_RANGE
 from gnnviz.models.aggregation.typed import Kind
+from gnnviz.models.architectures import AGGREGATOR, preset
 from gnnviz.models.architectures import PRESETS as MODEL_PRESETS
-from gnnviz.models.architectures import preset
 from gnnviz.models.architectures.stored import StoredSpec
 from gnnviz.studies.census.catalogue import COLLECTIONS
 from gnnviz.studies.training.catalogue import DATA_SET, LINE_UPS, TASKS
@@ -35,6 +36,32 @@ def among(choices: tuple[str, ...]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def spelled(spelling: Callable[[str], str], most: int, what: str) -> AfterValidator:
+    """A list of names or formulas, each checked and put into its standard spelling."""
+
+    def check(texts: tuple[str, ...]) -> tuple[str, ...]:
+        limits.check(len(texts), most, what, "The list")
+        return tuple(dict.fromkeys(map(spelling, texts)))
+
+    return AfterValidator(check)
+
+
+def model_name(text: str) -> str:
+    """A preset's name, or agg:A with A in its standard spelling."""
+    spec = preset(text)
+    return AGGREGATOR + spec.aggregators[0] if text.startswith(AGGREGATOR) else text
+
+
+def _method_name(text: str) -> str:
+    method_named(text)
+    model = text.removeprefix(IDEAL)
+    return text.removesuffix(model) + model_name(model) if AGGREGATOR in text else text
+
+
+def _census_method(text: str) -> str:
+    return text if text in BESIDE_WL else model_name(text)
+
+
 def _one_of(choices: tuple[str, ...], what: str) -> AfterValidator:
     def check(name: str) -> str:
         if name not in choices:
@@ -48,7 +75,12 @@ def _every_kind(texts: dict[Kind, tuple[str, ...]]) -> dict[Kind, tuple[str, ...
     return {p.kind: p.texts for p in reversed(PRESETS.values())} | texts
 
 
-Aggregators = Annotated[tuple[str, ...], among(tuple(AGGREGATORS))]
+Aggregators = Annotated[
+    tuple[str, ...], spelled(lambda text: aggregator(text).text, limits.AGGREGATORS, "aggregators")
+]
+Scalers = Annotated[
+    tuple[str, ...], spelled(lambda text: scaler(text).text, limits.SCALERS, "scalers")
+]
 Neighbourhoods = Annotated[tuple[Text, ...], Field(min_length=2, max_length=4)]
 
 
@@ -67,7 +99,7 @@ class AggregatorsState(PageState):
     table: bool = False  # every aggregator and scaler, in place of the common ones
     tab: Literal["break", "keeps", "count", "code", "epsilon", "layer", "graph"] = "break"
     aggregators: Aggregators = preset("pna").aggregators
-    scalers: Annotated[tuple[str, ...], among(SCALERS)] = preset("pna").scalers
+    scalers: Scalers = preset("pna").scalers
     domain: Domain = "positive"
     values: int = Field(8, ge=2, le=len(LETTERS))
     size: int = Field(6, ge=1, le=8)
@@ -151,7 +183,7 @@ class TrainState(PageState):
 
 
 CENSUS_METHODS = (*BESIDE_WL, *MODEL_PRESETS)  # WL always takes part, and each network's ideal
-MethodName = Annotated[str, _one_of(tuple(NAMED), "methods")]
+MethodName = Annotated[str, AfterValidator(_method_name)]
 
 
 def _few_networks(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -162,7 +194,11 @@ def _few_networks(names: tuple[str, ...]) -> tuple[str, ...]:
 class CensusState(PageState):
     collection: Annotated[str, _one_of((*COLLECTIONS, DATA_SET), "collections")] = "atlas"
     pairs: bool = False
-    methods: Annotated[tuple[str, ...], among(CENSUS_METHODS), AfterValidator(_few_networks)] = (
+    methods: Annotated[
+        tuple[str, ...],
+        spelled(_census_method, len(CENSUS_METHODS), "methods"),
+        AfterValidator(_few_networks),
+    ] = (
         *BESIDE_WL,
         "gin",
         "pna",

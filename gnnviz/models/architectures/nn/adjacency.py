@@ -6,7 +6,7 @@ The fast paths are here, so that a layer's `forward` can be just its equation.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -67,12 +67,17 @@ class Adjacency:
         """One row a node, from the messages on its arcs."""
         return self.aggregate_each([aggregator], message)[0]
 
-    def aggregate_each(self, aggregators: Sequence[str], message: Message) -> list[Tensor]:
-        """A large graph is taken part by part, so that its messages are never all held."""
-        parts = []
+    def aggregate_each(
+        self, aggregators: Sequence[str], message: Message, learned: Sequence[Sequence[Tensor]] = ()
+    ) -> list[Tensor]:
+        """The same for several aggregators, given any `learned` parameters of each.
+
+        A large graph is taken part by part, so that its messages are never all held.
+        """
+        parts, tuned = [], list(zip_longest(aggregators, learned, fillvalue=()))
         for arcs in self._parts():
             messages = message(arcs)
-            parts.append([aggregate(name, messages, arcs.segments) for name in aggregators])
+            parts.append([aggregate(str(a), messages, arcs.segments, given) for a, given in tuned])
         return [torch.cat(rows) for rows in zip(*parts, strict=True)] if parts[1:] else parts[0]
 
     @cached_property

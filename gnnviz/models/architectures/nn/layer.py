@@ -50,6 +50,8 @@ class Mixing:
         scores: Attention's, one for each arc of `with_loops`.
         resting: From ones, the input that counts as every node being alike.
         factor: Words for what the graph alone multiplies a node's vector by, unless that is 1.
+        aggregator: Its name, where it is not `linear`.
+        counts: From I, how often each node counts for each, where `mix` does not give that.
     """
 
     mix: Callable[[Tensor], Tensor]
@@ -62,6 +64,8 @@ class Mixing:
     scores: Tensor | None = None
     resting: Callable[[Tensor], Tensor] = lambda ones: ones
     factor: str = ""
+    aggregator: str = "max"
+    counts: Callable[[Tensor], Tensor] | None = None
 
 
 @dataclass(frozen=True)
@@ -140,6 +144,12 @@ class BothWays(Layer):
     def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
         """With no weights inside them, the two differ only in their arcs."""
         along, against = (layer.mixing(arcs, z, a) for layer, arcs in self._ways(graph))
+
+        def counts(h: Tensor) -> Tensor:
+            assert along.counts
+            assert against.counts
+            return along.counts(h) + against.counts(h)
+
         return Mixing(
             lambda h: (along.mix(h) + against.mix(h)) / 2,
             f"{along.words} That is done along the arcs and against them, and the two averaged.",
@@ -147,6 +157,8 @@ class BothWays(Layer):
             along.product,
             along.linear,
             factor=along.factor and "what it makes of ones",
+            aggregator=along.aggregator,
+            counts=counts if along.counts else None,
         )
 
     def weight_free(self, h: Tensor, graph: Adjacency) -> Tensor | None:

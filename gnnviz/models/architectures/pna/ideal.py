@@ -1,6 +1,6 @@
 """What PNA could see with perfect weights."""
 
-from gnnviz.models.aggregation.aggregators import AGGREGATORS, Capture
+from gnnviz.models.aggregation.aggregators import Capture, aggregator
 from gnnviz.models.architectures.pna.spec import Spec
 from gnnviz.models.architectures.spec import Weakness
 from gnnviz.models.architectures.weaknesses import cannot_count
@@ -9,7 +9,7 @@ from gnnviz.models.refinement.ideals import Ideal
 
 def ideal(spec: Spec, reads_edges: bool) -> Ideal:
     """A scaler adds the degree, and proportions with the degree are the multiset."""
-    captures = max(AGGREGATORS[name].captures for name in spec.aggregators)
+    captures = max(aggregator(text).captures for text in spec.aggregators)
     if spec.scales and captures == Capture.PROPORTIONS:
         captures = Capture.MULTISET
     return Ideal(captures=captures, degree=spec.scales and captures == Capture.SET)

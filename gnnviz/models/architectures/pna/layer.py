@@ -6,14 +6,17 @@ M and U are linear. With T towers each works on F / T of the features, and one m
 mixes their outputs. An input of another length than F is first mapped to F.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from gnnviz.models.aggregation.aggregators import AGGREGATORS, Capture
+from gnnviz.models.aggregation import notation
+from gnnviz.models.aggregation.aggregators import AGGREGATORS, Capture, aggregator
+from gnnviz.models.aggregation.scalers import SCALERS, scaler
 from gnnviz.models.architectures.nn.adjacency import Adjacency, Message
+from gnnviz.models.architectures.nn.aggregation import Aggregation
 from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Step, varying
 from gnnviz.models.architectures.nn.weights import Linear
 from gnnviz.models.architectures.pna.spec import Spec
@@ -36,10 +39,11 @@ class PNALayer(Layer):
         self.mix = maker.linear(width, width, spec.bias) if spec.towers > 1 else nn.Identity()
         self.edge = maker.linear(maker.edge_inputs, width, False) if maker.edge_inputs else None
         self.norm = maker.norm(width)
+        self.aggregation = Aggregation(spec.aggregators)
 
     def forward(self, h: Tensor, graph: Adjacency) -> Tensor:
         h = self.embed(h)
-        aggregates = graph.aggregate_each(self.spec.aggregators, self.message(h))
+        aggregates = self.aggregation(graph, self.message(h))
         scalers = [graph.scaler(name, h) for name in self.spec.scalers]
         return torch.relu(self.norm(self.mix(self.update(h, aggregates, scalers))))
 
@@ -69,13 +73,15 @@ class PNALayer(Layer):
         if isinstance(self.embed, Linear):
             yield Step("input", "own vector, mapped to the width", h := self.embed(h))
         yield Messages(graph, self.message(h)(graph))
-        aggregates = graph.aggregate_each(spec.aggregators, self.message(h))
+        aggregates = self.aggregation(graph, self.message(h))
         scalers = {name: graph.scaler(name, h) for name in spec.scalers}
-        named = list(zip(spec.aggregators, aggregates, strict=True))
+        titles = [aggregator(text).title for text in spec.aggregators]
+        named = list(zip(titles, aggregates, strict=True))
         yield from (Step("aggregate", name, rows) for name, rows in named)
-        for scaler, factors in scalers.items():
-            for name, rows in named * (scaler != "identity"):
-                yield Step("scaled", f"{name} × {scaler}", rows * factors, factors)
+        for text, factors in scalers.items():
+            for name, rows in named if text != "identity" else ():
+                product = " × ".join(f"({part})" if " " in part else part for part in (name, text))
+                yield Step("scaled", product, rows * factors, factors)
         if spec.towers > 1:
             yield Step(
                 "update", "U, tower by tower", self.update(h, aggregates, [*scalers.values()])
@@ -83,9 +89,9 @@ class PNALayer(Layer):
 
     def weight_free(self, h: Tensor, graph: Adjacency) -> Tensor | None:
         """A linear M maps raw aggregates to the real ones. A negative weight swaps max and min."""
-        x, chosen = varying(h), [AGGREGATORS[name] for name in self.spec.aggregators]
+        x, chosen = varying(h), [aggregator(text) for text in self.spec.aggregators]
         passing = ("vectors", "numbers") if x.size(1) == 1 else ("vectors",)
-        if self.edge or any(aggregator.affine_on not in passing for aggregator in chosen):
+        if self.edge or any(a.affine_on not in passing for a in chosen):
             return None
         both = torch.cat([x, -x], dim=1)
         counts = self.spec.scales or any(a.captures == Capture.MULTISET for a in chosen)
@@ -94,13 +100,21 @@ class PNALayer(Layer):
         return torch.cat([h, degree, *raw], dim=1)
 
     def formula(self) -> str:
-        def column(names: tuple[str, ...]) -> str:
-            return r"[\,\text{" + ", ".join(names) + r"}\,]"
+        def column(entries: Iterable[str]) -> str:
+            return r"[\," + r",\ ".join(entries) + r"\,]"
 
+        scalers = (
+            rf"\text{{{text}}}" if text in SCALERS else scaler(text).tex
+            for text in self.spec.scalers
+        )
+        aggregators = (
+            rf"\text{{{a.formula}}}" if a.formula in AGGREGATORS else notation.tex(a.tree)
+            for a in self.aggregation.present()
+        )
         message = "M(h_v, e_{uv}, h_u)" if self.edge else "M(h_v, h_u)"
         update = rf"U\big(h_v,\ \bigoplus_{{u \in N(v)}} {message}\big)"
         mixed = rf"W\,[\,{update}\,]_{{\text{{towers}}}}" if self.spec.towers > 1 else update
-        operator = rf"{column(self.spec.scalers)} \otimes {column(self.spec.aggregators)}"
+        operator = rf"{column(scalers)} \otimes {column(aggregators)}"
         layer = rf"h'_v = \mathrm{{ReLU}}\Big({mixed}\Big)"
         return rf"\begin{{gathered}} {layer} \\ \bigoplus = {operator} \end{{gathered}}"
 

@@ -1,12 +1,12 @@
 """PNA's options and presets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gnnviz import limits
 from gnnviz.errors import InputError
-from gnnviz.models.aggregation.aggregators import AGGREGATORS
-from gnnviz.models.aggregation.scalers import SCALERS, scaler_alpha
-from gnnviz.models.architectures.spec import Control, ModelSpec, check_choice
+from gnnviz.models.aggregation.aggregators import AGGREGATORS, aggregator
+from gnnviz.models.aggregation.scalers import SCALERS, scaler
+from gnnviz.models.architectures.spec import Control, ModelSpec
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,34 +17,37 @@ class Spec(ModelSpec):
     @property
     def scales(self) -> bool:
         """Whether any scaler depends on the degree."""
-        return any(scaler_alpha(name) != 0 for name in self.scalers)
+        return any(scaler(text).reads_degree for text in self.scalers)
 
     def check(self) -> None:
         if not self.aggregators or not self.scalers:
             raise InputError("A model needs at least one aggregator and one scaler.")
-        for name in self.aggregators:
-            check_choice(name, tuple(AGGREGATORS), "aggregator")
-        limits.check(len(self.scalers), limits.SCALERS, "scalers", "The model")
-        for name in self.scalers:
-            scaler_alpha(name)
         self.check_shares("towers")
 
     def controls(self) -> list[Control]:
+        aggregators = {text: text for text in (*AGGREGATORS, *self.aggregators)}
+        scalers = {text: text for text in (*SCALERS, *self.scalers)}
         return [
-            Control("aggregators", "Aggregators", {n: n for n in AGGREGATORS}, several=True),
-            Control("scalers", "Scalers", {n: n for n in (*SCALERS, *self.scalers)}, several=True),
+            Control("aggregators", "Aggregators", aggregators, True, typed="max(x) - min(x)"),
+            Control("scalers", "Scalers", scalers, True, typed="1 / sqrt(d)"),
             Control("towers", "Towers", self.shares()),
             Control("edge_features", "Read edge labels"),
         ]
 
     def name(self) -> str:
         plain = self.scalers == ("identity",)
-        if plain and len(self.aggregators) == 1:
+        if plain and len(self.aggregators) == 1 and self.aggregators[0] in AGGREGATORS:
             return f"{self.aggregators[0].capitalize()} of neighbours"
-        return f"PNA: {'/'.join(self.aggregators)}" + f" × {'/'.join(self.scalers)}" * (not plain)
+        title = f"PNA: {_listed([aggregator(text).title for text in self.aggregators])}"
+        return title if plain else f"{title} × {_listed(self.scalers)}"
 
     def sizes(self) -> list[str]:
         return [f"{self.towers} towers"] * (self.towers > 1)
+
+
+def _listed(titles: Sequence[str]) -> str:
+    """A formula stands in brackets, so that the slash between two is no division."""
+    return "/".join(f"[{title}]" if " " in title else title for title in titles)
 
 
 _PLAIN = Spec(aggregators=("mean", "std", "max", "min"), edge_features=True)
