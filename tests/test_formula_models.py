@@ -1,6 +1,8 @@
 """A formula works wherever an aggregator does."""
 
 import json
+import subprocess
+import sys
 from urllib.parse import parse_qs, urlsplit
 
 import networkx as nx
@@ -142,6 +144,49 @@ def test_a_formula_without_a_value_is_dropped_alone(capsys, command):
     assert any(f"{BROKEN} takes the log of a negative" in note for note in record["notes"])
     assert main([*words, flag, f"agg:{BROKEN}"]) == 2
     assert BROKEN in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "command", ["compare p4 claw --model", "census trees --layers=1 --method"], ids=str.split
+)
+def test_so_is_one_whose_values_are_too_large_for_the_readout(capsys, command):
+    *words, flag = command.split()
+    record = run(capsys, *words, flag, "agg:vpa", flag, "agg:8e7 * 1e300 * max(x)", flag, "agg:max")
+    assert len(record["results"]) == 2
+    assert any("max(x) overflows at layer 1." in note for note in record["notes"])
+
+
+def test_networks_of_formulas_need_neither_sympy_nor_mpmath():
+    script = """
+import sys
+sys.modules["sympy"] = sys.modules["mpmath"] = None
+from gnnviz.graphs.batch import join
+from gnnviz.graphs.named import star
+from gnnviz.models.aggregation.aggregators import AGGREGATORS
+from gnnviz.models.architectures import preset
+from gnnviz.models.embeddings import forward
+for text in [*AGGREGATORS, "sum(tanh(x)) / sqrt(d)"]:
+    forward.run(join([star(3)]), preset("agg:" + text), 2, device="cpu")
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_race_records_each_learned_parameter_in_every_epoch():
+    both = "softmax(x, t=2, learn=True) - softmax(x, t=-2, learn=True)"
+    texts = ["softmax(x, learn=True)", "softmax", both]
+    result = gnnviz.train(
+        "karate", [f"agg:{text}" for text in texts], epochs=4, layers=2, device="cpu"
+    )
+    one, fixed, two = map(result._history.learned, range(3))
+    assert (list(one), fixed) == (["t, layer 1", "t, layer 2"], {})
+    assert {label: values[0] for label, values in two.items()} == {
+        f"{name}, layer {k}": first for k in (1, 2) for name, first in (("t", 2), ("t (2)", -2))
+    }
+    (outcome,) = result._history.outcomes(0)
+    weights = saved.load(outcome.saved).network.state_dict()
+    curve = one["t, layer 2"]
+    assert (curve[0], len(set(curve))) == (1, 5)
+    assert curve[outcome.best_epoch] == weights["layers.1.aggregation.t_0_0"].item()
 
 
 def test_a_census_of_the_ideals():

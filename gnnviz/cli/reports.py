@@ -16,7 +16,7 @@ from rich.status import Status
 from gnnviz import limits
 from gnnviz.api import public as api
 from gnnviz.cli.user_module import models_in
-from gnnviz.errors import InputError, UndefinedError, counted
+from gnnviz.errors import InputError, OverflowedError, counted
 from gnnviz.formats import Reading
 from gnnviz.formats.sources import Opened, open_source
 from gnnviz.graphs.direction import in_use
@@ -89,10 +89,10 @@ def compare(arguments: Namespace) -> None:
             try:
                 results.append(api.compare(a, b, model, nodes=arguments.pair, **options))
                 titles.append(model.title)
-            except UndefinedError as error:  # which drops that formula alone
+            except OverflowedError as error:  # which drops that model alone
                 failures.append(str(error))
     if not results:
-        raise UndefinedError(" ".join(dict.fromkeys(failures)))
+        raise OverflowedError(" ".join(dict.fromkeys(failures)))
     results = [replace(result, notes=(*result.notes, *failures)) for result in results]
     if len(models) > 1:
         table = [["Model", "WL", "Ideal", "Network", "Verdict"]]

@@ -48,20 +48,24 @@ def _counts(grid: Grid, method: str) -> list[str]:
     return ["" if (n := own.count(method)) is None else f"{n:,}" for own in grid.columns]
 
 
-def _markdown(grid: Grid) -> bytes:
-    def plain(text: str) -> str:
-        return re.sub(r"[\\`*_|<>\[\]&$~]", r"\\\g<0>", " ".join(text.split()))
+def markdown_text(text: str) -> str:
+    """The text on one line, with Markdown's special characters escaped."""
+    return re.sub(r"[\\`*_|<>\[\]&$~]", r"\\\g<0>", " ".join(text.split()))
 
+
+def _markdown(grid: Grid) -> bytes:
     rows = [
-        ["Method", *(f"{plain(own.title)} ({own.measure})" for own in grid.columns)],
+        ["Method", *(f"{markdown_text(own.title)} ({own.measure})" for own in grid.columns)],
         ["---", *["---:"] * len(grid.columns)],
-        *([plain(method), *_counts(grid, method)] for method in grid.methods),
+        *([markdown_text(method), *_counts(grid, method)] for method in grid.methods),
     ]
     lines = [f"| {' | '.join(row)} |" for row in rows]
-    return "\n".join([*lines, "", *(f"- {plain(note)}" for note in grid.notes), ""]).encode()
+    return "\n".join(
+        [*lines, "", *(f"- {markdown_text(note)}" for note in grid.notes), ""]
+    ).encode()
 
 
-def _tex_text(text: str) -> str:
+def tex_text(text: str) -> str:
     """Text that needs no package. What TeX's own fonts lack is transliterated, as in a figure."""
     printable = "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", text))
     return "".join(
@@ -79,14 +83,14 @@ def _latex(grid: Grid) -> bytes:
         r"% Needs the packages booktabs and graphicx.",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{Pairs of graphs. {_tex_text(' '.join(grid.notes))}}}",
+        rf"\caption{{Pairs of graphs. {tex_text(' '.join(grid.notes))}}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{l{'r' * len(titles)}}}",
         r"\toprule",
-        line(["Method", *map(_tex_text, titles)]),
+        line(["Method", *map(tex_text, titles)]),
         line(["", *(own.measure for own in grid.columns)]),
         r"\midrule",
-        *(line([_tex_text(method), *_counts(grid, method)]) for method in grid.methods),
+        *(line([tex_text(method), *_counts(grid, method)]) for method in grid.methods),
         r"\bottomrule",
         r"\end{tabular}}",
         r"\end{table}",

@@ -9,10 +9,8 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cache, cmp_to_key
 from typing import Any, NamedTuple
-
-from mpmath import libmp
 
 from gnnviz.errors import UndefinedError
 from gnnviz.models.aggregation.typed import Number
@@ -42,6 +40,14 @@ Real = Number | Root | Interval
 _RATIONAL = (int, Fraction)
 
 
+@cache
+def _libmp() -> Any:
+    """mpmath's low-level module. It is imported on first use, since networks do not need it."""
+    from mpmath import libmp
+
+    return libmp
+
+
 def bits(value: Number) -> int:
     return value.numerator.bit_length() + value.denominator.bit_length()
 
@@ -56,18 +62,18 @@ def interval(value: Real, precision: int = _PRECISION) -> Interval:
     if isinstance(value, Root):
         size = interval(size_of(value.power))
         if value.order == 2:
-            size = Interval(*libmp.mpi_sqrt(size, precision))
+            size = Interval(*_libmp().mpi_sqrt(size, precision))
         else:
             size = interval(exp(divide(log(size), value.order)))
-        return size if value.power > 0 else Interval(*libmp.mpi_neg(size))
+        return size if value.power > 0 else Interval(*_libmp().mpi_neg(size))
     p, q = value.numerator, value.denominator
-    return Interval(*(libmp.from_rational(p, q, precision, way) for way in "fc"))
+    return Interval(*(_libmp().from_rational(p, q, precision, way) for way in "fc"))
 
 
 def sign(value: Real) -> int:
     """−1, 0 or 1. An interval that holds zero counts as 0."""
     if isinstance(value, Interval):
-        return int(libmp.mpf_sign(value.low) > 0) - int(libmp.mpf_sign(value.high) < 0)
+        return int(_libmp().mpf_sign(value.low) > 0) - int(_libmp().mpf_sign(value.high) < 0)
     size = value.power if isinstance(value, Root) else value
     return (size > 0) - (size < 0)
 
@@ -78,10 +84,10 @@ def decimal(value: Real) -> Decimal:
         return Decimal(0)
     if isinstance(value, _RATIONAL) and bits(value) < 1_000:
         return Decimal(value.numerator) / value.denominator
-    middle = libmp.mpi_mid(interval(value), _PRECISION)
+    middle = _libmp().mpi_mid(interval(value), _PRECISION)
     if (magnitude := _magnitude(middle)) > 1_023:
         raise UndefinedError("overflows")
-    return Decimal(libmp.to_str(middle, 28)) if magnitude > -3_000_000 else Decimal(0)
+    return Decimal(_libmp().to_str(middle, 28)) if magnitude > -3_000_000 else Decimal(0)
 
 
 def _magnitude(end: Any) -> int:
@@ -96,16 +102,16 @@ def shared_digits(a: Real, b: Real) -> int | None:
     The digits are significant ones, but near zero they are those after the point.
     """
     a, b = interval(a), interval(b)
-    if libmp.mpf_lt(a.high, b.low) or libmp.mpf_lt(b.high, a.low):
+    if _libmp().mpf_lt(a.high, b.low) or _libmp().mpf_lt(b.high, a.low):
         return None
     both = Interval(_sorted([a.low, b.low])[0], _sorted([a.high, b.high])[1])
-    width = libmp.mpf_sub(both.high, both.low, _PRECISION, "c")
+    width = _libmp().mpf_sub(both.high, both.low, _PRECISION, "c")
     size = min(map(_magnitude, both)) - 1 if sign(both) else 0
     return max(min((size - _magnitude(width)) * 3 // 10, DIGITS), 0)
 
 
 def _sorted(ends: Sequence[Any]) -> list[Any]:
-    return sorted(ends, key=cmp_to_key(libmp.mpf_cmp))
+    return sorted(ends, key=cmp_to_key(_libmp().mpf_cmp))
 
 
 def _bounded(value: Number) -> Real:
@@ -114,7 +120,7 @@ def _bounded(value: Number) -> Real:
 
 def negate(a: Real) -> Real:
     if isinstance(a, Interval):
-        return Interval(*libmp.mpi_neg(a))
+        return Interval(*_libmp().mpi_neg(a))
     return Root(-a.power, a.order) if isinstance(a, Root) else -a
 
 
@@ -125,7 +131,7 @@ def add(a: Real, b: Real) -> Real:
         return b if a == 0 else a
     if isinstance(a, Root) and isinstance(b, Root) and isinstance(ratio := divide(a, b), _RATIONAL):
         return multiply(ratio + 1, b)
-    return Interval(*libmp.mpi_add(interval(a), interval(b), _PRECISION))
+    return Interval(*_libmp().mpi_add(interval(a), interval(b), _PRECISION))
 
 
 def subtract(a: Real, b: Real) -> Real:
@@ -145,7 +151,7 @@ def multiply(a: Real, b: Real) -> Real:
         if order <= _MOST_ORDER and bits(p) * order // m + bits(q) * order // n <= _MOST_BITS:
             size = size_of(p) ** (order // m) * size_of(q) ** (order // n)
             return _simplest_root(sign(a) * sign(b) * size, order)
-    return Interval(*libmp.mpi_mul(interval(a), interval(b), _PRECISION))
+    return Interval(*_libmp().mpi_mul(interval(a), interval(b), _PRECISION))
 
 
 def divide(a: Real, b: Real) -> Real:
@@ -153,7 +159,7 @@ def divide(a: Real, b: Real) -> Real:
         near = "a number that cannot be told from " if isinstance(b, Interval) else ""
         raise UndefinedError(f"divides by {near}zero")
     if isinstance(b, Interval):
-        return 0 if a == 0 else Interval(*libmp.mpi_div(interval(a), b, _PRECISION))
+        return 0 if a == 0 else Interval(*_libmp().mpi_div(interval(a), b, _PRECISION))
     if isinstance(b, Root):
         return multiply(a, Root(1 / Fraction(b.power), b.order))
     return multiply(a, Fraction(b.denominator, b.numerator))
@@ -181,10 +187,10 @@ def power(base: Real, exponent: Real) -> Real:
         if not sign(exponent):
             raise UndefinedError("takes a power that cannot be told from 0^0")
         largest = interval(absolute(base)).high
-        if largest == libmp.fzero:
+        if largest == _libmp().fzero:
             return 0
         high = interval(power(Interval(largest, largest), exponent)).high
-        return Interval(libmp.mpf_neg(high) if whole else libmp.fzero, high)
+        return Interval(_libmp().mpf_neg(high) if whole else _libmp().fzero, high)
     return exp(multiply(exponent, log(base)))
 
 
@@ -196,7 +202,7 @@ def root(a: Real, order: Real) -> Real:
     """The root that keeps the sign."""
     size = power(absolute(a), divide(1, order))
     if isinstance(size, Interval) and not sign(a):
-        return Interval(libmp.mpf_neg(size.high), size.high)
+        return Interval(_libmp().mpf_neg(size.high), size.high)
     return negate(size) if sign(a) < 0 else size
 
 
@@ -228,13 +234,13 @@ def exp(a: Real) -> Real:
     if magnitude > _LARGEST_EXPONENT:
         raise UndefinedError("overflows")
     # The digits before the point only place the result, so they come on top of the precision.
-    return Interval(*libmp.mpi_exp(interval(a, _PRECISION + magnitude), _PRECISION))
+    return Interval(*_libmp().mpi_exp(interval(a, _PRECISION + magnitude), _PRECISION))
 
 
 def log(a: Real) -> Real:
     if sign(a) <= 0:
         raise UndefinedError(f"takes the log of {'a negative number' if sign(a) else 'zero'}")
-    return 0 if a == 1 else Interval(*libmp.mpi_log(interval(a), _PRECISION))
+    return 0 if a == 1 else Interval(*_libmp().mpi_log(interval(a), _PRECISION))
 
 
 def tanh(a: Real) -> Real:
@@ -243,7 +249,7 @@ def tanh(a: Real) -> Real:
 
 def absolute(a: Real) -> Real:
     if isinstance(a, Interval):
-        return Interval(*libmp.mpi_abs(a, _PRECISION))
+        return Interval(*_libmp().mpi_abs(a, _PRECISION))
     return negate(a) if sign(a) < 0 else a
 
 
@@ -260,6 +266,6 @@ def ranked(values: Sequence[Real], place: int) -> Real:
     candidates = [
         value
         for value, ends in bounds.items()
-        if libmp.mpf_le(ends.low, high) and libmp.mpf_le(low, ends.high)
+        if _libmp().mpf_le(ends.low, high) and _libmp().mpf_le(low, ends.high)
     ]
     return candidates[0] if len(candidates) == 1 else Interval(low, high)

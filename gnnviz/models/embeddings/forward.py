@@ -24,6 +24,7 @@ from gnnviz.models.embeddings.equality import CANCELLATION, group_rows, row_scal
 from gnnviz.models.refinement.ranks import first_members
 
 _CACHED_WIDTH = 64  # wider layers are too large to keep many of
+_LARGEST = 1e295  # of an embedding's entry, so that a readout's sum over the nodes is finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,9 +142,9 @@ def run_with(
             layer, h, graph = layer_inputs(batch, weights, number, levels[-1], on)
             with torch.inference_mode():
                 output = layer(h, graph).cpu().numpy()
-            if not np.isfinite(output).all():
-                title = weights.spec.title
-                raise OverflowedError(f"{title} overflows at layer {number}. Use fewer layers.")
+            if not -_LARGEST < output.min(initial=0) <= output.max(initial=0) < _LARGEST:
+                advice = " Use fewer layers." if number > 1 else ""
+                raise OverflowedError(f"{weights.spec.title} overflows at layer {number}.{advice}")
             classes = group_rows(output, _scales(batch, levels[-1], output))
             levels.append(Level(classes, output[first_members(classes)]))
         return tuple(levels)

@@ -12,6 +12,7 @@ from gnnviz.studies.aggregators.line_up import LineUp
 
 DEGREES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 _SAMPLES = 512
+Messages = Literal["uniform", "normal"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Growth:
     """
 
     aggregator: Aggregator
+    messages: Messages
     degrees: tuple[int, ...]
     mean: tuple[float, ...]
     spread: tuple[float, ...]
@@ -30,14 +32,15 @@ class Growth:
 
 
 def growth(
-    aggregators: LineUp, messages: Literal["uniform", "normal"] = "uniform", seed: int = 0
+    aggregators: LineUp, messages: Messages = "uniform", seed: int = 0
 ) -> tuple[Growth, ...]:
-    """On independent messages, uniform from 0 to 1 or standard normal. All get the same ones."""
+    """Each aggregator's growth on the same independent messages: uniform from 0 to 1, or standard
+    normal."""
     draw = torch.rand if messages == "uniform" else torch.randn
     generator = torch.Generator().manual_seed(seed)
     x = draw(DEGREES[-1], _SAMPLES, generator=generator, dtype=torch.float64)
 
-    def of(chosen: Aggregator) -> Growth:
+    def measure(chosen: Aggregator) -> Growth:
         rows, error = [], ""
         for degree in DEGREES:
             segments = Segments(torch.zeros(degree, dtype=torch.long), torch.tensor([degree]))
@@ -51,6 +54,6 @@ def growth(
             moments = out.mean(), out.std(), out.square().mean().sqrt()
             rows.append([unit * float(moment) for moment in moments])
         mean, spread, size = (tuple(row[k] for row in rows) for k in range(3))
-        return Growth(chosen, DEGREES[: len(rows)], mean, spread, size, error)
+        return Growth(chosen, messages, DEGREES[: len(rows)], mean, spread, size, error)
 
-    return tuple(map(of, aggregators))
+    return tuple(map(measure, aggregators))

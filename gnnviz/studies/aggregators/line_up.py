@@ -16,7 +16,7 @@ from gnnviz.jobs.cancellation import Cancelled, never, stop_if
 from gnnviz.models.aggregation import search, ties, typed
 from gnnviz.models.aggregation.aggregators import Aggregator, Capture, aggregator
 from gnnviz.models.aggregation.ties import Cell, Scaled
-from gnnviz.models.aggregation.typed import Multiset
+from gnnviz.models.aggregation.typed import Element, Multiset
 from gnnviz.models.architectures import AGGREGATOR, ModelSpec, preset
 
 LineUp = tuple[Aggregator, ...]
@@ -44,12 +44,15 @@ class Values:
     """An aggregator on each neighbourhood.
 
     Attributes:
+        multisets: The neighbourhoods.
         cells: One a neighbourhood, or none if there is an `error`.
         ties: The groups of neighbourhoods, by their places, that get one value.
         digits: To how many digits those ties are known to hold; None if all are exact.
     """
 
     aggregator: Aggregator
+    multisets: tuple[Multiset, ...]
+    scaler: str
     cells: tuple[Cell, ...] = ()
     ties: tuple[tuple[int, ...], ...] = ()
     digits: int | None = None
@@ -59,28 +62,34 @@ class Values:
 def values(
     aggregators: LineUp, multisets: Sequence[Multiset], scaler: str = "identity", delta: float = 1.0
 ) -> tuple[Values, ...]:
+    """Each aggregator's exact values on the multisets, and which of them tie."""
     encoded = typed.columns(multisets)
 
-    def of(chosen: Aggregator) -> Values:
+    def evaluated(chosen: Aggregator) -> Values:
         try:
             cells = ties.row(encoded, chosen.text, [scaler], delta)[scaler]
         except UndefinedError as error:
-            return Values(chosen, error=str(error))
+            return Values(chosen, tuple(multisets), scaler, error=str(error))
         groups = {tuple(sorted((i, *c.tied_with))) for i, c in enumerate(cells) if c.tied_with}
         digits = min((cell.digits for cell in cells if cell.digits is not None), default=None)
-        return Values(chosen, tuple(cells), tuple(sorted(groups)), digits)
+        return Values(chosen, tuple(multisets), scaler, tuple(cells), tuple(sorted(groups)), digits)
 
-    return tuple(map(of, aggregators))
+    return tuple(map(evaluated, aggregators))
 
 
 @dataclass(frozen=True)
 class SmallestTie:
     """The smallest two multisets that fool an aggregator, or () if none of those tried does.
 
-    `digits` is None for an exact tie.
+    Attributes:
+        elements: What the multisets were drawn from.
+        most: The size of the largest multiset tried.
+        digits: To how many digits the tie is known to hold; None if it is exact.
     """
 
     aggregator: Aggregator
+    elements: tuple[Element, ...]
+    most: int
     pair: tuple[Multiset, ...] = ()
     digits: int | None = None
     error: str = ""
@@ -93,20 +102,21 @@ def smallest_ties(
     most: int = 6,
     cancelled: Cancelled = never,
 ) -> tuple[SmallestTie, ...]:
-    """Among the multisets of up to `most` of the domain's first `count` values."""
-    elements = search.elements_of(domain, count)
+    """Each aggregator's smallest tie among the multisets of up to `most` of the domain's first
+    `count` values."""
+    elements = tuple(search.elements_of(domain, count))
 
-    def of(chosen: Aggregator) -> SmallestTie:
+    def searched(chosen: Aggregator) -> SmallestTie:
         try:
             pair = search.smallest_tie([chosen.text], ["identity"], elements, most, cancelled)
         except UndefinedError as error:
-            return SmallestTie(chosen, error=str(error))
+            return SmallestTie(chosen, elements, most, error=str(error))
         stop_if(cancelled)
         if not pair:
-            return SmallestTie(chosen)
-        return SmallestTie(chosen, pair, values((chosen,), pair)[0].digits)
+            return SmallestTie(chosen, elements, most)
+        return SmallestTie(chosen, elements, most, pair, values((chosen,), pair)[0].digits)
 
-    return tuple(map(of, aggregators))
+    return tuple(map(searched, aggregators))
 
 
 @dataclass(frozen=True)
@@ -133,11 +143,12 @@ class Kept:
         return kept if self.reached else f"{'less than' if self.lost else 'at most'} {kept}"
 
 
-def kept(aggregators: LineUp) -> tuple[Kept, ...]:
-    return tuple(map(_kept, aggregators))
+def kept(aggregators: LineUp, cancelled: Cancelled = never) -> tuple[Kept, ...]:
+    """What each aggregator keeps of a multiset."""
+    return tuple(_kept(chosen, cancelled) for chosen in aggregators)
 
 
-def _kept(chosen: Aggregator) -> Kept:
+def _kept(chosen: Aggregator, cancelled: Cancelled) -> Kept:
     if chosen.reaches_bound:
         return Kept(chosen, chosen.captures, True)
     sizes = range(1, _MOST_LABELS + 1)
@@ -145,6 +156,7 @@ def _kept(chosen: Aggregator) -> Kept:
     pairs = [(a, b) for a, b in combinations(multisets, 2) if chosen.kept(a) != chosen.kept(b)]
     rng, errors = random.Random(0), []
     for trial in range(_ENCODINGS):
+        stop_if(cancelled)
         # Half have no negative numbers, for formulas that take logs or roots, and half are small.
         low, unit = (1, -999)[trial % 2], (1000, 100)[trial // 2 % 2]
         code = {label: Fraction(rng.randint(low, 999), unit) for label in _LABELS}

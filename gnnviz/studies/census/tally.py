@@ -13,7 +13,7 @@ from gnnviz.comparison.method import Method, Progress, Result, read_out
 from gnnviz.comparison.methods import WL
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.sentences import ORDER_DEPENDENT, about_unread, ignored_labels
-from gnnviz.errors import InputError, UndefinedError, counted, quoted
+from gnnviz.errors import InputError, OverflowedError, counted, quoted
 from gnnviz.graphs.batch import EdgeInput, join
 from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.features import CHEMISTRY
@@ -225,7 +225,7 @@ def tally(
         try:
             (result,) = evaluate([method], experiment, lambda _, share, to=running: to(share))  # type: ignore[misc]
             results.append((method, result))
-        except UndefinedError as error:  # which drops that formula alone
+        except OverflowedError as error:  # which drops that method alone
             failures.append(f"{error} So {method.title} is left out.")
     checking = stage(len(methods) + 1, "Looking for duplicates")
     copies = duplicates.find(graphs, batch, experiment.stable_graph_classes, cancelled, checking)

@@ -18,6 +18,7 @@ from gnnviz import devices
 from gnnviz.comparison.sentences import about_blind, about_lead
 from gnnviz.errors import InputError, counted
 from gnnviz.jobs.cancellation import CancelledError
+from gnnviz.models.architectures.nn.aggregation import learned_parameters
 from gnnviz.studies.training import bounds, samples
 from gnnviz.studies.training.plan import Plan
 from gnnviz.studies.training.predictions import Units
@@ -73,12 +74,13 @@ class Race:
         self.position += 1
         seconds = time.perf_counter() - start
         failures = tuple(runner.failure for runner in self.runners)
+        learned = tuple(learned_parameters(runner.network.layers) for runner in self.runners)
         if number < settings.epochs:
             overview = None if number else self._overview()
-            return Epoch(repeat, number, seconds, tuple(scores), overview, (), failures)
+            return Epoch(repeat, number, seconds, tuple(scores), overview, (), failures, learned)
         finishing = zip(self.runners, scores, strict=True)
         outcomes = tuple(r.outcome(last, self.units) if last else None for r, last in finishing)
-        return Epoch(repeat, number, seconds, tuple(scores), None, outcomes, failures)
+        return Epoch(repeat, number, seconds, tuple(scores), None, outcomes, failures, learned)
 
     def _overview(self) -> Overview:
         task, problem = self.task, self.problem

@@ -121,6 +121,7 @@ class Epoch:
     overview: Overview | None = None  # with epoch 0
     outcomes: tuple[Outcome | None, ...] = ()  # with the last epoch
     failures: tuple[str, ...] = ()  # for each model whose formula has just had no value, why
+    learned: tuple[dict[str, float], ...] = ()  # for each model, its aggregators' learned t and p
 
 
 @dataclass
@@ -161,6 +162,15 @@ class History:
 
     def diverged(self, model: int) -> Epoch | None:
         return next((epoch for epoch in self.epochs if epoch.scores[model] is None), None)
+
+    def learned(self, model: int, repeat: int = 0) -> dict[str, list[float]]:
+        """Each learned t or p of a model, such as "t, layer 1", with its value from epoch 0 on."""
+        curves: dict[str, list[float]] = {}
+        for epoch in self.epochs:
+            if epoch.repeat == repeat and epoch.learned and epoch.scores[model] is not None:
+                for label, value in epoch.learned[model].items():
+                    curves.setdefault(label, []).append(value)
+        return curves
 
     def seconds_left(self) -> float | None:
         recent = [e.seconds for e in self.epochs[-20:] if e.number]

@@ -1,6 +1,7 @@
 """A layer's aggregators, with those of their parameters that are learned."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -36,6 +37,24 @@ class Aggregation(nn.Module):
             _with_values(aggregator(text), [getattr(self, name).item() for name in names])
             for text, names in zip(self.aggregators, self.names, strict=True)
         ]
+
+
+def learned_parameters(layers: Iterable[nn.Module]) -> dict[str, float]:
+    """The present value of each learned t or p, under a label such as "t, layer 1".
+
+    Where a layer has several of one name, the second is "t (2), layer 1".
+    """
+    values = {}
+    for number, layer in enumerate(layers, 1):
+        seen: Counter[str] = Counter()
+        for module in layer.modules():
+            if isinstance(module, Aggregation):
+                for key, parameter in module.named_parameters():
+                    name = key.partition("_")[0]
+                    seen[name] += 1
+                    label = name if seen[name] == 1 else f"{name} ({seen[name]})"
+                    values[f"{label}, layer {number}"] = parameter.item()
+    return values
 
 
 def _with_values(chosen: Aggregator, values: list[float]) -> Aggregator:
