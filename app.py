@@ -3,35 +3,18 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from gnnviz.app import assets, cookie, downloads, frame, hosts, long_links, sandboxed, startup
+from gnnviz.app import cookie, frame, hosts, long_links, sandboxed, startup
+from gnnviz.app.plotly_route import plotly_route
 
 
 def main() -> None:
-    startup.wait()
-    from gnnviz.app.presenting import player  # it needs torch, which has now been loaded
-
-    pages = {
-        "": [
-            st.Page("pages/explore.py", title="Explore", default=True),
-            st.Page("pages/lessons.py", title="Lessons"),
-            st.Page("pages/train.py", title="Train"),
-            st.Page("pages/census.py", title="Census"),
-        ],
-        "Layers": [
-            st.Page("pages/by-hand.py", title="By hand", url_path="by-hand"),
-            st.Page("pages/aggregators.py", title="Aggregators"),
-            st.Page("pages/scalers.py", title="Scalers"),
-            st.Page("pages/depth.py", title="Depth"),
-            player.page(),  # last, since it may share its script with another
-        ],
-    }
-    frame.open_page(pages, player.run)
+    frame.show()
 
 
 app = st.App(
     main,
     lifespan=startup.lifespan,
-    routes=[assets.plotly_route(), downloads.route(), startup.board_route()],
+    routes=[plotly_route(), startup.view_route()],
     middleware=[
         Middleware(hosts.HostCheck),
         Middleware(long_links.LongLinks),

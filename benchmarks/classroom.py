@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from gnnviz.views.workspace.pages import VERSION, TrainState
 from playwright.sync_api import expect
 
 from benchmarks.browsing import TIMER, WINDOW, measure, two_graphs, workers
@@ -23,7 +24,6 @@ from gnnviz import links
 from gnnviz.formats import read_path
 from gnnviz.gallery import DEFAULT
 from gnnviz.views.workspace import from_example, to_link
-from gnnviz.views.workspace.pages import VERSION, TrainState
 from tests.support.explore import Explore
 from tests.support.pages import ENDLESS
 

@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from collections.abc import Callable
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError, ValidationInfo
@@ -11,6 +12,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError
 
 M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 _DAMAGED = "The link is damaged or incomplete; it may have been cut short when it was copied."
 
 
@@ -40,9 +42,14 @@ def unpack(link: str, version: int, schema: type[M]) -> M:
 
 
 def validated(text: bytes | str, schema: type[M], subject: str, version: int | None = None) -> M:
-    """JSON that fits the schema, or else a message that names the first place that does not."""
+    """JSON that fits the schema."""
+    return checked(lambda: schema.model_validate_json(text, context={"version": version}), subject)
+
+
+def checked(validate: Callable[[], T], subject: str) -> T:
+    """The result of a validation, or else a message that names the first place that fails it."""
     try:
-        return schema.model_validate_json(text, context={"version": version})
+        return validate()
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))[:80] or "its content"

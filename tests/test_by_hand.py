@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import sympy
 import torch
+from gnnviz.views.workspace.layers import ByHandState
 from torch_geometric import nn
 
 import gnnviz
@@ -19,7 +20,6 @@ from gnnviz.studies.by_hand.exercise import LAYERS
 from gnnviz.studies.by_hand.marking import marks
 from gnnviz.studies.by_hand.solution import solve
 from gnnviz.views.by_hand import figure as by_hand
-from gnnviz.views.workspace.layers import ByHandState
 
 X, W = "1 0; 0 1; 2 1; 1 3", "1 -1; 2 -1"
 

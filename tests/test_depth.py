@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import torch
+from gnnviz.views.workspace.layers import DepthState
 
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.named import find
@@ -17,7 +18,6 @@ from gnnviz.studies.depth.smoothing import energy, smoothing
 from gnnviz.studies.depth.stack import Stack, arcs_of, inputs_of
 from gnnviz.views.depth import figures as depth
 from gnnviz.views.depth.study import study
-from gnnviz.views.workspace.layers import DepthState
 
 PAW, SPIKE = find("paw"), np.array([[0.0], [0], [0], [12]])
 

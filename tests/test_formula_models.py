@@ -9,6 +9,8 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
+from gnnviz.views.workspace.layers import ByHandState
+from gnnviz.views.workspace.pages import AggregatorsState, CensusState
 from torch_geometric.nn import SAGEConv, aggr
 
 import gnnviz
@@ -28,8 +30,6 @@ from gnnviz.studies.depth.stack import Stack, arcs_of
 from gnnviz.studies.training import saved
 from gnnviz.views.explore.panels import why
 from gnnviz.views.workspace import from_link
-from gnnviz.views.workspace.layers import ByHandState
-from gnnviz.views.workspace.pages import AggregatorsState, CensusState
 from tests.support.formulas import random_formula
 from tests.support.graphs import batch_of, random_graph, relabelled, splits
 

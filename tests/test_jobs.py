@@ -6,9 +6,9 @@ from contextlib import closing
 import psutil
 import pytest
 import streamlit as st
+from gnnviz.app.background import Background
 
 from gnnviz.app import server
-from gnnviz.app.background import Background
 from gnnviz.jobs.placement import PENDING
 from gnnviz.jobs.pool import Pool
 from gnnviz.jobs.queues import Job, JobQueue

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
+from gnnviz.app.mending import mend_streamlit
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.runtime.app_session import AppSession
@@ -11,8 +12,6 @@ from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.runtime.scriptrunner import RerunData, RerunException, ScriptRunnerEvent
 from streamlit.runtime.state import SafeSessionState
 from streamlit.testing.v1 import AppTest
-
-from gnnviz.app.mending import mend_streamlit
 
 
 def test_a_nested_fragments_elements_never_arrive_without_their_parents():

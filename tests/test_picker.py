@@ -6,9 +6,9 @@ from streamlit.testing.v1 import AppTest
 
 def dialog():
     import streamlit as st
+    from gnnviz.app.load.datasets import pick_graph
 
     import gnnviz
-    from gnnviz.app.load.datasets import pick_graph
     from gnnviz.graphs.graph import Collection
 
     collection = Collection.of("Paths", *map(gnnviz.load, ["p2", "p3", "p4"]))

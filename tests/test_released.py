@@ -7,6 +7,7 @@ from dataclasses import fields, is_dataclass
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from gnnviz.views.workspace.layers import ByHandState, DepthState
 
 import gnnviz
 from gnnviz import links
@@ -21,7 +22,6 @@ from gnnviz.studies.training import saved
 from gnnviz.views.workspace import from_link, to_link
 from gnnviz.views.workspace import pages as page_states
 from gnnviz.views.workspace.analysis import analyse
-from gnnviz.views.workspace.layers import ByHandState, DepthState
 from gnnviz.views.workspace.stored import from_file
 from tests.support.app import ROOT
 

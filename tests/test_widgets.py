@@ -1,9 +1,9 @@
 import pytest
 import streamlit as st
+from gnnviz.app.load import datasets
 from streamlit.runtime.scriptrunner import StopException
 
 from gnnviz.app import server, visitors, widgets
-from gnnviz.app.load import datasets
 
 
 def test_only_a_real_change_to_the_current_widget_is_reported(monkeypatch):

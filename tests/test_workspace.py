@@ -7,6 +7,7 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 import pytest
+from gnnviz.views.workspace.pages import AggregatorsState, CensusState, ScalersState, TrainState
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,7 +19,6 @@ from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
 from gnnviz.graphs.generators import FAMILIES, generate
 from gnnviz.views.workspace import EMPTY, from_example, from_link, stored, to_link
-from gnnviz.views.workspace.pages import AggregatorsState, CensusState, ScalersState, TrainState
 
 
 def state():

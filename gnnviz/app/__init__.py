@@ -1,1 +1,1 @@
-"""Streamlit widgets, and the board's JavaScript and CSS."""
+"""The server: Streamlit's navigation, the route that answers the views, and the visitors."""

@@ -15,7 +15,9 @@ from gnnviz.gallery import DEFAULT
 from gnnviz.jobs.pool import Pool
 from gnnviz.models.architectures import PRESETS
 from gnnviz.models.embeddings import forward
+from gnnviz.pages import VIEWS
 from gnnviz.studies.training.scheduler import Scheduler
+from gnnviz.views.shell.host import Server
 from gnnviz.views.workspace import from_example
 
 _RACES = 2  # at once
@@ -23,21 +25,18 @@ _WORKERS = _RACES + 2  # one more for other long work, and one that only takes s
 _SWEEP_SECONDS = 5
 
 
-def data_folder() -> Path | None:
-    folder = os.environ.get("GNNVIZ_DATA")
-    return Path(folder) if folder else None
-
-
-def public_url() -> str | None:
-    return os.environ.get("GNNVIZ_PUBLIC_URL")
-
-
-def room_url() -> str | None:
-    return os.environ.get("GNNVIZ_ROOM_URL")
-
-
-def default_device() -> str:
-    return os.environ.get("GNNVIZ_DEVICE", "auto")
+@cache
+def shared() -> Server:
+    """`serve` passes its flags on through the environment."""
+    folder, setting = os.environ.get("GNNVIZ_DATA"), os.environ.get
+    return Server(
+        VIEWS,
+        scheduler(),
+        Path(folder) if folder else None,
+        setting("GNNVIZ_DEVICE", "auto"),
+        setting("GNNVIZ_PUBLIC_URL"),
+        setting("GNNVIZ_ROOM_URL"),
+    )
 
 
 @cache

@@ -3,20 +3,18 @@
 import asyncio
 import gc
 import importlib
-import pkgutil
 import sys
 from collections.abc import AsyncIterator
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, suppress
-from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from gnnviz.app.mending import mend_streamlit
+from gnnviz.app.patches import patch_libraries
 
-BOARD_ADDRESS = "_board"  # relative, so that it works under any base path
+ROUTE_ADDRESS = "_view"  # relative, so that it works under any base path
 _OPEN_FILES = (10_240, 65_536)  # macOS may refuse more than the first, whatever its hard limit says
 _loaded: Future[None] = Future()
 
@@ -26,18 +24,17 @@ def wait() -> None:
     _loaded.result()
 
 
-def board_route() -> Route:
+def view_route() -> Route:
     async def serve(request: Request) -> Response:
         await asyncio.shield(asyncio.wrap_future(_loaded))
-        reply: Response = await importlib.import_module("gnnviz.app.explore.route").serve(request)
+        reply: Response = await importlib.import_module("gnnviz.app.route").serve(request)
         return reply
 
-    return Route(f"/{{base:path}}{BOARD_ADDRESS}/{{verb}}", serve, methods=["POST"])
+    return Route(f"/{{base:path}}{ROUTE_ADDRESS}/{{verb}}", serve, methods=["POST"])
 
 
 def _load() -> None:
-    for module in pkgutil.walk_packages([str(Path(__file__).parent)], "gnnviz.app."):
-        importlib.import_module(module.name)
+    importlib.import_module("gnnviz.app.route")
     importlib.import_module("gnnviz.app.server").warm_up()
     gc.freeze()  # or each full collection would walk through all of torch again
 
@@ -70,7 +67,7 @@ def _allow_more_open_files() -> None:
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     _allow_more_open_files()
-    mend_streamlit()
+    patch_libraries()
     running = asyncio.create_task(_run())
     try:
         yield

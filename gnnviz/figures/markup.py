@@ -1,9 +1,28 @@
-"""Pieces of HTML. The styles are in ui/static/figure.css."""
+"""Pieces of HTML. The styles are in views/shell/static/figure.css."""
 
 from collections.abc import Iterable
 from html import escape
 
 from gnnviz.figures import palette
+
+
+def tag(name: str, /, *markup: str, **attributes: object) -> str:
+    """An element. `aria_label` and `class_` stand for aria-label and class.
+
+    Attributes are escaped. One that is True has no value. None and False leave it out.
+    """
+    written = "".join(
+        f" {key.rstrip('_').replace('_', '-')}"
+        + ("" if value is True else f'="{escape(str(value))}"')
+        for key, value in attributes.items()
+        if value is not None and value is not False
+    )
+    return f"<{name}{written}>" + ("" if name == "input" else f"{''.join(markup)}</{name}>")
+
+
+def paragraph(text: str, kind: str | None = None) -> str:
+    """Of plain text, and nothing if there is none."""
+    return tag("p", escape(text), class_=kind) if text else ""
 
 
 def short(text: str, length: int = 18) -> str:

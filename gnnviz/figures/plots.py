@@ -1,48 +1,44 @@
-"""What the Plotly figures share."""
+"""Plots, as the JSON that plotly.js takes."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import plotly
-import plotly.graph_objects as go
-from plotly.io import to_json
+from pydantic_core import to_json
 
 from gnnviz.figures import palette
 from gnnviz.graphs.graph import Floats
 
-LEGEND: dict[str, Any] = {
-    "showlegend": True,
-    "legend": {"orientation": "h", "y": 1.01, "yanchor": "bottom"},
-}
+Chart = dict[str, Any]  # a whole plot, or one trace
+LEGEND: Chart = {"showlegend": True, "legend": {"orientation": "h", "y": 1.01, "yanchor": "bottom"}}
 
 
-Plain = dict[str, Any]  # a figure or trace, as plotly.js takes it
-
-
-def chart(traces: list[Any], height: int, **layout: Any) -> go.Figure:
-    return go.Figure(plain_chart(traces, height, **layout))
-
-
-def plain_chart(traces: list[Any], height: int, **layout: Any) -> Plain:
-    """For what is redrawn all the time: Plotly's checks cost many times more than the rest."""
+def chart(traces: list[Chart], height: int, **layout: Any) -> Chart:
     margin = {"l": 0, "r": 0, "t": 8, "b": 0}
-    shared = {"template": {}, "height": height, "margin": margin, "showlegend": False}
+    shared = {"height": height, "margin": margin, "showlegend": False, "dragmode": False}
     return {"data": traces, "layout": shared | layout}
 
 
-def plot_json(figure: go.Figure | Plain) -> str:
-    return str(to_json(figure, validate=False))
+def axis(title: str, **options: Any) -> Chart:
+    return {"title": {"text": title}, **options}
 
 
-def library() -> Path:
-    """The copy of Plotly's script that its Python package carries."""
-    return Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+def rule(along: str, at: float, **line: Any) -> Chart:
+    """A shape: a line across the whole plot, at this place along the axis "x" or "y"."""
+    other = "y" if along == "x" else "x"
+    ends = {f"{along}0": at, f"{along}1": at, f"{other}0": 0, f"{other}1": 1}
+    return {
+        "type": "line",
+        f"{other}ref": "paper",
+        "line": {"color": palette.CONTEXT, **line},
+    } | ends
 
 
-def signed_heat_map(values: Floats, **trace: Any) -> go.Heatmap:
+def plot_json(figure: Chart) -> str:
+    return to_json(figure, inf_nan_mode="null", fallback=lambda array: array.tolist()).decode()
+
+
+def signed_heat_map(values: Floats, **trace: Any) -> Chart:
     reach = float(np.nanmax(np.abs(values), initial=0)) or 1.0
-    bar = {"thickness": 10, "exponentformat": "e", **trace.pop("colorbar", {})}
-    return go.Heatmap(
-        z=values, zmin=-reach, zmax=reach, colorscale=palette.SIGNED, colorbar=bar, **trace
-    )
+    scale = {"zmin": -reach, "zmax": reach, "colorscale": palette.SIGNED}
+    bar = {"thickness": 10, "exponentformat": "e"}
+    return {"type": "heatmap", "z": values, "colorbar": bar, **scale, **trace}

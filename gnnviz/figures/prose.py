@@ -1,7 +1,7 @@
 """A lesson's words as HTML. Its Markdown can hold no markup or image of its own."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from html import escape
 
 from markdown_it import MarkdownIt
@@ -37,18 +37,11 @@ def paragraphs(text: str, terms: Mapping[str, str]) -> str:
     return TERM.sub(explained, _MARKDOWN.render(text))
 
 
-def choices(texts: Sequence[str], wrong: Collection[int], right: int | None) -> str:
-    """Buttons whose action is their place. Once the right one is known, only it is left."""
-    buttons = []
-    for i, text in enumerate(texts):
-        kind, mark = ("right", "✓") if i == right else ("wrong", "✗") if i in wrong else ("", "")
-        label = _MARKDOWN.renderInline(TERM.sub(lambda m: m["shown"] or m["term"], text))
-        if right in (None, i):
-            buttons.append(
-                f'<button class="choice {kind}" data-action="{i}"><b>{mark}</b>'
-                f"<span>{label}</span></button>"
-            )
-    return "".join(buttons)
+def inline(text: str) -> str:
+    """For a button, where a term has no explanation."""
+    return str(
+        _MARKDOWN.renderInline(TERM.sub(lambda match: match["shown"] or match["term"], text))
+    )
 
 
 def feedback(right: bool | None, markup: str) -> str:

@@ -1,6 +1,6 @@
 """Where a graph's edges run in a drawing: arrowheads, loops, and parallel edges fanned out.
 
-ui/static/geometry.js does the same for the board.
+views/explore/static/geometry.js does the same for the board.
 """
 
 from dataclasses import dataclass

@@ -19,13 +19,13 @@ from gnnviz.comparison.remedies import remedies
 from gnnviz.errors import InputError, quoted
 from gnnviz.lessons import challenges
 from gnnviz.lessons.schema import (
-    ByHand,
-    Deepening,
+    AggregatorsFigure,
+    BoardFigure,
+    ByHandFigure,
+    DepthFigure,
     Figure,
-    Graphs,
-    Neighbourhoods,
-    Racing,
-    Scaling,
+    RaceFigure,
+    ScalersFigure,
     Step,
 )
 from gnnviz.models.aggregation import codes, search, ties, typed
@@ -70,9 +70,9 @@ def faults(step: Step) -> list[str]:
 def solution_outcome(step: Step) -> challenges.Outcome:
     figure, goal = step.solved, step.challenge
     assert goal
-    if isinstance(figure, Graphs):
+    if isinstance(figure, BoardFigure):
         return challenges.check_graphs(goal, figure.workspace.graphs, figure.features)
-    assert isinstance(figure, Neighbourhoods)
+    assert isinstance(figure, AggregatorsFigure)
     multisets = [typed.parse(text, figure.kind) for text in figure.multisets]
     return challenges.check_multisets(goal, multisets, figure.scalers)
 
@@ -87,21 +87,21 @@ def _agrees(value: Any, claimed: Any) -> bool:
 
 def _facts(figure: Figure) -> Facts:
     match figure:
-        case Graphs():
+        case BoardFigure():
             return _of_graphs(figure)
-        case Neighbourhoods():
+        case AggregatorsFigure():
             return _of_neighbourhoods(figure)
-        case Scaling():
+        case ScalersFigure():
             return _of_scaling(figure)
-        case Racing():
+        case RaceFigure():
             return _of_race(figure)
-        case ByHand():
+        case ByHandFigure():
             return _of_exercise(figure)
-        case Deepening():
+        case DepthFigure():
             return _of_depth(figure)
 
 
-def _of_exercise(figure: ByHand) -> Facts:
+def _of_exercise(figure: ByHandFigure) -> Facts:
     """Rows are claimed as the figure writes them, with spaces between the numbers."""
 
     def row(part: str, node: str, steps: int | str = figure.steps) -> str:
@@ -115,7 +115,7 @@ def _of_exercise(figure: ByHand) -> Facts:
     }
 
 
-def _of_depth(figure: Deepening) -> Facts:
+def _of_depth(figure: DepthFigure) -> Facts:
     state = figure.state
     chosen, graph = state.graphs()
     x = inputs_of(graph, state.start, state.seed)
@@ -140,7 +140,7 @@ def _of_depth(figure: Deepening) -> Facts:
     }
 
 
-def _of_graphs(figure: Graphs) -> Facts:
+def _of_graphs(figure: BoardFigure) -> Facts:
     workspace = figure.workspace
     analysis = analyse(workspace, "cpu", {})
     experiment = replace(analysis.experiment, try_seeds=False)
@@ -175,7 +175,7 @@ def _of_graphs(figure: Graphs) -> Facts:
     }
 
 
-def _of_neighbourhoods(figure: Neighbourhoods) -> Facts:
+def _of_neighbourhoods(figure: AggregatorsFigure) -> Facts:
     state = figure.state
     multisets = [typed.parse(text, figure.kind) for text in figure.multisets]
     delta = state.delta or ties.delta_of([(len(own), 1) for own in multisets])
@@ -217,7 +217,7 @@ def _of_neighbourhoods(figure: Neighbourhoods) -> Facts:
     }
 
 
-def _of_scaling(figure: Scaling) -> Facts:
+def _of_scaling(figure: ScalersFigure) -> Facts:
     state, batch = figure.state, figure.workspace.batch
     histogram = [(d, count) for d, count in enumerate(np.bincount(batch.degree).tolist()) if count]
     delta = state.delta or ties.delta_of(histogram)
@@ -257,7 +257,7 @@ def _of_scaling(figure: Scaling) -> Facts:
     }
 
 
-def _of_race(figure: Racing) -> Facts:
+def _of_race(figure: RaceFigure) -> Facts:
     state = figure.state
 
     @cache

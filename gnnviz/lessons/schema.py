@@ -22,17 +22,14 @@ from gnnviz.models.architectures import AGGREGATOR, PRESETS, presets
 from gnnviz.studies.by_hand.exercise import Activation
 from gnnviz.studies.by_hand.solution import solve
 from gnnviz.studies.training.catalogue import TASKS
-from gnnviz.views.workspace import EMPTY, Selection, Workspace, from_example, pages
-from gnnviz.views.workspace.layers import ByHandState, DepthState
-from gnnviz.views.workspace.pages import (
-    Aggregators,
-    AggregatorsState,
-    ScalersState,
-    TrainState,
-    among,
-    model_name,
-    spelled,
-)
+from gnnviz.views.aggregators.state import AggregatorsState
+from gnnviz.views.by_hand.state import ByHandState
+from gnnviz.views.depth.state import DepthState
+from gnnviz.views.scalers.state import ScalersState
+from gnnviz.views.shell import names
+from gnnviz.views.shell.view import among
+from gnnviz.views.train.state import TrainState
+from gnnviz.views.workspace import EMPTY, Selection, Workspace, from_example
 from gnnviz.views.workspace.typed_graph import graph_of, simplified
 from gnnviz.views.workspace.workspace import Tab
 
@@ -52,15 +49,14 @@ def _spelt_out(title: str) -> str:
 
 
 Prose = Annotated[str, Field(min_length=1, max_length=5000), AfterValidator(_known_terms)]
-Models = Annotated[tuple[str, ...], spelled(model_name, limits.MODELS, "models")]
-Scalers = Annotated[pages.Scalers, Field(min_length=1)]
+Models = Annotated[tuple[str, ...], names.spelled(names.model_name, limits.MODELS, "models")]
 
 
 class _Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Graphs(_Part):
+class BoardFigure(_Part):
     """Explore's board, from a gallery example or from graphs, with one of its tabs below."""
 
     view: Literal["graphs"]
@@ -93,7 +89,9 @@ class Graphs(_Part):
             "tab": self.panel if self.panel in ("embeddings", "kernel") else "why",
         }
         chosen = {name: value for name, value in given.items() if value is not None}
-        workspace = replace(base, **chosen, tests=(*self.tests, *["2-fwl"] * self.fwl)).checked()
+        workspace = replace(
+            base, **chosen, tests=(*self.tests, *(["2-fwl"] if self.fwl else []))
+        ).checked()
         if workspace.large:
             raise InputError(f"A lesson's graph has at most {limits.PAGE_NODES} nodes.")
         if self.features not in (None, workspace.features):
@@ -108,21 +106,26 @@ class Graphs(_Part):
         return self
 
 
-class Neighbourhoods(_Part):
+class AggregatorsFigure(_Part):
     """A part of the Aggregators page. `settings` are fields of its state."""
 
     view: Literal["aggregators"]
-    panel: Literal["table", "keeps", "code", "epsilon", "layer", "count", "break"] = "table"
+    panel: Literal[
+        "cards", "table", "fool", "keeps", "code", "epsilon", "layer", "count", "break"
+    ] = "table"
     kind: typed.Kind = "numbers"
     multisets: tuple[str, ...] = Field(("1, 3", "2, 2"), min_length=2, max_length=4)
-    rows: Aggregators = ("sum", "mean", "max")
-    scalers: Scalers = ("identity",)
+    rows: names.LineUp = ("sum", "mean", "max")
+    scalers: Annotated[names.Scalers, Field(min_length=1)] = ("identity",)
     settings: dict[str, Any] = {}
 
     @property
     def state(self) -> AggregatorsState:
-        tab = {} if self.panel == "table" else {"tab": self.panel}
-        fields = {"kind": self.kind, "texts": {self.kind: self.multisets}, **tab}
+        fields: dict[str, Any] = {"kind": self.kind, "texts": {self.kind: self.multisets}}
+        fields["tab"] = "fool" if self.panel == "cards" else self.panel
+        fields["line_up"] = self.rows
+        if self.panel == "table":
+            fields["scalers"] = self.scalers
         return AggregatorsState.model_validate(fields | self.settings)
 
     @model_validator(mode="after")
@@ -131,7 +134,7 @@ class Neighbourhoods(_Part):
         return self
 
 
-class Scaling(_Part):
+class ScalersFigure(_Part):
     """A part of the Scalers page, on one graph."""
 
     view: Literal["scalers"]
@@ -141,12 +144,12 @@ class Scaling(_Part):
 
     @cached_property
     def workspace(self) -> Workspace:
-        return Graphs(view="graphs", graphs=(self.graph,)).workspace
+        return BoardFigure(view="graphs", graphs=(self.graph,)).workspace
 
     @property
     def state(self) -> ScalersState:
         tab: dict[str, Any] = {} if self.panel == "curves" else {"tab": self.panel}
-        return ScalersState(**tab | self.settings)
+        return ScalersState(graph=self.graph, **tab | self.settings)
 
     @model_validator(mode="after")
     def _can_be_shown(self) -> Self:
@@ -154,7 +157,7 @@ class Scaling(_Part):
         return self
 
 
-class Racing(_Part):
+class RaceFigure(_Part):
     """A race from the Train page."""
 
     view: Literal["train"]
@@ -185,7 +188,7 @@ def _built_in(task: str) -> str:
     return task
 
 
-class ByHand(_Part):
+class ByHandFigure(_Part):
     """One layer, worked on typed numbers. W is the identity unless it is given."""
 
     view: Literal["by-hand"]
@@ -209,7 +212,7 @@ class ByHand(_Part):
         return self
 
 
-class Deepening(_Part):
+class DepthFigure(_Part):
     """A panel of the Depth page. `settings` are fields of its state."""
 
     view: Literal["depth"]
@@ -230,7 +233,7 @@ class Deepening(_Part):
         return self
 
 
-Figure = Graphs | Neighbourhoods | Scaling | Racing | ByHand | Deepening
+Figure = BoardFigure | AggregatorsFigure | ScalersFigure | RaceFigure | ByHandFigure | DepthFigure
 
 
 class Choice(_Part):
@@ -278,18 +281,22 @@ class Step(_Part):
             raise InputError("A step has a question or a challenge, and not both.")
         if not self.challenge:
             return self
-        names = (*self.challenge.fool, *self.challenge.see)
-        if isinstance(self.figure, Graphs):
+        methods = (*self.challenge.fool, *self.challenge.see)
+        if isinstance(self.figure, BoardFigure):
             known = (*EXACT, *PRESETS, *BUILT_IN)
-            for name in names:
+            for name in methods:
                 if name.startswith(AGGREGATOR):
-                    model_name(name)
+                    names.model_name(name)
                 elif name not in known:
                     raise InputError(
                         f"{quoted(name)} in the challenge is none of: {', '.join(known)}."
                     )
-        elif isinstance(self.figure, Neighbourhoods) and self.figure.panel in ("table", "keeps"):
-            for name in names:
+        elif isinstance(self.figure, AggregatorsFigure) and self.figure.panel in (
+            "cards",
+            "table",
+            "keeps",
+        ):
+            for name in methods:
                 aggregator(name)
         else:
             raise InputError("A challenge needs graphs, or the aggregators' table.")
@@ -301,7 +308,7 @@ class Step(_Part):
         """The figure, with the challenge's solution in it if there is one."""
         if not self.challenge:
             return self.figure
-        field = "graphs" if isinstance(self.figure, Graphs) else "multisets"
+        field = "graphs" if isinstance(self.figure, BoardFigure) else "multisets"
         return type(self.figure)(**{**self.figure.model_dump(), field: self.challenge.solution})
 
 

@@ -1,10 +1,10 @@
 """The Aggregators and Scalers pages."""
 
 import pytest
+from gnnviz.views.workspace.pages import VERSION, AggregatorsState
 from playwright.sync_api import expect
 
 from gnnviz import links
-from gnnviz.views.workspace.pages import VERSION, AggregatorsState
 from tests.support.explore import Explore
 from tests.support.pages import (
     after_link_changes,

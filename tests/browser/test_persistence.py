@@ -7,11 +7,11 @@ from functools import partial
 
 import psutil
 import pytest
+from gnnviz.views.workspace.pages import VERSION
 from playwright.sync_api import expect
 
 from gnnviz import links
 from gnnviz.views.workspace import to_link
-from gnnviz.views.workspace.pages import VERSION
 from tests.support.app import Server
 from tests.support.explore import Explore
 from tests.support.line import Line

@@ -2,10 +2,10 @@
 
 import re
 
+from gnnviz.views.workspace.pages import VERSION, TrainState
 from playwright.sync_api import expect
 
 from gnnviz import limits, links
-from gnnviz.views.workspace.pages import VERSION, TrainState
 
 SLOW = {"timeout": 120_000}
 ENDLESS = limits.EPOCHS  # for a race that must still be running at the next click

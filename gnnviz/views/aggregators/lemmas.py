@@ -1,169 +1,164 @@
-"""Figures for the papers' results on aggregators."""
+"""The tabs that try out the results of the GIN and PNA papers on aggregators."""
 
-from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
 
-import numpy as np
-import plotly.graph_objects as go
-
-from gnnviz.comparison.finding import SEEDS
-from gnnviz.figures import maths, palette
-from gnnviz.figures.markup import numeral, row
-from gnnviz.figures.plots import LEGEND, chart
-from gnnviz.models.aggregation import codes
-from gnnviz.models.aggregation.arithmetic import brief
-from gnnviz.models.aggregation.codes import Neighbourhood
-from gnnviz.models.aggregation.search import LETTERS
-from gnnviz.models.aggregation.typed import Element, Multiset, alphabet, superscript
+from gnnviz import limits
+from gnnviz.errors import InputError
+from gnnviz.figures import prose
+from gnnviz.figures.markup import paragraph, tag
+from gnnviz.models.aggregation import codes, search, typed
 from gnnviz.studies.aggregators import one_layer
-from gnnviz.views.aggregators.neighbourhoods import token, tokens
+from gnnviz.views.aggregators import builder, lemma_figures, results
+from gnnviz.views.aggregators.neighbourhoods import tokens
+from gnnviz.views.aggregators.on_neighbourhoods import GROUP
+from gnnviz.views.aggregators.state import AggregatorsState
+from gnnviz.views.shell import controls as c
+from gnnviz.views.shell import givens
+from gnnviz.views.shell.host import Host
+from gnnviz.views.shell.view import Pane, Panel, Panes, plot
 
-_MOST_PAIRS = 6
-_SUM = maths.formula(r"\sum f(x)")
-
-
-def shares(aggregators: Sequence[str], by_size: dict[int, list[float]]) -> go.Figure:
-    """A line for each size n, with a large marker where n aggregators are in use."""
-    steps = [f"{k}: {'+ ' * (k > 1)}{name}" for k, name in enumerate(aggregators, 1)]
-    traces = [
-        go.Scatter(
-            x=steps,
-            y=values,
-            name=f"n = {size}",
-            mode="lines+markers+text",
-            text=[str(size) * (k == size) for k in range(1, len(steps) + 1)],
-            textfont={"color": "white"},
-            marker={
-                "size": [20 if k == size else 7 for k in range(1, len(steps) + 1)],
-                "opacity": 1,
-            },
-            line={"color": palette.SERIES[i], "dash": palette.DASHES[i]},
-            hovertemplate="%{y:.2%}",
-        )
-        for i, (size, values) in enumerate(by_size.items())
-    ]
-    axis = {
-        "title": "multisets that tie with no other",
-        "tickformat": ".0%",
-        "range": [-0.04, 1.07],
-    }
-    return chart(traces, 380, yaxis=axis, xaxis={"title": "aggregators in use"}, **LEGEND)
+_SIZES = range(2, 7)
+_ORDERS = {"moments": "The mean, then moments", "pna": "PNA's four, then moments"}
+_ENCODINGS = {True: "f is one-hot", False: f"f is Lemma 5's, with N = {codes.BASE}"}
+_EPSILONS = [Fraction(step, 20) for step in range(-20, 41)]
+_ABOUT_N = (
+    "$n$ is the number of neighbours. Real numbers always need $n$ aggregators. A few whole "
+    "numbers are easier, and can need fewer."
+)
 
 
-def _from_counts(elements: Sequence[Element], counts: Sequence[int]) -> list[Element]:
-    return [element for element, count in zip(elements, counts, strict=False) for _ in range(count)]
+def _how_many(state: AggregatorsState, host: Host) -> Panes:
+    controls = (
+        c.select("Add in this order", _ORDERS, c.bind(state, "order")),
+        c.slider("How many whole numbers, from 0", c.bind(state, "grid"), 3, 12),
+        tag("div", prose.paragraphs(_ABOUT_N, {}), class_="faint"),
+    )
+    yield Pane("".join(controls), 3.5)
+    order = search.ORDERS[state.order]
+    by_size = results.shared(host, search.distinct_shares, order, _SIZES, state.grid) or {}
+    needed = "; ".join(
+        f"{shares.index(1) + 1 if 1 in shares else f'over {len(shares)}'} for n = {size}"
+        for size, shares in by_size.items()
+    )
+    said = paragraph(f"Aggregators needed for 100%: {needed}.")
+    yield Pane(plot(lemma_figures.shares(order, by_size)) + said, 8.5)
 
 
-def _digits(digits: Sequence[int], base: int) -> str:
-    return f"0.{(' ' if base <= 10 else ':').join(map(str, digits))}<sub>{base}</sub>"
-
-
-def coded(named: dict[str, Multiset], base: int) -> str:
-    """Lemma 5: each multiset's code, and what reading its digits gives back."""
-    elements = alphabet(list(named.values()))
-    places = ", ".join(f"{token(e)} ↦ {base}{superscript(-z)}" for z, e in enumerate(elements, 1))
-    rows = [row(["", "Multiset", _SUM, f"Digits in base {base}", "Decoded", ""], "th")]
-    for name, multiset in named.items():
-        counts = tuple(map(multiset.count, elements))
-        code = codes.encode(counts, base)
-        digits = codes.decode(code, base, len(elements))
-        terms = " + ".join(f"{n}·{base}{superscript(-z)}" for z, n in enumerate(counts, 1) if n)
-        total = f"{terms or 0} = <b>{code if code.denominator < 10**18 else brief(code)}</b>"
-        outcome = "recovered" if digits == counts else "<b>lost</b>: a count reached N and carried"
-        written = f"{int(code)}{_digits(digits, base)[1:]}"
-        rows.append(
-            row(
-                [
-                    name,
-                    tokens(multiset),
-                    total,
-                    written,
-                    tokens(_from_counts(elements, digits)),
-                    outcome,
-                ]
-            )
-        )
-    table = f'<table class="roomy">{"".join(rows)}</table>'
-    return f"<p><i>f</i> maps {places or 'nothing yet'}.</p>{table}"
-
-
-def decoded(code: Fraction, elements: Sequence[Element], base: int) -> str:
-    digits = codes.decode(code, base, len(elements))
-    if codes.encode(digits, base) != code:
-        return (
-            f"<p>{brief(code)} is the code of no multiset of these elements: a code lies in "
-            f"[0, 1), and is a multiple of {base}{superscript(-len(elements))}.</p>"
-        )
-    return (
-        f"<p>{brief(code)} is {_digits(digits, base)}, the code of "
-        f"{tokens(_from_counts(elements, digits))}.</p>"
+def _to_count(state: AggregatorsState, host: Host) -> Panes:
+    order = ", ".join(search.ORDERS[state.order])
+    tried = f"Every multiset of the whole numbers from 0 to {state.grid - 1}"
+    yield givens.cards(
+        ("Aggregators, in turn", givens.words(order)), ("Tried on", givens.words(tried))
     )
 
 
-def collisions_by_epsilon(counts: dict[Fraction, int], now: float) -> go.Figure:
-    bars = go.Bar(
-        x=list(map(float, counts)),
-        y=list(counts.values()),
-        width=0.035,
-        marker_color=palette.SERIES[1],
-        hovertemplate="ε = %{x}: %{y} pairs collide<extra></extra>",
+def _code(state: AggregatorsState, host: Host) -> Panes:
+    if not host.on_page:
+        yield from builder.stars(state, host)
+    named = state.neighbourhoods()[0]
+    elements = typed.alphabet(list(named.values()))
+    limits.check(len(elements), limits.MULTISET_WIDTH, "different elements", "The comparison")
+    safe = max([1, *map(len, named.values())]) + 1
+    base = state.base or safe
+    yield c.row(
+        c.number("N", c.bind(state, "base"), 2, 10 * limits.MULTISET, empty=f"Automatic: {safe}"),
+        c.text("Decode a code", c.bind(state, "code"), placeholder=f"A fraction, such as 1/{base}"),
     )
-    figure = chart(
-        [bars], 300, xaxis={"title": "ε", "dtick": 0.5}, yaxis={"title": "pairs that collide"}
+    yield lemma_figures.coded(named, base)
+    if text := state.code.strip():
+        yield lemma_figures.decoded(typed.number(text), elements, base)
+
+
+@cache
+def _collisions_by_epsilon(one_hot: bool) -> dict[Fraction, int]:
+    return {epsilon: len(codes.collisions(epsilon, one_hot)) for epsilon in _EPSILONS}
+
+
+def _epsilon(state: AggregatorsState, host: Host) -> Panes:
+    rational = Fraction(-1) if state.irrational else Fraction(str(state.epsilon))
+    now = float(rational) + (2**0.5 if state.irrational else 0)
+    slider = c.slider("ε", c.bind(state, "epsilon"), -1, 2, 0.05, disabled=state.irrational)
+    choices = c.row(
+        c.segments("f", _ENCODINGS, c.bind(state, "one_hot")),
+        c.checkbox("Use ε = √2 − 1", c.bind(state, "irrational")),
     )
-    return figure.add_vline(now, line={"color": palette.CONTEXT, "dash": "dash"})
+    bars = lemma_figures.collisions_by_epsilon(_collisions_by_epsilon(state.one_hot), now)
+    yield Pane(slider + choices + plot(bars), 6)
+    pairs = codes.collisions(rational, state.one_hot, Fraction(state.irrational))
+    yield Pane(lemma_figures.colliding(pairs, rational, state.one_hot), 6)
 
 
-def colliding(
-    pairs: list[tuple[Neighbourhood, Neighbourhood]], epsilon: Fraction, one_hot: bool
-) -> str:
-    def show(neighbourhood: Neighbourhood) -> str:
-        centre, counts = neighbourhood
-        return f"centre {token(LETTERS[centre])} with {tokens(_from_counts(LETTERS, counts))}"
-
-    total = len(codes.NEIGHBOURHOODS)
-    if not pairs:
-        return f"<h3>No collision</h3><p>All {total} neighbourhoods get different values.</p>"
-    rows = [row(["This", "and this", "both give"], "th")]
-    for a, b in pairs[:_MOST_PAIRS]:
-        value = ", ".join(map(brief, codes.combined(a, epsilon, one_hot)))
-        rows.append(row([show(a), show(b), f"({value})" if one_hot else value]))
-    rest = f'<p class="faint">and {len(pairs) - _MOST_PAIRS} more.</p>' * (len(pairs) > _MOST_PAIRS)
-    heading = f"{len(pairs)} pair{'s' * (len(pairs) > 1)} among the {total} neighbourhoods collide"
-    return f'<h3>{heading}</h3><table class="roomy">{"".join(rows)}</table>{rest}'
+def _before_epsilon(state: AggregatorsState, host: Host) -> Panes:
+    rule = r"$(1 + ε) · \text{own} + \text{the neighbours' sum}$"
+    tried = f"Every node with one of {codes.LABELS} labels, and up to {codes.NEIGHBOURS} neighbours"
+    yield givens.cards(("A node computes", givens.words(rule)), ("Tried on", givens.words(tried)))
 
 
-def relu_sums(left: Sequence[float], right: Sequence[float], bias: float) -> go.Figure:
-    weights = np.linspace(-2, 2, 201)
-    styles = (
-        {"color": palette.SERIES[0], "width": 6},
-        {"color": palette.SERIES[1], "width": 3, "dash": "dash"},
+@lru_cache(maxsize=32)
+def _trials(left: tuple[float, ...], right: tuple[float, ...]) -> dict[str, one_layer.Trial]:
+    return {name: one_layer.try_map(name, left, right) for name in one_layer.MAPS}
+
+
+def _layer(state: AggregatorsState, host: Host) -> Panes:
+    yield c.row(
+        c.text("First multiset", c.bind(state, "lemma.0")),
+        c.text("Second multiset", c.bind(state, "lemma.1")),
+        c.slider("Bias b", c.bind(state, "bias"), -3, 3, 0.1),
     )
-    traces = [
-        go.Scatter(x=weights, y=one_layer.curve(values, weights, bias), name=name, line=style)
-        for name, values, style in zip(("First", "Second"), (left, right), styles, strict=True)
-    ]
-    return chart(
-        traces,
-        320,
-        xaxis={"title": "<i>w</i>"},
-        yaxis={"title": "Σ ReLU(<i>wx</i> + <i>b</i>)"},
-        **LEGEND,
-    )
+    encoded = typed.columns([typed.parse(text, "numbers") for text in state.lemma])
+    first, second = (tuple(map(float, multiset.entries[0])) for multiset in encoded)
+    if not first + second:
+        raise InputError("Both multisets are empty. Type some numbers.")
+    yield Pane(plot(lemma_figures.relu_sums(first, second, state.bias)), 6)
+    yield Pane(lemma_figures.trials(_trials(first, second)), 6)
 
 
-def trials(results: dict[str, one_layer.Trial]) -> str:
-    rows = [
-        row(
-            ["<i>f</i>, with random weights", f"Seeds of {SEEDS} that separate", "Largest gap"],
-            "th",
-        )
-    ]
-    for name, trial in results.items():
-        count = (
-            str(trial.separating_seeds)
-            if trial.separating_seeds
-            else '<span class="tie-all key">0: a tie</span>'
-        )
-        rows.append(row([name, count, numeral(trial.largest_gap)]))
-    return f'<h3>{_SUM} through real layers</h3><table class="roomy">{"".join(rows)}</table>'
+def _before_layer(state: AggregatorsState, host: Host) -> Panes:
+    multisets = (tag("p", tokens(typed.parse(text, "numbers"))) for text in state.lemma)
+    rule = givens.words(r"$\mathrm{ReLU}(w · x)$ for each neighbour $x$, added up")
+    yield givens.cards(*zip("AB", multisets, strict=True), ("A node computes", rule))
+
+
+TABS = {
+    "count": Panel(
+        "How many are enough?",
+        _how_many,
+        _to_count,
+        "Telling apart all multisets of $n$ real numbers takes at least $n$ continuous aggregators "
+        "(PNA's Theorem 1), and the mean with the moments up to $n$ is enough (Proposition 1). "
+        "Large markers show where $n$ aggregators are in use.",
+        dials=lambda state: {"order": tuple(_ORDERS)},
+        group=GROUP,
+    ),
+    "code": Panel(
+        "A sum as a code",
+        _code,
+        builder.stars,
+        r"Lemma 5: number the elements $z = 1, 2, \dots$ and let $f(x) = N^{-z}$. For multisets "
+        r"smaller than $N$, the digits of $\sum f(x)$ in base $N$ are the counts, so one sum loses "
+        "nothing. Try a smaller $N$.",
+        group=GROUP,
+    ),
+    "epsilon": Panel(
+        "Why ε?",
+        _epsilon,
+        _before_epsilon,
+        r"Corollary 6: $(1 + \varepsilon) f(\text{centre}) + \sum f(\text{neighbour})$ identifies "
+        r"both the centre and its neighbours, for infinitely many $\varepsilon$ and every "
+        f"irrational one. Here it is tried on all neighbourhoods of {codes.LABELS} labels with up "
+        f"to {codes.NEIGHBOURS} neighbours.",
+        dials=lambda state: {"irrational": (False, True), "epsilon": list(map(float, _EPSILONS))},
+        group=GROUP,
+    ),
+    "layer": Panel(
+        "Why an MLP?",
+        _layer,
+        _before_layer,
+        r"Lemma 7: without a bias, $\operatorname{ReLU}(wx)$ is linear on positive $x$, so "
+        "positive multisets with equal sums tie for every $w$. Slide the bias to part the curves. "
+        "An MLP breaks the tie through its biases; with none, it ties as well.",
+        dials=lambda state: {"bias": [step / 10 for step in range(-30, 31, 2)]},
+        group=GROUP,
+    ),
+}

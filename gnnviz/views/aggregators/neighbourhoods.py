@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from html import escape
 
 from gnnviz.errors import UndefinedError
 from gnnviz.figures import maths, palette
-from gnnviz.figures.markup import braced, row, short
+from gnnviz.figures.markup import braced, row, short, tag
 from gnnviz.models.aggregation import ties
 from gnnviz.models.aggregation.aggregators import AGGREGATORS
 from gnnviz.models.aggregation.aggregators import aggregator as parsed
@@ -16,6 +16,7 @@ from gnnviz.models.aggregation.arithmetic import rounded, scaler_working, workin
 from gnnviz.models.aggregation.scalers import SCALERS
 from gnnviz.models.aggregation.ties import Cell
 from gnnviz.models.aggregation.typed import Columns, Element, Multiset, alphabet, columns, spell
+from gnnviz.views.shell.controls import Attributes
 
 _MOST_LEAVES, MOST_ENTRIES = 14, 4
 _HEADINGS = {
@@ -47,8 +48,13 @@ def tokens(elements: Sequence[Element]) -> str:
     return braced("".join(shown) + "…" * (len(counts) > 20))
 
 
-def star(name: str, multiset: Multiset, brushes: Sequence[Element]) -> str:
-    """Clicking leaf i sends the action "-" and its text, and brush i "+" and its text."""
+def star(
+    name: str,
+    multiset: Multiset,
+    brushes: Sequence[Element],
+    action: Callable[[bool, str], Attributes] | None,
+) -> str:
+    """`action` makes a control that adds (True) or removes (False) the element so spelled."""
     lines, leaves = [], []
     shown = multiset[:_MOST_LEAVES]
     for i, element in enumerate(shown):
@@ -57,25 +63,34 @@ def star(name: str, multiset: Multiset, brushes: Sequence[Element]) -> str:
         text, fill, ink = _pill(element)
         half = max(11, 3.6 * min(len(spell(element)), 9) + 5)
         lines.append(f'<line x2="{x:.1f}" y2="{y:.1f}"/>')
+        pill = tag("rect", x=-half, y=-11, width=2 * half, height=22, rx=11, fill=fill)
+        removes = action(False, spell(element)) if action else {}
+        hint = tag("title", "Click to remove") if action else ""
+        place = f"translate({x:.1f} {y:.1f})"
         leaves.append(
-            f'<g class="leaf" data-action="-{escape(spell(element))}" '
-            f'transform="translate({x:.1f} {y:.1f})">'
-            f'<title>Click to remove</title><rect x="{-half}" y="-11" width="{2 * half}" '
-            f'height="22" '
-            f'rx="11" fill="{fill}"/><text fill="{ink}">{text}</text></g>'
+            tag(
+                "g",
+                hint,
+                pill,
+                tag("text", text, fill=ink),
+                class_="leaf",
+                transform=place,
+                **removes,
+            )
         )
-    more = f", {len(multiset) - len(shown)} not drawn" * (len(multiset) > len(shown))
-    buttons = "".join(
-        f'<button data-action="+{escape(spell(e))}" aria-label="Add {escape(spell(e))} to '
-        f'{name}">{token(e)}</button>'
+    said = f"<i>d</i> = {len(multiset)}"
+    if multiset[_MOST_LEAVES:]:
+        said += f", {len(multiset) - len(shown)} not drawn"
+    buttons = [
+        tag("button", token(e), aria_label=f"Add {spell(e)} to {name}", **action(True, spell(e)))
         for e in brushes
-    )
-    return (
-        f'<svg class="star" viewBox="-135 -53 270 106" role="img" aria-label="Neighbourhood '
-        f'{name}">'
-        f'{"".join(lines)}<circle r="13"/><text class="name">{name}</text>{"".join(leaves)}</svg>'
-        f'<div class="brushes"><span class="faint"><i>d</i> = {len(multiset)}{more}'
-        f"{' · add' * bool(brushes)}</span>{buttons}</div>"
+        if action
+    ]
+    centre = f'<circle r="13"/><text class="name">{name}</text>'
+    frame = {"viewBox": "-135 -53 270 106", "role": "img", "aria_label": f"Neighbourhood {name}"}
+    caption = tag("span", said, " · add" if buttons else "", class_="faint")
+    return tag("svg", *lines, centre, *leaves, class_="star", **frame) + tag(
+        "div", caption, *buttons, class_="brushes"
     )
 
 

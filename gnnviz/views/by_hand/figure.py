@@ -1,34 +1,35 @@
 """One layer worked by hand: on the graph, and as matrix products, linked by pointing.
 
 Whatever is pointed at names, in `data-lights`, the `data-key` of everything to light up. That is
-all that ui/static/pointing.js needs. The styles are in ui/static/layers.css.
+all that shell/static/pointing.js needs.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
-from typing import Literal
 
 import numpy as np
 
-from gnnviz.figures import maths, palette
-from gnnviz.figures.markup import short_name
-from gnnviz.figures.strokes import strokes
+from gnnviz import limits
+from gnnviz.figures import maths
+from gnnviz.figures.markup import paragraph, short_name, tag
 from gnnviz.graphs.direction import degrees_of
-from gnnviz.graphs.graph import Floats
-from gnnviz.graphs.positions import placed
 from gnnviz.studies.by_hand import numerals
-from gnnviz.studies.by_hand.marking import stages_of
+from gnnviz.studies.by_hand.marking import marks, stages_of
 from gnnviz.studies.by_hand.numerals import brief, in_full
 from gnnviz.studies.by_hand.solution import Numbers, Solution
-
-Results = Literal["shown", "hidden", "blank"]  # blank cells are for the student to fill in
-_WIDTH, _HEIGHT, _RADIUS = 440, 350, 16
-_MARGINS = (150, 130)  # room for the rows beside the nodes
+from gnnviz.views.by_hand.on_graph import Results, on_graph
+from gnnviz.views.shell import controls
 
 
-def figure(solution: Solution, results: Results = "shown", node: int | None = None) -> str:
-    """Of the solution's last step, with this node lit up."""
-    return _Figure(solution, results).markup(_first_lit(solution, node))
+def figure(
+    solution: Solution,
+    results: Results = "shown",
+    node: int | None = None,
+    entries: Mapping[str, str] | None = None,
+    editable: bool = False,
+) -> str:
+    """Of the solution's last step, with this node lit up. `entries` are a student's answers."""
+    return _Figure(solution, results, entries or {}).markup(_first_lit(solution, node), editable)
 
 
 def answer(solution: Solution, node: int | None = None) -> str:
@@ -60,30 +61,72 @@ def _products(left: Iterable[numerals.Number], right: Iterable[numerals.Number])
 
 
 class _Figure:
-    def __init__(self, solution: Solution, results: Results) -> None:
+    def __init__(self, solution: Solution, results: Results, entries: Mapping[str, str]) -> None:
+        self.entries, self.marks = entries, marks(solution, entries) if results == "blank" else {}
         self.solution, self.results, self.step = solution, results, solution.steps[-1]
-        self.graph, self.stages = placed(solution.exercise.graph), stages_of(solution)
+        self.graph, self.stages = solution.exercise.graph, stages_of(solution)
         self.names = [short_name(name, 8) for name in self.graph.names]
         self.senders = [np.flatnonzero(row != 0).tolist() for row in self.step.matrix]
         self.width = self.step.before.shape[1]
         self.own = self.step.aggregated.shape[1] - self.width  # columns that are the node's own row
         self.values = {"z": self.step.aggregated, "u": self.step.weighted, "o": self.step.after}
 
-    def markup(self, node: int) -> str:
+    def markup(self, node: int, editable: bool) -> str:
         hint = "Point at a node or a number to see where it comes from."
         products = self.products()
         if self.results == "hidden":  # only the givens
             hint = "Dashed arrows show what the shaded node receives."
-            products = self.matrix("W", "w", self.solution.weights) * ("u" in self.stages)
+            products = self.givens()
+        if editable:
+            hint += " Click to add a node, and drag between two to add or remove their edge."
         working = "".join(self.workings()) if self.results == "shown" else ""
         if self.results == "blank":
-            working = '<p class="feedback"></p>'
+            working = self.feedback()
+        lights = list(map(self.of_node, range(len(self.graph))))
+        drawing = on_graph(self.solution, self.results, lights, editable)
         return (
             f'<div class="by-hand {self.results}" data-resting="{self.of_node(node)}">'
-            f'<div class="on-graph">{self.drawing()}<p class="faint">{hint}</p></div>'
+            f'<div class="on-graph">{drawing}<p class="faint">{hint}</p></div>'
             f'<div class="products">{products}'
             f'<div class="workings" aria-live="polite">{working}</div></div></div>'
         )
+
+    def givens(self) -> str:
+        """All that it takes to work the layer out."""
+        solution, mixing = self.solution, self.step.mixing
+        shown = [self.matrix("X", "h", solution.x, named=True)]
+        if "u" in self.stages:
+            shown.append(self.matrix("W", "w", solution.weights))
+        if solution.attention is not None and self.step.scores is not None:
+            shown.append(self.matrix("a, a′", "a", solution.attention))
+        steps, then = len(solution.steps), ["Then multiply by W."] if "u" in self.stages else []
+        then.append("Then apply ReLU." if "o" in self.stages else "There is no activation.")
+        if steps > 1:
+            then.append(f"Do all that {steps} times.")
+        return (
+            f"<h3>The layer: {escape(solution.exercise.spec.title)}</h3>"
+            f"<p>{maths.sentence(mixing.words)} {' '.join(then)}</p>{_product(shown)}"
+        )
+
+    def feedback(self) -> str:
+        """Why each of the last few wrong entries is wrong."""
+        wrong = [key for key in self.entries if key in self.marks and self.is_wrong(key)]
+        said = (paragraph(f"{self.cell_name(key)}: {self.marks[key].why}") for key in wrong[-3:])
+        return tag("div", *said, class_="why-wrong")
+
+    def is_wrong(self, key: str) -> bool:
+        return self.marks[key].mark in ("wrong", "unreadable")
+
+    def cell_name(self, key: str) -> str:
+        v, j = map(int, key[1:].split("-"))
+        title = "Z" if key[0] == "z" else "Result" if key[0] == self.stages[-1] else "Z · W"
+        return f"{title}, node {self.graph.names[v]}, column {j + 1}"
+
+    def entry(self, key: str) -> str:
+        bound = controls.Bound(self.entries.get(key), {"data_field": f"entries.{key}"})
+        marked = {"title": self.marks[key].why, "aria_invalid": str(self.is_wrong(key)).lower()}
+        name = self.cell_name(key)
+        return controls.line(name, bound, data_lazy=True, maxlength=limits.DIGITS, **marked)
 
     # What pointing at each thing lights up
 
@@ -127,12 +170,15 @@ class _Figure:
         def cell(v: int, j: int) -> str:
             value, place = rows[v, j], f"{key}{v}-{j}"
             text = "·" if value is None else brief(value)
-            if key in "zuo" and self.results == "blank":
-                label = f"{escape(title)}, node {escape(self.graph.names[v])}, column {j + 1}"
-                text = f'<input data-cell="{place}" aria-label="{label}" autocomplete="off">'
-            pointer = f' data-lights="{lights(v, j)}"' if lights else ""
-            kind = ' class="nothing"' * (key in "me" and j not in self.senders[v])
-            return f'<td data-key="{place}"{pointer}{kind}>{text}</td>'
+            mark = self.marks[place].mark if place in self.marks else None
+            return tag(
+                "td",
+                self.entry(place) if mark else text,
+                data_key=place,
+                data_lights=lights and lights(v, j),
+                data_mark=mark,
+                class_="nothing" if key in "me" and j not in self.senders[v] else None,
+            )
 
         body = "".join(
             "<tr>"
@@ -232,85 +278,6 @@ class _Figure:
             f"score = LeakyReLU({score}) {in_full(step.scores[v, u])}; "
             f"share = exp({brief(step.scores[v, u])}) / ({' + '.join(powers)}) {share}"
         )
-
-    # The graph
-
-    def drawing(self) -> str:
-        assert self.graph.positions is not None
-        extent = np.maximum(np.ptp(self.graph.positions, axis=0), 1e-9)
-        scale = ((np.array([_WIDTH, _HEIGHT]) - _MARGINS) / extent).min()
-        points = (self.graph.positions - self.graph.positions.min(axis=0) - extent / 2) * scale
-        edges = strokes(self.graph, points, _RADIUS)
-        parts = [edges.svg('class="edges"', palette.CONTEXT)]
-        for (x, y), weight in zip(edges.middles, self.solution.edge_weights, strict=True):
-            parts += (
-                [f'<text class="weight" x="{x:.0f}" y="{y:.0f}">{weight}</text>'] if weight else []
-            )
-        for v, senders in enumerate(self.senders):
-            parts += [self.arrow(v, u, points) for u in senders if u != v]
-        parts += [self.node(v, points) for v in range(len(points))]
-        height = max(2 * float(np.abs(points[:, 1]).max()) + _MARGINS[1], 170)
-        frame = f"{-_WIDTH / 2:g} {-height / 2:.0f} {_WIDTH} {height:.0f}"
-        kind = ' class="crowded"' * (len(points) > 6)
-        label = f"The graph: {self.graph.size}"
-        return (
-            f'<svg viewBox="{frame}" role="group" aria-label="{label}"{kind}>{"".join(parts)}</svg>'
-        )
-
-    def times(self, v: int, u: int) -> str:
-        plain = self.results == "hidden" or not self.step.mixing.linear
-        return "" if plain or self.step.matrix[v, u] == 1 else f"× {_short(self.step.matrix[v, u])}"
-
-    def arrow(self, v: int, u: int, points: Floats) -> str:
-        along = (points[v] - points[u]) / (np.linalg.norm(points[v] - points[u]) or 1)
-        across = np.array([-along[1], along[0]])
-        # Dashed, open and halfway along, where an arc's own head is solid and at its end.
-        head = 0.42 * points[u] + 0.58 * points[v]
-        line = "M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*points[u], *head)
-        corners = head - 9 * along + 6 * across, head, head - 9 * along - 6 * across
-        chevron = "M{:.0f} {:.0f}L{:.0f} {:.0f}L{:.0f} {:.0f}".format(*np.ravel(corners))
-        x, y = 0.66 * points[u] + 0.34 * points[v]
-        return (
-            f'<g class="when-lit arrow" data-key="m{v}-{u}">'
-            f'<path stroke-dasharray="5 6" d="{line}"/><path d="{chevron}"/>'
-            f'<text x="{x:.0f}" y="{y:.0f}">{self.times(v, u)}</text></g>'
-        )
-
-    def node(self, v: int, points: Floats) -> str:
-        """Its rows stand above or below it, on the side that has fewer edges."""
-        (x, y), others = points[v], [u for u in self.senders[v] if u != v]
-        below = float((points[others, 1] - y).sum()) < -1
-        beside = [u for u in others if (points[u, 1] - y) * (1 if below else -1) > 1]
-        # An edge that runs straight through them would strike them out.
-        middle = x - 34 * (float(np.sign(np.rint((points[beside, 0] - x).sum()))) or -bool(beside))
-        top = y + _RADIUS + 14 if below else y - _RADIUS - 34
-
-        def row(stage: str, rows: Numbers) -> str:
-            spans = (
-                f'<tspan data-key="{stage}{v}-{j}">{_short(value)}</tspan>'
-                for j, value in enumerate(rows[v][:4])
-            )
-            return f"({', '.join(spans)}{' …' * (rows.shape[1] > 4)})"
-
-        own = f'<tspan class="when-lit own" data-key="m{v}-{v}"> {self.times(v, v)}</tspan>'
-        texts = [f'<text x="{middle:.0f}" y="{top:.0f}">{row("h", self.step.before)}{own}</text>']
-        for stage in self.stages:
-            value = row(stage, self.values[stage]) if self.results == "shown" else "?"
-            texts.append(
-                f'<text class="when-lit new" data-key="stage-{stage}" x="{middle:.0f}" '
-                f'y="{top + 20:.0f}">→ {value}</text>'
-            )
-        return (
-            f'<g class="rows">{"".join(texts)}</g><g class="vertex" data-key="n{v}" tabindex="0" '
-            f'role="img" aria-label="Node {escape(self.graph.names[v])}" '
-            f'data-lights="{self.of_node(v)}"><circle cx="{x:.0f}" cy="{y:.0f}" r="{_RADIUS}"/>'
-            f'<text x="{x:.0f}" y="{y:.0f}">{short_name(self.graph.names[v], 3)}</text></g>'
-        )
-
-
-def _short(number: numerals.Number) -> str:
-    text = brief(number)
-    return f"{float(number):.3g}".replace("-", "−") if text[0] == "≈" else text
 
 
 def _sign(text: str) -> str:

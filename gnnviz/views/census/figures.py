@@ -1,17 +1,11 @@
-"""A census as a table and a plot, and its pairs as cards. The styles are in census.css."""
+"""A census as a table and a plot. The styles are in census.css."""
 
 import math
-from collections.abc import Sequence
 from html import escape
-
-import plotly.graph_objects as go
 
 from gnnviz.comparison.methods import WL
 from gnnviz.figures import palette
-from gnnviz.figures.plots import chart
-from gnnviz.figures.thumbnails import thumbnail
-from gnnviz.graphs.batch import join
-from gnnviz.graphs.graph import Graph
+from gnnviz.figures.plots import Chart, axis, chart, rule
 from gnnviz.studies.census.tally import Row, Tally
 
 HEIGHT = 280
@@ -48,7 +42,8 @@ def _depths(tally: Tally) -> list[int]:
 def table(tally: Tally) -> str:
     depths, unbounded = _depths(tally), tally.options.layers is None
     head = "".join(f'<th scope="col">{k}</th>' for k in depths)
-    head += '<th scope="col" title="At any depth, however great">any</th>' * unbounded
+    if unbounded:
+        head += '<th scope="col" title="At any depth, however great">any</th>'
     wl, body = tally.rows[0], []
     for row, (colour, dash, width) in zip(tally.rows, _lines(tally), strict=True):
         pattern = {"solid": "", "dot": "2 3", "dashdot": "8 3 2 3"}[dash]
@@ -76,71 +71,39 @@ def _cell(count: int, wl: int) -> str:
     return f'<td class="{kind}">{count:,}</td>'
 
 
-def plot(tally: Tally) -> go.Figure:
+def plot(tally: Tally) -> Chart:
     """The scale is logarithmic in one more than the count, so that it can show 0."""
 
     def height(count: int) -> float:
         return math.log10(1 + count)
 
-    def trace(row: Row, colour: str, dash: str, width: float) -> go.Scatter:
+    def trace(row: Row, colour: str, dash: str, width: float) -> Chart:
         counts = [row.at(k) for k in range(last + 1)]
-        return go.Scatter(
-            y=list(map(height, counts)),
-            customdata=counts,
-            mode="lines+markers" if row.method.kind == "network" or not last else "lines",
-            line={"color": colour.removesuffix("70"), "dash": dash, "width": width},
-            opacity=0.45 if row.method == WL else 1,
-            hovertemplate=f"{escape(row.method.title)}: %{{customdata:,}}<extra></extra>",
-        )
+        return {
+            "y": list(map(height, counts)),
+            "customdata": counts,
+            "mode": "lines+markers" if row.method.kind == "network" or not last else "lines",
+            "line": {"color": colour.removesuffix("70"), "dash": dash, "width": width},
+            "opacity": 0.45 if row.method == WL else 1,
+            "hovertemplate": f"{escape(row.method.title)}: %{{customdata:,}}<extra></extra>",
+        }
 
     last, most = _last_depth(tally), max(max(row.counts[0] for row in tally.rows), 1)
     ticks = [0, *(10**k for k in range(len(str(most)) + 1))]
-    figure = chart(
+    floor = rule("y", height(tally.isomorphic), width=1, dash="dash")
+    exact = tally.duplicates == tally.isomorphic
+    words = "isomorphic duplicates" if exact else "duplicates and look-alikes"
+    floor["label"] = {"text": words, "textposition": "start", "yanchor": "top"}
+    return chart(
         [trace(row, *line) for row, line in zip(tally.rows, _lines(tally), strict=True)],
         HEIGHT,
         hovermode="x unified",
-        xaxis={"title": "depth", "dtick": 1 + last // 16, "fixedrange": True},
-        yaxis={
-            "title": "pairs left together",
-            "tickvals": list(map(height, ticks)),
-            "ticktext": [f"{tick:,}" for tick in ticks],
-            "range": [-0.04 * height(most), 1.08 * height(most)],
-            "fixedrange": True,
-        },
+        xaxis=axis("depth", dtick=1 + last // 16),
+        yaxis=axis(
+            "pairs left together",
+            tickvals=list(map(height, ticks)),
+            ticktext=[f"{tick:,}" for tick in ticks],
+            range=[-0.04 * height(most), 1.08 * height(most)],
+        ),
+        shapes=[floor] if tally.isomorphic else [],
     )
-    if tally.isomorphic:
-        figure.add_hline(
-            height(tally.isomorphic),
-            line={"color": palette.CONTEXT, "width": 1, "dash": "dash"},
-            annotation_text="isomorphic duplicates"
-            if tally.duplicates == tally.isomorphic
-            else "duplicates and look-alikes",
-            annotation_position="bottom left",
-        )
-    return figure
-
-
-def card(
-    graphs: Sequence[Graph], title: str, text: str, action: str, names: Sequence[str] = ()
-) -> str:
-    """Two graphs, coloured by their own labels if they have any, and a button that opens them."""
-    batch = join(graphs)
-    drawings = []
-    for g, graph in enumerate(graphs):
-        nodes = range(len(batch))[batch.nodes_of(g)]
-        if len(batch.features.values) > 1:
-            texts = [batch.features.label(node) for node in nodes]
-            drawings.append(thumbnail(graph, batch.features.codes[batch.nodes_of(g)], texts))
-        else:
-            drawings.append(thumbnail(graph))
-    named = "".join(f'<span title="{escape(name)}">{escape(name)}</span>' for name in names)
-    return (
-        f'<div class="card"><header><b>{escape(title)}</b><button data-action="{action}" '
-        f'aria-label="Open in Explore: {escape(title)}">Open in Explore</button></header>'
-        f'<div class="two">{"".join(drawings)}</div><div class="named">{named}</div>'
-        f'<span class="faint">{escape(text)}</span></div>'
-    )
-
-
-def cards(each: Sequence[str], kind: str = "") -> str:
-    return f'<div class="cards {kind}">{"".join(each)}</div>'

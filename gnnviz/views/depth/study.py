@@ -11,7 +11,7 @@ from gnnviz.models.architectures import distinct_titles
 from gnnviz.studies.depth.influence import farthest, influence
 from gnnviz.studies.depth.smoothing import Smoothing, smoothing
 from gnnviz.studies.depth.stack import Stack, inputs_of
-from gnnviz.views.workspace.layers import DepthState
+from gnnviz.views.depth.state import DepthState
 
 _EVERY_LAYER = 250  # nodes and arcs; past this, influence is found for one layer at a time
 Shares = dict[int, Floats]  # by layer

@@ -1,7 +1,5 @@
 """The board's contents, with what its controls need, as its script takes them."""
 
-from collections.abc import Callable
-from dataclasses import fields
 from functools import cache
 from typing import Any
 
@@ -9,25 +7,10 @@ from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.direction import DIRECTIONS
 from gnnviz.graphs.document import document
 from gnnviz.graphs.features import NO_EDGE_LABELS
-from gnnviz.graphs.graph import Graph
-from gnnviz.models.architectures.stored import briefly
 from gnnviz.views.explore.columns import Contents
 from gnnviz.views.workspace import Workspace, from_example
-from gnnviz.views.workspace.workspace import Choices, too_large_to_draw
 
 _HINT = "Point at a node to see its class everywhere. Click two nodes to compare them."
-
-
-def for_browser(workspace: Workspace, keep: Callable[[Graph], str]) -> dict[str, Any]:
-    """A link's JSON, with the key that `keep` gives in place of each large graph."""
-    return {
-        "graphs": [
-            {"kept": keep(graph)} if too_large_to_draw(graph) else document(graph)
-            for graph in workspace.graphs
-        ],
-        "models": list(map(briefly, workspace.models)),
-        **{field.name: getattr(workspace, field.name) for field in fields(Choices)},
-    }
 
 
 def reply(workspace: Workspace, shown: Contents) -> dict[str, Any]:

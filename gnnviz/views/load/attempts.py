@@ -1,18 +1,23 @@
 """What a worker makes of a visitor's file."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from gnnviz.errors import InputError, counted, quoted
-from gnnviz.formats import Opening
+from gnnviz.formats.data_sets import DataSet
 from gnnviz.formats.preview import Preview, preview_of
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.positions import placed
+from gnnviz.jobs.cancellation import Cancelled
+from gnnviz.jobs.placement import place, reading
 from gnnviz.jobs.progress import report
+from gnnviz.views.shell.host import Host
 from gnnviz.views.workspace.workspace import too_large_to_draw
 
 _SAMPLED = 300  # graphs
+_PREVIEWED = 2_500  # molecules
+_PATIENCE = 0.5  # seconds before a progress bar is worth showing
+_SLOWER = 20  # RDKit, than a table of as many bytes
 
 
 @dataclass(frozen=True)
@@ -29,12 +34,12 @@ class Opened:
     def account(self) -> str:
         """Of what was read, for Explore."""
         graph, count = self.first, self.collection.count
-        own = ", with its own positions" * self.placed_by_file
-        said = [f"Read as {self.collection.format}: {graph.description}{own}."]
+        placing = ", with its own positions" if self.placed_by_file else ""
+        said = [f"Read as {self.collection.format}: {graph.description}{placing}."]
         if count > 1:
             said.append(f"Pick among the {counted(count - 1, 'other')} in Load, Data set.")
         if unused := [quoted(name, 20) for name in graph.node_attributes if name != graph.features]:
-            listed = ", ".join(unused[:4]) + ", …" * (len(unused) > 4)
+            listed = ", ".join(unused[:4]) + (", …" if unused[4:] else "")
             said.append(f"Features, under More, now offers {listed}.")
         if unused := [quoted(name, 20) for name in graph.edge_attributes if not graph.molecule]:
             said.append(f"Edge labels, under More, offers {', '.join(unused[:4])}.")
@@ -50,10 +55,14 @@ class Attempt:
     nodes: Preview | None
 
 
-def attempt(opening: Opening, data: bytes, title: str) -> Attempt:
+def attempt(data_set: DataSet, most: int | None, cancelled: Cancelled) -> Attempt:
+    """With `most`, it stops after so many molecules."""
     outcome: Opened | InputError
+    opening = data_set.opening(most)
+    report(0, "Reading")
     try:
-        collection = weighed(opening.read, data, title)
+        collection = data_set.read(opening)
+        _ = collection.weight  # which the server would be slow to find
         graph = collection.pick(0)
         first = graph if too_large_to_draw(graph) else placed(graph)
         others = map(collection.make, range(1, min(collection.count, _SAMPLED)))
@@ -64,9 +73,21 @@ def attempt(opening: Opening, data: bytes, title: str) -> Attempt:
     return Attempt(outcome, preview_of(opening.source), preview_of(opening.node_source, True))
 
 
-def weighed(read: Callable[..., Collection], *arguments: object) -> Collection:
-    """A collection that knows its weight, which the server would be slow to find."""
-    report(0, "Reading")
-    collection = read(*arguments)
-    _ = collection.weight
-    return collection
+def previewed(data_set: DataSet, host: Host) -> Attempt:
+    return _attempted(data_set, _PREVIEWED, reading(data_set.size), host)
+
+
+def opened(data_set: DataSet, host: Host) -> Opened:
+    """The whole of it. Raises what is wrong with it."""
+    outcome = previewed(data_set, host).outcome
+    if isinstance(outcome, Opened) and not outcome.whole:
+        outcome = _attempted(data_set, None, reading(_SLOWER * data_set.size), host).outcome
+    if isinstance(outcome, InputError):
+        raise InputError(str(outcome))
+    return outcome
+
+
+def _attempted(data_set: DataSet, most: int | None, seconds: float, host: Host) -> Attempt:
+    """A small file is a short job, so that it never waits for races or a census."""
+    key, long = (replace(data_set, features=()).key, most), place(seconds) == "long"
+    return host.jobs.result(key, attempt, data_set, most, patience=_PATIENCE, long=long)

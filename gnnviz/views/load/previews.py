@@ -34,20 +34,23 @@ def table(preview: Preview, features: Collection[str] = ()) -> str:
     def heading(name: str) -> str:
         return f"<b>{roles.get(name, '&nbsp;')}</b>{short(name, 22)}"
 
-    tops = ["line", *(heading(headings[i]) for i in shown), *[f"{more:,} more"] * bool(more)]
+    rest, dots = ([f"{more:,} more"], ["…"]) if more else ([], [])
+    tops = ["line", *(heading(headings[i]) for i in shown), *rest]
     body = [
         row(
             [
                 str(line),
                 *(short("".join(cells[i : i + 1]), 22) for i in shown),
-                *["…"] * bool(more),
+                *dots,
             ],
             kind="skipped" if line < (found.header or 0) else "",
         )
         for line, cells in preview.rows
         if line != found.header
     ]
-    return f'<div class="rows" tabindex="0"><table>{row(tops, "th")}{"".join(body)}</table></div>'
+    return (
+        f'<div class="file-rows" tabindex="0"><table>{row(tops, "th")}{"".join(body)}</table></div>'
+    )
 
 
 def outcome(graph: Graph, summary: str, notes: Sequence[str]) -> str:
@@ -59,6 +62,6 @@ def outcome(graph: Graph, summary: str, notes: Sequence[str]) -> str:
         else thumbnail(graph)
     )
     return (
-        f'<div class="outcome">{drawing}'
+        f'<div class="as-read">{drawing}'
         f'<div role="status"><p>{escape(summary)}</p><ul>{said}</ul></div></div>'
     )

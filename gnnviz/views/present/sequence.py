@@ -13,8 +13,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from gnnviz import limits, links
 from gnnviz.errors import InputError
 from gnnviz.gallery import DEFAULT
-from gnnviz.views.workspace import pages
-from gnnviz.views.workspace.layers import ByHandState, DepthState
 from gnnviz.views.workspace.stored import from_link
 from gnnviz.views.workspace.workspace import Runner, Workspace, from_example, here
 
@@ -22,14 +20,6 @@ FORMAT, VERSION, SUFFIX = "gnnviz-sequence", 1, ".sequence.json"
 Page = Literal[
     "explore", "by-hand", "depth", "aggregators", "scalers", "train", "census", "lessons"
 ]
-STATES: Mapping[str, type[pages.PageState]] = {
-    "by-hand": ByHandState,
-    "depth": DepthState,
-    "aggregators": pages.AggregatorsState,
-    "scalers": pages.ScalersState,
-    "train": pages.TrainState,
-    "census": pages.CensusState,
-}
 QUERY_NAMES = ("w", "example", "s", "lesson", "step")
 TITLE, ANSWER = 200, 2_000  # characters
 
@@ -38,8 +28,10 @@ class _Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class View(_Part):
-    """Attributes:
+class Slide(_Part):
+    """One saved view.
+
+    Attributes:
     answer: Plain text, with TeX between dollar signs. It is hidden until it is asked for.
     tab: Whether to show the page's open tab, in place of its main figure.
     """
@@ -59,20 +51,12 @@ class View(_Part):
             return from_link(self.query["w"], slowly)
         return from_example(self.query.get("example", DEFAULT))
 
-    def state(self) -> pages.PageState | None:
-        """None for Explore and for a lesson's step."""
-        if not (schema := STATES.get(self.page)):
-            return None
-        return (
-            links.unpack(self.query["s"], pages.VERSION, schema) if "s" in self.query else schema()
-        )
-
 
 class Sequence(_Part):
     title: str = Field(default="", max_length=TITLE)
-    views: tuple[View, ...] = Field(default=(), max_length=limits.VIEWS)
+    views: tuple[Slide, ...] = Field(default=(), max_length=limits.VIEWS)
 
-    def with_views(self, views: list[View]) -> Self:
+    def with_views(self, views: list[Slide]) -> Self:
         limits.check(len(views), limits.VIEWS, "views", "The sequence")
         return self.model_copy(update={"views": tuple(views)})
 
@@ -80,9 +64,11 @@ class Sequence(_Part):
         """For `/present?q=`. `links.fits` says whether it is short enough."""
         return links.pack(VERSION, self.model_dump(mode="json", exclude_defaults=True))
 
+    def to_json(self) -> dict[str, object]:
+        return {"format": FORMAT, "version": VERSION, **self.model_dump(mode="json")}
+
     def to_file(self) -> bytes:
-        whole = {"format": FORMAT, "version": VERSION, **self.model_dump(mode="json")}
-        return json.dumps(whole, indent=1).encode()
+        return json.dumps(self.to_json(), indent=1).encode()
 
 
 class _File(Sequence):
@@ -92,6 +78,10 @@ class _File(Sequence):
 
 def sequence_from_link(link: str) -> Sequence:
     return links.unpack(link, VERSION, Sequence)
+
+
+def sequence_from_json(whole: Mapping[str, object]) -> Sequence:
+    return sequence_from_file(json.dumps(whole).encode())
 
 
 def is_sequence_file(data: bytes) -> bool:

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
-import plotly.graph_objects as go
 
 from gnnviz.figures import maths, palette
 from gnnviz.figures.markup import row
-from gnnviz.figures.plots import LEGEND, chart, signed_heat_map
+from gnnviz.figures.plots import LEGEND, Chart, axis, chart, rule, signed_heat_map
 from gnnviz.models.aggregation import ties
 from gnnviz.models.aggregation.arithmetic import brief, rounded, working
 from gnnviz.models.aggregation.scalers import scaler_name
@@ -84,23 +83,23 @@ def sum_from_mean(multisets: Sequence[Columns], alpha: float, delta: float) -> s
     )
 
 
-def followers(counts: Sequence[int]) -> tuple[go.Figure, str]:
+def followers(counts: Sequence[int]) -> tuple[Chart, str]:
     """The accounts on a linear and a logarithmic line, and whom the second is nearer on each."""
     scales = {
         "linear: <i>d</i>": list(map(float, counts)),
         "log: ln(<i>d</i> + 1)": [math.log1p(c) for c in counts],
     }
     traces = [
-        go.Scatter(
-            x=[values[i] / (max(values) or 1) for values in scales.values()],
-            y=list(scales),
-            mode="markers+text",
-            text=str(i + 1),
-            textfont={"color": "white"},
-            marker={"size": 26, "color": palette.SERIES[i]},
-            customdata=[values[i] for values in scales.values()],
-            hovertemplate="%{customdata:,.2f}<extra></extra>",
-        )
+        {
+            "x": [values[i] / (max(values) or 1) for values in scales.values()],
+            "y": list(scales),
+            "mode": "markers+text",
+            "text": str(i + 1),
+            "textfont": {"color": "white"},
+            "marker": {"size": 26, "color": palette.SERIES[i]},
+            "customdata": [values[i] for values in scales.values()],
+            "hovertemplate": "%{customdata:,.2f}<extra></extra>",
+        }
         for i in range(3)
     ]
     first, second, third = counts
@@ -121,28 +120,28 @@ def followers(counts: Sequence[int]) -> tuple[go.Figure, str]:
             f"On a {scale} scale, account 2 is **{nearer}**: {gaps[0]} from 1, and "
             f"{gaps[1]} from 3."
         )
-    axis = {"title": "share of the largest", "tickformat": ".0%", "range": [-0.04, 1.04]}
-    return chart(traces, 220, xaxis=axis, yaxis={"range": [1.6, -0.6]}), "  \n".join(sentences)
+    shares = axis("share of the largest", tickformat=".0%", range=[-0.04, 1.04])
+    return chart(traces, 220, xaxis=shares, yaxis={"range": [1.6, -0.6]}), "  \n".join(sentences)
 
 
-def by_depth(sizes: dict[str, tuple[Sizes, Sizes]], field: str, times: int) -> go.Figure:
+def by_depth(sizes: dict[str, tuple[Sizes, Sizes]], field: str, times: int) -> Chart:
     """Solid lines are on the given degrees, and dotted ones on the larger."""
     traces = [
-        go.Scatter(
-            y=getattr(own, field),
-            name=scheme + f", degrees × {times}" * larger,
-            mode="lines+markers",
-            line={"color": palette.SCHEMES[scheme], "dash": "dot" if larger else "solid"},
-            marker={"symbol": symbol + "-open" * larger, "size": 7},
-            hovertemplate="layer %{x}: %{y:.3g}",
-        )
+        {
+            "y": getattr(measured, field),
+            "name": f"{scheme}, degrees × {times}" if larger else scheme,
+            "mode": "lines+markers",
+            "line": {"color": palette.SCHEMES[scheme], "dash": "dot" if larger else "solid"},
+            "marker": {"symbol": f"{symbol}-open" if larger else symbol, "size": 7},
+            "hovertemplate": "layer %{x}: %{y:.3g}",
+        }
         for (scheme, pair), symbol in zip(
             sizes.items(), ("square", "circle", "diamond"), strict=True
         )
-        for larger, own in enumerate(pair)
+        for larger, measured in enumerate(pair)
     ]
-    axis = {"title": f"{field} size", "type": "log", "exponentformat": "power"}
-    return chart(traces, 380, xaxis={"title": "layer", "dtick": 1}, yaxis=axis, **LEGEND)
+    sizes_axis = axis(f"{field} size", type="log", exponentformat="power")
+    return chart(traces, 380, xaxis=axis("layer", dtick=1), yaxis=sizes_axis, **LEGEND)
 
 
 def growth(sizes: dict[str, tuple[Sizes, Sizes]], times: int) -> str:
@@ -163,7 +162,7 @@ def growth(sizes: dict[str, tuple[Sizes, Sizes]], times: int) -> str:
     return f'<table class="roomy">{"".join(rows)}</table>'
 
 
-def block_map(blocks: Blocks, towers: int) -> go.Figure:
+def block_map(blocks: Blocks, towers: int) -> Chart:
     """U's input above its output, with a line between towers."""
     hover = "%{y}, entry %{x}: %{z:.4g}<extra></extra>"
     trace = signed_heat_map(
@@ -175,18 +174,14 @@ def block_map(blocks: Blocks, towers: int) -> go.Figure:
         ygap=1,
     )
     width = len(blocks.output)
-    figure = chart(
-        [trace],
-        420,
-        yaxis={"autorange": "reversed", "showgrid": False},
-        xaxis={"title": "entry", "dtick": max(1, width // 16)},
+    walls = [
+        rule("x", edge - 0.5, width=3) | {"yref": "y", "y0": -0.5, "y1": len(blocks.rows) - 0.5}
+        for edge in range(width // towers, width, width // towers)
+    ]
+    rows = {"autorange": "reversed", "showgrid": False}
+    return chart(
+        [trace], 420, yaxis=rows, xaxis=axis("entry", dtick=max(1, width // 16)), shapes=walls
     )
-    for edge in range(width // towers, width, width // towers):
-        line = {"color": palette.CONTEXT, "width": 3}
-        figure.add_shape(
-            type="line", x0=edge - 0.5, x1=edge - 0.5, y0=-0.5, y1=len(blocks.rows) - 0.5, line=line
-        )
-    return figure
 
 
 def parameters(counts: dict[int, dict[str, int]], chosen: int) -> str:

@@ -1,27 +1,22 @@
-"""What a question gives, without its results. The styles are in ui/static/lesson.css."""
+"""Cards for what a question gives, without its results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from html import escape
 
 from gnnviz.figures import maths
+from gnnviz.figures.markup import tag
 
-NOTE = "Answer the question, and the results appear here."
 
-
-def cards(given: Iterable[tuple[str, str]]) -> str:
+def cards(*given: tuple[str, str]) -> str:
     """Each is a title, and markup."""
-    shown = "".join(f"<section><h3>{escape(title)}</h3>{body}</section>" for title, body in given)
-    return f'<div class="givens">{shown}</div>{note()}'
-
-
-def note() -> str:
-    return f'<p class="faint waiting">{NOTE}</p>'
+    shown = (tag("section", tag("h3", escape(title)), markup) for title, markup in given)
+    return tag("div", *shown, class_="givens")
 
 
 def words(text: str) -> str:
     """Plain text, with formulas between dollar signs."""
-    return f"<p>{maths.sentence(text, tall=True)}</p>"
+    return tag("p", maths.sentence(text, tall=True))
 
 
-def each(texts: Sequence[str]) -> str:
+def each(texts: Iterable[str]) -> str:
     return "".join(map(words, texts))

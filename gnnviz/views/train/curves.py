@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gnnviz.figures import palette
-from gnnviz.figures.plots import Plain, plain_chart
+from gnnviz.figures.plots import Chart, chart
 from gnnviz.graphs.graph import Floats
 from gnnviz.studies.training import summary
 from gnnviz.studies.training.records import History
@@ -29,13 +29,13 @@ def _series(history: History, model: int, split: str, field: str) -> Floats:
         ]
         for r in _repeats(history)
     ]
-    return np.array([own[: min(map(len, rows))] for own in rows], float)
+    return np.array([run[: min(map(len, rows))] for run in rows], float)
 
 
-def curves(history: History, held_out: str) -> Plain:
+def curves(history: History, held_out: str) -> Chart:
     """Loss on the left. Accuracy under its ceilings, or the error, on the right."""
     overview, epochs = history.overviews[-1], history.plan.settings.epochs
-    traces: list[Plain] = []
+    traces: list[Chart] = []
     for field, axes in (("loss", {}), (overview.measure, {"xaxis": "x2", "yaxis": "y2"})):
         for model, colour in enumerate(palette.MODELS[: len(history.plan.models)]):
             for split in ("train", held_out)[: 1 + overview.held_out]:
@@ -56,7 +56,7 @@ def curves(history: History, held_out: str) -> Plain:
     elif overview.measure == "rmse":  # an untrained model can be far worse than the mean
         latest = [trace["y"][-1] for trace in traces if "yaxis" in trace and len(trace["y"])]
         measure["range"] = [0, 1.15 * max(1.2 * (overview.constant[held_out].rmse or 0), *latest)]
-    return plain_chart(
+    return chart(
         traces,
         HEIGHT,
         xaxis={**x, "domain": [0, 0.34]},
@@ -68,7 +68,7 @@ def curves(history: History, held_out: str) -> Plain:
     )
 
 
-def _curve(values: Floats, model: int, split: str) -> Plain:
+def _curve(values: Floats, model: int, split: str) -> Chart:
     width, dash = (2.5, "solid") if split == "train" else (2, "dot")
     return {
         "y": values.tolist(),
@@ -78,7 +78,7 @@ def _curve(values: Floats, model: int, split: str) -> Plain:
     }
 
 
-def _tip(values: Floats, model: int, epochs: int) -> Plain:
+def _tip(values: Floats, model: int, epochs: int) -> Chart:
     """The model's number, for those who cannot use colour."""
     return {
         "x": [len(values) - 1 + epochs * (0.03 + 0.055 * model)],
@@ -92,7 +92,7 @@ def _tip(values: Floats, model: int, epochs: int) -> Plain:
     }
 
 
-def _band(mean: Floats, std: Floats, colour: str) -> Plain:
+def _band(mean: Floats, std: Floats, colour: str) -> Chart:
     x = np.arange(len(mean))
     return {
         "x": np.r_[x, x[::-1]],
@@ -107,13 +107,13 @@ def _band(mean: Floats, std: Floats, colour: str) -> Plain:
 
 def _ceiling_label(names: list[str]) -> str:
     models = [name for name in names if name != "WL"]
-    whose = f"model{'s' * (len(models) > 1)} {', '.join(models)}"
+    whose = f"model{'s' if models[1:] else ''} {', '.join(models)}"
     if "WL" in names:
-        return "WL ceiling" + f", also for {whose}" * bool(models)
+        return f"WL ceiling, also for {whose}" if models else "WL ceiling"
     return f"ceiling for {whose}"
 
 
-def _loss_axis(traces: list[Plain]) -> dict[str, Any]:
+def _loss_axis(traces: list[Chart]) -> dict[str, Any]:
     """Logarithmic, over at least one power of ten, so that its ticks are few and round."""
     logs = np.log10(np.concatenate([t["y"] for t in traces if "yaxis" not in t]).clip(1e-12))
     low, high = logs.min(initial=0), logs.max(initial=-12)
@@ -133,7 +133,9 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
     owners: dict[float, list[str]] = {}
     if accuracy:
         ceilings = np.mean([[o.wl_ceiling or 0, *o.ceilings] for o in overviews], axis=0)
-        for name, level in zip(["WL", "1", "2", "3", "4"], ceilings.tolist(), strict=False):
+        for name, level in zip(
+            ["WL", *map(str, range(1, len(ceilings)))], ceilings.tolist(), strict=True
+        ):
             owners.setdefault(level, []).append(name)
 
     def line(level: float, text: str, place: str, width: float, dash: str) -> dict[str, Any]:

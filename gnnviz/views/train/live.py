@@ -4,7 +4,7 @@ from typing import Any
 
 from gnnviz.figures import palette
 from gnnviz.figures.markup import short
-from gnnviz.figures.plots import Plain, plain_chart
+from gnnviz.figures.plots import Chart, chart
 from gnnviz.models.architectures import distinct_titles
 from gnnviz.studies.training.records import History, Scatter
 from gnnviz.views.train.curves import HEIGHT
@@ -12,16 +12,17 @@ from gnnviz.views.train.curves import HEIGHT
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star", "triangle-down")
 
 
-def panels(history: History) -> Plain:
+def panels(history: History) -> Chart:
     """A panel a model."""
     overview, count = history.overviews[-1], len(history.views)
-    columns, rows = min(count, 2), 1 + (count > 2)
+    columns = min(count, 2) if count <= 4 else 3
+    rows = -(-count // columns)
     traces: list[Any] = []
     layout: dict[str, Any] = {"annotations": []}
     for i, (name, view) in enumerate(
         zip(distinct_titles(history.plan.models), history.views, strict=True)
     ):
-        suffix, (row, column) = str(i + 1) * bool(i), divmod(i, columns)
+        suffix, (row, column) = str(i + 1) if i else "", divmod(i, columns)
         across, top = [column / columns + 0.04, (column + 1) / columns - 0.02], 1 - row / rows
         frame: dict[str, Any] = {
             "showgrid": False,
@@ -35,11 +36,11 @@ def panels(history: History) -> Plain:
             "anchor": f"x{suffix}",
         }
         collapsed = view and overview.classes and not view.points.any()
+        every = f"every {'node' if overview.on_nodes else 'graph'}"
         title = {
             "text": f'<span style="color:{palette.MODELS[i]}">■</span> <b>{i + 1}</b> '
-            + short(name, 22)
-            + f"<br>one vector for every {'node' if overview.on_nodes else 'graph'}"
-            * bool(collapsed),
+            + short(name.removeprefix("Aggregator: "), 22 if columns < 3 else 11)
+            + (f"<br>one vector for {'all' if columns > 2 else every}" if collapsed else ""),
         }
         layout["annotations"].append(
             {
@@ -55,8 +56,8 @@ def panels(history: History) -> Plain:
         )
         if view:
             drawn = _points(view, overview.classes)
-            traces += [own | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for own in drawn]
-    return plain_chart(traces, HEIGHT, uirevision=history.plan.id, **layout)
+            traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
+    return chart(traces, HEIGHT, uirevision=history.plan.id, **layout)
 
 
 def legend(classes: tuple[str, ...]) -> str:
@@ -65,7 +66,7 @@ def legend(classes: tuple[str, ...]) -> str:
         f'<span style="color:{palette.of_class(i)[0]}">{glyph}</span>&nbsp;{short(name)}'
         for i, (name, glyph) in enumerate(zip(classes, "●◆■▲✚✖★▼", strict=False))
     )
-    return ", ".join(marks) + ", …" * (len(classes) > len(_SYMBOLS))
+    return ", ".join(marks) + (", …" if len(classes) > len(_SYMBOLS) else "")
 
 
 def _points(view: Scatter, classes: tuple[str, ...]) -> list[dict[str, Any]]:

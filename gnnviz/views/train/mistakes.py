@@ -6,25 +6,24 @@ import numpy as np
 
 from gnnviz.errors import counted
 from gnnviz.figures import palette
-from gnnviz.figures.markup import row, short
+from gnnviz.figures.markup import row, short, tag
 from gnnviz.models.aggregation.arithmetic import rounded
 from gnnviz.studies.training import predictions
 from gnnviz.studies.training.predictions import Predicted, Units
 from gnnviz.studies.training.summary import Figure
+from gnnviz.views.shell import controls
 
-Opener = Callable[[int], str]  # the markup that opens a unit
+Opener = Callable[[int], controls.Attributes]  # for a control that opens a graph or a node
 WORST = 12
 _MOST_CLASSES, _MOST_POINTS, _SIDE = 20, 1_500, 260
 
 
-def overview(units: Units, predicted: Predicted, clickable: bool = False) -> str:
+def overview(units: Units, predicted: Predicted, opener: Opener | None = None) -> str:
     """Nothing, if no target is known."""
     if not len(rows := predictions.scored(units, predicted)):
         return ""
-    unit = "test " * bool((predicted.parts >= 0).any()) + (
-        "graph" if units.nodes is None else "node"
-    )
-    among = counted(len(rows), unit)
+    unit = "graph" if units.nodes is None else "node"
+    among = counted(len(rows), f"test {unit}" if (predicted.parts >= 0).any() else unit)
     misses = predicted.values[rows, -1] - units.truth[rows, -1]
     if units.classes:
         return f"<p><b>{np.mean(misses == 0):.1%} right, of {among}</b></p>" + _confusion(
@@ -32,7 +31,7 @@ def overview(units: Units, predicted: Predicted, clickable: bool = False) -> str
         )
     error = Figure(float(np.sqrt(np.mean(misses**2))), None).show("rmse")
     title = f"{short(units.targets[-1], 50)}: RMSE {error} on {among}"
-    return f"<p><b>{title}</b></p>{_scatter(units, predicted, clickable)}"
+    return f"<p><b>{title}</b></p>{_scatter(units, predicted, opener)}"
 
 
 def _confusion(units: Units, predicted: Predicted) -> str:
@@ -50,7 +49,7 @@ def _confusion(units: Units, predicted: Predicted) -> str:
     return f'<table class="numbers roomy confusion">{"".join(rows)}</table>{more}'
 
 
-def _scatter(units: Units, predicted: Predicted, clickable: bool) -> str:
+def _scatter(units: Units, predicted: Predicted, opener: Opener | None) -> str:
     """The worst are drawn on top, and the rest thinned out if they are many."""
     ranked = predictions.worst(units, predicted)
     shown = [*ranked[WORST :: 1 + len(ranked) // _MOST_POINTS], *ranked[:WORST]]
@@ -60,12 +59,10 @@ def _scatter(units: Units, predicted: Predicted, clickable: bool) -> str:
     dots = []
     for i, (unit, (x, y)) in enumerate(zip(shown, places.tolist(), strict=True)):
         bad = i >= len(shown) - WORST
-        action = f' data-action="{unit}" cursor="pointer"' * clickable
-        dots.append(
-            f'<circle cx="{x:.1f}" cy="{_SIDE - y:.1f}" r="{3 + bad}" opacity=".75" '
-            f'fill="{palette.SERIES[bad]}"{action}>'
-            f"<title>{short(statement(units, predicted, unit), 160)}</title></circle>"
-        )
+        look = {"r": 4 if bad else 3, "opacity": 0.75, "fill": palette.SERIES[bad]}
+        action = opener(int(unit)) | {"cursor": "pointer"} if opener else {}
+        title = tag("title", short(statement(units, predicted, unit), 160))
+        dots.append(tag("circle", title, cx=f"{x:.1f}", cy=f"{_SIDE - y:.1f}", **look, **action))
     ends, edge = [rounded(float(end), 3) for end in (low, high)], _SIDE + 14
     return (
         f'<svg viewBox="-58 -4 {_SIDE + 66} {_SIDE + 36}" style="width:100%;max-width:36em" '
@@ -121,8 +118,12 @@ def _rows(
         "Predicted": [short(_spelled(units, predicted.values[u, -1]), 20) for u in shown],
         "Sure": [f"{predicted.confidence[u]:.0%}" * bool(units.classes) for u in shown],
         "Never seen": [short(unseen[u], 24) if unseen else "" for u in shown],
-        "": [opener(u) if opener else "" for u in shown],
+        "": [_button(opener(u)) if opener else "" for u in shown],
     }
     used = {heading: cells for heading, cells in columns.items() if any(cells)}
     body = "".join(map(row, zip(*used.values(), strict=True)))
     return f'<table class="standings cases">{row(used, "th")}{body}</table>'
+
+
+def _button(action: controls.Attributes) -> str:
+    return tag("button", "Open<span> in Explore</span>", type="button", **action)

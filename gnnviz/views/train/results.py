@@ -29,7 +29,7 @@ def _name(history: History, model: int) -> str:
 
 
 def standings(history: History, kernel_status: str = "skipped") -> str:
-    """The current epoch while the race is on, and then the results."""
+    """No model's scores before training, the current epoch's during it, and then the results."""
     overview, last = history.overviews[-1], history.epochs[-1]
     accuracy, with_mae = bool(overview.classes), overview.measure == "rmse"
     cells = partial(summary.cells, overview)
@@ -63,7 +63,7 @@ def standings(history: History, kernel_status: str = "skipped") -> str:
         figures = (
             partial(summary.of_model, history, model)
             if history.finished
-            else partial(summary.figures, [scores] if scores else [])
+            else partial(summary.figures, [scores] if scores and history.done else [])
         )
         start = [_name(history, model), f"{overview.parameters[model]:,}", *ceiling(model)]
         rows.append(row([*start, *cells(figures), _remark(history, model)]))

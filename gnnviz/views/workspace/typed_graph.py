@@ -3,8 +3,11 @@
 import json
 import re
 from functools import lru_cache
+from typing import Annotated
 
-from gnnviz import limits
+from pydantic import AfterValidator, Field, ValidationInfo
+
+from gnnviz import limits, links
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats import read_bytes
 from gnnviz.graphs import named
@@ -61,6 +64,14 @@ def chosen_graph(text: str, workspace: Workspace | None, most: int) -> Graph:
 
 
 _in_use = lru_cache(maxsize=8)(in_use)  # so that a page's caches meet the same graph again
+
+
+def _as_it_was_read(text: str, info: ValidationInfo) -> str:
+    return simplified(text) if links.is_before(3, info) else text
+
+
+TypedGraph = Annotated[str, Field(max_length=20_000), AfterValidator(_as_it_was_read)]
+Node = Annotated[int, Field(ge=0, lt=limits.PAGE_NODES)]
 
 
 @lru_cache(maxsize=64)

@@ -36,6 +36,6 @@ def bundle(source: Source, verdict: str, link: str | None) -> dict[str, str]:
     whole, large = base64.b64encode(page.file(source)).decode(), source.workspace.large
     html = (
         f'<div><div data-gnnviz-page="{whole}">{still}{said * (not large)}</div>{said * large}'
-        f"{hint * bool(link)}<script>{page.script('cell.js')}</script></div>"
+        f"{hint * bool(link)}<script>{page.script('views/explore/recorded/cell.js')}</script></div>"
     )
     return {"text/html": html, "image/png": picture}

@@ -9,7 +9,7 @@ from gnnviz.exports import PICTURES
 from gnnviz.views.explore import pictures
 from gnnviz.views.explore.recorded.recording import record
 from gnnviz.views.explore.recorded.source import Source
-from gnnviz.views.shell import assets as static
+from gnnviz.views.shell import assets
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
 _COMMENT = re.compile(r"^ *(//[^\n]*|/\*\*.*?\*/)$", re.M | re.S)  # on lines of its own
@@ -21,19 +21,19 @@ _NARROW = "(width < 900px)"
 @cache
 def script(entry: str) -> str:
     """As a classic script, which unlike a module loads from a disk or in a sandboxed frame."""
-    source = re.sub(r"^export default ", "void ", static.script(entry), flags=re.M)
+    source = re.sub(r"^export default ", "void ", assets.script(entry), flags=re.M)
     source = re.sub(r"^export ", "", source, flags=re.M)
     source = re.sub(r"^\s+", "", _COMMENT.sub("", source), flags=re.M)
     return f'(() => {{\n"use strict";\n{source}}})();\n'
 
 
 def styles(*more: str) -> str:
-    sheet = static.text("base.css", *static.BOARD_STYLES, "recorded.css", *more)
+    sheet = assets.text(*assets.BOARD_STYLES, *more)
     return re.sub(r"^\s+", "", sheet, flags=re.M)
 
 
 def head(title: str) -> str:
-    icon = f"data:image/svg+xml,{quote(static.text('icon.svg').strip())}"
+    icon = f"data:image/svg+xml,{quote(assets.text(assets.ICON).strip())}"
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -60,12 +60,12 @@ def page(source: Source) -> tuple[str, tuple[str, ...]]:
     titles = [graph.title[:60] or "A graph" for graph in source.workspace.graphs if len(graph)]
     # Few columns can stand side by side in a notebook's cell, or in a course page's frame.
     narrow = min(350 + 150 * len(source.contents.columns), 900)
-    sheet = styles("theme.css").replace(_NARROW, f"(width < {narrow}px)")
+    sheet = styles(assets.THEME).replace(_NARROW, f"(width < {narrow}px)")
     text = (
         f"{head(' and '.join(titles))}"
         f'<meta http-equiv="content-security-policy" content="{_POLICY}"><style>{sheet}</style>'
         f"</head><body><main>{holder(source, _ROOM)}</main>"
-        f"<script>{script('alone.js')}</script></body></html>\n"
+        f"<script>{script('views/explore/recorded/alone.js')}</script></body></html>\n"
     )
     recording = record(source, spent=len(text.encode(errors="replace")))
     return text.replace(f'"{_ROOM}"', f'"{recording.packed}"', 1), recording.left_out

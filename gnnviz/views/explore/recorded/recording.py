@@ -26,6 +26,7 @@ from gnnviz.views.explore.summaries import Summary
 from gnnviz.views.shell.packing import as_json, pack
 from gnnviz.views.workspace import Selection, Workspace
 from gnnviz.views.workspace.analysis import Analysis
+from gnnviz.views.workspace.sent import for_browser
 from gnnviz.views.workspace.stored import to_file
 from gnnviz.views.workspace.workspace import Tab
 
@@ -67,7 +68,7 @@ def _name(selection: Selection) -> str:
 
 
 def _for_browser(workspace: Workspace, variant: int) -> dict[str, Any]:
-    return results.for_browser(workspace, lambda graph: "excerpt") | {"variant": variant}
+    return for_browser(workspace, lambda graph: "excerpt") | {"variant": variant}
 
 
 class _Recorder:
@@ -96,10 +97,8 @@ class _Recorder:
     def packed(self) -> str:
         data = {
             **constants(),
-            "board": "recorded",
-            "workspace": _for_browser(self.workspace, 0),
+            "state": _for_browser(self.workspace, 0),
             "lesson": self.lesson,
-            "own": bool(self.lesson),
             "recorded": {"leftOut": " ".join(self.said)},
         }
         return pack(data, self.texts)

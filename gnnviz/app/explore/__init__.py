@@ -1,1 +1,0 @@
-"""The Explore page: its board, the route that answers it, and its dialogs."""

@@ -1,1 +1,0 @@
-"""Save views from any page as a sequence, and present it."""

@@ -1,0 +1,53 @@
+"""Fields of a state that name aggregators, scalers, models or methods. Formulas are checked."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from gnnviz import limits
+from gnnviz.comparison.methods import IDEAL, method_named
+from gnnviz.models.aggregation.aggregators import aggregator
+from gnnviz.models.aggregation.scalers import scaler
+from gnnviz.models.architectures import AGGREGATOR, preset
+from gnnviz.studies.aggregators.line_up import line_up
+
+
+def spelled(spelling: Callable[[str], str], most: int, what: str) -> AfterValidator:
+    """For a list of names or formulas, each of which is put into its standard spelling."""
+
+    def check(texts: tuple[str, ...]) -> tuple[str, ...]:
+        limits.check(len(texts), most, what, "The list")
+        return tuple(dict.fromkeys(map(spelling, texts)))
+
+    return AfterValidator(check)
+
+
+def model_name(text: str) -> str:
+    """A preset's name, or agg:A with A in its standard spelling."""
+    spec = preset(text)
+    return AGGREGATOR + spec.aggregators[0] if text.startswith(AGGREGATOR) else text
+
+
+def method_name(text: str) -> str:
+    method_named(text)
+    model = text.removeprefix(IDEAL)
+    return text.removesuffix(model) + model_name(model) if AGGREGATOR in text else text
+
+
+def _line_up(texts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(chosen.text for chosen in line_up(texts))
+
+
+Aggregators = Annotated[
+    tuple[str, ...], spelled(lambda text: aggregator(text).text, limits.AGGREGATORS, "aggregators")
+]
+Scalers = Annotated[
+    tuple[str, ...], spelled(lambda text: scaler(text).text, limits.SCALERS, "scalers")
+]
+LineUp = Annotated[
+    tuple[str, ...],
+    spelled(lambda text: aggregator(text).text, limits.MODELS, "aggregators"),
+    AfterValidator(_line_up),
+    Field(min_length=1),
+]

@@ -1,0 +1,127 @@
+"""Start, pause, step and reset a race. The race itself is kept for the visitor, in a `Seat`."""
+
+from collections.abc import Hashable
+from typing import Literal
+
+from gnnviz.errors import InputError, counted
+from gnnviz.studies.training.records import History
+from gnnviz.studies.training.scheduler import Scheduler, Training
+from gnnviz.views.shell import controls as c
+from gnnviz.views.shell.host import Host
+from gnnviz.views.shell.render import progress_bar
+from gnnviz.views.shell.visitor import Seat
+from gnnviz.views.train.plans import Planned
+
+Command = Literal["start", "pause", "step", "reset", "restart"]
+_OVER = ("finished", "failed")
+
+
+def _scheduler(host: Host) -> Scheduler:
+    if not host.server.scheduler:
+        raise InputError("Training needs the gnnviz app.")
+    return host.server.scheduler
+
+
+def _replace(seat: Seat, host: Host, planned: Planned | None, epochs: int | None = 0) -> None:
+    """With no epochs, the new race only scores the untrained models.
+
+    Only a worker can tell whether the data suit the plan, so a race that has trained is held until
+    the new one has too.
+    """
+    held = None
+    if earlier := seat.training:
+        _scheduler(host).pause(earlier)
+        if epochs != 0:
+            held = (earlier, seat.key) if earlier.history.done else earlier.replaces
+    seat.training, seat.key, seat.refusal = None, None, None
+    if planned:
+        seat.training, seat.key = Training(History(planned.plan), replaces=held), planned.key
+        _scheduler(host).resume(seat.training, epochs)
+
+
+def follow(seat: Seat, host: Host, planned: Planned | None, gives_way: bool) -> str | None:
+    """Have the seat hold the race that is planned, unless another has begun there.
+
+    With `gives_way`, as in a lesson, even that is replaced. Returns what is wrong, if anything.
+    """
+    key: Hashable = planned and planned.key
+    if (training := seat.training) and training.refused and training.replaces:
+        seat.refusal = seat.key, f"{training.message} The earlier race is kept."
+        seat.training, seat.key = training.replaces
+    # Only a change made in this tab counts, or two tabs would keep replacing each other's race.
+    changed, host.cache["planned"] = host.cache.get("planned") != key, key
+    if not seat.training or (changed and seat.key != key and (gives_way or not begun(seat))):
+        _replace(seat, host, planned)
+    if seat.training and (
+        seat.training.active or (seat.training.refused and seat.training.replaces)
+    ):
+        watchers = _scheduler(host).watchers  # each redraw costs about 20 ms, so a class gets fewer
+        host.redraw_in(0.4 if watchers <= 2 else 2 if watchers <= 40 else 5)
+    if seat.refusal and seat.refusal[0] == key:
+        return seat.refusal[1]
+    return seat.training.message if seat.training else None
+
+
+def begun(seat: Seat) -> bool:
+    return bool(seat.training and seat.training.until)
+
+
+def can_go_on(seat: Seat) -> bool:
+    return bool(seat.training and seat.training.status not in _OVER)
+
+
+def carry_out(command: Command, seat: Seat, host: Host, planned: Planned | None) -> None:
+    training, scheduler = seat.training, _scheduler(host)
+    if command == "reset":
+        _replace(seat, host, planned)
+    elif command == "pause":
+        if training:
+            scheduler.pause(training)
+    elif (
+        command != "restart"
+        and training
+        and can_go_on(seat)
+        and (begun(seat) or (planned and seat.key == planned.key))
+    ):
+        scheduler.resume(training, 1 if command == "step" else None)
+    elif planned:
+        _replace(seat, host, planned, 1 if command == "step" else None)
+
+
+def buttons(seat: Seat, planned: Planned | None, action: c.Action) -> str:
+    """Each keeps its place and none is its own opposite, so a double click does no harm."""
+    running = bool(seat.training and seat.training.active and begun(seat))
+    if can_go_on(seat):
+        label, idle = "Resume" if begun(seat) else "Start", running
+    else:
+        label, idle = "Start anew" if seat.training else "Start", not planned
+    return (
+        c.primary(label, c.call(action, "start"), disabled=idle, style="min-width:6.5em")
+        + c.button("Pause", c.call(action, "pause"), disabled=not running)
+        + c.button("One epoch", c.call(action, "step"), disabled=running or not can_go_on(seat))
+        + c.button("Reset the race", c.call(action, "reset"), disabled=not begun(seat))
+    )
+
+
+def status(training: Training, history: History, host: Host) -> str:
+    settings = history.plan.settings
+    repeat, epoch = divmod(history.done - 1, settings.epochs) if history.done else (0, -1)
+    where = f"epoch {epoch + 1} of {settings.epochs}"
+    if settings.repeats > 1:
+        where += f" in {'fold' if settings.folds else 'run'} {repeat + 1} of {settings.repeats}"
+    if training.status == "queued":
+        ahead = counted(_scheduler(host).ahead_of(training), "other race")
+        text = f"Waiting for a worker, with {ahead} ahead in the queue"
+    elif training.status == "running" and not history.epochs:
+        text = "Preparing the data…"
+    elif training.status == "running":
+        text = f"Training: {where}"
+        if left := history.seconds_left():
+            text += (
+                f", about {left:.0f} s left" if left < 120 else f", about {left / 60:.0f} min left"
+            )
+    else:
+        text = f"{training.status.capitalize()} at {where}" if training.until else "Ready to start"
+    if history.epochs:
+        text += f", on the {history.overviews[0].device}"
+    return progress_bar(history.done / history.plan.steps, text)
