@@ -107,7 +107,7 @@ def _with_workspace(asked: Asked, host: Host) -> Host:
 
 
 def _opened(asked: Asked, host: Host) -> dict[str, Any]:
-    """Every page's first state, which of them the link gave, and what is wrong with the link."""
+    """Every view's first state, which of them the link gave, and what is wrong with the link."""
     states = {name: view.state() for name, view in PAGES.items()}
     workspace, problem = None, None
     try:
@@ -123,6 +123,7 @@ def _opened(asked: Asked, host: Host) -> dict[str, Any]:
     every = {EXPLORE: workspace or from_example(DEFAULT), **states}
     return {
         "states": {name: _as_json(state, host) for name, state in every.items()},
+        "starts": {name: _as_json(VIEWS[name].state(), host) for name in VIEWS.keys() - PAGES},
         "looks": {name: view.looks for name, view in VIEWS.items()},
         "linked": given,
         "problem": problem,

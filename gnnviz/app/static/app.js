@@ -39,7 +39,7 @@ class App {
   async #start() {
     const query = Object.fromEntries(new URLSearchParams(location.search));
     const opened = await this.#opened(query);
-    this.looks = opened.looks;
+    [this.looks, this.starts] = [opened.looks, opened.starts];
     for (const [view, state] of Object.entries(opened.states)) {
       this.pages[view] = this.#store({ view, state, place: "page" });
     }
@@ -151,7 +151,8 @@ class App {
   async dialog({ view, state, then, store }, opener) {
     await opener.sent(); // so that the address bar holds its state
     if (this.#closeDialog) return;
-    const data = { view, state, place: "dialog", key: JSON.stringify([view, state]) };
+    const key = JSON.stringify([view, state]);
+    const data = { view, state: { ...this.starts[view], ...state }, place: "dialog", key };
     const shown = store ?? (view === "load" ? this.storeFor(data) : this.#store(data));
     const [holder, close] = [el("div"), button("×", "Close", () => this.#closeDialog())];
     const box = el("dialog", { class: `gnnviz-dialog ${view}` }, close, holder);

@@ -91,7 +91,7 @@ def _census(state: AggregatorsState, host: Host) -> Panes:
 
 
 def _growth(state: AggregatorsState, host: Host) -> Panes:
-    yield c.select("The messages are", _MESSAGES, c.bind(state, "messages"))
+    yield c.row(c.select("The messages are", _MESSAGES, c.bind(state, "messages")))
     growths = results.growths(state, host)
     traces = [
         {

@@ -79,8 +79,20 @@ def _scores(state: AggregatorsState, host: Host) -> Panes:
         cells = (_cell(column, place, host) for column in board.columns)
         rows.append(tag("tr", tag("td", cards.title(place, chosen)), *cells))
     if host.on_page:
-        raced = any(column.evidence == "race" for column in board.columns)
-        start = "" if raced else c.primary("Add a race", c.call(start_race))
+        training = learning.seat_of(host).training
+        racing = bool(training and training.active and training.until)
+        raced = any(
+            all(cell.text for cell in column.cells)
+            for column in board.columns
+            if column.evidence == "race"
+        )
+        start = (
+            ""
+            if raced
+            else c.primary(
+                "Racing…" if racing else "Add a race", c.call(start_race), disabled=racing
+            )
+        )
         saves = (
             c.button(kind.title, c.call(save_scores, suffix)) for suffix, kind in KINDS.items()
         )
@@ -97,7 +109,8 @@ def start_race(state: AggregatorsState, host: Host) -> None:
     planned, fault = race.plan_or_fault(learning.as_training(state, host), host)
     if not planned:
         raise InputError(fault)
-    learning.command(state, host, "restart")
+    same = learning.seat_of(host).key == planned.key
+    learning.command(state, host, "start" if same else "restart")
 
 
 def save_scores(state: AggregatorsState, host: Host, suffix: str) -> File:
