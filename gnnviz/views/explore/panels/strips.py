@@ -32,9 +32,21 @@ def strip(vector: Floats, reach: float) -> str:
         )
         return f'<span class="strip spelt">{"".join(cells)}</span>'
     stops = ",".join(map(str.__add__, colours, _stops(len(values))))
-    title = ", ".join(map(numeral, values[:_TITLED])) + ", …" * (len(values) > _TITLED)
+    title = ", ".join(map(numeral, values[:_TITLED])) + (", …" if values[_TITLED:] else "")
     style = f"background:linear-gradient(90deg,{stops})"
     return f'<span class="strip" style="{style}" title="{title}"></span>'
+
+
+def gap_marks(first: Floats, second: Floats) -> str:
+    """A thin strip that is dark where two vectors differ most, however little that is."""
+    if len(gaps := np.abs(first - second)) <= _SPELT or not gaps.any():
+        return ""
+    inks = (f"color-mix(in srgb,currentcolor {gap:.0%},transparent)" for gap in gaps / gaps.max())
+    style = (
+        f"background:linear-gradient(90deg,{','.join(map(str.__add__, inks, _stops(len(gaps))))})"
+    )
+    about = f"They differ by up to {numeral(gaps.max())}, where this is darkest."
+    return f'<span class="strip gap" style="{style}" title="{about}"></span>'
 
 
 @lru_cache(maxsize=16)
@@ -43,7 +55,7 @@ def _stops(count: int) -> list[str]:
 
 
 def colour_bar(reach: float, caption: str, signed: bool = True) -> str:
-    low = -reach * signed
+    low = -reach if signed else 0
     scale = strip(np.linspace(low, reach, 33), reach)
     bar = f"{numeral(low)}{scale}{numeral(reach)}"
     return f'<p class="colour-bar faint">{bar}<span>{caption}</span></p>'

@@ -19,7 +19,7 @@ from gnnviz.models.embeddings.inputs import Scaling
 from gnnviz.models.embeddings.trace import Inbox, Trace
 from gnnviz.models.refinement.kernel import histograms
 from gnnviz.views.explore.panels.scene import Scene
-from gnnviz.views.explore.panels.strips import colour_bar, reach_of, strip
+from gnnviz.views.explore.panels.strips import colour_bar, gap_marks, reach_of, strip
 
 _MOST_MESSAGES, _MOST_VALUES = 7, 4
 _colour_bar = lru_cache(maxsize=64)(colour_bar)
@@ -52,10 +52,10 @@ def table(trace: Trace, cell_of: Callable[[int, Row], str], reach: float) -> str
         sign = ""
         if second and isinstance(at, int):
             sign = "=" if trace.stops[at].tied else "<b>≠</b>"
-        return row([label, first, sign, *second], tag, "gathers" * (at == "gathers"))
+        return row([label, first, sign, *second], tag, "gathers" if at == "gathers" else "")
 
     count = max(1 if box.weights is None else box.weights.shape[1] for box in trace.inboxes)
-    of_head = f", with the weights of head 1 of {count}" * (count > 1)
+    of_head = f", with the weights of head 1 of {count}" if count > 1 else ""
     rows = [
         line("Node", "node", "th"),
         line("starts as", 0),
@@ -64,6 +64,8 @@ def table(trace: Trace, cell_of: Callable[[int, Row], str], reach: float) -> str
         line("becomes", -1),
     ]
     caption = f"Each strip is a vector, here of {trace.stops[-1].vectors.shape[1]} numbers."
+    if len(trace.inboxes) == 2 and not trace.stops[-1].tied:
+        caption += " The line under a pair is dark where they differ."
     return f'<table class="why">{"".join(rows)}</table>{_colour_bar(reach, caption)}'
 
 
@@ -77,7 +79,9 @@ def cell(
     if at == "gathers":
         return _inbox(scene, trace.inboxes[i], before, reach)
     mark = "" if at > 0 else chip(int((after if at else before)[node]))
-    return _cell(mark, strip(trace.stops[at].vectors[i], reach))
+    stop = trace.stops[at]
+    gaps = gap_marks(*stop.vectors) if len(stop.vectors) == 2 and not stop.tied else ""
+    return _cell(mark, strip(stop.vectors[i], reach)) + gaps
 
 
 def _cell(mark: str, picture: str) -> str:
@@ -121,9 +125,10 @@ def conclusion(scene: Scene, trace: Trace, nodes: list[int], title: str, reason:
 
 @lru_cache(maxsize=64)
 def formula(latex: str) -> str:
-    """A layer's equation, whose lines may wrap at a wide space."""
+    """A layer's equation, whose lines may wrap at a wide space and before ⊗."""
     latex = re.sub(r"(\w)'", r"{\1\\text{′}}", latex)  # most fonts' primes are raised already
     lines = latex.removeprefix(r"\begin{gathered}").removesuffix(r"\end{gathered}")
+    lines = lines.replace(r"\otimes", r"\\ {}\otimes")
     parts = lines.replace(r"\quad", r"\\").replace(r"\operatorname*", r"\operatorname").split(r"\\")
     typeset = (maths.formula(re.sub(r"\\[Bb]ig\b", "", part)) for part in parts)
     return f'<p class="formula">{" ".join(typeset)}</p>'

@@ -155,3 +155,13 @@ export function uncovered(labels, pixels, radius, sure = 0) {
   });
   return kept;
 }
+
+/** The centre of a label, `half` its width, that stands clear of the middle of its edge. */
+export function besideEdge(curve, half, clearance) {
+  const [before, [x, y], after] = [0.45, 0.5, 0.55].map((t) => pointAt(curve, t));
+  const along = [after[0] - before[0], after[1] - before[1]];
+  const length = (Math.hypot(...along) || 1) * (along[0] < 0 ? -1 : 1); // so that it lies above
+  const [across, up] = [along[1] / length, -along[0] / length];
+  const distance = clearance + 1 + Math.abs(across) * half + (Math.abs(up) * LINE) / 2;
+  return [x + across * distance, y + up * distance];
+}

@@ -11,12 +11,13 @@ import {
   svg,
 } from "../../shell/static/dom.js";
 import { columnOf, inbox } from "./edits.js";
-import { arrowheads, curves, hit, pathOf, pointAt, uncovered } from "./geometry.js";
+import { arrowheads, besideEdge, curves, hit, pathOf, pointAt, uncovered } from "./geometry.js";
 import { DottedNodes, NumberedNodes } from "./nodes.js";
 import { furtherLines, isMolecule, skeletalTags } from "./skeleton.js";
 import { TRAVEL_MS } from "./stepper.js";
 
 const MOST_EDGE_LABELS = 400;
+const PHONE = 600; // pixels of width
 const MOST_MESSAGES = 40;
 const LETTER = 5.6; // pixels, about
 
@@ -71,11 +72,13 @@ export class View {
   fit() {
     this.fittedWidth = this.size[0];
     this.camera.share = isMolecule(this.graph) ? 0.28 : 0.37; // bonds need room to be seen
+    // On a phone, nodes that a finger can hit come before room to spare.
+    const handheld = this.enlarged && innerWidth < PHONE;
     this.camera.fit(
       this.graph.positions,
       ...this.size,
-      this.enlarged && this.store.data.box,
-      this.magnification,
+      this.enlarged && !handheld && this.store.data.box,
+      handheld ? 1.3 : this.magnification,
       this.graph.edges.some(([u, v]) => u === v),
     );
   }
@@ -141,10 +144,11 @@ export class View {
     const roomy = this.#radius > (labelled ? 6 : 9) &&
       (this.#radius > 8 || graph.names.length <= 60);
     const onEdges = roomy && ends.length <= MOST_EDGE_LABELS ? used("edge") ?? [] : [];
-    const onEdge = (value, i) => [
-      enlarged || molecule || typeof value === "number" ? spell(value, 10) : spell(value, 3),
-      ...pointAt(ends[i], 0.5),
-    ];
+    const onEdge = (value, i) => {
+      const text = spell(value, enlarged || molecule || typeof value === "number" ? 10 : 3);
+      const clearance = molecule ? 0.5 * this.#radius : 0; // for a bond's further lines
+      return [text, ...besideEdge(ends[i], (text.length * LETTER) / 2, clearance)];
+    };
     const labelledEdges = enlarged || this.#radius > 8 ? onEdges.map(onEdge) : [];
     const boxes = labelledEdges.map(([text, x, y]) => [x, y, (text.length * LETTER) / 2 + 2]);
     const legible = molecule ? [...boxes.keys()] : uncovered(boxes, this.pixels, this.#radius - 4);
