@@ -150,7 +150,7 @@ def test_multisets_are_judged_exactly(texts, right, why):
     ("old", "new", "message"),
     [
         ('title = "Stars"', "title = Stars", r"line 2, column 9"),
-        ("version = 1", "version = 3", "version: Input should be 1 or 2"),
+        ("version = 2", "version = 3", "version: Input should be 1 or 2"),
         ("reveal =", "reveel =", "step 1, reveel: there is no such key"),
         ('"gcn"]', '"gnc"]', "step 1, figure, models: the choices are gin"),
         ('"claw"', '"claw = ab"', "step 1, figure: 'claw' has 4 nodes, and 2 labels"),
@@ -161,6 +161,7 @@ def test_multisets_are_judged_exactly(texts, right, why):
     ],
 )
 def test_a_broken_lesson_names_the_place(old, new, message):
+    assert old in OWN
     with pytest.raises(InputError, match=message):
         files.read(OWN.replace(old, new))
 

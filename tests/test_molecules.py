@@ -170,6 +170,7 @@ def test_a_verdict_says_when_bonds_are_ignored():
         "architecture-limit",
         True,
     )
+    assert " ".join([blind.message, *blind.notes]).count("labels") == 1
     assert (seeing.verdict, "ignores" in seeing.message) == ("separated", False)
     assert "bond labels" in " ".join(gnnviz.census([a, b], "sage", features="chemistry").notes)
     assert gnnviz.wl(a, b, features="chemistry", edge_labels="none").isomorphic

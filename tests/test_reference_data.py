@@ -3,6 +3,7 @@
 import csv
 from collections import Counter, defaultdict
 
+import networkx as nx
 import pytest
 
 import gnnviz
@@ -111,15 +112,42 @@ def test_wl_separates_no_brec_pair_and_calls_none_isomorphic(data):
 
 
 def test_public_files(data):
+    """The table describes each file's simple graph, so two loops on one node count once."""
     with (data / "files/expected.tsv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     found, expected = {}, {}
     for row in rows:
         graph = gnnviz.load(data / "files" / row["file"], direction="none", simple=True)
         edges = len(in_use(graph).edges)
-        found[row["file"]] = [len(graph), edges, graph.loops, gnnviz.wl(graph).classes[-1]]
+        looped = {u for u, v in graph.edges.tolist() if u == v}
+        found[row["file"]] = [len(graph), edges, len(looped), gnnviz.wl(graph).classes[-1]]
         expected[row["file"]] = [
             int(row[k]) for k in ("nodes", "edges", "self_loops", "wl_classes")
         ]
     assert found == expected
     assert len(found) == 30
+
+
+def read_multigraph(path):
+    return nx.read_edgelist(path, create_using=nx.MultiGraph, data=False)
+
+
+@pytest.mark.parametrize(
+    ("file", "reader"),
+    [
+        ("yed_login.graphml", nx.read_graphml),
+        ("networkx_dolphins.graphml", nx.read_graphml),
+        ("newman_polbooks.gml", nx.read_gml),
+        ("plain_karate.edgelist", read_multigraph),
+    ],
+)
+def test_public_files_keep_direction_loops_and_parallel_edges(data, file, reader):
+    graph, expected = gnnviz.load(data / "files" / file), reader(data / "files" / file)
+    assert (graph.directed, graph.loops) == (
+        expected.is_directed(),
+        nx.number_of_selfloops(expected),
+    )
+    place = {node: index for index, node in enumerate(expected)}
+    ends = tuple if graph.directed else sorted
+    pairs = sorted(list(ends((place[u], place[v]))) for u, v in expected.edges())
+    assert sorted(graph.edges.tolist()) == pairs

@@ -147,6 +147,13 @@ def _blindness(experiment: Experiment, question: Question, spec: ModelSpec) -> s
     batch = experiment.batch
     weaknesses = spec.weaknesses(batch.edge_input)
     weaknesses = [found for found in weaknesses if batch.arcs.has_loops or not found.needs_loops]
+    if sentences.ignored_labels(batch) == "bond labels":
+        weaknesses = [
+            found._replace(words="it ignores the bond labels")
+            if found.cured.edge_labels and not spec.reads(batch.edge_input)
+            else found
+            for found in weaknesses
+        ]
     for words, cured, _ in weaknesses if len(weaknesses) > 1 else ():
         if question.differs(refine(batch, cured, experiment.rounds, question.differs).rounds[-1]):
             return words
