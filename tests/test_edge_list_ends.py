@@ -117,3 +117,41 @@ def test_the_sample_files_keep_their_direction_and_loops():
     for a, b in (("chain.dot", "funnel.dot"), ("loop-end.csv", "loop-middle.csv")):
         assert gnnviz.wl(folder / a, folder / b).separated_at == 1
     assert gnnviz.load(folder / "follows.csv").size == "4 nodes, 4 arcs"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("#cats,ann\n#dogs,bob", "#cats-ann #dogs-bob"),
+        ("#cats ann\n#dogs bob\n#cats bob", "#cats-ann #dogs-bob #cats-bob"),
+        ("#cats #dogs\n#dogs #mice\nrats mice", "#cats-#dogs #dogs-#mice rats-mice"),
+        ("tag,user\n#cats,ann\nnews,ann\n#2024,bob", "#cats-ann news-ann #2024-bob"),
+        ("Details,,Values\ntag,user,count\n#cats,ann,3\nnews,ann,1", "#cats-ann news-ann"),
+        ('"#cats",ann\nnews,ann', "#cats-ann news-ann"),
+        ('"#cats": ann bob\nnews: ann', "#cats-ann #cats-bob news-ann"),
+    ],
+    ids=short,
+)
+def test_hashtags_in_the_first_column_are_names(text, expected):
+    graph = read(text)
+    assert edges(graph) == pairs(expected)
+    assert "comment" not in " ".join(graph.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "where"),
+    [
+        ("#cats,ann\n#dogs,bob\nnews,ann\nsport,bob", "above the rows, on lines 1 and 2"),
+        ("#cats ann 3\nnews bob 2\nnews ann 1", "above the rows, on line 1"),
+        ("#cats and dogs,ann\nnews,ann\nann,bob", "above the rows, on line 1"),
+        ("source,target\nnews,ann\n#cats,ann\nann,bob", "among the rows, on line 3"),
+    ],
+    ids=short,
+)
+def test_a_comment_that_may_be_a_row_is_never_skipped_in_silence(text, where):
+    assert f"{where}. If '#cats' is a name, put double quotes round it." in read(text).notes[0]
+
+
+@pytest.mark.parametrize("top", ["#source,target", "# cats,ann", "#Exported today"])
+def test_a_header_or_prose_in_a_comment_needs_no_note(top):
+    assert read(f"{top}\na,b\nb,c").notes == ()

@@ -15,7 +15,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats import headers, literals, lookalikes
 from gnnviz.formats.base import Format, Source
-from gnnviz.formats.cells import Numbers, node_name, number, spelled_alike
+from gnnviz.formats.cells import Numbers, node_name, number, spelled_alike, word
 from gnnviz.formats.edgelist_writer import ESCAPES, LITERAL_ENDS, NO_TARGET, unescape
 from gnnviz.formats.ends import needs_tidying, tidied, two_kinds
 from gnnviz.formats.frame import headings_of, without_repeats
@@ -107,7 +107,7 @@ def _read(source: Source) -> Collection:
     if pair := spelled_alike(words):
         layout.notes.append(f"{pair} are spelled alike, but are two nodes.")
     columns = _named_columns(edges, layout, table.numbers)
-    listing, two_way = _declared(said, arrows, columns)
+    listing, two_way = _declared(said, arrows, columns, edges.lines, layout.notes)
     pairs = edges.pairs
     if _BACKWARD.intersection(arrows) and len(arrows) == len(pairs):
         pairs = np.where(np.isin(arrows, [*_BACKWARD])[:, None], pairs[:, ::-1], pairs)
@@ -128,7 +128,11 @@ def _read(source: Source) -> Collection:
 
 
 def _declared(
-    comments: str, arrows: list[str], columns: dict[str, Sequence[object]]
+    comments: str,
+    arrows: list[str],
+    columns: dict[str, Sequence[object]],
+    lines: Sequence[int],
+    notes: list[str],
 ) -> tuple[Listing, Flags | None]:
     """What the rows are, and which of them are undirected edges among arcs.
 
@@ -136,12 +140,19 @@ def _declared(
     and KONECT have a comment.
     """
     for name in [name for name in columns if name.lower() == "type"]:
-        kinds = [str(kind or "").lower() for kind in columns[name]]
+        spellings = {cell: word(str(cell or "")) for cell in set(columns[name])}
+        kinds = [spellings[cell] for cell in columns[name]]
         if set(kinds) <= {*DIRECTIONS, ""}:
             del columns[name]
             if "directed" in kinds:  # which is also what Gephi takes an empty cell for
                 return Listing.ARCS, np.isin(kinds, ["undirected", "mutual"])
             return Listing.UNDIRECTED, None
+        if DIRECTIONS.intersection(kinds):
+            row = next(row for row, kind in enumerate(kinds) if kind not in {*DIRECTIONS, ""})
+            notes.append(
+                f"{quoted(name)} is read as an attribute, and not as each edge's direction, since "
+                f"line {lines[row]} has {quoted(columns[name][row])}."
+            )
     if (_FORWARD | _BACKWARD).intersection(arrows):
         return Listing.ARCS, np.isin(arrows, [*ARROWS - _FORWARD - _BACKWARD])
     if re.match(r"% *asym\b|# *directed graph", comments):

@@ -11,7 +11,7 @@ import numpy as np
 
 from gnnviz.errors import InputError
 from gnnviz.formats.base import Writer
-from gnnviz.formats.cells import Numbers, is_total, node_name
+from gnnviz.formats.cells import Numbers, is_total, node_name, word
 from gnnviz.formats.ends import is_missing, may_be_list
 from gnnviz.formats.headers import ARROWS, DIRECTIONS, is_heading
 from gnnviz.graphs.graph import Graph, Value
@@ -71,7 +71,7 @@ def _needs_care(name: str) -> bool:
 def _in_headings(graph: Graph) -> dict[str, str | None]:
     def reserved(name: str, column: Sequence[Value]) -> bool:
         if name.lower() == "type":
-            kinds = {str(value).lower() for value in column if value is not None}
+            kinds = {word(str(value or "")) for value in column} - {""}
             return graph.directed or kinds <= DIRECTIONS
         return name in ("source", "target")
 

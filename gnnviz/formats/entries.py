@@ -17,7 +17,10 @@ from gnnviz.graphs.listing import Listing
 
 def from_dense(names: Iterable[object], values: Floats, title: str) -> Graph:
     used = np.isfinite(values) & (values != 0)
-    return from_entries(names, np.argwhere(used), values[used], title)
+    unknown = int(np.count_nonzero(~np.isfinite(values)))
+    entries = counted(unknown, "entry", "entries")
+    notes = [f"Read {entries} of NaN or infinity as no edge."] if unknown else []
+    return from_entries(names, np.argwhere(used), values[used], title, *notes)
 
 
 def from_entries(

@@ -149,7 +149,11 @@ class Opening:
         source.settle(format=reader.key)
         found = reader.read(source)
         self.cut |= source.cut
-        notes = (*source.notes, *(source.table.all_notes() if reader.tabular else ()), *found.notes)
+        notes = (
+            *source.notes,
+            *(source.table.all_notes(source.found.header) if reader.tabular else ()),
+            *found.notes,
+        )
         found = replace(found, format=reader.title, notes=notes)
         if found.count > 1:
             return found

@@ -31,7 +31,7 @@ _SERIAL = re.compile(r"(edge|link|row)?(id|no|nr|number|index)|t|time(stamp)?|da
 _GENERIC = re.compile(
     rf"({_THINGS}|{_SOURCES}|{_TARGETS}|friend|neighbou?r|left|right|first|second|movie|film|group"
     r"|member|employee|manager|product|customer|student|course|edge|link|network|graph|list|data"
-    r"|my|ego|alter|weight|type|label|relation|value)s?(id|name)?"
+    r"|my|ego|alter|weight|type|label|relation|value|tag|hashtag|count)s?(id|name)?"
 )
 _ROLES = re.compile(  # one node's relation to another of its kind
     rf"({_SOURCES}|{_TARGETS}|friend|neighbou?r|manager|boss|supervisor|reportsto|payer|payee"
@@ -140,9 +140,11 @@ def _layout(table: Table, asked: Reading) -> Layout:
         return layout
     if headed:
         return _header(rows, 0)
-    if (above := table.commented()) and named_ends(above[1]) in ((0, 1), (1, 0)):
-        return Layout(rows[0][0], above)
+    if (above := table.commented()) and (named := named_ends(above[1])) in ((0, 1), (1, 0)):
+        return Layout(rows[0][0], above, named or (0, 1))
     place = _titles(table, ask)
+    if _is_upper_header(rows[place:]) and _is_header(table, rows[place + 1 :], ask=False):
+        place += 1
     if _is_header(table, rows[place:], ask):
         return _header(rows, place)
     if _is_triples(rows[place:]):
@@ -304,6 +306,13 @@ def _titles(table: Table, ask: bool) -> int:
                     {"edge-list-header": f"line {line} as a title", "edge-list": "a node"},
                 )
     return min(_TITLE_LINES, len(rows) - 1)
+
+
+def _is_upper_header(rows: list[Row]) -> bool:
+    """Whether the first row has words with gaps between, as merged cells above a header leave."""
+    cells = rows[0][1]
+    words = all(number(cell) is None for cell in cells)
+    return len(rows) > 2 and len(cells) > 2 and bool(cells[0]) and not cells[1] and words
 
 
 def _shape(name: str) -> str:

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from gnnviz import limits
-from gnnviz.errors import InputError, counted, quoted
+from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import Numbers, node_name, number, word
@@ -24,8 +24,9 @@ from gnnviz.formats.reading import AmbiguousError
 from gnnviz.formats.table import Row, Table
 from gnnviz.graphs.graph import Collection, Floats
 
+_UNKNOWN = {"na", "nan", "n/a", "#n/a", "inf", "∞", "null", "none"}  # no edge, with a note
 _WORDS = {"true": 1.0, "x": 1.0, "yes": 1.0} | dict.fromkeys(
-    ("", "false", "no", "na", "nan", "n/a", "#n/a", "-", "–", ".", "inf", "∞", "null", "none"), 0.0
+    ("", "false", "no", "-", "–", ".", *_UNKNOWN), 0.0
 )
 _TITLE_LINES = 6
 
@@ -214,6 +215,7 @@ def _read(source: Source, sides: bool = False) -> Collection:
             "This is not a matrix of numbers" + ("." if sides else " with as many rows as columns.")
         )
     names, lists, count = [], [], 0
+    unknown: dict[int, str] = {}  # by line, one of its entries that is not a number
     top = table.sample[shape.start - bool(shape.columns)][0]
     source.settle(header=top if shape.columns else 0)
     source.table.begins(top)
@@ -221,10 +223,15 @@ def _read(source: Source, sides: bool = False) -> Collection:
     for row in _unpacked(rows) if _is_packed(table) else rows:
         names.append(node_name(row[1][0]))
         values = _values(row, shape, source.table.numbers)
+        if words := [cell for cell in set(row[1][shape.named_rows :]) if cell.lower() in _UNKNOWN]:
+            unknown[row[0]] = min(words)
         used = np.flatnonzero(values)
         lists.append((used, values[used]))
         if (count := count + len(used)) > 2 * limits.EDGES + shape.width:
             raise InputError(f"The matrix has more edges than the limit of {limits.EDGES:,}.")
+    if unknown:
+        example, where = quoted(next(iter(unknown.values()))), on_lines(list(unknown))
+        source.notes.append(f"Read entries such as {example} as no edge, {where}.")
     columns = list(map(node_name, shape.columns or map(str, range(shape.width))))
     if not shape.named_rows:
         names = list(map(str, range(len(names)))) if sides else columns

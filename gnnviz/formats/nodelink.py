@@ -9,8 +9,10 @@ from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.cells import number
 from gnnviz.formats.parts import Parts, Record, check_listed, collect, declared
 from gnnviz.graphs.build import value
+from gnnviz.graphs.features import WEIGHTS
 from gnnviz.graphs.graph import Collection, Graph, Value
 from gnnviz.graphs.listing import Listing
 
@@ -85,7 +87,7 @@ def _graph(document: Record, title: str) -> Graph:
             for x in row
             if isinstance(x, dict)
         ]
-    edges = [_link(link, number) for number, link in enumerate(links, 1)]
+    edges = [_link(link, place) for place, link in enumerate(links, 1)]
     ends = [_id(end) for pair, _ in edges for end in pair]
     if nodes is None:
         ids = list(dict.fromkeys(ends))
@@ -103,7 +105,20 @@ def _graph(document: Record, title: str) -> Graph:
         shown = name if isinstance(name, str | int | float) else str(name)
         parts.index[shown if unique else f"{name} ({place})"] = place
     parts.nodes, parts.ends, parts.edges = records, places, [record for _, record in edges]
+    _read_weights_as_numbers(parts)
     return parts.graph(title)
+
+
+def _read_weights_as_numbers(parts: Parts) -> None:
+    """Convert weights such as "1.5", which is how a table's cells arrive in JSON."""
+    for key in WEIGHTS:
+        texts = {edge[key] for edge in parts.edges if isinstance(edge.get(key), str)}
+        numbers = {text: number(text) for text in texts if "," not in text}
+        if texts and len(numbers) == len(texts) and None not in numbers.values():
+            parts.notes.append(f"Read the text under {quoted(key)} as numbers.")
+            for edge in parts.edges:
+                if isinstance(edge.get(key), str):
+                    edge[key] = numbers[edge[key]]
 
 
 def _id(raw: Any) -> Value:
@@ -131,7 +146,7 @@ def _places(ids: list[Value], ends: list[Value], key: str | None) -> list[int]:
     return list(map(index.__getitem__, ends))
 
 
-def _link(link: Any, number: int) -> tuple[list[Any], Record]:
+def _link(link: Any, place: int) -> tuple[list[Any], Record]:
     if isinstance(link, list) and len(link) in (2, 3):
         extra = link[2] if link[2:] else None
         return link[:2], lower(extra) if isinstance(extra, dict) else {"weight": extra}
@@ -142,7 +157,7 @@ def _link(link: Any, number: int) -> tuple[list[Any], Record]:
             for key in ("key", "id", "index"):
                 record.pop(key, None)
             return [x.get("id", x.get("name")) if isinstance(x, dict) else x for x in ends], record
-    raise InputError(f'Edge {number} needs a "source" and a "target".')
+    raise InputError(f'Edge {place} needs a "source" and a "target".')
 
 
 def _read(source: Source) -> Collection:

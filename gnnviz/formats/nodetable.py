@@ -57,7 +57,8 @@ def attach(graph: Graph, source: Source) -> Graph:
         table.notes.append(
             f"Merged {counted(len(repeated), 'repeated row')}, {on_lines(repeated)}."
         )
-    notes = [f"In the node table: {note}" for note in (*source.notes, *table.all_notes())]
+    said = [*source.notes, *table.all_notes(source.found.header)]
+    notes = [f"In the node table: {note}" for note in said]
     if added:
         count = counted(len(added), "node")
         notes.append(f"The node table added {count} without edges, {on_lines(added)}.")

@@ -18,7 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gnnviz import limits
-from gnnviz.errors import InputError, counted, on_lines
+from gnnviz.errors import InputError, counted, on_lines, quoted
+from gnnviz.formats import hashtags
 from gnnviz.formats.cells import SPREADSHEET_ERROR, Numbers, marks_in
 from gnnviz.formats.reading import Reading
 from gnnviz.formats.text import numbered_lines
@@ -26,11 +27,12 @@ from gnnviz.formats.text import numbered_lines
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 _HASHTAG = (
-    r'"[#%](?!\s)(?:[^"\n]|"")*+"[,;|\t ] *+[^\s,;|]'  # in quotes, and with a second cell: a name
+    r'"[#%](?!\s)(?:[^"\n]|"")*+"[,;:|\t ] *+[^\s,;|]'  # in quotes, and with a second cell: a name
 )
 _COMMENT = re.compile(
     rf"""\s*+(?!{SPREADSHEET_ERROR}|{_HASHTAG})("?[#%]|//|(sep=.|[|+: ]*+---[-|+: ]*+)\s*+$)"""
 )
+_TAGGED = re.compile(r"\s*+(#\w++)")
 _TRAILING_COMMENT = re.compile(r"\s(#(\s|$|[^\W\d]\w*+ )|//\s)")
 _QUOTED = re.compile(r'"[^"]*+"')
 _WORD = re.compile(r'"([^"]*+)"|(\{.*+)|(\S++)')
@@ -70,15 +72,34 @@ class Table:
         if above := [number for number, _ in self.sample if number < line]:
             self.notes.append(f"Skipped the text above the table, {on_lines(above)}.")
 
-    def all_notes(self) -> list[str]:
-        """With one on the comments among the rows, any of which may have been meant as a row."""
-        first, lines, line, place = self.sample[0][0] if self.sample else 0, [], 1, 0
-        if any(mark in self.text for mark in ("#", "%", "//")):
-            for match in re.finditer(r'(?m)^[ \t]*+"?([#%]|//).*+', self.text):
-                line, place = line + self.text.count("\n", place, match.start()), match.start()
-                lines += [line] * (line > first and bool(_COMMENT.match(match[0])))
-        skipped = f"Skipped {counted(len(lines), 'comment')} among the rows, {on_lines(lines)}."
-        return [*self.notes, *[skipped] * bool(lines)]
+    def all_notes(self, header: int | None = None) -> list[str]:
+        """The table's notes, and one on the skipped comments that may have been meant as rows.
+
+        Those are the comments among the rows, and any above them that start as #cats,ann does.
+        `header` is the header's line, which may be a comment.
+        """
+        if not any(mark in self.text for mark in ("#", "%", "//")):
+            return list(self.notes)
+        first, line, place = self.sample[0][0] if self.sample else 0, 1, 0
+        above, among, hashtag = list[int](), list[int](), ""
+        for match in re.finditer(r'(?m)^[ \t]*+"?([#%]|//).*+', self.text):
+            line, place = line + self.text.count("\n", place, match.start()), match.start()
+            if line == header or not _COMMENT.match(match[0]):
+                continue
+            tag = _TAGGED.match(match[0])
+            if tag and len(match[0].split(self.separator, 1)) > 1:
+                hashtag = hashtag or tag[1]
+            elif line < first:
+                continue
+            (above if line < first else among).append(line)
+        notes = [
+            f"Skipped {counted(len(lines), 'comment')} {where} the rows, {on_lines(lines)}."
+            for where, lines in (("above", above), ("among", among))
+            if lines
+        ]
+        if hashtag:
+            notes[-1] += f" If {quoted(hashtag)} is a name, put double quotes round it."
+        return [*self.notes, *notes]
 
     def commented(self) -> Row | None:
         """The last comment above the rows, if it has as many cells: a header, as SNAP writes it."""
@@ -157,10 +178,13 @@ def table_of(text: str, asked: Reading) -> Table:
     head = text[:1000]
     if ("[,1]" in head or "\n[1,] " in head) and not re.search('source"?,target', head):
         text = _from_r_console(text)
-    guess = _separator([line[:2000] for _, line in islice(_lines(text), _SAMPLE)])
+    # If every line starts as a comment does, they may all start with hashtags.
+    lines = list(islice(_lines(text), _SAMPLE)) or list(islice(numbered_lines(text), _SAMPLE))
+    guess = _separator([line[:2000] for _, line in lines])
     separator = None if asked.separator == " " else asked.separator or guess
     if separator != "#" and re.search(r"(?m)^#\w", text):
-        text = _with_hashtags(text, separator)
+        rows = [cells for _, cells in islice(_rows(text, separator), hashtags.ROWS)]
+        text = hashtags.quote_hashtags(text, separator, rows)
     sample: list[Row] = []
     size, complete = 0, True
     for line, cells in _rows(text, separator):
@@ -173,35 +197,6 @@ def table_of(text: str, asked: Reading) -> Table:
     margin = min((next(i for i, cell in enumerate(c) if cell) for _, c in sample), default=0)
     sample = [(line, cells[margin:]) for line, cells in sample]
     return Table(text, separator, margin, sample, complete, asked.decimal, notes)
-
-
-def _with_hashtags(text: str, separator: str | None) -> str:
-    """Where names such as #cats are nodes, put quotes round those that start a line.
-
-    They are if one also ends an edge that is no comment, or if all the rows start with one.
-    """
-    gap = f" *+{re.escape(separator)} *+" if separator else r"[ \t]++"
-    name = rf"[^\n{re.escape(separator)}]++" if separator else r"\S++"
-    tagged = re.compile(rf'(?m)^(#\w[^\s"{re.escape(separator or " ")}]*+)(?={gap}({name}))')
-    rows = list(islice(_rows(text, separator), 50 * _SAMPLE))
-    ends = [cells[1] for _, cells in rows if cells[1:]]
-    found = [(match[1], match[2].strip()) for match in islice(tagged.finditer(text), 50 * _SAMPLE)]
-    start = text.find(rows[0][1][0]) if rows else 0
-    all_below = len(rows) == 1 and len(tagged.findall(text, start)) > 1
-    # A row that was commented out names a node of the other rows, once its mark is taken off.
-    plain = {cell for _, cells in rows for cell in cells[:2]}
-    tags = any(re.fullmatch(r"#[^\W\d]\w*+", end) for end in ends)
-    if not (all_below or tags) or not found:
-        return text
-    counts = Counter(cell for pair in found for cell in pair) + Counter(ends)
-
-    def quote(match: re.Match[str]) -> str:
-        tag, other = match[1], match[2].strip()
-        linked = counts[tag] > 1 or counts[other] > 1 or other in plain
-        is_row = (linked or match.start() > start) and (counts[tag] > 1 or tag[1:] not in plain)
-        return f'"{tag}"' if is_row else tag
-
-    return tagged.sub(quote, text)
 
 
 def _uncommented(line: str) -> str:
