@@ -1,5 +1,7 @@
-"""Four rounds of WL on a large graph, beside NetworkX and PyG; and `gnnviz wl` on a small one."""
+"""Four rounds of WL on a large graph beside NetworkX and PyG, alone and from a file."""
 
+import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -56,6 +58,48 @@ def refinement(_):
         print(f"{name}: {seconds[name]:.2f} s, {ratio:.1f} times as long; the same partitions")
 
 
+BY_NETWORKX = f"""
+import sys
+import networkx as nx
+graph = nx.read_edgelist(sys.argv[1])
+nx.set_node_attributes(graph, "a", "start")
+hashes = nx.weisfeiler_lehman_subgraph_hashes(graph, node_attr="start", iterations={ROUNDS})
+print([len(set(labels)) for labels in zip(*hashes.values())])
+"""
+
+
+def process(*words):
+    """A Python process's seconds on the clock, its CPU seconds, and the JSON that it prints."""
+    before = os.times()
+    seconds, output = timed(subprocess.check_output, [sys.executable, *words])
+    after = os.times()
+    cpu = (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+    return seconds, cpu, json.loads(output)
+
+
+def from_a_file(_):
+    """From an edge list to its classes, as whole processes, imports and reading included."""
+    nodes = size(100_000, 100)
+    with tempfile.TemporaryDirectory() as folder:
+        np.savetxt(file := Path(folder, "edges.txt"), random_edges(nodes, 5 * nodes), "%d")
+        ways = {
+            "gnnviz": ("-m", "gnnviz", "wl", file, "--layers", str(ROUNDS), "--json"),
+            "NetworkX": ("-c", BY_NETWORKX, file),
+        }
+        turns = [{name: process(*words) for name, words in ways.items()} for _ in range(size(5, 1))]
+    counts = turns[0]["gnnviz"][2]["classes"]
+    assert turns[0]["NetworkX"][2] == [counts[min(k + 1, len(counts) - 1)] for k in range(ROUNDS)]
+    for column, measure in enumerate(("on the clock", "of CPU time")):
+        ours, theirs = (median(turn[name][column] for turn in turns) for name in ways)
+        if ours:  # Windows reports no CPU time for a child
+            print(
+                f"From a file, {measure}: gnnviz {ours:.2f} s; NetworkX {theirs:.2f} s, "
+                f"{theirs / ours:.1f} times as long; the same numbers of classes"
+            )
+
+
 def command(_):
     with tempfile.TemporaryDirectory() as folder:
         nx.write_edgelist(nx.karate_club_graph(), file := Path(folder, "club.txt"), data=False)
@@ -64,4 +108,4 @@ def command(_):
     print(f"gnnviz wl on a small edge list: {median(runs):.2f} s")
 
 
-PARTS = (refinement, command)
+PARTS = (refinement, from_a_file, command)

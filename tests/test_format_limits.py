@@ -117,3 +117,23 @@ def test_an_edge_list_needs_no_large_library():
     )
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, check=True)
     assert done.stdout.strip() == b""
+
+
+@pytest.mark.parametrize("command", ["wl", "info"])
+@pytest.mark.parametrize(("text", "needed"), [("a,b\nb,c", []), ("smiles\nCCO\nCCN", ["rdkit"])])
+def test_a_command_imports_only_the_large_libraries_that_it_needs(command, text, needed, tmp_path):
+    (file := tmp_path / "graph.csv").write_text(text)
+    large = {"torch", "torch_geometric", "scipy", "sklearn", "rdkit", "networkx", "chardet"}
+    code = (
+        "import sys, gnnviz; from gnnviz.cli import main; assert main(sys.argv[1:]) == 0;"
+        f"print(*{large} & set(sys.modules), file=sys.stderr)"
+    )
+    words = [sys.executable, "-c", code, command, file]
+    done = subprocess.run(words, cwd=ROOT, capture_output=True, check=True, text=True)
+    assert done.stderr.split() == needed
+
+
+@pytest.mark.parametrize("separator", [" ", ",", "\t"])
+def test_a_leading_zero_makes_another_node_in_a_long_file(separator):
+    rows = [*(f"{i}{separator}{i + 1}" for i in range(300)), f"100{separator}01"]
+    assert len(read("\n".join(rows))) == 302

@@ -197,3 +197,36 @@ def test_a_table_of_classes_names_the_molecule():
     column = Column("WL", [np.zeros(2, int)], None, None, "")
     rows = colours_csv([molecule("CO", "=methanol")], [column]).decode("utf-8-sig").splitlines()
     assert rows[1:] == ["A,0,'=methanol,C,1", "A,1,'=methanol,O,1"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        *("C", "[Na+].[Cl-]", "N#Cc1ccccc1-c1ccco1", "C1=CC=CC=C1", "[2H][13CH3]", "C$C", "C~C"),
+        *("N->[Pt]", "CN(C)(C)[Fe]", "C[C@H](N)C(=O)O", "C/C=C/C"),
+    ],
+)
+def test_bonds_are_rdkits(code):
+    atoms, bonds, ends = molecules.parts(code)
+    expected = Chem.MolFromSmiles(code)
+    assert [atom.element for atom in atoms] == [atom.GetSymbol() for atom in expected.GetAtoms()]
+    assert list(zip(ends[::2], ends[1::2], (bond.order for bond in bonds), strict=True)) == sorted(
+        (*sorted((bond.GetBeginAtomIdx(), bond.GetEndAtomIdx())), str(bond.GetBondType()).lower())
+        for bond in expected.GetBonds()
+    )
+
+
+def test_only_the_molecules_up_to_those_picked_are_parsed(tmp_path, monkeypatch, capsys):
+    codes = ["CCO", "C1CC", "OCC", "CCN", *("C" * length for length in range(3, 30))]
+    (file := tmp_path / "set.csv").write_text("\n".join(["smiles", *codes]))
+    whole, parsed, parts = read_path(file), [], molecules.parts
+    monkeypatch.setattr(molecules, "parts", lambda text: parsed.append(text) or parts(text))
+    assert main(["wl", f"{file}@1", f"{file}@0", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["isomorphic"]
+    assert parsed == codes[:3]  # the second is unreadable, and so has no number
+    for index in (0, 2, 29):
+        graph = gnnviz.load(f"{file}@{index}")
+        assert (graph.title, graph.molecule) == (f"set #{index}", whole.pick(index).molecule)
+    for index in (30, -1):
+        with pytest.raises(InputError, match="holds 30 graphs"):
+            gnnviz.load(f"{file}@{index}")

@@ -9,7 +9,7 @@ from typing import Any
 from gnnviz.comparison.methods import UsersModule
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.reading import Reading
-from gnnviz.formats.sources import open_source
+from gnnviz.formats.sources import open_graphs, open_source
 from gnnviz.graphs.convert import (
     from_networkx,
     from_pyg,
@@ -72,8 +72,10 @@ def load(
         simple: Whether to leave out loops, and merge parallel edges.
     """
     how = {name: given for name, given in locals().items() if name != "source"}
-    collection, graph = open_source(name := os.fspath(source), **how)
-    if collection.count == 1 or not os.path.exists(name):
+    if not os.path.exists(name := os.fspath(source)):
+        return open_graphs([name], **how)[0]
+    collection, graph = open_source(name, **how)
+    if collection.count == 1:
         return graph
     note = f"This is the first of {collection.count:,} graphs in the file. Its path gives them all."
     return replace(graph, notes=(note, *graph.notes))

@@ -18,7 +18,7 @@ from gnnviz.api import public as api
 from gnnviz.cli.user_module import models_in
 from gnnviz.errors import InputError, counted
 from gnnviz.formats import Reading
-from gnnviz.formats.sources import Opened, open_source
+from gnnviz.formats.sources import open_graphs, open_source
 from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.progress import listening
@@ -140,9 +140,8 @@ def progress_bar() -> Iterator[None]:
 
 
 def graphs_in(arguments: Namespace) -> list[Graph]:
-    opened: Opened = {}
     sources = [source for source in (arguments.graph, arguments.other) if source is not None]
-    return [open_source(source, opened, **reading(arguments))[1] for source in sources]
+    return open_graphs(sources, **reading(arguments))
 
 
 def reading(arguments: Namespace) -> dict[str, Any]:

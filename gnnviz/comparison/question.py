@@ -32,6 +32,9 @@ class Question:
         return next((k for k in range(start, end) if self.differs(refinement.at(k), readout)), None)
 
 
+DEEPEST_DEFAULT = 12
+
+
 def default_depth(wl: Refinement) -> int:
     """One past WL's stable round, kept between 3 and 12."""
-    return min(max(wl.last + 1, 3), 12)
+    return min(max(wl.last + 1, 3), DEEPEST_DEFAULT)

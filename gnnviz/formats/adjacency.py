@@ -5,6 +5,7 @@ NetworkX reads only its own dialect, which has no colons, arrows or quoted names
 
 import re
 from functools import cache
+from itertools import islice
 
 from gnnviz.errors import InputError
 from gnnviz.formats.base import Format, Source
@@ -21,7 +22,7 @@ _MARKED = re.compile(r'\s*+("[^"]*+"|[^:,;\t"{]++):(?!//)(.*+)|\s*+(\S++)\s++(?:
 
 
 def _is_marked(source: Source) -> bool:
-    lines = [line for _, line in numbered_lines(source.head, _COMMENTS)][:200]
+    lines = [line for _, line in islice(numbered_lines(source.head, _COMMENTS), 200)]
     matches = [_MARKED.fullmatch(line) for line in lines]
     if not lines or not all(matches):
         return False

@@ -21,7 +21,7 @@ class Source:
         headings: The names of its columns, once it is read as a table.
         sheets: Those of its workbook.
         notes: About the whole file.
-        most: For a preview, how many molecules are enough.
+        most: How many molecules to read, if not all.
         cut: Whether there were more.
         node_lines: Of a node table, the line of each of the graph's nodes, or 0.
         rows: Of a node table, all its rows.

@@ -101,7 +101,7 @@ def _read(source: Source) -> Collection:
             )
             edges = _two_mode(edges, *(f"{kind} " for kind in kinds))
     names = _with_declared(edges.names, layout.declared)
-    words = [name for name in names if number(name) is None]
+    words = [name for name in names if not name.isdecimal() and number(name) is None]
     if words and len(words) <= len(names) // 4:
         layout.notes.append(f"Most nodes are numbers, but one is named {quoted(words[0])}.")
     if pair := spelled_alike(words):
@@ -297,6 +297,8 @@ def _two_mode(edges: _Edges, first: str, second: str) -> _Edges:
 
 def _with_declared(names: list[str], count: int) -> list[str]:
     limits.check(count, limits.NODES, "nodes")
+    if not count:
+        return names
     first, known = int("0" not in names), set(names)
     return names + [name for name in map(str, range(first, first + count)) if name not in known]
 

@@ -63,7 +63,7 @@ class Opening:
         nodes: A node table, in place of any that lies beside the edges.
         node_reading: How to read that. It has the encoding, decimal mark and names of `reading`
             unless it is given.
-        most: For a preview, how many molecules are enough.
+        most: How many molecules to read, if not all.
         cut: Whether there were more.
     """
 

@@ -37,9 +37,11 @@ def _recognise(source: Source) -> bool:
     """Unlike an edge list's, the lines agree with each other: u lists v if v lists u."""
     if not (header := _HEADER.match(source.head)):
         return False
-    rows = _rows(source.head, header.end())
     whole = len(source.head) == len(source.text)
     n, first, step = _layout(header)
+    if not whole and source.text.count("\n") > n + 1000:
+        return False
+    rows = _rows(source.head, header.end())
     lists = {
         str(v): set(row[first::step]) for v, row in enumerate(rows[: None if whole else -1], 1)
     }
@@ -49,7 +51,7 @@ def _recognise(source: Source) -> bool:
         return False
     if whole:
         return len(arcs) == 2 * int(header[2])
-    return len(arcs) > 10 and source.text.count("\n") <= n + 1000
+    return len(arcs) > 10
 
 
 def _read(source: Source) -> Collection:

@@ -5,6 +5,7 @@ RDKit parses each once. What is kept is a few flat arrays, which are quick to se
 
 import re
 from array import array
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
@@ -42,19 +43,20 @@ class Molecules(records.Store):
         block = "\n" in code
         molecule_size.check(code, line)
         try:
-            atoms, bonds = molecules.parts(code)
+            atoms, bonds, ends = molecules.parts(code)
         except InputError as error:
             what = (
                 "this is not a valid molecule" if block else f"{quoted(code)} is not valid SMILES"
             )
-            raise InputError(f"Line {line}: {what}{f': {error}' * bool(str(error))}.") from None
-        for kind in {*atoms, *(bond for _, _, bond in bonds)} - self.numbers.keys():
+            cause = f": {error}" if str(error) else ""
+            raise InputError(f"Line {line}: {what}{cause}.") from None
+        for kind in {*atoms, *bonds}.difference(self.numbers):
             self.numbers[kind] = len(self.kinds)
             self.kinds.append(kind)
         self.texts.append(code)
-        self.atoms.extend(map(self.numbers.__getitem__, atoms))
-        self.bonds.extend([self.numbers[bond] for _, _, bond in bonds])
-        self.ends.extend([end for bond in bonds for end in bond[:2]])
+        self.atoms.fromlist(list(map(self.numbers.__getitem__, atoms)))
+        self.bonds.fromlist(list(map(self.numbers.__getitem__, bonds)))
+        self.ends.fromlist(ends)
         self.first_atom.append(len(self.atoms))
         self.first_bond.append(len(self.bonds))
         return len(atoms)
@@ -115,9 +117,10 @@ def check_pairs(rows: list[list[str]], key: str) -> None:
         )
 
 
-def _rows(text: str) -> list[tuple[int, str, str]]:
+def _rows(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each line's number, its SMILES and its name."""
     split = ((n, line.split(None, 1)) for n, line in numbered_lines(text, ("#",)))
-    return [(n, words[0], "".join(words[1:]).strip()) for n, words in split]
+    return ((n, words[0], "".join(words[1:]).strip()) for n, words in split)
 
 
 def _recognise_smiles(source: Source) -> bool:
@@ -148,7 +151,7 @@ def _recognise_smiles(source: Source) -> bool:
 def _read_smiles(source: Source) -> Collection:
     text = source.text.rstrip()
     limits.check(text.count("\n") - text.count("\n\n"), limits.GRAPHS, "graphs", "The file")
-    if not (rows := _rows(text)):
+    if not (rows := list(_rows(text))):
         raise InputError("There is no molecule here: every line is blank or a comment.")
     lines, codes, names = zip(*rows, strict=True)
     return collection(source, Frame(["smiles", "name"], list(lines), [codes, names]), 0, None)

@@ -65,9 +65,9 @@ def collection(
     source.headings = headings
     source.settle(molecules=headings[column], names=name, target=target)
 
-    codes, headed = frame.columns[column][: source.most], "smiles" in word(headings[column])
-    kept = _usable(codes, frame.lines, store.add, source.notes, 1 / 2 if headed else 1 / 10)
-    source.cut = len(frame.lines) > (source.most or len(frame.lines))
+    share = 1 / 2 if "smiles" in word(headings[column]) else 1 / 10
+    kept = _usable(frame.columns[column], frame.lines, store.add, source.notes, share, source.most)
+    source.cut = len(kept) == source.most and kept[-1] + 1 < len(frame.lines)
     lines = [frame.lines[i] for i in kept]
     names = () if named is None else tuple(text(frame.columns[named][i]) for i in kept)
     make = partial(_make, store, names, source.title, len(kept))
@@ -161,13 +161,16 @@ def _usable(
     add: Callable[[str, int], int],
     notes: list[str],
     share: float,
+    most: int | None,
 ) -> list[int]:
-    """The places of the codes that `add` takes.
+    """The places of the codes that `add` takes, up to the first `most` of them.
 
     That `share` of them may be bad, or one of a short list. Most of MoleculeNet's sets hold a few.
     """
     kept, total, faults, unread = list[int](), 0, list[str](), list[int]()
     for place, (code, line) in enumerate(zip(codes, lines, strict=False)):
+        if len(kept) == most:
+            break
         if not place % 250:
             report(place / len(codes), f"Reading graph {place + 1:,} of {len(codes):,}")
         try:

@@ -146,9 +146,7 @@ class Table:
             body = "\n".join(lines)
             if _TRAILING_COMMENT.search(body):
                 return None
-        plain = not body.encode().translate(None, b"0123456789 \t\n,;|")
-        padded = plain and re.search(r"0(?<!\d0)\d", body)  # 01 is not the node 1
-        for dtype in (np.int64, object) if plain and not padded else (object,):
+        for dtype in (np.int64, object) if _only_whole_numbers(body) else (object,):
             try:
                 with warnings.catch_warnings(action="ignore"):
                     grid = np.loadtxt(
@@ -156,13 +154,21 @@ class Table:
                     )
             except ValueError:
                 continue
-            filled = (
-                [True] * len(lines)
-                if len(grid) == len(lines)
-                else list(map(bool, map(str.strip, lines)))
-            )
-            return (grid, start + np.flatnonzero(filled)) if sum(filled) == len(grid) else None
+            if len(grid) == len(lines):
+                return grid, start + np.arange(len(lines))
+            filled = np.flatnonzero(list(map(bool, map(str.strip, lines))))
+            return (grid, start + filled) if len(filled) == len(grid) else None
         return None
+
+
+def _only_whole_numbers(body: str) -> bool:
+    """Whether every cell is digits without a leading zero, since 01 is not the node 1."""
+    data = b"\n" + body.encode()
+    if data.translate(None, b"0123456789 \t\n,;|"):
+        return False
+    codes = np.frombuffer(data, np.uint8)
+    digit = (codes >= ord("0")) & (codes <= ord("9"))
+    return not (~digit[:-2] & (codes[1:-1] == ord("0")) & digit[2:]).any()
 
 
 def table_of(text: str, asked: Reading) -> Table:
@@ -182,7 +188,7 @@ def table_of(text: str, asked: Reading) -> Table:
     lines = list(islice(_lines(text), _SAMPLE)) or list(islice(numbered_lines(text), _SAMPLE))
     guess = _separator([line[:2000] for _, line in lines])
     separator = None if asked.separator == " " else asked.separator or guess
-    if separator != "#" and re.search(r"(?m)^#\w", text):
+    if separator != "#" and "#" in text and re.search(r"(?m)^#\w", text):
         rows = [cells for _, cells in islice(_rows(text, separator), hashtags.ROWS)]
         text = hashtags.quote_hashtags(text, separator, rows)
     sample: list[Row] = []

@@ -4,8 +4,6 @@ import codecs
 import re
 from collections.abc import Iterator
 
-import chardet
-
 from gnnviz import limits
 from gnnviz.errors import InputError
 
@@ -20,6 +18,11 @@ _BINARY = {  # what users of this field bring, by its first bytes
 
 
 def encoding_of(data: bytes) -> str:
+    # UTF-16 has zero bytes, and ISO-2022 escapes, though neither needs the eighth bit.
+    if data.isascii() and 0 not in data and 0x1B not in data:
+        return "ascii"
+    import chardet
+
     if len(data) > 5000 and 0 not in data and not data.isascii():
         # chardet weighs the start most, and only these lines say anything.
         data = b"\n".join(x for i, x in enumerate(data.split(b"\n")) if not (i and x.isascii()))

@@ -60,14 +60,14 @@ def build(
         edges, rows = with_reverses(listed, two_way)
         said.append(f"Read {counted(int(two_way.sum()), 'undirected edge')} as arcs both ways.")
     limits.check(len(edges), limits.EDGES, "edges")
-    order = np.argsort(pair_keys(edges, n), kind="stable")
+    order = _stable_order(pair_keys(edges, n))
     edges, rows = edges[order], rows[order]
     bare = listing is Listing.BARE and not directed and len(rows) == len(listed)
     turned = edges[:, 0] > edges[:, 1] if bare else None
     if not directed:
         edges = np.column_stack([np.minimum(*edges.T), np.maximum(*edges.T)])
     if lines is not None:
-        said += _about_repeats(edges, n, np.take(lines, rows))
+        said += _about_repeats(edges, n, lines, rows)
     taken = rows.tolist() if values else []
     return Graph(
         names=node_names,
@@ -91,14 +91,24 @@ def check_pairs(pairs: Ints, n: int, listing: Listing = Listing.BARE) -> None:
         limits.check(len(meaning_of(listing, pairs, n).rows), limits.EDGES, "edges")
 
 
-def _about_repeats(edges: Ints, n: int, lines: Ints) -> list[str]:
-    """In a file that was typed by hand, a repeated row may be a slip."""
+def _stable_order(keys: Ints) -> Ints:
+    """`np.argsort(keys, kind="stable")`, by a far faster plain sort of each key with its place.
+
+    The limits on nodes and edges keep the product within 64 bits.
+    """
+    count = max(len(keys), 1)
+    order: Ints = np.sort(keys * count + np.arange(len(keys))) % count
+    return order
+
+
+def _about_repeats(edges: Ints, n: int, lines: ArrayLike, rows: Ints) -> list[str]:
+    """A note on repeated rows, which may be slips. Edge i is on line `lines[rows[i]]`."""
     keys = edges[:, 0] * n + edges[:, 1]
     order = np.argsort(keys, kind="stable")
     repeats = order[1:][np.diff(keys[order]) == 0]
     if not len(repeats):
         return []
-    where = on_lines(np.unique(lines[repeats]).tolist())
+    where = on_lines(np.unique(np.take(lines, rows[repeats])).tolist())
     return [f"Read {counted(len(repeats), 'repeated row')} as parallel edges, {where}."]
 
 
@@ -182,7 +192,9 @@ def _finite(entry: Value) -> bool:
 
 def _distinct_names(raw: list[object]) -> tuple[str, ...]:
     for spell in (str, repr):  # repr tells the node 1 from the node "1"
-        names = tuple(text(spell(name)) for name in raw)
+        names = tuple(map(spell, raw))
+        if not "".join(names).isascii():
+            names = tuple(map(text, names))
         if len(set(names)) == len(names):
             return names
     twice = Counter(map(str, raw)).most_common(1)[0][0]

@@ -46,11 +46,19 @@ def meaning_of(
         why = "an edge's values differ between its two directions"
     elif listing is Listing.MATRIX:
         why = "not every edge is listed both ways"
-    elif np.isin(down, up).any():
+    elif _intersect(up, down):
         why = "some pairs are listed both ways, and others are not"
     else:
         return Meaning(every, False)
     return Meaning(every, True, f"Read as directed, since {why}.")
+
+
+def _intersect(a: Ints, b: Ints) -> bool:
+    """Whether two arrays share a number. Sorting is several times faster than `np.isin` here."""
+    if not len(a) or not len(b):
+        return False
+    a, b = np.sort(a), np.sort(b)
+    return bool((a.take(np.searchsorted(a, b), mode="clip") == b).any())
 
 
 def _values_mirror(pairs: Ints, columns: Sequence[Sequence[Value]]) -> bool:

@@ -5,7 +5,10 @@ A molecule's text is SMILES, or a MOL block if it has several lines. Hydrogens s
 
 import re
 from functools import cache
+from itertools import repeat
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from gnnviz.errors import InputError
 from gnnviz.graphs.coordination import arrangements
@@ -13,6 +16,11 @@ from gnnviz.graphs.graph import Floats
 
 _CIP = "_CIPCode"
 _CIP_STEPS = 1_250_000  # about a second; a cage of equal atoms would take for ever
+# Calls to RDKit take most of the time, so these say from the text which of them are needed.
+_STEREO = re.compile(r"[@/\\\n]")
+_COORDINATION = re.compile(r"@[SOT][PHB]|[|\n]")
+_ISOTOPE = re.compile(r"\[\d|[|\n]")
+_SPECIAL_BONDS = re.compile(r"[/\\$~<>|\n]")
 
 
 class Atom(NamedTuple):
@@ -24,6 +32,12 @@ class Atom(NamedTuple):
 class Bond(NamedTuple):
     order: str
     chemistry: str  # such as single, aromatic or double (E)
+
+
+_BY_ORDER = {
+    order: Bond(name, name)
+    for order, name in {1.0: "single", 1.5: "aromatic", 2.0: "double", 3.0: "triple"}.items()
+}
 
 
 def parse(text: str) -> Any:
@@ -42,35 +56,59 @@ def parse(text: str) -> Any:
     raise InputError(" ".join(problems[0].Message().split())[:200].rstrip(".") if problems else "")
 
 
-def parts(text: str) -> tuple[list[Atom], list[tuple[int, int, Bond]]]:
-    """The atoms, and the bonds in order with the lower atom first.
+def parts(text: str) -> tuple[list[Atom], list[Bond], list[int]]:
+    """The atoms, the bonds in order, and the two ends of each bond with the lower atom first.
 
     Stereo is given by CIP labels, which unlike @ and / do not depend on the order of writing.
     """
-    molecule = parse(text)
-    arranged = {}
-    if stereo := any(mark in text for mark in "@/\\\n"):
-        arranged = arrangements(molecule)
-        _assign_cip(molecule)
+    from rdkit.Chem import Atom as RDAtom
 
+    molecule = parse(text)
     # By index, since RDKit's own sequences of atoms and bonds are several times slower.
-    atoms = [
-        _atom(
-            a.GetSymbol(),
-            a.GetFormalCharge(),
-            a.GetTotalNumHs(),
-            a.GetIsAromatic(),
-            a.GetIsotope(),
-            stereo and (a.GetProp(_CIP) if a.HasProp(_CIP) else arranged.get(a.GetIdx())),
-        )
-        for a in map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
-    ]
+    atoms = list(map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms())))
+    labels: list[str | None] = [None] * len(atoms)
+    if stereo := bool(_STEREO.search(text)):
+        arranged = arrangements(molecule) if _COORDINATION.search(text) else {}
+        _assign_cip(molecule)
+        labels = [
+            atom.GetProp(_CIP) if atom.HasProp(_CIP) else arranged.get(index)
+            for index, atom in enumerate(atoms)
+        ]
+    kinds = map(
+        _atom,
+        map(RDAtom.GetSymbol, atoms),
+        map(RDAtom.GetFormalCharge, atoms),
+        map(RDAtom.GetTotalNumHs, atoms),
+        map(RDAtom.GetIsAromatic, atoms),
+        map(RDAtom.GetIsotope, atoms) if _ISOTOPE.search(text) else repeat(0),
+        labels,
+    )
+    bonds = None if _SPECIAL_BONDS.search(text) else _bonds_by_order(molecule)
+    return list(kinds), *(bonds or _bonds_one_by_one(molecule, stereo))
+
+
+def _bonds_by_order(molecule: Any) -> tuple[list[Bond], list[int]] | None:
+    """The bonds and their ends from one call to RDKit, or None if any bond is dative."""
+    from rdkit.Chem import GetAdjacencyMatrix
+
+    orders = GetAdjacencyMatrix(molecule, useBO=True)
+    rows, columns = orders.nonzero()
+    if len(rows) != 2 * molecule.GetNumBonds():  # a dative bond counts for only one of its ends
+        return None
+    upper = rows < columns
+    ends = np.array([rows[upper], columns[upper]])
+    bonds = list(map(_BY_ORDER.__getitem__, orders[ends[0], ends[1]].tolist()))
+    return bonds, ends.T.ravel().tolist()
+
+
+def _bonds_one_by_one(molecule: Any, stereo: bool) -> tuple[list[Bond], list[int]]:
     bonds = []
-    for b in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())):
-        u, v = b.GetBeginAtomIdx(), b.GetEndAtomIdx()
-        kind = _bond(b.GetBondType(), stereo and b.HasProp(_CIP) and b.GetProp(_CIP))
+    for bond in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())):
+        u, v = bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()
+        kind = _bond(bond.GetBondType(), stereo and bond.HasProp(_CIP) and bond.GetProp(_CIP))
         bonds.append((u, v, kind) if u < v else (v, u, kind))
-    return atoms, sorted(bonds)
+    bonds.sort()
+    return [kind for _, _, kind in bonds], [end for bond in bonds for end in bond[:2]]
 
 
 def _assign_cip(molecule: Any) -> None:

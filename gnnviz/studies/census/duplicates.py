@@ -25,7 +25,14 @@ from gnnviz.models.refinement.colours import refine
 from gnnviz.models.refinement.isomorphism import isomorphic
 from gnnviz.models.refinement.kernel import graph_classes
 from gnnviz.models.refinement.ranks import class_count, common_refinement, first_members
-from gnnviz.studies.census.pairs import Pair, between, shared_classes, together
+from gnnviz.studies.census.pairs import (
+    Pair,
+    between,
+    in_shared_classes,
+    shared_classes,
+    split_classes,
+    together,
+)
 
 _FWL_NODES = 40  # up to here, 2-FWL costs less than one exact check
 _CHECK_SECONDS = 1.0
@@ -51,17 +58,17 @@ def find(
     sizes, copies = np.diff(batch.offsets), _pinned(batch, classes, cancelled)
     spare = np.where(copies == np.arange(len(copies)), 0, 1 + np.arange(len(copies)))
     classes = common_refinement([classes, spare])  # each proven copy stands aside, on its own
-    if len(small := _with_company(classes, sizes <= _FWL_NODES)):
+    if len(small := in_shared_classes(classes, sizes <= _FWL_NODES)):
         rounds = fwl.graph_rounds(batch.take(small), classes[small], None, cancelled)
-        classes = _split(classes, small, rounds[-1])
+        classes = split_classes(classes, small, rounds[-1])
     for name in ("4-cliques", "cycles"):
         stop_if(cancelled)
-        if len(tied := _with_company(classes, sizes > 0)):
+        if len(tied := in_shared_classes(classes, sizes > 0)):
             with suppress(InputError):  # too dense, so the exact check has more to do
                 part = batch.take(tied)
                 added = structural(name, [graphs[g] for g in tied], part.features)
                 colours = refine(replace(part, features=added)).rounds[-1]
-                classes = _split(classes, tied, graph_classes(part, colours))
+                classes = split_classes(classes, tied, graph_classes(part, colours))
 
     proven, possible = np.arange(len(classes)), np.arange(len(classes))
     budget, lots = limits.ISOMORPHISM_SECONDS, shared_classes(classes, sizes)
@@ -93,7 +100,7 @@ def _pinned(batch: Batch, classes: Ints, cancelled: Cancelled) -> Ints:
     One node of each graph's first shared colour gets a colour of its own, and WL runs again. Once
     no two nodes of a graph share a colour, equal histograms are an isomorphism.
     """
-    copies, tied = np.arange(len(classes)), _with_company(classes, np.diff(batch.offsets) > 0)
+    copies, tied = np.arange(len(classes)), in_shared_classes(classes, np.diff(batch.offsets) > 0)
     part, deadline = batch.take(tied), time.monotonic() + limits.ISOMORPHISM_SECONDS
     colours = common_refinement([part.features.codes, classes[tied][part.graph_of]])
     with suppress(InputError):  # too many rounds, so the exact check has more to do
@@ -109,7 +116,7 @@ def _pinned(batch: Batch, classes: Ints, cancelled: Cancelled) -> Ints:
             alike, is_open = graph_classes(part, colours), np.isin(np.arange(len(tied)), unsettled)
             copies[tied[~is_open]] = tied[first_members(alike)[alike[~is_open]]]
             colours = common_refinement([colours, np.bincount(shared[pins], minlength=len(part))])
-            left = _with_company(alike, is_open)
+            left = in_shared_classes(alike, is_open)
             colours = common_refinement([colours[part.nodes_in(left)]])
             part, tied = part.take(left), tied[left]
     return copies
@@ -117,7 +124,7 @@ def _pinned(batch: Batch, classes: Ints, cancelled: Cancelled) -> Ints:
 
 def identical(graphs: Sequence[Graph], alike: Duplicates, cancelled: Cancelled) -> Ints:
     """One class a graph, shared by those that are the same in all that was given, used or not."""
-    tied = _with_company(alike.possible, np.ones(len(graphs), bool))
+    tied = in_shared_classes(alike.possible)
     some = [graphs[g] for g in tied]
     attributes = attributes_of(some)
     if not attributes and all(graph.direction != "none" and not graph.simple for graph in some):
@@ -127,7 +134,7 @@ def identical(graphs: Sequence[Graph], alike: Duplicates, cancelled: Cancelled) 
     histograms = graph_classes(batch, refine(batch).rounds[-1])
     classes = common_refinement([alike.possible[tied], histograms])
     same = find(some, batch, classes, cancelled, lambda _: None).proven
-    return _split(alike.proven, tied, same)
+    return split_classes(alike.proven, tied, same)
 
 
 def conflicts(same: Ints, targets: Sequence[Value]) -> Iterator[Pair]:
@@ -149,13 +156,3 @@ def _by_target(same: Ints, targets: Sequence[Value]) -> tuple[Ints, Ints]:
     return coarse, common_refinement(
         [coarse, np.array([codes.setdefault(t, len(codes)) for t in given])]
     )
-
-
-def _with_company(classes: Ints, wanted: np.typing.NDArray[np.bool_]) -> Ints:
-    return np.flatnonzero((np.bincount(classes)[classes] > 1) & wanted)
-
-
-def _split(classes: Ints, members: Ints, finer: Ints) -> Ints:
-    added = np.zeros_like(classes)
-    added[members] = finer
-    return common_refinement([classes, added])

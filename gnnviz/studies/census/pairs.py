@@ -6,7 +6,8 @@ from itertools import combinations, product
 import numpy as np
 
 from gnnviz.errors import InputError, counted
-from gnnviz.graphs.graph import Ints
+from gnnviz.graphs.graph import Flags, Ints
+from gnnviz.models.refinement.ranks import common_refinement
 
 Pair = tuple[int, int]
 
@@ -34,6 +35,18 @@ def shared_classes(classes: Ints, sizes: Ints) -> list[Ints]:
     for graph, own in zip(order.tolist(), classes[order].tolist(), strict=True):
         members.setdefault(own, []).append(graph)
     return [np.array(own) for own in members.values()]
+
+
+def in_shared_classes(classes: Ints, wanted: Flags | bool = True) -> Ints:
+    """Those of the `wanted` graphs that share their class with another graph."""
+    return np.flatnonzero((np.bincount(classes)[classes] > 1) & wanted)
+
+
+def split_classes(classes: Ints, members: Ints, finer: Ints) -> Ints:
+    """The classes, split further by `finer`, which has one class for each of `members`."""
+    added = np.zeros_like(classes)
+    added[members] = finer
+    return common_refinement([classes, added])
 
 
 def between(coarse: Ints, fine: Ints, sizes: Ints) -> Iterator[Pair]:

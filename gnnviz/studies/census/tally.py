@@ -22,7 +22,7 @@ from gnnviz.jobs.cancellation import Cancelled, never, stop_if
 from gnnviz.jobs.progress import report
 from gnnviz.models.architectures import ModelSpec
 from gnnviz.models.refinement.ranks import capped, common_refinement, refines
-from gnnviz.studies.census import duplicates
+from gnnviz.studies.census import duplicates, wl_alone
 from gnnviz.studies.census.content import content_hash
 from gnnviz.studies.census.duplicates import Duplicates
 from gnnviz.studies.census.pairs import Pair, between, groups_of, together
@@ -213,13 +213,21 @@ def tally(
     experiment = Experiment(
         batch, None, groups, layers, layers, options.seed, options.device, cancelled=cancelled
     )
-    results = evaluate(
-        methods,
-        experiment,
-        lambda place, share: stage(place + 1, f"Running {methods[place].title}", share),
-    )
+    if list(methods) == [WL]:
+        stage(1, f"Running {WL.title}")
+        rounds = wl_alone.graph_rounds(batch, groups)
+        shown = wl_alone.until_last_split(rounds if layers is None else rounds[: layers + 1])
+        results, stable = [Result(graph_classes=shown)], rounds[-1]
+        depth = wl_alone.depth_for(batch) if layers is None else layers
+    else:
+        results = evaluate(
+            methods,
+            experiment,
+            lambda place, share: stage(place + 1, f"Running {methods[place].title}", share),
+        )
+        stable, depth = experiment.stable_graph_classes, experiment.depth
     checking = stage(len(methods) + 1, "Looking for duplicates")
-    copies = duplicates.find(graphs, batch, experiment.stable_graph_classes, cancelled, checking)
+    copies = duplicates.find(graphs, batch, stable, cancelled, checking)
     identical, targets = duplicates.identical(graphs, copies, cancelled), collection.targets or ()
     notes = [
         *collection.notes,
@@ -234,9 +242,9 @@ def tally(
         content=content_hash(graphs),
         options=options,
         pairs=together(groups),
-        depth=experiment.depth,
+        depth=depth,
         rows=tuple(_row(*both, copies, experiment) for both in zip(methods, results, strict=True)),
-        stable=experiment.stable_graph_classes,
+        stable=stable,
         alike=copies,
         identical=identical,
         conflicts=duplicates.count_conflicts(identical, targets),
