@@ -47,7 +47,7 @@ def url_of(host: str, port: int) -> str:
 
 
 def room_hosts(listening_on: str) -> list[str]:
-    """The likeliest first: real interfaces before those of containers and tunnels."""
+    """The addresses at which the room can reach the server, those of real interfaces first."""
     if listening_on not in EVERYWHERE:
         return [] if is_local(listening_on) else [listening_on]
     import psutil
@@ -61,7 +61,7 @@ def room_hosts(listening_on: str) -> list[str]:
         if name in up and entry.family == family and not is_local(entry.address)
         if not ipaddress.ip_address(entry.address).is_link_local
     ]
-    return [host for _, host in sorted(found, key=lambda own: own[0])]
+    return [host for _, host in sorted(found, key=lambda pair: pair[0])]
 
 
 def shared_url(in_use: str, page: str, public: str | None, room: str | None) -> str:

@@ -115,7 +115,7 @@ def holds(device: torch.device, tensor: torch.Tensor) -> bool:
 
 
 def out_of_memory(error: Exception) -> bool:
-    """Only CUDA has an exception for it. The CPU and MPS raise a RuntimeError that says so."""
+    """Whether an error is a lack of memory. The CPU and MPS say so only in the message."""
     phrases = ("allocate memory", "out of memory", "not enough memory", "ALLOC_FAILED")
     said = any(words in str(error) for words in phrases)
     return said or isinstance(error, MemoryError | torch.OutOfMemoryError)

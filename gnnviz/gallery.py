@@ -31,13 +31,16 @@ _FIRST_NODES = ((0, 0), (1, 0))
 
 
 def _figure_3(case: str, left: str, right: str, look_for: str) -> Example:
-    """Labels a, b and c start out in the figure's blue, red and green."""
+    """One case of the GIN paper's Figure 3. Labels a, b and c get its blue, red and green."""
     return Example(
         f"GIN paper, Figure 3{case}",
         look_for,
         lambda: tuple(
-            replace(labelled(star(len(own)), "a" + own), title=f"Centre a, leaves {', '.join(own)}")
-            for own in (left, right)
+            replace(
+                labelled(star(len(leaves)), "a" + leaves),
+                title=f"Centre a, leaves {', '.join(leaves)}",
+            )
+            for leaves in (left, right)
         ),
         round=1,
         models=(
@@ -63,7 +66,7 @@ def _bonds(labels: str) -> Graph:
 
 
 def _arcs(title: str, arcs: str, points: Sequence[tuple[float, float]]) -> Graph:
-    """From arcs such as "01 21", between nodes of one digit."""
+    """A directed graph from arcs such as "01 21", between nodes of one digit."""
     pairs = [tuple(map(int, arc)) for arc in arcs.split()]
     return build(
         range(len(points)), pairs, listing=Listing.ARCS, positions=fit(points), title=title

@@ -20,7 +20,10 @@ def pack(version: int, state: object) -> str:
 
 
 def unpack(link: str, version: int, schema: type[M]) -> M:
-    """Of this version or an earlier one, which the schema's validators find in their context."""
+    """The state in a link of this version or an earlier one.
+
+    The schema's validators find the link's version in their context.
+    """
     limits.check(len(link), limits.LINK_CHARACTERS, "characters", "The link")
     found, _, body = link.partition(".")
     if found not in map(str, range(1, version + 1)):

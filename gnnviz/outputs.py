@@ -26,7 +26,7 @@ def write_all(files: Mapping[Name, bytes]) -> None:
     drafts: list[tuple[Name, Path, Path]] = []
     try:
         for path, data in files.items():
-            with _reporting(path):
+            with _as_input_error(path):
                 if os.path.exists(path) and not os.path.isfile(path):
                     Path(path).write_bytes(data)  # a pipe or a device, which cannot be replaced
                     continue
@@ -35,7 +35,7 @@ def write_all(files: Mapping[Name, bytes]) -> None:
                 drafts.append((path, draft, target))
                 _write_draft(draft, target, data)
         for path, draft, target in drafts:
-            with _reporting(path):
+            with _as_input_error(path):
                 draft.replace(target)
     finally:
         for _, draft, _ in drafts:
@@ -44,11 +44,11 @@ def write_all(files: Mapping[Name, bytes]) -> None:
 
 
 def _write_draft(draft: Path, target: Path, data: bytes) -> None:
-    replacing = target.exists()
-    if replacing and not os.access(target, os.W_OK):  # a rename would ignore "read-only"
+    exists = target.exists()
+    if exists and not os.access(target, os.W_OK):  # a rename would ignore "read-only"
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     with draft.open("xb") as file:
-        if replacing:
+        if exists:
             with suppress(OSError):  # FAT and some network drives have no permissions
                 shutil.copymode(target, draft)
         file.write(data)
@@ -57,7 +57,8 @@ def _write_draft(draft: Path, target: Path, data: bytes) -> None:
 
 
 @contextmanager
-def _reporting(path: Name) -> Iterator[None]:
+def _as_input_error(path: Name) -> Iterator[None]:
+    """Turn an `OSError` into an `InputError` that names the file."""
     try:
         yield
     except OSError as error:

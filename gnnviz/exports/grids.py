@@ -23,7 +23,7 @@ class Kind(NamedTuple):
 
 
 def _csv(grid: Grid) -> bytes:
-    """A row a cell."""
+    """A CSV file with one row for each cell of the grid."""
     headings = ["collection", "method", "pairs", "separated", "unseparated", "layers", "seed"]
     headings += ["features", "edge_labels", "tolerance", "device", "versions", "notes"]
     rows, made_with = [], versions()
@@ -37,7 +37,7 @@ def _csv(grid: Grid) -> bytes:
                 [
                     *(as_text(column.title), as_text(method), column.pairs),
                     *(column.pairs - left, left, None if row.method.kind == "module" else layers),
-                    *(seed, *(as_text(own or "") for own in words), tolerance, row.device),
+                    *(seed, *(as_text(name or "") for name in words), tolerance, row.device),
                     *(made_with, as_text(" ".join(filter(None, [row.fault, *row.notes])))),
                 ]
             )
@@ -45,7 +45,7 @@ def _csv(grid: Grid) -> bytes:
 
 
 def _counts(grid: Grid, method: str) -> list[str]:
-    return ["" if (n := own.count(method)) is None else f"{n:,}" for own in grid.columns]
+    return ["" if (n := column.count(method)) is None else f"{n:,}" for column in grid.columns]
 
 
 def _markdown(grid: Grid) -> bytes:
@@ -53,7 +53,7 @@ def _markdown(grid: Grid) -> bytes:
         return re.sub(r"[\\`*_|<>\[\]&$~]", r"\\\g<0>", " ".join(text.split()))
 
     rows = [
-        ["Method", *(f"{plain(own.title)} ({own.measure})" for own in grid.columns)],
+        ["Method", *(f"{plain(column.title)} ({column.measure})" for column in grid.columns)],
         ["---", *["---:"] * len(grid.columns)],
         *([plain(method), *_counts(grid, method)] for method in grid.methods),
     ]
@@ -74,7 +74,7 @@ def _latex(grid: Grid) -> bytes:
     def line(cells: list[str]) -> str:
         return " & ".join(cells) + r" \\"
 
-    titles = [own.title for own in grid.columns]
+    titles = [column.title for column in grid.columns]
     lines = [
         r"% Needs the packages booktabs and graphicx.",
         r"\begin{table}",
@@ -84,7 +84,7 @@ def _latex(grid: Grid) -> bytes:
         rf"\begin{{tabular}}{{l{'r' * len(titles)}}}",
         r"\toprule",
         line(["Method", *map(_tex_text, titles)]),
-        line(["", *(own.measure for own in grid.columns)]),
+        line(["", *(column.measure for column in grid.columns)]),
         r"\midrule",
         *(line([_tex_text(method), *_counts(grid, method)]) for method in grid.methods),
         r"\bottomrule",

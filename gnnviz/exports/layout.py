@@ -101,15 +101,15 @@ class _Sheet:
         return right, y
 
     def caption(self, panel: Panel) -> str:
-        letter = f"{panel.letter}: " * (len(self.panels) > 1)
+        letter = f"{panel.letter}: " if len(self.panels) > 1 else ""
         return (letter + one_line(panel.graph.title, 42)).rstrip(": ")
 
     def cell(self, x: float, y: float, column: Column, k: int, titles: bool) -> float:
         """Every graph in one round."""
         numbers = column.numbers[k]
-        count = f": {counted(len(np.unique(numbers)), 'class', 'classes')}" * (
-            self.picture.answers and bool((numbers >= 0).all())
-        )
+        count = ""
+        if self.picture.answers and (numbers >= 0).all():
+            count = f": {counted(len(np.unique(numbers)), 'class', 'classes')}"
         if column.title:
             y = self.lines(x, y, self.cell_width, f"Round {k}{count}", 12, INK) + 2
         for panel in self.panels:

@@ -85,7 +85,7 @@ class Panel:
             tag = self.picture.tags[self.first_node + node] if self.picture.tags else ""
             name = self.graph.names[node] if self.picture.names else ""
             line = one_line(": ".join(filter(None, (one_line(name, _LETTERS), tag))), 2 * _LETTERS)
-            ring = 3.5 * (self.first_node + node in self.picture.selected)
+            ring = 3.5 if self.first_node + node in self.picture.selected else 0
             reach, half = radius + ring + 0.8 * self._size, 0.27 * self._size * len(line)
             if len(line) > 2 or not line.isascii():  # too wide to go beside the node
                 dx, dy = 0, 1 if dy > -0.01 else -1
@@ -113,9 +113,9 @@ class Panel:
         for u, (dx, dy) in zip(ends, np.tile(controls, (2, 1)) - self.points[ends], strict=True):
             angles[u].append(math.atan2(dy, dx))
         widest = []
-        for own in angles:
-            own = sorted(own) or [-math.pi / 2]
-            start, end = max(pairwise([*own, own[0] + math.tau]), key=lambda p: p[1] - p[0])
+        for around in angles:
+            around = sorted(around) or [-math.pi / 2]
+            start, end = max(pairwise([*around, around[0] + math.tau]), key=lambda p: p[1] - p[0])
             widest.append((start + end) / 2)
         return np.column_stack([np.cos(widest), np.sin(widest)])
 

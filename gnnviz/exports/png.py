@@ -49,8 +49,12 @@ def render(drawing: Drawing) -> bytes:
 
 
 def _write(pen: "ImageDraw", mark: Text, zoom: float) -> None:
-    own = str(files("font_roboto") / "files" / f"Roboto-{'Bold' if mark.bold else 'Regular'}.ttf")
-    name = next((n for n in (own, *_SYSTEM_FONTS) if all(_has(n, c) for c in mark.text)), own)
+    bundled = str(
+        files("font_roboto") / "files" / f"Roboto-{'Bold' if mark.bold else 'Regular'}.ttf"
+    )
+    name = next(
+        (n for n in (bundled, *_SYSTEM_FONTS) if all(_has(n, c) for c in mark.text)), bundled
+    )
     text = "".join(c if _has(name, c) else anyascii(c) for c in mark.text)
     pen.text(
         (mark.x * zoom, mark.y * zoom),
@@ -58,7 +62,7 @@ def _write(pen: "ImageDraw", mark: Text, zoom: float) -> None:
         mark.colour,
         _font(name, max(round(mark.size * zoom), 1)),
         "ms" if mark.align == "centre" else "ls",
-        stroke_width=round(1.5 * zoom) * mark.halo,
+        stroke_width=round(1.5 * zoom) if mark.halo else 0,
         stroke_fill=WHITE,
     )
 
@@ -75,7 +79,7 @@ def _font(name: str, size: int) -> "FreeTypeFont | None":
 
 @lru_cache(maxsize=4096)
 def _has(name: str, character: str) -> bool:
-    """A font draws every character that it lacks alike."""
+    """Whether a font has a character, judged by its not being drawn as the missing glyph."""
     font = _font(name, 16)
     if font is None:
         return False

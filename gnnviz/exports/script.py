@@ -100,11 +100,11 @@ def _imports(code: str) -> str:
                 for name in used("base64", "decimal", "fractions", "functools", "math", "time")
             ),
             "from collections import Counter\n",
-            *["import networkx as nx"] * len(used("nx")),
+            *(["import networkx as nx"] if used("nx") else []),
             "import numpy as np",
             "import torch",
-            *[f"from torch_geometric.nn import {', '.join(layers)}"] * bool(layers),
-            *["from torch_geometric.utils import scatter"] * ("scatter(" in code),
+            *([f"from torch_geometric.nn import {', '.join(layers)}"] if layers else []),
+            *(["from torch_geometric.utils import scatter"] if "scatter(" in code else []),
         ]
     )
 
@@ -119,7 +119,7 @@ def _weights(run: ForwardPass) -> list[str]:
     # One line a layer, so that the numbers do not bury the code.
     data = "WEIGHTS = [\n" + "".join(f'    "{blob}",\n' for blob in blobs) + "]"
     pieces = [data, _piece("trained", dtype=repr(dtype)), _piece("linear")]
-    return pieces + [_piece("norm")] * run.weights.card.norm
+    return [*pieces, _piece("norm")] if run.weights.card.norm else pieces
 
 
 def _flat(modules: Iterable[object]) -> Floats:
@@ -134,7 +134,7 @@ def _flat(modules: Iterable[object]) -> Floats:
 
 
 def _source(run: ForwardPass) -> Source:
-    """The architecture's own part."""
+    """The part of the script that the architecture writes: its layer, and perhaps its ideal."""
     layers = [
         layer_inputs(run.batch, run.weights, k + 1, level, CPU)[0]
         for k, level in enumerate(run.levels[:-1])

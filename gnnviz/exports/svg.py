@@ -38,8 +38,12 @@ def _element(mark: Mark) -> str:
         box = f'x="{mark.x - r:.1f}" y="{mark.y - r:.1f}" width="{2 * r:.1f}" height="{2 * r:.1f}"'
         return f"<rect {box} {paint}/>"
     start = f'<text x="{mark.x:.1f}" y="{mark.y:.1f}" font-size="{mark.size:.1f}"'
-    start += ' text-anchor="middle"' * (mark.align == "centre") + ' font-weight="bold"' * mark.bold
+    if mark.align == "centre":
+        start += ' text-anchor="middle"'
+    if mark.bold:
+        start += ' font-weight="bold"'
     # Drawn twice, since slide programs ignore paint-order.
     halo = f' fill="{WHITE}" stroke="{WHITE}" stroke-width="3" stroke-linejoin="round"'
-    paints = [halo] * mark.halo + [f' fill="{mark.colour}"']
+    fill = f' fill="{mark.colour}"'
+    paints = [halo, fill] if mark.halo else [fill]
     return "".join(f"{start}{paint}>{escape(mark.text)}</text>" for paint in paints)

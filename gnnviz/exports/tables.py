@@ -30,7 +30,7 @@ def colours_csv(graphs: Sequence[Graph], columns: Sequence[Column]) -> bytes:
     headings = [as_text(f"{c.title}, round {k}") for c in columns for k in range(len(c.numbers))]
     _check(4 * len(headings) * sum(map(len, graphs)))
     classes = [(numbers + 1).tolist() for column in columns for numbers in column.numbers]
-    rows = ([*node, *own] for node, *own in zip(_nodes(graphs), *classes, strict=True))
+    rows = ([*node, *by_round] for node, *by_round in zip(_nodes(graphs), *classes, strict=True))
     return as_csv([*_headings(graphs), *headings], rows)
 
 
@@ -39,25 +39,26 @@ def embeddings_csv(graphs: Sequence[Graph], done: "ForwardPass") -> bytes:
 
     It holds the numbers as they were given. If the model scales them, a last column says how.
     """
-    from gnnviz.models.embeddings import (
-        inputs,  # it imports torch, which the other tables do not need
-    )
+    # This imports torch, which the other tables do not need.
+    from gnnviz.models.embeddings import inputs
 
     widths = [level.rows.shape[1] for level in done.levels]
-    scaling = inputs.input_scaling(done).spelled("h{}")
-    note = f"Layer 1 reads {', '.join(scaling)}" if scaling else ""
+    formulas = inputs.input_scaling(done).spelled("h{}")
+    note = f"Layer 1 reads {', '.join(formulas)}" if formulas else ""
     _check((_NUMBER_BYTES * sum(widths) + len(note)) * sum(map(len, graphs)))
     nodes, width = list(_nodes(graphs)), max(widths)
 
     def rows() -> Iterator[list[object]]:
         for layer, level in enumerate([inputs.unscaled(done), *done.levels[1:]]):
-            rest = [""] * (width - widths[layer]) + ["" if layer else note] * bool(note)
+            rest = [""] * (width - widths[layer])
+            if note:
+                rest.append("" if layer else note)
             vectors = [[*map(repr, row), *rest] for row in level.rows.tolist()]
-            for node, own in zip(nodes, level.classes.tolist(), strict=True):
-                yield [*node, layer, *vectors[own]]
+            for node, number in zip(nodes, level.classes.tolist(), strict=True):
+                yield [*node, layer, *vectors[number]]
 
     headings = [*_headings(graphs), "layer", *(f"h{i}" for i in range(width))]
-    return as_csv(headings + ["scaling"] * bool(note), rows())
+    return as_csv([*headings, "scaling"] if note else headings, rows())
 
 
 def metrics_csv(history: History) -> bytes:
@@ -139,7 +140,9 @@ def _check(size: int) -> None:
 
 
 def _headings(graphs: Sequence[Graph]) -> list[str]:
-    return ["graph", "node", *["molecule", "atom"] * any(map(is_molecule, graphs))]
+    if any(map(is_molecule, graphs)):
+        return ["graph", "node", "molecule", "atom"]
+    return ["graph", "node"]
 
 
 def _nodes(graphs: Sequence[Graph]) -> Iterator[list[str]]:
@@ -151,9 +154,9 @@ def _nodes(graphs: Sequence[Graph]) -> Iterator[list[str]]:
 
 
 def as_text(name: str) -> str:
-    """A spreadsheet runs a cell that starts as a formula does, unless an apostrophe comes first.
+    """The name, with an apostrophe before whatever a spreadsheet would run as a formula.
 
-    In some locales it also starts a cell after a semicolon, a tab or a line break.
+    In some locales a spreadsheet also starts a cell after a semicolon, a tab or a line break.
     """
     return _FORMULA.sub("'", name)
 
@@ -161,7 +164,7 @@ def as_text(name: str) -> str:
 def as_csv(
     headings: list[str], rows: Iterable[Sequence[object]], encoding: str = "utf-8-sig"
 ) -> bytes:
-    """The byte-order mark makes Excel read UTF-8."""
+    """The rows as a CSV file. The default encoding has the byte-order mark that Excel needs."""
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow(headings)

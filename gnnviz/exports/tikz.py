@@ -39,7 +39,7 @@ _ACCENTS = dict(
 
 
 def escape(text: str) -> str:
-    """What those fonts lack is transliterated."""
+    """The text as TeX. Characters that TeX's own fonts lack are transliterated."""
     pieces = _RAISED.split(unicodedata.normalize("NFC", text))
     spelled = ("".join(map(_character, piece)) for piece in pieces)
     return "".join(rf"\textsuperscript{{{x}}}" if i % 2 else x for i, x in enumerate(spelled))
@@ -121,8 +121,8 @@ def _commands(mark: Mark, colours: dict[str, str]) -> list[str]:
     options = [
         f"text={named(mark.colour)}",
         f"{'bold' if mark.bold else 'text'} size={mark.size * _POINT:.1f}",
-        "anchor=base" + " west" * (mark.align == "left"),
-        *["fill=white"] * mark.halo,
+        "anchor=base west" if mark.align == "left" else "anchor=base",
+        *(["fill=white"] if mark.halo else []),
     ]
     node = rf"\node[{', '.join(options)}] at ({x:.1f},{y:.1f}) {{{escape(mark.text)}}};"
     # The text as it was, for an author whose fonts can set it.

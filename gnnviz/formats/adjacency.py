@@ -10,7 +10,7 @@ from itertools import islice
 from gnnviz.errors import InputError
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import node_name, number
-from gnnviz.formats.headers import ARROWS, named_ends
+from gnnviz.formats.headings import ARROWS, named_ends
 from gnnviz.formats.parts import Parts, check_listed
 from gnnviz.formats.reading import AmbiguousError
 from gnnviz.formats.text import numbered_lines

@@ -46,7 +46,7 @@ class Folder:
 
     def read(self, name: str) -> bytes:
         self.check([name])
-        with reading("file in the archive"):
+        with as_input_error("file in the archive"):
             data = _decompressed(self.fetch(name))
         self.unpacked += len(data)
         self.check([])
@@ -81,8 +81,8 @@ def title_of(name: str) -> str:
 
 
 @contextmanager
-def reading(kind: str, *faults: type[Exception]) -> Iterator[None]:
-    """A library's many errors, as one message."""
+def as_input_error(kind: str, *faults: type[Exception]) -> Iterator[None]:
+    """Turn the errors that a library raises on a damaged file into an `InputError`."""
     caught: tuple[type[Exception], ...] = (*_FAULTS, *faults)
     try:
         yield
@@ -94,16 +94,16 @@ def reading(kind: str, *faults: type[Exception]) -> Iterator[None]:
 
 
 def contents(path: Path) -> bytes:
-    with reading("file"):
+    with as_input_error("file"):
         limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes", "The file")
         with path.open("rb") as file:
             return file.read(limits.FILE_BYTES + 1)
 
 
 def on_disk(home: Path) -> Folder:
-    """Down to the raw/ and split/ of a data set's own folder."""
+    """A folder's files, down to the depth of a data set's raw/ and split/."""
     sizes: dict[str, int] = {}
-    with reading("folder"):
+    with as_input_error("folder"):
         for top, folders, files in os.walk(home):
             inside = Path(top).relative_to(home)
             deeper = len(inside.parts) < 2 or inside.parts[1:] == ("split",)
@@ -115,13 +115,13 @@ def on_disk(home: Path) -> Folder:
 
 
 def unpack(data: bytes) -> bytes | Folder:
-    with reading("compressed file"):
+    with as_input_error("compressed file"):
         data = _decompressed(data)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        with reading("zip"):
+        with as_input_error("zip"):
             return _zip(data)
     if data[257:263] in (b"ustar\0", b"ustar ") and 0 in data[:257]:
-        with reading("tar"):
+        with as_input_error("tar"):
             return _tar(data)
     return data
 

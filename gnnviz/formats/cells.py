@@ -42,6 +42,7 @@ def number(cell: str) -> float | None:
 
 
 def entry(cell: str) -> object:
+    """The cell as a number, or else as text, or None if it is empty."""
     parsed = number(cell)
     return cell or None if parsed is None else parsed
 
@@ -72,7 +73,7 @@ class Numbers:
     _noted: int = 0
 
     def column(self, cells: Sequence[str], lines: Sequence[int], name: str) -> Sequence[object]:
-        """Numbers as numbers. Among them, n/a, #DIV/0! and stray words are missing values."""
+        """A column's values. Among numbers, n/a, #DIV/0! and stray words become None."""
         distinct = dict.fromkeys(cells)
         if len(distinct) > 200 and (quick := self._points(cells, distinct)) is not None:
             return quick
@@ -94,9 +95,10 @@ class Numbers:
         if None in values.values():
             found = [(n, c) for n, c in zip(lines, cells, strict=True) if values[c] is None]
             example = next((f", such as {quoted(cell)}," for _, cell in found if cell.strip()), "")
+            state = "no number and so missing" if example else "missing"
             self._note(
                 f"{counted(len(found), 'value')} under {quoted(name)}{example} "
-                f"{'are' if found[1:] else 'is'} {'no number and so ' * bool(example)}missing, "
+                f"{'are' if found[1:] else 'is'} {state}, "
                 f"{on_lines([line for line, _ in found])}."
             )
         return list(map(values.__getitem__, cells))
@@ -133,7 +135,7 @@ class Numbers:
                         said = True
                         mark, line = _NAMES[str(*marks)], lines[cells.index(cell)]
                         self._note(
-                            f"A {mark} is {'taken for ' * unsure}the decimal mark under "
+                            f"A {mark} is {'taken for ' if unsure else ''}the decimal mark under "
                             f"{quoted(name)}, so {quoted(cell)} on line {line} is {values[cell]}."
                         )
             elif self.decimal and marks_in([text]) - marks:
@@ -143,7 +145,7 @@ class Numbers:
         return values
 
     def _without_unit(self, cells: dict[str, str], name: str) -> dict[str, str]:
-        """$5, 12% and 1.5 mM are numbers, if the whole column has that one unit."""
+        """The cells without their unit, as in $5 or 1.5 mM, if the whole column has one unit."""
         found = {cell: match for cell, text in cells.items() if (match := _UNIT.fullmatch(text))}
         units = {match[1] or match[4] for match in found.values()}
         amounts = {cell: match[2] or match[3] for cell, match in found.items()}
@@ -155,7 +157,7 @@ class Numbers:
         return cells | amounts
 
     def _points(self, cells: Sequence[str], distinct: Iterable[str]) -> list[object] | None:
-        """The quick way, for plain numbers where a point cannot mark thousands."""
+        """The cells as numbers, parsed by NumPy, or None unless all are plain decimals."""
         if "," in (self.decimal, self.usual):
             return None
         if "".join(distinct).encode().translate(None, b"0123456789.-e"):
@@ -177,7 +179,10 @@ def _is_number(text: str) -> bool:
 
 
 def node_name(cell: str) -> str:
-    """NumPy and spreadsheets write node 3 as 3.0 or 3.000e+00, and macOS writes é as e and ´."""
+    """A node's name in its one standard spelling.
+
+    NumPy and spreadsheets write node 3 as 3.0 or 3.000e+00, and macOS writes é as e and ´.
+    """
     cell = cell.strip()
     if cell.isascii() and (cell.isalnum() or not cell[:1].isdigit()):
         return cell
@@ -189,7 +194,7 @@ def node_name(cell: str) -> str:
 
 
 def spelled_alike(names: Iterable[str]) -> str | None:
-    """Two that may be one, typed in two ways."""
+    """Two names that differ only in case, width or a last full stop, quoted for a note."""
     first: dict[str, str] = {}
     for name in names:
         plain = unicodedata.normalize("NFKC", name.strip()).casefold().rstrip(".")

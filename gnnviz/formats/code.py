@@ -89,9 +89,12 @@ def _is_square(data: list[Any]) -> bool:
 
 
 def _is_many(data: dict[Any, Any]) -> bool:
-    """Lists of pairs by key, as in SNAP's sets of graphs. Neighbours would not come twice."""
+    """Whether each key holds a whole graph's pairs, as in SNAP's sets of graphs.
+
+    The pairs could also be one node's neighbours and weights, but a neighbour would not repeat.
+    """
     tables = list(map(numbers_of, islice(data.values(), 20)))
-    firsts = [own[:, 0] for own in tables if own is not None and own.shape[1] == 2]
+    firsts = [table[:, 0] for table in tables if table is not None and table.shape[1] == 2]
     repeats = sum(len(set(column)) < len(column) for column in firsts)
     return len(firsts) == len(tables) and 2 * repeats >= len(tables) > 0
 
@@ -110,7 +113,7 @@ def data_of(source: Source) -> Any:
 
 
 def node_of(raw: Any) -> Hashable:
-    """JSON makes every key text, so the node 1 and the node "1" are one here."""
+    """A node's name as text. JSON makes every key text, so 1 and "1" are one node."""
     if raw is None or isinstance(raw, dict):
         raise InputError(f"{quoted(raw)} is not a node's name. {_SHAPES}")
     return (
@@ -141,7 +144,7 @@ def _read_pairs(source: Source) -> Collection:
 
 
 def _declared_in(source: Source) -> Listing:
-    """By the NetworkX class that pasted code names, or by its word `edge_index`."""
+    """What pasted pairs stand for, going by a NetworkX class or the word `edge_index`."""
     if "DiGraph(" in source.head:
         return Listing.ARCS
     if "MultiGraph(" in source.head:
@@ -166,7 +169,7 @@ def _from_pairs(
     if not isinstance(document, dict):
         return parts.graph(title)
     # graph2vec and Karate Club keep "features" beside the edges, by node.
-    others = {str(key): own for key, own in document.items() if own is not data}
+    others = {str(key): content for key, content in document.items() if content is not data}
     for key in ("features", "labels"):
         if isinstance(column := others.get(key), dict | list):
             for node, entry in column.items() if isinstance(column, dict) else enumerate(column):
@@ -179,7 +182,7 @@ def _from_pairs(
 
 
 def _read_edge_index(source: Source) -> Collection:
-    """As in PyG, the nodes run from 0 to the largest number."""
+    """Read an edge_index. As in PyG, the nodes run from 0 to the largest number."""
     numbers = numbers_of(data_of(source))
     if numbers is None or len(numbers) != 2:
         raise InputError("An edge_index is two rows of numbers, of one length.")
@@ -188,7 +191,9 @@ def _read_edge_index(source: Source) -> Collection:
     n = int(numbers.max(initial=-1)) + 1
     limits.check(n, limits.NODES, "nodes")
     unused = n - len(np.unique(numbers))
-    notes = [f"Nodes run from 0 to {n - 1:,}, and no edge names {unused:,} of them."] * bool(unused)
+    notes = []
+    if unused:
+        notes.append(f"Nodes run from 0 to {n - 1:,}, and no edge names {unused:,} of them.")
     graph = build(range(n), numbers.T, listing=Listing.MATRIX, title=source.title, notes=notes)
     return Collection.of(source.title, graph)
 

@@ -39,20 +39,20 @@ def _read(source: Source) -> Collection:
         if not isinstance(_field(element, "data"), dict):
             raise InputError(f'Element {place:,} has no "data".')
         record = {k: v for k, v in lower(_field(element, "data")).items() if k not in _BOOKKEEPING}
-        own = record.pop("id", None)
+        node_id = record.pop("id", None)
         if "source" in record and "target" in record and element.get("group") != "nodes":
             edges.append(record)
         elif (
-            own is None
+            node_id is None
             or element.get("group") == "edges"
             or record.keys() & {"source", "target"} == {"target"}
         ):
             raise InputError(f'Element {place:,} needs an "id", or a "source" and a "target".')
         else:
-            if str(record.get("value")) == str(own):  # NetworkX's copy of the id
+            if str(record.get("value")) == str(node_id):  # NetworkX's copy of the id
                 record.pop("value", None)
             parents.add(str(record.get("parent")))
-            parts.node(node_of(own), record, element.get("position"))
+            parts.node(node_of(node_id), record, element.get("position"))
     for record in edges:
         parts.edge(node_of(record.pop("source")), node_of(record.pop("target")), record)
     parts.drop_groups({key for key in parents if key in parts.index})

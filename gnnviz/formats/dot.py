@@ -172,12 +172,12 @@ class _Parser:
 
 
 def _kept(record: Record) -> Record:
-    """Without what only says how to draw. Colours and shapes can carry a meaning, so they stay."""
+    """The attributes without drawing styles. Colours and shapes may mean something, and stay."""
     return {k: entry(v) for k, v in record.items() if not _DRAWING.fullmatch(k) and v != r"\N"}
 
 
 def _drop_styles(records: list[Record]) -> None:
-    """A colour or shape that everything shares says nothing."""
+    """Remove a colour or shape that all the records share."""
     for key in ("color", "fillcolor", "shape"):
         if len({record.get(key) for record in records}) == 1:
             for record in records:

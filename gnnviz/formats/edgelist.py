@@ -16,10 +16,11 @@ from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats import headers, literals, lookalikes
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import Numbers, node_name, number, spelled_alike, word
-from gnnviz.formats.edgelist_writer import ESCAPES, LITERAL_ENDS, NO_TARGET, unescape
 from gnnviz.formats.ends import needs_tidying, tidied, two_kinds
+from gnnviz.formats.escapes import ESCAPES, LITERAL_ENDS, NO_TARGET, unescape
 from gnnviz.formats.frame import headings_of, without_repeats
-from gnnviz.formats.headers import ARROWS, DIRECTIONS, Layout
+from gnnviz.formats.headings import ARROWS, DIRECTIONS, named_ends
+from gnnviz.formats.layout import Layout
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.reading import Reading
 from gnnviz.formats.second_header import skip_second_header
@@ -57,7 +58,7 @@ def _read(source: Source) -> Collection:
         arrows = [cells[1] for _, cells in rows]
     else:
         source.headings = headings_of([], max(len(cells) for _, cells in table.sample))
-        if not source.chosen and not headers.named_ends(table.sample[0][1]):
+        if not source.chosen and not named_ends(table.sample[0][1]):
             lookalikes.check_broken_matrix(table)
         layout = headers.find(table, asked)
         if not literal:
@@ -169,7 +170,7 @@ def _lone_by_intent(table: Table, rows: list[Row]) -> bool:
 
 
 def _inline(table: Table) -> tuple[str, list[Row]] | None:
-    """Edges that are one value each, as in "1-2, 2-3" or "a->b"."""
+    """The first cell and all the edges, if each cell is an edge such as "1-2" or "a->b"."""
     cells = [cell for _, row in table.sample for cell in row]
     # Jean-Luc is a name, so hyphens join words only if those recur, or are single letters.
     halves = [m for cell in cells if (match := _LINKED.fullmatch(cell)) for m in match.group(1, 3)]
@@ -196,7 +197,7 @@ def _without_arrows(rows: list[Row]) -> list[Row]:
 
 
 def _from_grid(table: Table, layout: Layout, sample: list[Row], asked: Reading) -> _Edges | None:
-    """The quick way, for regular tables."""
+    """The edges of a regular table, parsed by NumPy, or None if it must be read row by row."""
     found = table.grid(layout.start)
     if not found or found[0].shape[1] <= max(layout.ends) or _without_arrows(sample) != sample:
         return None
@@ -214,7 +215,7 @@ def _from_grid(table: Table, layout: Layout, sample: list[Row], asked: Reading) 
 
 
 def _number_integers(ends: NDArray[Any]) -> tuple[list[str], Ints]:
-    """Nodes in the order in which they first appear."""
+    """The nodes' names in order of appearance, and each edge as two indices into them."""
     if ends.max() < 100 * limits.NODES:
         values, codes = np.arange(ends.max() + 1), ends
     else:
@@ -288,7 +289,7 @@ def _record(cell: object) -> dict[str, object]:
 
 
 def _two_mode(edges: _Edges, first: str, second: str) -> _Edges:
-    """Each column's nodes apart from the other's, with these prefixes to their names."""
+    """The edges with each column's nodes made distinct, by these prefixes to their names."""
     left, right = (np.unique(side, return_inverse=True) for side in edges.pairs.T)
     names = [first + edges.names[i] for i in left[0]] + [second + edges.names[i] for i in right[0]]
     names += [edges.names[i] for i in np.setdiff1d(np.arange(len(edges.names)), edges.pairs)]

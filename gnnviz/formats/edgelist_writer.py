@@ -5,7 +5,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -13,12 +12,10 @@ from gnnviz.errors import InputError
 from gnnviz.formats.base import Writer
 from gnnviz.formats.cells import Numbers, is_total, node_name, word
 from gnnviz.formats.ends import is_missing, may_be_list
-from gnnviz.formats.headers import ARROWS, DIRECTIONS, is_heading
+from gnnviz.formats.escapes import ESCAPES, LITERAL_ENDS, NO_TARGET
+from gnnviz.formats.headings import ARROWS, DIRECTIONS, is_heading
 from gnnviz.graphs.graph import Graph, Value
 
-ESCAPES = r"# A backslash starts an escape: \u002c is a comma and \e is empty."
-NO_TARGET = '""'  # beside a node without edges; the quotes tell it from a stray line
-LITERAL_ENDS = '"source",target'  # these quotes say that an end such as NULL or a;b is one node
 _SIGNS = "[-=+@－＝＋＠]"
 # The last character of each match is escaped.
 _UNSAFE = re.compile(
@@ -41,7 +38,7 @@ def _escaped(text: str, whole: bool) -> str | None:
 
 
 def _literal(text: str) -> str:
-    """In a file that has escapes, a backslash must not start one by chance."""
+    """The text with an escape for each backslash that would otherwise start one."""
     return _LIKE_AN_ESCAPE.sub(lambda match: _units(match[0]), text)
 
 
@@ -50,21 +47,14 @@ def _units(text: str) -> str:
     return "".join(rf"\u{digits[i : i + 4]}" for i in range(0, len(digits), 4))
 
 
-def unescape(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    units = re.sub(r"\\u([0-9a-f]{4})|\\e", lambda m: chr(int(m[1], 16)) if m[1] else "", value)
-    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
 def _in_names(names: Sequence[str]) -> dict[str, str | None]:
-    """The reader takes 3.0 for 3, and skips arrows and a repeated header."""
+    """Each name's escaped form, or None. The reader takes 3.0 for 3, and skips arrows."""
     skipped = ARROWS | ({"source"} if "target" in names else set())
     return {n: _escaped(n, n in skipped or node_name(n) != n.strip()) for n in names}
 
 
 def _needs_care(name: str) -> bool:
-    """Whether the reader may take it for no node, or for several, or for a heading."""
+    """Whether the reader may take a name for a missing end, a list, a total or a heading."""
     return is_missing(name) or may_be_list(name) or is_total(name) or is_heading(name)
 
 
@@ -79,9 +69,9 @@ def _in_headings(graph: Graph) -> dict[str, str | None]:
 
 
 def _in_column(column: Sequence[Value]) -> dict[str, str | None]:
-    """Text must not come back as a number, nor NA among numbers as no value."""
+    """Each text's escaped form, or None if it would not be read as a number or as missing."""
     distinct = set(column)
-    beside = ["0"] * any(isinstance(value, int | float) for value in distinct)
+    beside = ["0"] if any(isinstance(value, int | float) for value in distinct) else []
 
     def changes(text: str) -> bool:
         cells = [text, *beside]
@@ -113,20 +103,22 @@ def _number(value: Value) -> str:
 def _write(graph: Graph) -> bytes:
     values = list(graph.edge_attributes.values())
     escapes = [_in_names(graph.names), _in_headings(graph), *map(_in_column, values)]
-    escaping = any(any(own.values()) for own in escapes) or any(map(_misread, values))
+    has_escapes = any(any(spellings.values()) for spellings in escapes) or any(
+        map(_misread, values)
+    )
     names, headings, *texts = (
         [
-            (text, _quoted(new or (_literal(text) if escaping else text)))
-            for text, new in own.items()
+            (text, _quoted(new or (_literal(text) if has_escapes else text)))
+            for text, new in spellings.items()
         ]
-        for own in escapes
+        for spellings in escapes
     )
     ends = [cell for _, cell in names]
     columns = [
         [cells[value] if isinstance(value, str) else _number(value) for value in column]
         for cells, column in zip(map(dict, texts), values, strict=True)
     ]
-    literal = not escaping and any(map(_needs_care, graph.names))
+    literal = not has_escapes and any(map(_needs_care, graph.names))
     rows = [
         [
             *(LITERAL_ENDS if literal else "source,target").split(","),
@@ -141,7 +133,8 @@ def _write(graph: Graph) -> bytes:
     ]
     alone = np.setdiff1d(np.arange(len(graph)), graph.edges).tolist()
     rows += [[ends[node], NO_TARGET, *[""] * len(columns)] for node in alone]
-    return "".join(f"{line}\n" for line in [*[ESCAPES] * escaping, *map(",".join, rows)]).encode()
+    body = "".join(f"{','.join(row)}\n" for row in rows)
+    return (f"{ESCAPES}\n{body}" if has_escapes else body).encode()
 
 
 WRITER = Writer(

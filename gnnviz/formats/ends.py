@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable, Sequence
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats.cells import SPREADSHEET_ERROR, is_total, word
-from gnnviz.formats.headers import Layout, one_kind
+from gnnviz.formats.headings import one_kind
+from gnnviz.formats.layout import Layout
 from gnnviz.formats.reading import AmbiguousError, Reading
 from gnnviz.formats.table import Row
 
@@ -45,7 +46,8 @@ def missing_among(names: Collection[str], asked: Reading) -> set[str]:
 def lists_among(names: Collection[str], asked: Reading) -> dict[str, list[str]]:
     """The names that are lists of nodes, each with its members.
 
-    "bo;cy" is one if bo or cy is a node elsewhere. "Paris, Texas" needs more than that.
+    "bo;cy" is a list if bo or cy is a node elsewhere. Commas are common in names, so for
+    "Paris, Texas" the user is asked, and only if both parts are nodes.
     """
     if asked.lists == "whole":
         return {}
@@ -140,7 +142,7 @@ def tidied(rows: list[Row], layout: Layout, asked: Reading) -> tuple[list[Row], 
 def _is_total(
     cells: list[str], ends: list[str], linked: set[str], counts: Counter[str], last: bool
 ) -> bool:
-    """A word such as Total, beside a sum, with no node at the other end."""
+    """Whether a row has a word such as Total beside a sum, and no node at the other end."""
     label = next(filter(is_total, cells), None)
     if label is None or len(cells) < 3 or set(ends) - {label}:
         return False

@@ -31,7 +31,7 @@ def from_entries(
     *notes: str,
     listing: Listing = Listing.MATRIX,
 ) -> Graph:
-    """An entry is an arc from its row to its column, unless the matrix is symmetric."""
+    """The graph with an arc from each entry's row to its column; undirected if symmetric."""
     names = list(names)
     check_pairs(pairs, len(names), listing)
     return build(

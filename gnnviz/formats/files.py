@@ -16,6 +16,7 @@ from gnnviz.formats import archives, nodetable, ogb, tu, workbook
 from gnnviz.formats.archives import Folder
 from gnnviz.formats.base import Format, Source, Writer
 from gnnviz.formats.frame import column_of
+from gnnviz.formats.parts import numbered
 from gnnviz.formats.reading import AmbiguousError, Reading
 from gnnviz.formats.text import UNICODE, decode, encoding_of
 from gnnviz.graphs.direction import all_following
@@ -24,14 +25,16 @@ from gnnviz.graphs.graph import Collection, Graph
 # The modules that read or write a format. Readers are tried in this order, from the most marked
 # to the least, since nearly any text passes for an edge list.
 _NAMES = """
-    graphml graphml_writer gexf matrixmarket pajek gml dot dimacs metis tgf gintext
-    molecules sixbit
+    graphml gexf matrixmarket pajek
+    gml dot dimacs metis tgf
+    gintext molecules sixbit
     cytoscape nodelink code
-    labelled matrix adjacency edgelist edgelist_writer
+    labelled matrix adjacency edgelist
+    graphml_writer sixbit_writer edgelist_writer
 """
 _MODULES = [vars(import_module(f"{__package__}.{name}")) for name in _NAMES.split()]
-FORMATS: dict[str, Format] = {f.key: f for own in _MODULES for f in own.get("FORMATS", ())}
-WRITERS: dict[str, Writer] = {w.key: w for own in _MODULES if (w := own.get("WRITER"))}
+FORMATS: dict[str, Format] = {f.key: f for module in _MODULES for f in module.get("FORMATS", ())}
+WRITERS: dict[str, Writer] = {w.key: w for module in _MODULES if (w := module.get("WRITER"))}
 
 
 def read_bytes(data: bytes, title: str, *, nodes: bytes | None = None, **how: Any) -> Collection:
@@ -40,7 +43,7 @@ def read_bytes(data: bytes, title: str, *, nodes: bytes | None = None, **how: An
 
 
 def read_path(path: Path, *, nodes: bytes | None = None, **how: Any) -> Collection:
-    """The same for a file or a folder."""
+    """The graphs in a file or a folder. The options are those of `read_bytes`."""
     return Opening(Reading(**how), nodes).read(path, path.name)
 
 
@@ -57,7 +60,7 @@ def within(place: str) -> Iterator[None]:
 
 @dataclass
 class Opening:
-    """One reading of a file. What it saw stays here, even if it fails, so that it can be shown.
+    """Reads one file, and keeps its `Source` for a preview even if reading fails.
 
     Attributes:
         nodes: A node table, in place of any that lies beside the edges.
@@ -157,7 +160,7 @@ class Opening:
         found = replace(found, format=reader.title, notes=notes)
         if found.count > 1:
             return found
-        # With one graph, whoever is handed that must hear of them too.
+        # A lone graph carries the file's notes, since callers may keep only the graph.
         graph = replace(graph := found.pick(0), notes=(*notes, *graph.notes))
         return replace(found, make=(graph,).__getitem__, notes=())
 
@@ -217,7 +220,7 @@ def _sheet(
 
 
 def _source(data: bytes, title: str, asked: Reading) -> Source:
-    """A file that cannot be an archive of several."""
+    """The text of one file, which may be compressed, a workbook, or alone in an archive."""
     limits.check(len(data), limits.FILE_BYTES, "bytes", "The file")
     inside = archives.unpack(data)
     if isinstance(inside, bytes):
@@ -234,7 +237,7 @@ def _joined(title: str, parts: dict[str, Collection]) -> Collection:
     each = list(parts.values())
     starts = [0, *accumulate(part.count for part in each)]
     order = [f"{name} from {start:,}" for name, start in zip(parts, starts[:10], strict=False)]
-    more = ", …" * (len(parts) > 10)
+    more = ", …" if len(parts) > 10 else ""
     notes = [f"Read {counted(len(parts), 'file')}, with the graphs of {', '.join(order)}{more}."]
     notes += [f"{name}: {note}" for name, part in parts.items() for note in part.notes][:10]
     targets = tuple(t for part in each for t in part.targets or [None] * part.count)
@@ -249,7 +252,7 @@ def _joined(title: str, parts: dict[str, Collection]) -> Collection:
         next(iter(columns)) if len(columns) == 1 else None,
         tuple(notes),
         names=tuple(
-            "".join(part.names[i : i + 1]) or name + f" #{i}" * (part.count > 1)
+            "".join(part.names[i : i + 1]) or numbered(name, i, part.count)
             for name, part in parts.items()
             for i in range(part.count)
         ),

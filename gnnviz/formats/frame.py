@@ -38,7 +38,7 @@ def frame_of(table: Table, header: Row | None, start: int = 1) -> Frame:
 
 
 def without_repeats(rows: list[Row], header: list[str] | None, notes: list[str]) -> list[Row]:
-    """Files that were joined repeat their header."""
+    """The rows without copies of the header, which files that were joined have."""
     if repeats := [line for line, cells in rows if cells == header]:
         notes.append(f"Skipped {counted(len(repeats), 'repeated header')}, {on_lines(repeats)}.")
     return [row for row in rows if row[1] != header] if repeats else rows
@@ -59,13 +59,14 @@ def place_of(asked: str, headings: Sequence[str]) -> int | None:
         if spell(asked) and spell(asked) in (spelled := list(map(spell, headings))):
             return spelled.index(spell(asked))
     numbers = [str(i + 1) for i in range(len(headings))]
-    return numbers.index(own) if (own := word(asked).removeprefix("column")) in numbers else None
+    number = word(asked).removeprefix("column")
+    return numbers.index(number) if number in numbers else None
 
 
 def column_of(asked: str, headings: Sequence[str], purpose: str, but: int | None = None) -> int:
     if (place := place_of(asked, headings)) is None or place == but:
         others = [quoted(heading) for i, heading in enumerate(headings) if i != but]
-        listed = ", ".join(others[:12]) + ", …" * (len(others) > 12) or "none"
+        listed = ", ".join([*others[:12], "…"] if len(others) > 12 else others) or "none"
         raise InputError(
             f"There is no column {quoted(asked)} {purpose}. The columns are: {listed}."
         )

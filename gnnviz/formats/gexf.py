@@ -20,8 +20,11 @@ def _declared(graph: Element, owner: str) -> tuple[Kinds, Record]:
     kinds, defaults = {}, {}
     for group in children(graph, "attributes"):
         for attribute in children(group, "attribute") if group.get("class") == owner else ():
-            own = required(attribute, "id")
-            kinds[own] = name, kind = attribute.get("title", own), attribute.get("type", "").lower()
+            key_id = required(attribute, "id")
+            kinds[key_id] = name, kind = (
+                attribute.get("title", key_id),
+                attribute.get("type", "").lower(),
+            )
             for default in children(attribute, "default"):
                 defaults[name] = xmltree.typed(default.text or "", kind)
     return kinds, defaults
@@ -33,8 +36,8 @@ def _record(element: Element, kinds: Kinds, defaults: Record) -> Record:
         if key in element.attrib:
             record[key] = xmltree.typed(element.attrib[key], kind)
     for entry in children(element, "attvalues", "attvalue"):
-        own = entry.get("for") or required(entry, "id")
-        name, kind = kinds.get(own) or (own, "string")
+        key_id = entry.get("for") or required(entry, "id")
+        name, kind = kinds.get(key_id) or (key_id, "string")
         if name != "networkx_key":
             record[name] = xmltree.typed(entry.get("value", ""), kind)
     return record

@@ -55,7 +55,7 @@ def _graphs(text: str) -> Iterator[tuple[int, str, list[Node]]]:
 
 
 def _recognise(source: Source) -> bool:
-    """Its first graph has edges, and lists each from both ends. No edge list does so by chance."""
+    """Whether the first graph with edges lists each from both ends, as no edge list would."""
     if not _START.match(source.head):
         return False
     try:

@@ -18,7 +18,7 @@ _START = re.compile(
     r'(?:\s++|#.*+|(?!graph\b)\w++[ \t]++(?:"[^"]*+"|[^\s\[]++))*+graph\s*+\[', re.I
 )
 _ENTRY = re.compile(r'#.*+|([^\W\d][^\s\[\]"]*+)(\s*+)("[^"]*+"|[^\s\[\]"]++|\[)')
-_OWN = {"graph", "node", "edge", "id", "label", "source", "target", "directed", "x", "y"}
+_FORMAT_KEYS = {"graph", "node", "edge", "id", "label", "source", "target", "directed", "x", "y"}
 _DRAWING = {"graphics", "labelgraphics", "isgroup", "gid", "edgeanchor", "key"}
 
 
@@ -28,7 +28,7 @@ def _strict(entry: re.Match[str]) -> str:
     Programs write keys such as _pos and x.y, which it would refuse.
     """
     key, gap, value = entry.groups("")
-    key = key.lower() if key.lower() in _OWN | _DRAWING else key
+    key = key.lower() if key.lower() in _FORMAT_KEYS | _DRAWING else key
     if (parsed := number(value)) is not None:
         value = str(parsed) if isinstance(parsed, int) else f"{parsed:.17e}".upper()
     elif value.upper().lstrip("+-") in ("NAN", "INF"):
@@ -45,13 +45,13 @@ def _entries(block: object) -> Record:
 
 
 def _all(entry: Any) -> list[Any]:
-    """A key that comes several times is a list."""
+    """All the values of a key. NetworkX gives a list only if the key came several times."""
     return entry if isinstance(entry, list) else [] if entry is None else [entry]
 
 
 def _kept(entries: Record) -> Record:
     plain = {k: v for k, v in entries.items() if k not in _DRAWING and not isinstance(v, dict)}
-    return {k: next(iter(_all(v)), None) if k in _OWN else v for k, v in plain.items()}
+    return {k: next(iter(_all(v)), None) if k in _FORMAT_KEYS else v for k, v in plain.items()}
 
 
 def _graph(block: object, title: str) -> Graph:

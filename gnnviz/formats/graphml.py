@@ -12,13 +12,15 @@ from gnnviz.errors import InputError, quoted
 from gnnviz.formats import literals, xmltree
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import number
-from gnnviz.formats.graphml_writer import JSON_KEY, OWN_GRAPH, POSITION_KEYS
 from gnnviz.formats.parts import Parts, Record, collect, declared
 from gnnviz.formats.xmltree import children, required
 from gnnviz.graphs.features import attributes_in
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.listing import Listing
 
+EXPORTED_GRAPH = "gnnviz"  # the id of a graph whose names and positions are kept as they are
+JSON_KEY = "json."  # starts the id of a key whose values are JSON: vectors, or mixed types
+POSITION_KEYS = ("position.x", "position.y")
 _GEPHI_DRAWING = ("r", "g", "b", "size", "x", "y", "z")
 
 
@@ -31,10 +33,10 @@ class _Keys:
     def of(cls, root: Element) -> "_Keys":
         keys = cls({}, {"node": {}, "edge": {}})
         for key in children(root, "key"):
-            own = required(key, "id")
-            name = own if own in POSITION_KEYS else key.get("attr.name", own)
-            kind = "json" if own.startswith(JSON_KEY) else key.get("attr.type", "string").lower()
-            keys.kinds[own] = (name, "drawing" if key.get("yfiles.type") else kind)
+            key_id = required(key, "id")
+            name = key_id if key_id in POSITION_KEYS else key.get("attr.name", key_id)
+            kind = "json" if key_id.startswith(JSON_KEY) else key.get("attr.type", "string").lower()
+            keys.kinds[key_id] = (name, "drawing" if key.get("yfiles.type") else kind)
             for default in children(key, "default"):
                 for owner, record in keys.defaults.items():
                     if key.get("for", "all") in (owner, "all") and not len(default):
@@ -46,8 +48,8 @@ class _Keys:
         for data in element:
             if data.tag != "data":
                 continue
-            own = required(data, "key")
-            name, kind = self.kinds.get(own) or (own, "string")
+            key_id = required(data, "key")
+            name, kind = self.kinds.get(key_id) or (key_id, "string")
             if kind == "json":
                 record[name] = literals.parse(data.text or "null")
             elif len(data):
@@ -91,11 +93,11 @@ def _graph(top: Element, keys: _Keys, title: str) -> Graph:
     if next(top.iter("hyperedge"), None) is not None:
         raise InputError("The graph has hyperedges, which join more than two nodes.")
     parts.drop_groups(groups)
-    own = top.get("id") == OWN_GRAPH
+    exported = top.get("id") == EXPORTED_GRAPH
     # igraph, graph-tool and yEd make up the ids n0, n1 and so on, and keep the names elsewhere.
-    made_up = not own and all(re.fullmatch(r"n\d+(::n\d+)*", str(key)) for key in parts.index)
-    built = parts.graph(title, ("name", "label") if made_up else (), fitted=own)
-    if not own:
+    made_up = not exported and all(re.fullmatch(r"n\d+(::n\d+)*", str(key)) for key in parts.index)
+    built = parts.graph(title, ("name", "label") if made_up else (), fitted=exported)
+    if not exported:
         return built
     chosen = {data.get("key"): data.text or "" for data in children(top, "data")}
     features, labels = chosen.get("features"), chosen.get("edge_labels")
@@ -119,7 +121,7 @@ def _read(source: Source) -> Collection:
 
 
 def _recognise(source: Source) -> bool:
-    """Any XML but GEXF, so that none is taken for an edge list."""
+    """Whether this is any XML but GEXF. Other XML then gets an error, and is no edge list."""
     return xmltree.root_name(source.head) not in (None, "gexf") or (
         source.head.lstrip().startswith(("<?xml", "<graphml")) and "<gexf" not in source.head
     )

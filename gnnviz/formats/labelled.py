@@ -8,7 +8,7 @@ from gnnviz.formats import literals, molecules, records, sixbit
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import number, word
 from gnnviz.formats.frame import column_of, frame_of, headings_of, place_of
-from gnnviz.formats.headers import named_ends
+from gnnviz.formats.headings import named_ends
 from gnnviz.formats.table import Row
 from gnnviz.graphs.graph import Collection
 
@@ -63,7 +63,7 @@ def _codes(rows: list[Row], column: int) -> list[str]:
 
 
 def _kind(codes: list[str]) -> str | None:
-    """What most of these could be, if anything. The node "g6" heads no data set."""
+    """The key "smiles" or "graph6", if at least half of the cells could be that."""
     shares = {
         "smiles": sum(map(molecules.looks_like, codes)),
         "graph6": sum(map(sixbit.is_valid, codes)),

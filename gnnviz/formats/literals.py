@@ -62,7 +62,7 @@ def value(source: Source) -> Any:
 
 
 def parse(text: str) -> Any:
-    """Tuples and sets become lists. Several values in a row, as in JSON Lines, are one list."""
+    """The value that a text spells. Tuples, sets and the lines of JSON Lines become lists."""
     if len(text) > limits.NESTING:
         check_listed(max(map(text.count, ('"source"', "'source'", '"from"'))))
         check_nesting(text)
@@ -138,7 +138,7 @@ class _Parser:
         return _WORDS.get(token.lower(), token)
 
     def methods(self, result: Any, depth: int) -> Any:
-        """Such as .t().contiguous(), which change no graph."""
+        """Skip calls such as .t().contiguous() after a value, and return the value."""
         while self.token == ".":
             self.advance()
             if not re.fullmatch(
@@ -182,7 +182,8 @@ class _Parser:
         rows = [first]
         while self.token != "]":
             if self.token in (",", ";"):
-                rows += [[]] * (self.token == ";")
+                if self.token == ";":
+                    rows.append([])
                 self.advance()
             else:
                 rows[-1].append(self.value(depth))

@@ -4,12 +4,12 @@ import re
 
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.cells import number, word
-from gnnviz.formats.headers import named_ends
+from gnnviz.formats.headings import named_ends
 from gnnviz.formats.table import Row, Table
 
 
 def check_broken_matrix(table: Table) -> None:
-    """A matrix with one fault would pass for edges between the entries of two of its columns."""
+    """Refuse a matrix with one fault, whose first two columns would pass for edges."""
     if len(rows := table.sample) < 4:
         return
     for place, (_, header) in enumerate(rows[: min(6, len(rows) - 3)]):
@@ -60,7 +60,7 @@ def check_headings(ends: tuple[str, ...]) -> None:
 
 
 def check_widths(rows: list[Row], headings: list[str], chosen: bool) -> None:
-    """Without a header, a line is two names and then a label, or up to two numbers."""
+    """Refuse rows wider than the header, or than two names and a label or two numbers."""
     if chosen:
         return
     edges = [row for row in rows if len(row[1]) > 1]

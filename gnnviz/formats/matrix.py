@@ -17,7 +17,7 @@ from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import Numbers, node_name, number, word
 from gnnviz.formats.code import data_of, numbers_of
 from gnnviz.formats.entries import from_dense, from_entries, two_mode
-from gnnviz.formats.headers import named_ends
+from gnnviz.formats.headings import named_ends
 from gnnviz.formats.lookalikes import check_broken_matrix
 from gnnviz.formats.matrixcolumns import rearranged
 from gnnviz.formats.reading import AmbiguousError
@@ -161,7 +161,7 @@ def _recognise(source: Source) -> bool:
 
 
 def _lists_nodes(cells: list[str]) -> bool:
-    """As in node1, node2, node3: the names of a matrix's columns, not of an edge's ends."""
+    """Whether a header such as node1, node2, node3 names a matrix's columns."""
     return len(cells) > 2 and len({word(cell)[:-1] for cell in cells[1:]}) == 1
 
 

@@ -28,13 +28,13 @@ def _layout(header: re.Match[str]) -> tuple[int, int, int]:
 
 
 def _rows(text: str, start: int) -> list[list[str]]:
-    """A blank line is a node without edges."""
+    """Each node's line as words. A blank line is a node without edges."""
     lines = text[start:].rstrip().split("\n")
     return [line.split() for line in lines if not line.startswith("%")]
 
 
 def _recognise(source: Source) -> bool:
-    """Unlike an edge list's, the lines agree with each other: u lists v if v lists u."""
+    """Whether line u lists v whenever line v lists u, which is not so in an edge list."""
     if not (header := _HEADER.match(source.head)):
         return False
     whole = len(source.head) == len(source.text)
@@ -45,7 +45,7 @@ def _recognise(source: Source) -> bool:
     lists = {
         str(v): set(row[first::step]) for v, row in enumerate(rows[: None if whole else -1], 1)
     }
-    arcs = [(u, v) for u, own in lists.items() for v in own if whole or v in lists]
+    arcs = [(u, v) for u, neighbours in lists.items() for v in neighbours if whole or v in lists]
     mutual = all(u != v and u in lists.get(v, ()) for u, v in arcs)
     if not (arcs and mutual and len(rows) <= n):
         return False

@@ -30,7 +30,7 @@ _FIELD = re.compile(r"^>.*?<(.++(?<=>)|[^>\n]++>).*+\n((?:.++\n?)*+)", re.M)
 
 
 class Molecules(records.Store):
-    """Atoms and bonds as numbers that stand for their kinds, one molecule after another."""
+    """Many molecules in flat arrays. Each atom and bond is an index into `kinds`."""
 
     def __init__(self) -> None:
         self.texts: list[str] = []
@@ -88,7 +88,7 @@ def _names(count: int) -> tuple[str, ...]:
 
 
 def collection(source: Source, frame: Frame, column: int, numbers: Numbers | None) -> Collection:
-    """SMILES are counted from their letters, so that too many are refused before RDKit starts."""
+    """The molecules in a column. Too many atoms are refused from the text, before RDKit runs."""
     letters = "".join(code for code in frame.columns[column] if "\n" not in code).encode()
     atoms = len(letters) - len(letters.translate(None, b"BCNOPSFIcnos"))
     limits.check(atoms, limits.COLLECTION_NODES, "atoms", "The file")
@@ -96,7 +96,7 @@ def collection(source: Source, frame: Frame, column: int, numbers: Numbers | Non
 
 
 def looks_like(code: str) -> bool:
-    """Without RDKit. An aromatic atom needs a ring, so "Bob" is no molecule."""
+    """Whether this could be SMILES, judged without RDKit. "Bob" is not: it has no ring."""
     if not _SMILES.fullmatch(code):
         return False
     outside = re.sub(r"\[[^\]]*+\]|Cl|Br", "", code)
@@ -104,12 +104,12 @@ def looks_like(code: str) -> bool:
 
 
 def organic(codes: list[str]) -> bool:
-    """Nearly every set of molecules has a chain of carbon. "BOS" and "SFO" are airports."""
+    """Whether any code has two carbons, which tells molecules from names like BOS and SFO."""
     return any(len(re.findall("[Cc]", code)) > 1 and len(code) > 2 for code in codes)
 
 
 def check_pairs(rows: list[list[str]], key: str) -> None:
-    """Two codes on every line are as much edges as molecules."""
+    """Raise `AmbiguousError` if every cell could be SMILES, since the rows may be edges."""
     if all(looks_like(cell) for cells in rows for cell in cells):
         raise AmbiguousError(
             f"{quoted(rows[0][0])} and {quoted(rows[0][1])} may be SMILES, or the names of nodes.",
@@ -158,7 +158,7 @@ def _read_smiles(source: Source) -> Collection:
 
 
 def _read_sdf(source: Source) -> Collection:
-    """A record's fields are its columns."""
+    """Read SDF or MOL as a table, with a column for each field of the records."""
     limits.check(source.text.count("\n$$$$"), limits.GRAPHS, "graphs", "The file")
     rows, lines, line = [], [], 1
     for record in re.split(r"(?m)^\$\$\$\$.*+\n?", source.text):

@@ -18,16 +18,16 @@ from gnnviz.graphs.listing import Listing
 
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"), ("u", "v"), ("v", "w"))
 _NODES, _EDGES = ("nodes", "vertices"), ("edges", "links", "adjacency")
-_OWN = {*_NODES, *_EDGES, "directed", "id", "name", "graph", *_ENDS[0], *_ENDS[1]}
+_FORMAT_KEYS = {*_NODES, *_EDGES, "directed", "id", "name", "graph", *_ENDS[0], *_ENDS[1]}
 _SIMULATION = ("index", "vx", "vy", "px", "py", "fx", "fy")  # what D3 adds as it runs
 _SHAPE = 'Node-link JSON is an object with a list of "nodes" and a list of "edges" or "links".'
 
 
 def lower(record: dict[Any, Any]) -> Record:
-    """The format's own keys in lower case. Attributes keep theirs."""
+    """The record with keys such as "Source" in lower case. Attributes keep their case."""
     if all(type(key) is str and key.islower() for key in record):
         return dict(record)
-    free = _OWN - record.keys()
+    free = _FORMAT_KEYS - record.keys()
     return {str(k).lower() if str(k).lower() in free else str(k): v for k, v in record.items()}
 
 

@@ -9,7 +9,7 @@ from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats.base import Source
 from gnnviz.formats.cells import Numbers, is_total, node_name, number, word
 from gnnviz.formats.frame import Frame, column_of, frame_of
-from gnnviz.formats.headers import named_ends
+from gnnviz.formats.headings import named_ends
 from gnnviz.formats.parts import points_in, positions_of
 from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Graph, InputRows
@@ -67,8 +67,10 @@ def attach(graph: Graph, source: Source) -> Graph:
             f"The node table lacks {counted(len(missing), 'node')}, such as {quoted(missing[0])}."
         )
     positions = positions_of(points_in(columns))
-    own = {name: column + (None,) * len(added) for name, column in graph.node_attributes.items()}
-    nodes = build(names, [], node_attributes=own | columns, notes=(*graph.notes, *notes))
+    existing = {
+        name: column + (None,) * len(added) for name, column in graph.node_attributes.items()
+    }
+    nodes = build(names, [], node_attributes=existing | columns, notes=(*graph.notes, *notes))
     return replace(
         graph,
         names=nodes.names,
@@ -121,7 +123,7 @@ def _id_column(frame: Frame, known: dict[str, int]) -> int:
 
 
 def _values(cells: Sequence[str], lines: list[int], name: str, reader: Numbers) -> Sequence[object]:
-    """Cells such as [0.5, 1] or 0,1,0 are vectors. Among those, words are missing values."""
+    """A column's values. Cells such as [0.5, 1] are vectors, and words among them missing."""
     vectors: dict[str, object] = {}
     for cell in set(cells):
         listed = cell.count(",") > 1 and not re.fullmatch(r"\d{1,3}(,\d{3})++(\.\d++)?", cell)

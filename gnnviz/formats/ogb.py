@@ -46,10 +46,10 @@ def read(folder: Folder, title: str, target: str | None) -> Collection:
     if len(nodes) != len(edges) or not len(nodes):
         raise InputError("num-node-list.csv and num-edge-list.csv need a line for each graph.")
     tables = {part: table(part) for part in _OWNERS if part in paths}
-    for part, own in tables.items():
-        if len(own) != (count := int((nodes if _OWNERS[part] == "node" else edges).sum())):
+    for part, rows in tables.items():
+        if len(rows) != (count := int((nodes if _OWNERS[part] == "node" else edges).sum())):
             expected = counted(count, _OWNERS[part])
-            raise InputError(f"{part}.csv has {counted(len(own), 'line')} for {expected}.")
+            raise InputError(f"{part}.csv has {counted(len(rows), 'line')} for {expected}.")
     if tables["edge"].size and tables["edge"].shape[1] != 2:
         raise InputError("edge.csv must have two numbers a line.")
     ends = tables["edge"].reshape(-1, 2)
@@ -100,7 +100,7 @@ def _columns(table: Floats | None) -> packed.Arrays:
 
 
 def _targets(text: str, count: int, asked: str | None) -> dict[str, object]:
-    """A column a task, with empty cells where a graph was not measured."""
+    """The fields of `Collection` for one task of graph-label.csv, which has a column for each."""
     rows = [line.split(",") for line in text.removesuffix("\n").split("\n")]
     if len(rows) != count:
         raise InputError(

@@ -41,20 +41,22 @@ def numbers_in(text: str, name: str, whole: bool) -> Floats:
 
 
 def labels(table: Floats, legend: Mapping[int, str] | None = None) -> Arrays:
-    """A row of whole numbers is one `label`. Several columns are also `label 1` and so on."""
+    """Rows of whole numbers as the attribute `label`, and their columns as `label 1` and on."""
     codes = table.clip(-(2**53), 2**53).astype(np.int64)
     if not legend and codes.shape[1] == 1:
         return {"label": codes[:, 0]}
     distinct, which = np.unique(codes, axis=0, return_inverse=True)
     names = [", ".join(str((legend or {}).get(x, x)) for x in row) for row in distinct.tolist()]
-    apart = {f"label {i}": own for i, own in enumerate(codes.T, 1) if 1 < codes.shape[1] <= 20}
+    apart = {
+        f"label {i}": column for i, column in enumerate(codes.T, 1) if 1 < codes.shape[1] <= 20
+    }
     return {"label": np.array(names, object)[which.ravel()], **apart}
 
 
 def collection(
     title: str, count: int, graph_of: Ints, arcs: Ints, nodes: Arrays, edges: Arrays, **rest: Any
 ) -> Collection:
-    """`graph_of` gives each node's graph, and `arcs` numbers nodes through all the graphs."""
+    """Graphs from flat arrays. `graph_of` has each node's graph, and `arcs` index all nodes."""
     limits.check(count, limits.GRAPHS, "graphs", "The data set")
     limits.check(len(graph_of), limits.COLLECTION_NODES, "nodes", "The data set")
     limits.check(
@@ -101,8 +103,12 @@ class _Graphs:
         return build(
             range(len(nodes)),
             np.searchsorted(nodes, self.arcs[inside]),
-            node_attributes={name: own[nodes].tolist() for name, own in self.of_nodes.items()},
-            edge_attributes={name: own[inside].tolist() for name, own in self.of_edges.items()},
+            node_attributes={
+                name: column[nodes].tolist() for name, column in self.of_nodes.items()
+            },
+            edge_attributes={
+                name: column[inside].tolist() for name, column in self.of_edges.items()
+            },
             features="label",
             listing=self.listing,
             title=f"{self.title} #{index}",

@@ -136,7 +136,9 @@ def _read(source: Source) -> Collection:
             raise InputError(f"Line {header[0]}: Pajek has no section {quoted('*' + keyword)}.")
     if not networks:
         raise InputError('Pajek needs a line such as "*Vertices 5".')
-    return collect(source.title, lambda own, title: own.parts.graph(title, ["label"]), networks)
+    return collect(
+        source.title, lambda network, title: network.parts.graph(title, ["label"]), networks
+    )
 
 
 FORMATS = (Format("pajek", "Pajek", lambda s: bool(_VERTICES.search(s.head)), _read),)

@@ -20,7 +20,10 @@ _NO_VALUES: Record = {}
 
 @dataclass
 class Parts:
-    """`listing` is what the source says of its edges, unless any of them is marked as an arc."""
+    """The nodes and edges that a reader has found so far.
+
+    `listing` is what the source says of its edges. Any edge marked as an arc overrides it.
+    """
 
     listing: Listing = Listing.BARE
     y_up: bool = False
@@ -82,7 +85,7 @@ class Parts:
         self._declared = {new[old] for old in self._declared if old in new}
 
     def graph(self, title: str, named_by: Sequence[str] = (), fitted: bool = False) -> Graph:
-        """Nodes are named by the first of `named_by` that tells them all apart, or by their ids."""
+        """Build the graph. The first of `named_by` that is unique names the nodes, or their ids."""
         names: list[Any] = list(self.index)
         notes = list(self.notes)
         if self._declared and (extra := len(names) - len(self._declared)):
@@ -126,7 +129,7 @@ def points_in(columns: Mapping[str, Sequence[object]]) -> Sequence[object]:
 def positions_of(
     points: Sequence[object], y_up: bool = False, fitted: bool = False
 ) -> Floats | None:
-    """None unless every node has a point, and most have one to themselves."""
+    """The nodes' positions, or None if any node lacks a point or most nodes share theirs."""
     try:
         xy = np.array([_point(point) for point in points], float).reshape(-1, 2)
     except (ValueError, TypeError, OverflowError):
@@ -168,7 +171,7 @@ def check_depth(depth: int) -> None:
 
 
 def check_nesting(text: str) -> None:
-    """Count the brackets outside strings, which is far quicker than parsing."""
+    """Refuse too many or too deep brackets, by a count that is far quicker than parsing."""
     bare = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = np.frombuffer(bare.translate(None, bytes(set(range(256)) - set(b'"[]{}()'))), np.uint8)
     marks = marks[~np.logical_xor.accumulate(marks == ord('"')) & (marks != ord('"'))]
@@ -182,7 +185,7 @@ def check_nesting(text: str) -> None:
 def collect(title: str, make: Callable[[Any, str], Graph], parsed: Sequence[Any]) -> Collection:
     """A file's graphs, each made from what was parsed of it and its title."""
     limits.check(len(parsed), limits.GRAPHS, "graphs", "The file")
-    graphs = [make(own, numbered(title, i, len(parsed))) for i, own in enumerate(parsed)]
+    graphs = [make(block, numbered(title, i, len(parsed))) for i, block in enumerate(parsed)]
     limits.check(sum(map(len, graphs)), limits.COLLECTION_NODES, "nodes", "The file")
     return Collection.of(title, *graphs)
 
@@ -193,7 +196,7 @@ def numbered(title: str, index: int, count: int) -> str:
 
 
 def declared(directed: object) -> Listing:
-    """From a format's field "directed", which it may lack."""
+    """What a format's field "directed" says of its edges. None is for a file without it."""
     if directed is None:
         return Listing.BARE
     return Listing.ARCS if str(directed).lower() in ("true", "1") else Listing.EDGES

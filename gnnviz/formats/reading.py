@@ -31,8 +31,8 @@ class Reading:
             "none" says that there are no such cells.
         lists: "split" if an edge's end such as "bo;cy" names several nodes, or else "whole".
         ids: "separate" if an edge's two columns name two kinds of node, or else "shared".
-        direction: The graphs' choice of that name. "in" and "both" make a bare edge list directed.
-        simple: Likewise.
+        direction: Where messages come from. "in" and "both" make a bare edge list directed.
+        simple: Whether to leave out loops, and merge parallel edges.
     """
 
     format: str | None = None

@@ -1,4 +1,4 @@
-"""A record a graph: its SMILES, MOL block or graph6, and then its name, its target and the rest."""
+"""Collections with one record for each graph: its SMILES, MOL block or graph6, name and target."""
 
 import math
 import re
@@ -35,7 +35,7 @@ _YES_OR_NO = re.compile(r"yes|no|y|n|true|false|(in|non)?(active|toxic)|pos(itiv
 
 
 class Store:
-    """Takes each record's code, and later makes its graph. It travels between processes."""
+    """Holds each record's code, and makes its graph on demand. It must pickle, for workers."""
 
     def add(self, code: str, line: int) -> int:
         """Refuse a bad code, or keep it and give its number of nodes."""
@@ -48,7 +48,7 @@ class Store:
 def collection(
     source: Source, frame: Frame, column: int, store: Store, numbers: Numbers | None
 ) -> Collection:
-    """The graphs of that column. Without `numbers` to read one by, there is no target."""
+    """The graphs whose codes are in `column`. Targets are read only if `numbers` is given."""
     limits.check(len(frame.lines), limits.GRAPHS, "graphs", "The file")
     headings, asked = frame.headings, source.asked
     named = _name_column(frame, column, asked.names)
@@ -107,7 +107,7 @@ def _asked_columns(asked: str, headings: list[str], but: int) -> list[int]:
 
 
 def _rows(frame: Frame, column: int, named: int | None, kept: list[int]) -> InputRows:
-    """With the SMILES or graph6, and any ids beside the names. A MOL block is too long a key."""
+    """The table's rows, with their names, ids and SMILES or graph6, but not MOL blocks."""
     keys = {
         heading: cells
         for place, (heading, cells) in enumerate(zip(frame.headings, frame.columns, strict=True))
@@ -165,7 +165,8 @@ def _usable(
 ) -> list[int]:
     """The places of the codes that `add` takes, up to the first `most` of them.
 
-    That `share` of them may be bad, or one of a short list. Most of MoleculeNet's sets hold a few.
+    Unreadable codes are left out, since most of MoleculeNet's sets hold a few. More than `share`
+    of all the codes is an error, except that one among five or more is always allowed.
     """
     kept, total, faults, unread = list[int](), 0, list[str](), list[int]()
     for place, (code, line) in enumerate(zip(codes, lines, strict=False)):
@@ -202,12 +203,16 @@ def _name_column(frame: Frame, column: int, asked: str | None) -> int | None:
 
 
 def _all_differ(cells: Sequence[str]) -> bool:
-    """Words that never repeat are names, and no classes."""
+    """Whether the cells are words that never repeat, and so are names and not classes."""
     return 2 < len(set(cells)) == len(cells) and all(number(cell) is None for cell in cells)
 
 
 def _target_column(frame: Frame, used: set[int | None], notes: list[str]) -> int | None:
-    """One named like a target, or else the last of numbers or of yes and no, or else of classes."""
+    """The likeliest column of targets.
+
+    That is the first with a heading such as "label". Failing that, it is the last that holds
+    numbers or yes and no, and failing that the last that holds text.
+    """
     words = {i: word(heading) for i, heading in enumerate(frame.headings) if i not in used}
     if named := [i for i, w in words.items() if _TARGET.fullmatch(w)]:
         return named[0]
@@ -231,8 +236,6 @@ def _target_column(frame: Frame, used: set[int | None], notes: list[str]) -> int
     best = max(ranks, key=ranks.__getitem__, default=None)
     others = [quoted(frame.headings[i], 20) for i in ranks if i != best and ranks[i][0]]
     if best is not None and others:
-        notes.append(
-            f"Took {quoted(frame.headings[best])} for the target, and not "
-            f"{', '.join(others[:4])}{', …' * (len(others) > 4)}."
-        )
+        shown = ", ".join([*others[:4], "…"] if len(others) > 4 else others)
+        notes.append(f"Took {quoted(frame.headings[best])} for the target, and not {shown}.")
     return best

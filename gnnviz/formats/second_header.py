@@ -1,7 +1,8 @@
 """A row of units, or of more headings, between an edge list's header and its edges."""
 
 from gnnviz.formats.cells import is_blank, number
-from gnnviz.formats.headers import Layout, is_heading, recurs
+from gnnviz.formats.headings import is_heading
+from gnnviz.formats.layout import Layout, recurs
 from gnnviz.formats.reading import AmbiguousError, Reading
 from gnnviz.formats.table import Table
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gnnviz import limits
 from gnnviz.errors import InputError, counted
 from gnnviz.formats import records
-from gnnviz.formats.base import Format, Source, Writer
+from gnnviz.formats.base import Format, Source
 from gnnviz.formats.parts import check_listed, numbered
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import build, text
@@ -36,14 +36,14 @@ def _split(code: str) -> tuple[str, int, str] | None:
     return _KINDS[match[1]], n, match[2][end:]
 
 
-def _length(kind: str, n: int) -> int:
-    """graph6 has the matrix's upper triangle, and digraph6 all of it."""
+def body_length(kind: str, n: int) -> int:
+    """The characters that n nodes take: for the upper triangle, or in digraph6 the matrix."""
     return ((n * n if kind == "digraph6" else n * (n - 1) // 2) + 5) // 6
 
 
 def is_valid(code: str) -> bool:
     parts = _split(code)
-    return parts is not None and (parts[0] == "sparse6" or len(parts[2]) == _length(*parts[:2]))
+    return parts is not None and (parts[0] == "sparse6" or len(parts[2]) == body_length(*parts[:2]))
 
 
 def _sixes(body: str) -> NDArray[np.uint8]:
@@ -51,7 +51,7 @@ def _sixes(body: str) -> NDArray[np.uint8]:
 
 
 class Codes(records.Store):
-    """Graphs are decoded when they are asked for."""
+    """Checked lines of graph6, sparse6 or digraph6, each decoded when it is asked for."""
 
     def __init__(self) -> None:
         self.parts: list[tuple[str, int, str]] = []
@@ -64,7 +64,7 @@ class Codes(records.Store):
         limits.check(n, limits.NODES, "nodes", f"The graph on line {line}")
         if kind == "sparse6":
             check_listed(6 * len(body) // (max((n - 1).bit_length(), 1) + 1) - n - 3)
-        elif len(body) != (length := _length(kind, n)):
+        elif len(body) != (length := body_length(kind, n)):
             raise InputError(
                 f"Line {line} is neither an edge nor {kind}: as {kind} it declares "
                 f"{counted(n, 'node')}, which take {counted(length, 'more character')}, "
@@ -116,7 +116,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _recognise(kind: str, source: Source) -> bool:
-    """Any word passes for graph6, so ask for a first line of the right length or no other."""
+    """Whether the first line is a valid code of this kind, or all lines use its characters."""
     if source.head.lstrip().startswith(f">>{kind}<<"):
         return True
     lines = [line for _, line in islice(_lines(source.head), 200)]
@@ -144,45 +144,4 @@ def _make(codes: Codes, title: str, index: int) -> Graph:
     return codes.graph(index, numbered(title, index, len(codes.parts)))
 
 
-def _kind_for(graph: Graph) -> str:
-    return "digraph6" if graph.directed else "graph6" if graph.is_plain else "sparse6"
-
-
-def _obstacle(graph: Graph) -> str | None:
-    kind = _kind_for(graph)
-    if kind == "digraph6" and graph.parallel_edges:
-        return "No format of the graph6 family holds parallel arcs."
-    if kind != "sparse6" and 20 + _length(kind, len(graph)) > limits.FILE_BYTES:
-        return f"As {kind}, this graph would pass the limit of {limits.FILE_BYTES:,} bytes."
-    return None
-
-
-def _write(graph: Graph) -> bytes:
-    """With the header, since some short codes are also SMILES."""
-    if obstacle := _obstacle(graph):
-        raise InputError(obstacle)
-    kind, n, (u, v) = _kind_for(graph), len(graph), graph.edges.T
-    if kind == "sparse6":
-        import networkx as nx
-
-        multigraph: nx.MultiGraph[int] = nx.empty_graph(n, nx.MultiGraph)
-        multigraph.add_edges_from(graph.edges.tolist())
-        return bytes(nx.to_sparse6_bytes(multigraph))
-    size = [n] if n < 63 else [63, n >> 12, n >> 6 & 63, n & 63]
-    places = u * n + v if graph.directed else v * (v - 1) // 2 + u
-    sixes = np.full(_length(kind, n), 63, np.uint8)
-    np.add.at(sixes, places // 6, (32 >> places % 6).astype(np.uint8))
-    header = b">>digraph6<<&" if graph.directed else b">>graph6<<"
-    return header + bytes(x + 63 for x in size) + sixes.tobytes() + b"\n"
-
-
 FORMATS = tuple(Format(kind, kind, partial(_recognise, kind), _read) for kind in _KINDS.values())
-WRITER = Writer(
-    "graph6",
-    "graph6",
-    ".g6",
-    "Names, attributes and positions are left out. Arcs make it digraph6, and loops or parallel "
-    "edges sparse6.",
-    _write,
-    _obstacle,
-)

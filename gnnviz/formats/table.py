@@ -56,12 +56,12 @@ class Table:
 
     @cached_property
     def lines(self) -> int:
-        """About how many are not blank."""
+        """Roughly the number of lines that are not blank."""
         return self.text.count("\n") - self.text.count("\n\n")
 
     @cached_property
     def numbers(self) -> Numbers:
-        """Where a column leaves its decimal mark in doubt, the others speak, or the separator."""
+        """The reader of this table's numbers, with the decimal mark that its cells suggest."""
         marks = marks_in({cell for _, cells in self.sample for cell in cells}) - {self.separator}
         if unsure := not marks and self.separator == ";":
             marks = {"," if any("," in c for _, cells in self.sample for c in cells) else "."}
@@ -123,7 +123,7 @@ class Table:
             yield line, cells[self.margin :] if self.margin else cells
 
     def comments(self) -> list[tuple[int, str]]:
-        """Those above the first row."""
+        """The comments above the first row, with their line numbers."""
         above = self.text.split("\n", self.sample[0][0] - 1)[:-1] if self.sample else []
         return [
             (n, x.strip()[:10_000]) for n, x in list(enumerate(above, 1))[-_SAMPLE:] if x.strip()
@@ -132,8 +132,8 @@ class Table:
     def grid(self, start: int) -> tuple[NDArray[Any], NDArray[Any]] | None:
         """The rows from this line on, parsed in C, and their lines.
 
-        They hold whole numbers if all are, or else text, not stripped. None unless they are
-        regular, when `rows` would give the same.
+        The cells are whole numbers if all can be, and otherwise unstripped text. Returns None if
+        the rows are irregular, so that the result could differ from that of `rows`.
         """
         body = self.text.split("\n", start - 1)[-1]
         spaced = self.separator is None and "{" in body and body.count("{") != body.count("{}")
@@ -172,7 +172,7 @@ def _only_whole_numbers(body: str) -> bool:
 
 
 def table_of(text: str, asked: Reading) -> Table:
-    """With a header's line given, that is the first row."""
+    """Split text into a table. If `asked` gives the header's line, the table starts there."""
     notes = []
     if asked.header:
         *above, rest = text.split("\n", asked.header - 1)
@@ -210,7 +210,7 @@ def _uncommented(line: str) -> str:
 
 
 def _from_r_console(text: str) -> str:
-    """R prints [,1] above a column and [1,] beside a row, where its files have V1 and 1."""
+    """A matrix as R prints it, with [,1] and [1,] respelled V1 and 1, as in its files."""
     if text.count("[1,]") > 1:
         raise InputError("R printed this matrix in several blocks. Save it with write.csv.")
     return text.replace("[,", "V").replace(",]", "").replace("[", "").replace("]", "")

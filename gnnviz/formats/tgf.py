@@ -12,7 +12,7 @@ from gnnviz.graphs.graph import Collection
 
 
 def _recognise(source: Source) -> bool:
-    """In an edge list the "#" would be a comment, and its nodes would come again above it."""
+    """Whether a line "#" has distinct ids above it, and edges between those ids below it."""
     above, mark, below = source.text.partition("\n#\n")
     if not mark or above.lstrip().startswith(("#", "%")) or len(above) > 10 * len(source.head):
         return False

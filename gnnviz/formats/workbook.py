@@ -9,7 +9,7 @@ from typing import Any
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
-from gnnviz.formats.archives import Folder, reading
+from gnnviz.formats.archives import Folder, as_input_error
 from gnnviz.jobs.progress import report
 
 _FAULTS = (KeyError, TypeError, IndexError, AttributeError, SyntaxError)  # of damaged parts
@@ -34,13 +34,13 @@ class Workbook:
             sheet = folder.read(name)
             cells = sum(map(sheet.count, (b"<c ", b"<c>", b":c ")))
             limits.check(cells, limits.SHEET_CELLS, "cells", "A sheet")
-        with reading("workbook", *_FAULTS), warnings.catch_warnings(action="ignore"):
+        with as_input_error("workbook", *_FAULTS), warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             self._sheets: dict[str, Any] = {sheet.title: sheet for sheet in book.worksheets}
-            for own in book.worksheets:
-                own.reset_dimensions()  # which some programs get wrong
-            shown = [own for own in book.worksheets if own.sheet_state == "visible"]
-            sizes = {own.title: _filled(own) for own in shown}
+            for page in book.worksheets:
+                page.reset_dimensions()  # which some programs get wrong
+            shown = [page for page in book.worksheets if page.sheet_state == "visible"]
+            sizes = {page.title: _filled(page) for page in shown}
         if not sizes:
             raise InputError("There is no graph here: the workbook shows no sheet.")
         self.main = max(sizes, key=sizes.__getitem__)  # the first is often a cover
@@ -52,7 +52,7 @@ class Workbook:
             raise InputError(f"There is no sheet {quoted(name)}. The sheets are: {listed}.")
         writer = csv.writer(file := io.StringIO(), "excel-tab", lineterminator="\n")
         cells = 0
-        with reading("workbook", *_FAULTS), warnings.catch_warnings(action="ignore"):
+        with as_input_error("workbook", *_FAULTS), warnings.catch_warnings(action="ignore"):
             for line, row in enumerate(self._sheets[name].values, 1):
                 writer.writerow(map(_cell, row))
                 # The blanks above and to the left of a far cell take time too.
@@ -69,7 +69,7 @@ class Workbook:
 
 
 def _filled(sheet: Any) -> int:
-    """Its cells with a value, in as many rows as are quick to read."""
+    """The number of filled cells in a sheet's first 200 rows."""
     return sum(len(row) - row.count(None) for row in islice(sheet.values, 200))
 
 

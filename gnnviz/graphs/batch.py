@@ -127,11 +127,11 @@ class Batch:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for batches that give equal results, whatever their names and positions."""
-        own = self.features.own
+        labels = self.features.own
         amounts = self.edge_labels and self.edge_labels.numeric and self.edge_labels.values
         values = (
             self.features.values,
-            own and (own.values, own.codes.tolist()),
+            labels and (labels.values, labels.codes.tolist()),
             amounts or None,
             self.directed,
             *self.features.gaps,
@@ -230,13 +230,16 @@ def node_attributes(graphs: Sequence[Graph], features: str | None) -> list[str |
 def edge_attributes(
     graphs: Sequence[Graph], features: str | None, edge_labels: str | None
 ) -> list[str | None]:
-    """The same for edges. Chemistry takes in the bonds, unless other labels or none are chosen."""
+    """For each graph, the attribute that labels its edges, if any.
+
+    The features "chemistry" also label the bonds, unless other edge labels or none are chosen.
+    """
     if edge_labels:
         return [None if edge_labels == NO_EDGE_LABELS else edge_labels] * len(graphs)
     bonded = any(CHEMISTRY in graph.edge_attributes for graph in graphs)
     return [
-        graph.edge_labels or (CHEMISTRY if bonded and own == CHEMISTRY else None)
-        for graph, own in zip(graphs, node_attributes(graphs, features), strict=True)
+        graph.edge_labels or (CHEMISTRY if bonded and node_attribute == CHEMISTRY else None)
+        for graph, node_attribute in zip(graphs, node_attributes(graphs, features), strict=True)
     ]
 
 
@@ -273,5 +276,6 @@ def notes_on(graphs: Sequence[Graph], batch: Batch) -> tuple[str, ...]:
             said.append(f"Edge values not used: {', '.join(unused[:5])}.")
         for note in dict.fromkeys(said):
             owners.setdefault(note, []).append(letter)
-    notes = [f"{' and '.join(by)}: " * (len(graphs) > 1) + note for note, by in owners.items()]
+    several = len(graphs) > 1
+    notes = [f"{' and '.join(by)}: {note}" if several else note for note, by in owners.items()]
     return (*notes, *batch.features.notes, *(batch.edge_labels.notes if batch.edge_labels else ()))

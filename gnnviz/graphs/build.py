@@ -113,7 +113,7 @@ def _about_repeats(edges: Ints, n: int, lines: ArrayLike, rows: Ints) -> list[st
 
 
 def columns_of(records: Sequence[Mapping[str, object]], skip: Iterable[str] = ()) -> RawColumns:
-    """Turn one mapping a node or edge into one column an attribute."""
+    """Turn a mapping for each node or edge into a column for each attribute."""
     keys = dict.fromkeys(key for record in records for key in record)
     for key in skip:
         keys.pop(key, None)
@@ -129,7 +129,7 @@ def text(raw: object) -> str:
 
 
 def value(raw: object) -> Value:
-    """One canonical form a value, so that 1 equals 1.0 and 0.0 equals -0.0. NaN is no value."""
+    """A value in canonical form, so that 1 equals 1.0 and 0.0 equals -0.0. NaN becomes None."""
     if hasattr(raw, "tolist"):
         raw = raw.tolist()
     if raw is None or isinstance(raw, str):

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def from_networkx(graph: "nx.Graph[Any]", title: str = "") -> Graph:
-    """Attributes are kept, and none is a feature until it is asked for."""
+    """A NetworkX graph as a `Graph`. Its attributes are kept, and none is a feature yet."""
     index = {node: i for i, node in enumerate(graph)}
     edges = list(graph.edges(data=True))
     return build(
@@ -37,7 +37,7 @@ def from_networkx(graph: "nx.Graph[Any]", title: str = "") -> Graph:
 
 
 def from_pyg(data: Any) -> Graph:
-    """`x`, `edge_attr` and `edge_weight` are inputs. Other tensors are attributes."""
+    """A PyG `Data` as a `Graph`, with `x`, `edge_attr` and `edge_weight` as its inputs."""
     if hasattr(data, "node_types") or getattr(data, "num_graphs", 1) > 1:
         raise InputError("Pass one homogeneous Data object, not a HeteroData or a Batch.")
     if "adj_t" in data or "adj" in data:
@@ -53,7 +53,8 @@ def from_pyg(data: Any) -> Graph:
     limits.check(n, limits.NODES, "nodes")
     edge_keys = [key for key in data.edge_attrs() if key != "edge_index"]
     edge_keys = [key for key in edge_keys if key not in roles.masks_among(edge_keys)]
-    node_keys = {*data.node_attrs(), *["x"] * (data.x is not None)} - {"batch", *edge_keys}
+    node_keys = set(data.node_attrs()) if data.x is None else {*data.node_attrs(), "x"}
+    node_keys -= {"batch", *edge_keys}
     if target_of(data) is not None:  # which passes for a node's or an edge's, if there is just one
         node_keys, edge_keys = node_keys - {"y"}, [key for key in edge_keys if key != "y"]
     nodes = {key: _rows(data[key]) for key in sorted(node_keys)}
@@ -142,7 +143,7 @@ def node_supervision(data: Any, target: str, count: int) -> Columns:
 
 
 def _mask(values: Any, name: str, count: int) -> tuple[Value, ...]:
-    """From flags of shape [n], [n, k] or [k, n], or from the indices of the marked nodes."""
+    """A value for each node, from flags of shape [n], [n, k] or [k, n], or from indices."""
     mask = _array(values, name)
     if mask.dtype.kind in "biuf" and count in mask.shape[:2] and np.isin(mask, (0, 1)).all():
         return tuple(map(_target, (mask if len(mask) == count else mask.T).reshape(count, -1)))

@@ -22,14 +22,17 @@ def _adjacency(n: int, edges: Ints) -> Matrix:
 
 
 def triangles(n: int, edges: Ints) -> Ints:
-    """Shape (n, 1)."""
+    """Shape (n, 1): the triangles through each node."""
     arcs = _upwards(n, edges)
     apexes = _apexes(matrix_of(n, arcs), arcs, "triangles")
     return (_at_ends(n, arcs, _rows(apexes)) + _rows(apexes.T.tocsr()))[:, None]
 
 
 def cliques(n: int, edges: Ints) -> Ints:
-    """Shape (n, 1). A 4-clique is an arc, and an arc between two of that one's apexes."""
+    """Shape (n, 1): the 4-cliques through each node.
+
+    Each is found as an arc together with an edge between two of that arc's apexes.
+    """
     arcs = _upwards(n, edges)
     upwards = matrix_of(n, arcs)
     apexes = _apexes(upwards, arcs, "4-cliques")

@@ -33,7 +33,7 @@ def following(graph: Graph, direction: Direction | None = None, simple: bool = F
 
 
 def all_following(collection: Collection, direction: Direction | None, simple: bool) -> Collection:
-    """The same for every graph of a collection."""
+    """The collection with `following` applied to each of its graphs."""
     check_direction(direction)
     if direction is None and not simple:
         return collection
@@ -45,7 +45,7 @@ def _make(make: Any, direction: Direction | None, simple: bool, index: int) -> G
 
 
 def as_given(graph: Graph) -> Graph:
-    """With its direction, loops and parallel edges all in use."""
+    """The graph with its direction, loops and parallel edges all in use."""
     return replace(graph, direction="in", simple=False)
 
 
@@ -92,14 +92,14 @@ def in_use(graph: Graph) -> Graph:
 
 
 def with_edges(graph: Graph, kept: Ints) -> Graph:
-    """With just these of its edges."""
+    """The graph with only the edges at these indices."""
     rows, columns = kept.tolist(), graph.edge_attributes
     values = {name: tuple(map(column.__getitem__, rows)) for name, column in columns.items()}
     return replace(graph, edges=graph.edges[kept], edge_attributes=values, turned=None)
 
 
 def underlying(graph: Graph) -> Graph:
-    """The simple undirected graph beneath it."""
+    """The graph without directions, loops or parallel edges."""
     return graph if graph.is_plain else in_use(replace(graph, direction="none", simple=True))
 
 

@@ -16,7 +16,7 @@ SKIPS = (2, 3, 4, 5, 6, 9, 11, 12, 13, 16)
 
 
 def plain(n: int, pairs: Iterable[Sequence[int]], title: str = "") -> Graph:
-    """From pairs that are already distinct and not loops, which spares `build` its checks."""
+    """A simple graph from distinct pairs without loops. It skips the checks of `build`."""
     edges = np.array(sorted(map(sorted, pairs)), np.int64).reshape(-1, 2)
     return Graph(tuple(map(str, range(n))), edges, title=title)
 
@@ -59,7 +59,7 @@ def strongly_regular() -> list[Graph]:
         _latin("Z5", 5, lambda a, b: (a + b) % 5),
         _latin("no group", 5, lambda a, b: loop[a][b]),
         _switched("Triangular graph T(8)", ()),
-        *(_switched(f"Chang graph ({name})", own) for name, own in cycles.items()),
+        *(_switched(f"Chang graph ({name})", switched) for name, switched in cycles.items()),
         _latin("Z6", 6, lambda a, b: (a + b) % 6),
         _latin("S3", 6, lambda a, b: [s3[a][i] for i in s3[b]]),
     ]
@@ -74,7 +74,7 @@ def _latin(name: str, order: int, entry: Callable[[int, int], object]) -> Graph:
 
 def _switched(title: str, cycles: Sequence[str]) -> Graph:
     """The line graph of K8, with every adjacency flipped between these cycles' edges and others."""
-    chosen = [{int(own[i - 1]), int(own[i])} for own in cycles for i in range(len(own))]
+    chosen = [{int(cycle[i - 1]), int(cycle[i])} for cycle in cycles for i in range(len(cycle))]
     edges = list(map(set, combinations(range(8), 2)))
     return _ring(title, edges, lambda x, y: bool(x & y) ^ (x in chosen) ^ (y in chosen))
 

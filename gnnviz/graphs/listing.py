@@ -21,7 +21,7 @@ class Listing(Enum):
 
 
 class Meaning(NamedTuple):
-    """`rows` are those that each give one edge or arc."""
+    """How pairs are read: the `rows` that each give one edge or arc, and whether as arcs."""
 
     rows: Ints
     directed: bool
@@ -31,7 +31,10 @@ class Meaning(NamedTuple):
 def meaning_of(
     listing: Listing, pairs: Ints, n: int, columns: Sequence[Sequence[Value]] = ()
 ) -> Meaning:
-    """A row mirrors another only if its values, in `columns`, are the same too."""
+    """Decide whether pairs are arcs, edges, or edges listed both ways.
+
+    One row mirrors another only if their values in `columns` are equal too.
+    """
     every = np.arange(len(pairs))
     if listing in (Listing.EDGES, Listing.ARCS):
         return Meaning(every, listing is Listing.ARCS)

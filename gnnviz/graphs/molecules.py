@@ -149,7 +149,7 @@ def coordinates(text: str) -> Floats:
 
 
 def scaffold(text: str) -> str:
-    """Bemis and Murcko's: the rings and what links them, as canonical SMILES without stereo.
+    """The Bemis-Murcko scaffold (rings and their links), as canonical SMILES without stereo.
 
     It is that of the parent molecule: a salt loses its counter-ions and its charges first.
     """

@@ -62,7 +62,7 @@ def masks_among(names: Iterable[str]) -> list[str]:
 
 
 def is_split(name: str, cells: Sequence[Value]) -> bool:
-    """Whether a column says which part each row is in. One of "train" and "bus" does not."""
+    """Whether a column gives a split. A column that holds "train" and "bus" does not."""
     if re.fullmatch(r"(data|dataset|traintest|scaffold|random)?split\d*", _letters(name)):
         return True
     words = {cell for cell in set(cells) if isinstance(cell, str) and cell}

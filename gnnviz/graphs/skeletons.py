@@ -50,7 +50,11 @@ def further_lines(graph: Graph, points: Floats, gap: float) -> Floats:
         if strokes := _STROKES.get(str(order)):
             along = points[v] - points[u]
             across = np.array([-along[1], along[0]]) / (np.hypot(*along) or 1)
-            others = [w for w, own in around[u] + around[v] if order in (own, "double", "triple")]
+            others = [
+                w
+                for w, other_order in around[u] + around[v]
+                if order in (other_order, "double", "triple")
+            ]
             lean = sum(np.sign(round((points[w] - points[u]) @ across, 3)) for w in others)
             for side, *ends in strokes:
                 shift = gap * side * (np.sign(lean) or 1) * across

@@ -23,7 +23,7 @@ UNREACHED = -1
 
 
 def keys(name: str, graphs: Sequence[Graph]) -> list[Key]:
-    """One a node, through all the graphs. Two are equal exactly when the features are."""
+    """A key for each node of all the graphs. Keys are equal exactly when the features are."""
     few = len(graphs) <= _CACHED
     chunks = ([graph] for graph in graphs) if few or name == "walks" else _chunks(graphs)
     measure = _measure if few else _measure.__wrapped__
@@ -40,7 +40,7 @@ def distances(graphs: Sequence[Graph], marks: Ints) -> list[Key]:
 
 
 def numbers(name: str, key: Key) -> tuple[float, ...]:
-    """Each is the nearest float, so equal keys give equal numbers."""
+    """A key as floats. Each is the nearest to the exact value, so equal keys stay equal."""
     return tuple(a / b for a, b in key) if name == "walks" else tuple(map(float, key))
 
 

@@ -22,7 +22,7 @@ _BLOCK = 1_000_000  # numbers at a time
 
 
 def returns(n: int, arcs: Ints) -> list[Ratios]:
-    """For each node. A walk that reaches a node with no way out ends there."""
+    """Each node's chances of return. A walk ends at a node that has no way out."""
     check_work(len(arcs) * n * (STEPS // 2), "walks")
     result: list[Ratios] = [((0, 1),) * STEPS] * n
     nodes, degree = np.unique(arcs[:, 0], return_counts=True)

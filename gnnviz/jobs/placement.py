@@ -19,7 +19,7 @@ def place(seconds: float) -> Literal["here", "short", "long"]:
 
 
 def reading(size: float) -> float:
-    """The seconds to read or write a file of this many bytes. A user's file can always surprise."""
+    """The seconds to read or write a file of this many bytes; always enough to need a worker."""
     return 2 * MOMENT + size / 2e6
 
 
@@ -52,5 +52,5 @@ class Defer(Protocol):
 
 
 def at_once(key: Hashable, seconds: float, function: Callable[..., T], *arguments: object) -> T:
-    """The `Defer` of a program that has nobody else to serve."""
+    """A `Defer` that runs the function here and now, for the commands and the library."""
     return function(*arguments, cancelled=never)

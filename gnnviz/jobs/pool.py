@@ -113,7 +113,7 @@ class Pool:
             return None
 
     def _take_one(self, worker: WorkerProcess, gpu: bool) -> bool:
-        """Returns whether the worker can go on."""
+        """Run the next job, if one comes. Returns whether the worker is still usable."""
         job = self._queue.take(_IDLE, gpu)
         if not worker.alive:
             _log.warning("An idle worker stopped, and was replaced.")

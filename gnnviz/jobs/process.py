@@ -32,7 +32,7 @@ else:
 
 
 class WorkerProcess:
-    """Threads do the reading and writing, since a frozen worker would block either for ever."""
+    """One worker. Threads read and write its pipes, since a frozen worker would block them."""
 
     def __init__(self, preload: Sequence[str]) -> None:
         threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -51,7 +51,7 @@ class WorkerProcess:
         return self._process.poll() is None
 
     def send(self, message: bytes | None) -> None:
-        """A dead worker shows itself in its answer, so a failure to write is ignored."""
+        """Send a call, or None to cancel. A failed write is ignored, as the answer fails too."""
 
         def write() -> None:
             assert self._process.stdin
@@ -61,7 +61,7 @@ class WorkerProcess:
         self._writer.submit(write)
 
     def next_answer(self, listener: Listener = lambda share, doing: None) -> Answer:
-        """Reports of progress on the way go to the listener."""
+        """The worker's next answer, as a future. Reports of progress go to the listener."""
 
         def read() -> tuple[str, Any]:
             assert self._process.stdout
@@ -91,11 +91,14 @@ class WorkerProcess:
         return "died" if answer.exception() else "answered"
 
     def _signs_of_life(self) -> tuple[int, float]:
-        """In a virtual environment on Windows, the real Python is a child of the one we start."""
+        """The number of reports heard, and the CPU seconds used.
+
+        In a virtual environment on Windows, the real Python is a child of the one we start.
+        """
         seconds = 0.0
         with contextlib.suppress(psutil.Error):
-            own = psutil.Process(self._process.pid)
-            family = (own, *own.children()) if sys.platform == "win32" else (own,)
+            worker = psutil.Process(self._process.pid)
+            family = (worker, *worker.children()) if sys.platform == "win32" else (worker,)
             seconds = sum(sum(process.cpu_times()[:2]) for process in family)
         return self._heard, seconds
 

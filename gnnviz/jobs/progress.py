@@ -1,4 +1,4 @@
-"""How long work says how far it is. Outside a worker, nobody listens unless a command does."""
+"""Reports of progress from long work, which a worker or a command may listen to."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -12,7 +12,7 @@ _MOST_WAITING = 16  # jobs of one owner
 
 
 class Job(Generic[T]):
-    """Once done, it has a `result`, or an `error` that says why not."""
+    """A call for a worker. Once done, it has a `result`, or an `error` that says why not."""
 
     def __init__(
         self, call: bytes, seconds: float, owner: Hashable, long: bool, gpu: bool = False
@@ -87,7 +87,8 @@ class JobQueue:
     def release(self, job: Job[Any], again: bool = False) -> None:
         with self._changed:
             self._running.remove(job)
-            self._waiting[:0] = [job] * again
+            if again:
+                self._waiting.insert(0, job)
             self._changed.notify_all()
 
     def refuse(self, hopeless: Callable[[Job[Any]], bool], error: str) -> None:
@@ -131,5 +132,5 @@ class JobQueue:
 
 
 def uninterrupted(function: Callable[..., T], *arguments: object, cancelled: object) -> T:
-    """For a function that takes no `cancelled`. Cancelling it costs its worker."""
+    """Call a function that takes no `cancelled`. Only killing its worker can stop it."""
     return function(*arguments)

@@ -47,7 +47,7 @@ def search(
     features: str | None = None,
     cancelled: Cancelled = never,
 ) -> tuple[Counterexample | None, Counterexample | None]:
-    """Among all graphs without labels, and among all with the labels a and b.
+    """The smallest counterexample without labels, and the smallest with the labels a and b.
 
     `features` is one of FEATURES. The degree would replace the labels, so none are tried with it.
     """
@@ -66,9 +66,8 @@ def search(
 
     def smallest(labels: str, largest: int, start: float) -> Counterexample | None:
         for n in range(2, largest + 1):
-            report(
-                start + n / largest / 2.5, f"Trying {'labelled ' * bool(labels)}graphs of {n} nodes"
-            )
+            kind = "labelled graphs" if labels else "graphs"
+            report(start + n / largest / 2.5, f"Trying {kind} of {n} nodes")
             graphs = _graphs(n, labels)
             if not (together := rounds(graphs, weak)[-1]).size > together.max() + 1:
                 continue
@@ -83,20 +82,22 @@ def search(
                     return Counterexample((placed(pair[0]), placed(pair[1])), depth, first, luck)
         return None
 
-    return smallest("", PLAIN_NODES, 0), None if features == DEGREE else smallest(
-        "ab", LABELLED_NODES, 0.5
-    )
+    unlabelled = smallest("", PLAIN_NODES, 0)
+    return unlabelled, None if features == DEGREE else smallest("ab", LABELLED_NODES, 0.5)
 
 
 def _graphs(n: int, labels: str) -> list[Graph]:
-    """By their number of edges. Every labelling that uses all the labels is there."""
+    """All graphs of n nodes, fewest edges first, in every labelling that uses all the labels."""
     shapes = [graph for graph in built_in("atlas").graphs() if len(graph) == n]
     words = ["".join(word) for word in product(labels, repeat=n) if set(word) == set(labels)]
     return [labelled(graph, word) for graph in shapes for word in words] if labels else shapes
 
 
 def _candidates(graphs: list[Graph], together: Ints, apart: Ints) -> Iterator[Pair]:
-    """Smallest first. A class's smallest pair always includes its first graph."""
+    """Pairs that share a class in `together` and not in `apart`, the smallest first.
+
+    A class's smallest such pair always includes its first graph.
+    """
     leader = first_members(together)[together]
     others = np.flatnonzero(apart != apart[leader])
     edges = np.array([len(graph.edges) for graph in graphs])

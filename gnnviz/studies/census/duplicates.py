@@ -1,8 +1,8 @@
 """Which of the graphs that WL leaves together are simply the same graph.
 
 Most copies are proven all at once, by pinning nodes until WL tells every node apart. Among the
-rest, invariants split those that differ, and each graph that still has company is checked exactly
-against the first of its class.
+rest, invariants split those that differ, and each graph that still shares a class is checked
+exactly against the first of its class.
 """
 
 import time
@@ -41,7 +41,7 @@ _PINS = 40  # a graph with more independent symmetries goes to the exact check
 
 @dataclass(frozen=True, eq=False)
 class Duplicates:
-    """One class a graph. A pair that shares `possible` but not `proven` is undecided."""
+    """Classes of isomorphic graphs. A pair that shares `possible` and not `proven` is open."""
 
     proven: Ints
     possible: Ints
@@ -54,7 +54,10 @@ def find(
     cancelled: Cancelled,
     progress: Callable[[float], object],
 ) -> Duplicates:
-    """Within `classes`. Checks that find no isomorphism share ISOMORPHISM_SECONDS between them."""
+    """Find the isomorphic graphs within each of `classes`.
+
+    The checks that find no isomorphism share ISOMORPHISM_SECONDS between them.
+    """
     sizes, copies = np.diff(batch.offsets), _pinned(batch, classes, cancelled)
     spare = np.where(copies == np.arange(len(copies)), 0, 1 + np.arange(len(copies)))
     classes = common_refinement([classes, spare])  # each proven copy stands aside, on its own
@@ -123,7 +126,7 @@ def _pinned(batch: Batch, classes: Ints, cancelled: Cancelled) -> Ints:
 
 
 def identical(graphs: Sequence[Graph], alike: Duplicates, cancelled: Cancelled) -> Ints:
-    """One class a graph, shared by those that are the same in all that was given, used or not."""
+    """Classes of the graphs that are the same in all that was given, in use or not."""
     tied = in_shared_classes(alike.possible)
     some = [graphs[g] for g in tied]
     attributes = attributes_of(some)
@@ -148,10 +151,10 @@ def count_conflicts(same: Ints, targets: Sequence[Value]) -> int:
 
 
 def _by_target(same: Ints, targets: Sequence[Value]) -> tuple[Ints, Ints]:
-    """A graph with no target is in conflict with none."""
+    """The classes before and after splitting by target. A graph without one is set apart."""
     codes: dict[Value, int] = {}
     given = targets or [None] * len(same)
-    alone = np.array([(target is None) * place for place, target in enumerate(given, 1)])
+    alone = np.array([place if target is None else 0 for place, target in enumerate(given, 1)])
     coarse = common_refinement([same, alone])
     return coarse, common_refinement(
         [coarse, np.array([codes.setdefault(t, len(codes)) for t in given])]

@@ -14,7 +14,7 @@ from gnnviz.studies.census.tally import Options, Tally, tally
 def run(
     source: Collection | str, methods: Sequence[Method], options: Options, cancelled: Cancelled
 ) -> tuple[Tally, Collection | None]:
-    """A built-in collection goes by name, so that the worker generates it, and comes back too."""
+    """Run a census. A built-in collection is given by name, generated here, and returned."""
     if isinstance(source, Collection):
         return tally(source, methods, options, cancelled), None
     report(0, "Generating the graphs")
@@ -25,7 +25,7 @@ def lay_out(
     graphs: Sequence[Graph], wanted: Sequence[bool], cancelled: Cancelled
 ) -> Sequence[Graph]:
     done = []
-    for graph, own in zip(graphs, wanted, strict=True):
+    for graph, needs_layout in zip(graphs, wanted, strict=True):
         stop_if(cancelled)
-        done.append(placed(graph) if own else graph)
+        done.append(placed(graph) if needs_layout else graph)
     return done

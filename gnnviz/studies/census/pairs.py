@@ -13,7 +13,7 @@ Pair = tuple[int, int]
 
 
 def groups_of(count: int, listed: bool) -> Ints:
-    """Graphs are compared within a group: all in one, or 2i with 2i + 1."""
+    """Each graph's group, within which it is compared: one for all, or 2i with 2i + 1."""
     if count < 2:
         raise InputError(f"A census needs at least two graphs, and there {_are(count)}.")
     if listed and count % 2:
@@ -32,9 +32,9 @@ def shared_classes(classes: Ints, sizes: Ints) -> list[Ints]:
     order = np.argsort(sizes, kind="stable")
     order = order[np.bincount(classes)[classes[order]] > 1]
     members: dict[int, list[int]] = {}
-    for graph, own in zip(order.tolist(), classes[order].tolist(), strict=True):
-        members.setdefault(own, []).append(graph)
-    return [np.array(own) for own in members.values()]
+    for graph, number in zip(order.tolist(), classes[order].tolist(), strict=True):
+        members.setdefault(number, []).append(graph)
+    return list(map(np.array, members.values()))
 
 
 def in_shared_classes(classes: Ints, wanted: Flags | bool = True) -> Ints:
@@ -53,8 +53,8 @@ def between(coarse: Ints, fine: Ints, sizes: Ints) -> Iterator[Pair]:
     """The pairs that share a class in `coarse` but not in `fine`, made as they are asked for."""
     for members in shared_classes(coarse, sizes):
         parts: dict[int, list[int]] = {}
-        for graph, own in zip(members.tolist(), fine[members].tolist(), strict=True):
-            parts.setdefault(own, []).append(graph)
+        for graph, number in zip(members.tolist(), fine[members].tolist(), strict=True):
+            parts.setdefault(number, []).append(graph)
         for left, right in combinations(parts.values(), 2):
             yield from ((min(pair), max(pair)) for pair in product(left, right))
 

@@ -19,7 +19,7 @@ from gnnviz.models.refinement.ranks import first_members
 
 
 def regular_graphs(most: int) -> list[Graph]:
-    """By nodes, and then by degree."""
+    """All regular graphs of up to `most` nodes, ordered by nodes and then by degree."""
     graphs: list[Graph] = []
     for n in range(1, most + 1):
         found: dict[int, list[Graph]] = {}
@@ -32,7 +32,9 @@ def regular_graphs(most: int) -> list[Graph]:
 
 
 def _all(n: int, degree: int) -> list[Graph]:
-    steps = [*range(1, degree // 2 + 1), *[n // 2] * (degree % 2)]
+    steps = list(range(1, degree // 2 + 1))
+    if degree % 2:
+        steps.append(n // 2)
     start = {tuple(sorted((i, (i + step) % n))) for i in range(n) for step in steps}
     known = new = [plain(n, start)]
     while new:

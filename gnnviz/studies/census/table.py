@@ -26,12 +26,15 @@ class Cell:
         return together(self.row.classes[self.graphs.start : self.graphs.stop])
 
     def confused(self) -> Iterator[tuple[Pair, Cause]]:
-        return (own for own in self.tally.confused(self.row) if own[0][0] in self.graphs)
+        return (found for found in self.tally.confused(self.row) if found[0][0] in self.graphs)
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """As in the papers, listed pairs count those separated, and all pairs those left together."""
+    """One collection's results.
+
+    As in the papers, it counts the separated pairs if pairs are listed, and otherwise the rest.
+    """
 
     title: str
     pairs: int
@@ -63,14 +66,14 @@ def versions() -> str:
 
 
 def grid(censuses: Sequence[tuple[Collection, Tally]]) -> Grid:
-    """Those of one collection under the same settings share their columns."""
+    """One table of several censuses. Those of one collection and settings share columns."""
     columns: dict[object, Column] = {}
     notes: list[str] = []
     runs = dict.fromkeys(_run(*census) for census in censuses)
     for collection, tally in censuses:
         run = _run(collection, tally)
-        namesakes = [own for own in runs if own[0] == tally.title]
-        name = tally.title + f" ({namesakes.index(run) + 1})" * (len(namesakes) > 1)
+        namesakes = [other for other in runs if other[0] == tally.title]
+        name = f"{tally.title} ({namesakes.index(run) + 1})" if len(namesakes) > 1 else tally.title
         titles = [row.method.title for row in tally.rows]
         for title, graphs in _parts(collection, tally, name):
             pairs = len(graphs) // 2 if tally.options.pairs else tally.pairs
@@ -78,32 +81,32 @@ def grid(censuses: Sequence[tuple[Collection, Tally]]) -> Grid:
             for i, (method, row) in enumerate(zip(titles, tally.rows, strict=True)):
                 again = titles[: i + 1].count(method)
                 cell = Cell(collection, tally, row, graphs)
-                column.cells[method + f" ({again})" * (again > 1)] = cell
+                column.cells[f"{method} ({again})" if again > 1 else method] = cell
         notes.append(f"{name}: {_settings(collection, tally)}")
         for row in tally.rows:
-            said = " ".join(filter(None, [row.fault, *row.notes]))
-            notes += [f"{row.method.title} on {name}: {said}"] * bool(said)
+            if said := " ".join(filter(None, [row.fault, *row.notes])):
+                notes.append(f"{row.method.title} on {name}: {said}")
     kinds = {row.method.kind for _, tally in censuses for row in tally.rows}
     if kinds & {"network", "module"}:
         notes.append(
             f"Networks run in float64, and vectors are equal within {TOLERANCE:g} of their size."
-            + (
-                f" A module's differences count from {MARGIN} times its noise, as measured on "
-                f"{RENUMBERINGS} relabellings."
-            )
-            * ("module" in kinds)
+        )
+    if "module" in kinds:
+        notes[-1] += (
+            f" A module's differences count from {MARGIN} times its noise, as measured on "
+            f"{RENUMBERINGS} relabellings."
         )
     methods = dict.fromkeys(method for column in columns.values() for method in column.cells)
     return Grid(tuple(methods), tuple(columns.values()), (*dict.fromkeys(notes), f"{versions()}."))
 
 
 def _run(collection: Collection, tally: Tally) -> tuple[object, ...]:
-    """Equal for censuses that share columns. A title is not enough: every paste has the same."""
+    """A key that is equal for censuses of the same graphs under the same settings."""
     return tally.title, tally.content, collection.files, replace(tally.options, device="")
 
 
 def _parts(collection: Collection, tally: Tally, name: str) -> list[tuple[str, range]]:
-    """A folder of pair files has a column for each, before the total."""
+    """Each column's title and graphs. A folder of pairs has one for each file, then a total."""
     files = collection.files if tally.options.pairs else ()
     if len(files) < 2 or any(count % 2 for _, count in files):
         return [(name, range(collection.count))]
@@ -120,11 +123,15 @@ def _settings(collection: Collection, tally: Tally) -> str:
     said = [
         counted(collection.count, "graph"),
         f"features {options.features or 'as in the file, or else uniform'}",
-        *[f"edge labels {options.edge_labels}"] * bool(options.edge_labels),
-        "exact methods until stable"
-        if options.layers is None
-        else f"exact methods for {counted(options.layers, 'round')}",
-        *[f"presets of {counted(tally.depth, 'layer')}"] * ("network" in kinds),
-        *[f"seed {options.seed}, on {tally.device}"] * bool(tally.device),
     ]
+    if options.edge_labels:
+        said.append(f"edge labels {options.edge_labels}")
+    if options.layers is None:
+        said.append("exact methods until stable")
+    else:
+        said.append(f"exact methods for {counted(options.layers, 'round')}")
+    if "network" in kinds:
+        said.append(f"presets of {counted(tally.depth, 'layer')}")
+    if tally.device:
+        said.append(f"seed {options.seed}, on {tally.device}")
     return f"{'; '.join(said)}."

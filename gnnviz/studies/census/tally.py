@@ -89,10 +89,10 @@ class Tally:
     @property
     def notes(self) -> tuple[str, ...]:
         specs = (row.method.spec for row in self.rows if row.method.spec)
-        own = (note for row in self.rows for note in row.notes)
+        of_rows = (note for row in self.rows for note in row.notes)
         return tuple(
             dict.fromkeys(
-                [*self.shared_notes, *about_unread(specs, self.unread, self.edge_input), *own]
+                [*self.shared_notes, *about_unread(specs, self.unread, self.edge_input), *of_rows]
             )
         )
 
@@ -118,7 +118,7 @@ class Tally:
         return together(self.alike.possible) - self.isomorphic
 
     def confused(self, row: Row) -> Iterator[tuple[Pair, Cause]]:
-        """The pairs that it leaves together: by cause, duplicates last, and the smallest first."""
+        """The pairs that a row's method leaves together: by cause, then the smallest first."""
         finer: dict[Cause, Ints] = {
             "weaker": self.stable,
             "wl-limit": self.alike.possible,
@@ -134,14 +134,14 @@ class Tally:
             classes = common_refinement([classes, other])
 
     def answer(self) -> str:
-        """What each method but the ideals leaves together in the end."""
+        """A sentence on how many pairs each method leaves together, the ideals aside."""
         wl, *others = (row for row in self.rows if row.method.kind != "ideal")
         counts = "; ".join(f"{row.method.title}: {row.counts[-1]:,}" for row in others)
         said = f"WL confuses {wl.counts[-1]:,} of {counted(self.pairs, 'pair')}."
         return f"{said} {counts}." if others else said
 
     def about_leads(self) -> list[str]:
-        """A sentence for those that leave fewer pairs than WL at some depth, but not in the end."""
+        """A sentence for each method that is ahead of WL at some depth, but not in the end."""
         titles = dict.fromkeys(
             r.method.spec.title if r.method.spec else r.method.title for r in self.rows if r.ahead
         )
@@ -152,19 +152,21 @@ class Tally:
         ]
 
     def about_duplicates(self) -> str:
-        """Of all the pairs."""
+        """Sentences on how many of all the pairs are duplicates, look alike or are undecided."""
         if self.duplicates:
             verb = (
                 "are isomorphic duplicates" if self.duplicates > 1 else "is an isomorphic duplicate"
             )
             text = f"{counted(self.duplicates, 'pair')} {verb}, which nothing should separate."
         else:
-            text = f"No pair is {'known to be ' * bool(self.undecided)}an isomorphic duplicate."
+            verb = "is known to be" if self.undecided else "is"
+            text = f"No pair {verb} an isomorphic duplicate."
         if self.conflicts:
             text += f" The targets differ in {self.conflicts:,} of them."
         if others := self.isomorphic - self.duplicates:
-            text += f" {counted(others, 'other pair')} only look{'s' * (others == 1)} alike"
-            remedy = "; the features 'chemistry' tell them apart" * self.molecules
+            look = "looks" if others == 1 else "look"
+            text += f" {counted(others, 'other pair')} only {look} alike"
+            remedy = "; the features 'chemistry' tell them apart" if self.molecules else ""
             text += f" under these features{remedy}."
         if self.undecided:
             text += f" The exact check ran out of time on {counted(self.undecided, 'pair')}."
@@ -187,7 +189,7 @@ def tally(
     options: Options,
     cancelled: Cancelled = never,
 ) -> Tally:
-    """Reports its progress as a job does. Raises `CancelledError` if it is cancelled."""
+    """Run a census, reporting its progress. Raises `CancelledError` if it is cancelled."""
     groups = groups_of(collection.count, options.pairs)
     odd = [name for name, count in collection.files if count % 2]
     if options.pairs and odd and len(collection.files) < collection.count:
@@ -203,11 +205,11 @@ def tally(
         progress(done)
         return progress
 
-    reading, graphs = stage(0, "Reading the graphs"), []
+    report_read, graphs = stage(0, "Reading the graphs"), []
     for index in range(collection.count):
         graphs.append(collection.make(index))
         if not index % _READ_AT_ONCE:
-            reading(index / collection.count)
+            report_read(index / collection.count)
     batch = join(graphs, options.features, options.edge_labels)
     layers = options.layers
     experiment = Experiment(
@@ -226,8 +228,8 @@ def tally(
             lambda place, share: stage(place + 1, f"Running {methods[place].title}", share),
         )
         stable, depth = experiment.stable_graph_classes, experiment.depth
-    checking = stage(len(methods) + 1, "Looking for duplicates")
-    copies = duplicates.find(graphs, batch, stable, cancelled, checking)
+    report_checked = stage(len(methods) + 1, "Looking for duplicates")
+    copies = duplicates.find(graphs, batch, stable, cancelled, report_checked)
     identical, targets = duplicates.identical(graphs, copies, cancelled), collection.targets or ()
     notes = [
         *collection.notes,
@@ -257,7 +259,7 @@ def tally(
 
 
 def _row(method: Method, result: Result, copies: Duplicates, experiment: Experiment) -> Row:
-    """Whatever separates two copies of one graph depends on the order of their nodes."""
+    """One method's row. A method that separates copies of a graph is marked order-dependent."""
     *earlier, last = result.graph_classes
     classes = capped(last, copies.proven)
     counts = tuple(map(together, (*earlier, classes)))
@@ -271,7 +273,7 @@ def _row(method: Method, result: Result, copies: Duplicates, experiment: Experim
     by_depth = zip(earlier, wl, strict=False)
     ahead = not all(refines(theirs, ours) for ours, theirs in (*by_depth, (classes, wl[-1])))
     unordered = result.order_dependent or classes is not last
-    fault = (result.sentence or ORDER_DEPENDENT) * unordered
+    fault = (result.sentence or ORDER_DEPENDENT) if unordered else ""
     found = (
         bounded and ahead and not unordered,
         unordered,
@@ -284,10 +286,9 @@ def _row(method: Method, result: Result, copies: Duplicates, experiment: Experim
 
 def _about_conflicts(pairs: Iterator[Pair], collection: Collection) -> list[str]:
     shown = [" and ".join(map(collection.label, p)) for p in islice(pairs, _MOST_CONFLICTS + 1)]
-    more = "; and others" * (len(shown) > _MOST_CONFLICTS)
-    return [f"The targets differ in graphs {'; '.join(shown[:_MOST_CONFLICTS])}{more}."] * bool(
-        shown
-    )
+    if len(shown) > _MOST_CONFLICTS:
+        shown[-1] = "and others"
+    return [f"The targets differ in graphs {'; '.join(shown)}."] if shown else []
 
 
 def _loading_notes(graphs: Sequence[Graph], collection: Collection) -> list[str]:
