@@ -12,12 +12,14 @@ from typing import Any
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, listed, quoted
-from gnnviz.formats import archives, nodetable, ogb, tu, workbook
+from gnnviz.formats import archives
 from gnnviz.formats.archives import Folder
 from gnnviz.formats.base import Format, Source, Writer
+from gnnviz.formats.collections import ogb, tu
 from gnnviz.formats.frame import column_of
 from gnnviz.formats.parts import numbered
 from gnnviz.formats.reading import AmbiguousError, Reading
+from gnnviz.formats.tables import nodetable, workbook
 from gnnviz.formats.text import UNICODE, decode, encoding_of
 from gnnviz.graphs.direction import all_following
 from gnnviz.graphs.graph import Collection, Graph
@@ -25,12 +27,12 @@ from gnnviz.graphs.graph import Collection, Graph
 # The modules that read or write a format. Readers are tried in this order, from the most marked
 # to the least, since nearly any text passes for an edge list.
 _NAMES = """
-    graphml gexf matrixmarket pajek
-    gml dot dimacs metis tgf
-    gintext molecules sixbit
-    cytoscape nodelink code
-    labelled matrix adjacency edgelist
-    graphml_writer sixbit_writer edgelist_writer
+    graph_files.graphml graph_files.gexf graph_files.matrixmarket graph_files.pajek
+    graph_files.gml graph_files.dot graph_files.dimacs graph_files.metis graph_files.tgf
+    collections.gintext collections.molecules collections.sixbit
+    graph_files.cytoscape graph_files.nodelink graph_files.code
+    collections.labelled tables.matrix tables.adjacency tables.edgelist
+    writers.graphml writers.sixbit writers.edgelist
 """
 _MODULES = [vars(import_module(f"{__package__}.{name}")) for name in _NAMES.split()]
 FORMATS: dict[str, Format] = {f.key: f for module in _MODULES for f in module.get("FORMATS", ())}

@@ -13,9 +13,9 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
-from gnnviz.formats import molecule_size, records, sixbit
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import Numbers
+from gnnviz.formats.collections import molecule_size, records, sixbit
 from gnnviz.formats.frame import Frame
 from gnnviz.formats.reading import AmbiguousError
 from gnnviz.formats.text import numbered_lines

@@ -6,10 +6,10 @@ NetworkX refuses what Gephi writes today, and takes a group for a node.
 from xml.etree.ElementTree import Element
 
 from gnnviz.errors import InputError
-from gnnviz.formats import xmltree
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.graph_files import xmltree
+from gnnviz.formats.graph_files.xmltree import children, required
 from gnnviz.formats.parts import Parts, Record
-from gnnviz.formats.xmltree import children, required
 from gnnviz.graphs.graph import Collection
 from gnnviz.graphs.listing import Listing
 

@@ -13,18 +13,19 @@ from numpy.typing import NDArray
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
-from gnnviz.formats import headers, literals, lookalikes
+from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import Numbers, node_name, number, spelled_alike, word
-from gnnviz.formats.ends import needs_tidying, tidied, two_kinds
-from gnnviz.formats.escapes import ESCAPES, LITERAL_ENDS, NO_TARGET, unescape
 from gnnviz.formats.frame import headings_of, without_repeats
-from gnnviz.formats.headings import ARROWS, DIRECTIONS, named_ends
-from gnnviz.formats.layout import Layout
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.reading import Reading
-from gnnviz.formats.second_header import skip_second_header
 from gnnviz.formats.table import Row, Table
+from gnnviz.formats.tables import headers, lookalikes
+from gnnviz.formats.tables.ends import needs_tidying, tidied, two_kinds
+from gnnviz.formats.tables.escapes import ESCAPES, LITERAL_ENDS, NO_TARGET, unescape
+from gnnviz.formats.tables.headings import ARROWS, DIRECTIONS, named_ends
+from gnnviz.formats.tables.layout import Layout
+from gnnviz.formats.tables.second_header import skip_second_header
 from gnnviz.graphs.build import build, check_pairs, columns_of
 from gnnviz.graphs.graph import Collection, Flags, Ints
 from gnnviz.graphs.listing import Listing

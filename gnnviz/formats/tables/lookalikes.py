@@ -4,8 +4,8 @@ import re
 
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.cells import number, word
-from gnnviz.formats.headings import named_ends
 from gnnviz.formats.table import Row, Table
+from gnnviz.formats.tables.headings import named_ends
 
 
 def check_broken_matrix(table: Table) -> None:

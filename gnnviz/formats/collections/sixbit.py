@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted
-from gnnviz.formats import records
 from gnnviz.formats.base import Format, Source
+from gnnviz.formats.collections import records
 from gnnviz.formats.parts import check_listed, numbered
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import build, text

@@ -11,9 +11,9 @@ import numpy as np
 from gnnviz.errors import InputError
 from gnnviz.formats.base import Writer
 from gnnviz.formats.cells import Numbers, is_total, node_name, word
-from gnnviz.formats.ends import is_missing, may_be_list
-from gnnviz.formats.escapes import ESCAPES, LITERAL_ENDS, NO_TARGET
-from gnnviz.formats.headings import ARROWS, DIRECTIONS, is_heading
+from gnnviz.formats.tables.ends import is_missing, may_be_list
+from gnnviz.formats.tables.escapes import ESCAPES, LITERAL_ENDS, NO_TARGET
+from gnnviz.formats.tables.headings import ARROWS, DIRECTIONS, is_heading
 from gnnviz.graphs.graph import Graph, Value
 
 _SIGNS = "[-=+@－＝＋＠]"

@@ -4,13 +4,13 @@ import re
 
 from gnnviz.errors import counted, quoted
 from gnnviz.formats.cells import node_name, number, word
-from gnnviz.formats.headings import (
+from gnnviz.formats.reading import AmbiguousError
+from gnnviz.formats.table import Row, Table
+from gnnviz.formats.tables.headings import (
     GENERIC,
     likely_ends,
 )
-from gnnviz.formats.layout import Layout, recurs
-from gnnviz.formats.reading import AmbiguousError
-from gnnviz.formats.table import Row, Table
+from gnnviz.formats.tables.layout import Layout, recurs
 
 TITLE_LINES = 10
 

@@ -2,24 +2,24 @@
 
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.cells import is_blank, number, word
-from gnnviz.formats.first_rows import (
+from gnnviz.formats.frame import column_of, headings_of, place_of
+from gnnviz.formats.reading import Reading
+from gnnviz.formats.table import Row, Table
+from gnnviz.formats.tables.first_rows import (
     TITLE_LINES,
     count_titles,
     is_header,
     is_upper_header,
     under_size_line,
 )
-from gnnviz.formats.frame import column_of, headings_of, place_of
-from gnnviz.formats.headings import (
+from gnnviz.formats.tables.headings import (
     ARROWS,
     TYPES,
     id_columns,
     is_node_table,
     named_ends,
 )
-from gnnviz.formats.layout import Layout, recurs, under_header
-from gnnviz.formats.reading import Reading
-from gnnviz.formats.table import Row, Table
+from gnnviz.formats.tables.layout import Layout, recurs, under_header
 
 _SIF_RELATIONS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp"}
 

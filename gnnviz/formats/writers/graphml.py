@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 
 from gnnviz.formats.base import Writer
-from gnnviz.formats.graphml import EXPORTED_GRAPH, JSON_KEY, POSITION_KEYS
+from gnnviz.formats.graph_files.graphml import EXPORTED_GRAPH, JSON_KEY, POSITION_KEYS
 from gnnviz.graphs.graph import Columns, Graph, Value
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -15,13 +15,13 @@ from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import Numbers, node_name, number, word
-from gnnviz.formats.code import data_of, numbers_of
 from gnnviz.formats.entries import from_dense, from_entries, two_mode
-from gnnviz.formats.headings import named_ends
-from gnnviz.formats.lookalikes import check_broken_matrix
-from gnnviz.formats.matrixcolumns import rearranged
+from gnnviz.formats.graph_files.code import data_of, numbers_of
 from gnnviz.formats.reading import AmbiguousError
 from gnnviz.formats.table import Row, Table
+from gnnviz.formats.tables.headings import named_ends
+from gnnviz.formats.tables.lookalikes import check_broken_matrix
+from gnnviz.formats.tables.matrixcolumns import rearranged
 from gnnviz.graphs.graph import Collection, Floats
 
 _UNKNOWN = {"na", "nan", "n/a", "#n/a", "inf", "∞", "null", "none"}  # no edge, with a note

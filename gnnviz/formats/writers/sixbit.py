@@ -5,7 +5,7 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.formats.base import Writer
-from gnnviz.formats.sixbit import body_length
+from gnnviz.formats.collections.sixbit import body_length
 from gnnviz.graphs.graph import Graph
 
 

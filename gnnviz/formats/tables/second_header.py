@@ -1,10 +1,10 @@
 """A row of units, or of more headings, between an edge list's header and its edges."""
 
 from gnnviz.formats.cells import is_blank, number
-from gnnviz.formats.headings import is_heading
-from gnnviz.formats.layout import Layout, recurs
 from gnnviz.formats.reading import AmbiguousError, Reading
 from gnnviz.formats.table import Table
+from gnnviz.formats.tables.headings import is_heading
+from gnnviz.formats.tables.layout import Layout, recurs
 
 
 def skip_second_header(table: Table, layout: Layout, asked: Reading) -> None:

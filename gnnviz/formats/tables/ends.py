@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Sequence
 from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats.cells import SPREADSHEET_ERROR, is_total, word
-from gnnviz.formats.headings import one_kind
-from gnnviz.formats.layout import Layout
 from gnnviz.formats.reading import AmbiguousError, Reading
 from gnnviz.formats.table import Row
+from gnnviz.formats.tables.headings import one_kind
+from gnnviz.formats.tables.layout import Layout
 
 # In these spellings only, since Nan and Na are names.
 _MISSING = re.compile(

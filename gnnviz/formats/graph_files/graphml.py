@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
 from gnnviz.errors import InputError, quoted
-from gnnviz.formats import literals, xmltree
+from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import number
+from gnnviz.formats.graph_files import xmltree
+from gnnviz.formats.graph_files.xmltree import children, required
 from gnnviz.formats.parts import Parts, Record, collect, declared
-from gnnviz.formats.xmltree import children, required
 from gnnviz.graphs.features import attributes_in
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.graphs.listing import Listing

@@ -10,9 +10,9 @@ from itertools import islice
 from gnnviz.errors import InputError
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import node_name, number
-from gnnviz.formats.headings import ARROWS, named_ends
 from gnnviz.formats.parts import Parts, check_listed
 from gnnviz.formats.reading import AmbiguousError
+from gnnviz.formats.tables.headings import ARROWS, named_ends
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.graph import Collection
 from gnnviz.graphs.listing import Listing

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from itertools import combinations, islice, zip_longest
 
 from gnnviz.formats.cells import number, word
-from gnnviz.formats.headings import (
+from gnnviz.formats.table import Row, Table
+from gnnviz.formats.tables.headings import (
     SERIAL,
     id_columns,
     likely_ends,
 )
-from gnnviz.formats.table import Row, Table
 
 
 @dataclass

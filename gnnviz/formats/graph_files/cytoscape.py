@@ -5,8 +5,8 @@ from typing import Any
 from gnnviz.errors import InputError
 from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
-from gnnviz.formats.code import node_of
-from gnnviz.formats.nodelink import lower
+from gnnviz.formats.graph_files.code import node_of
+from gnnviz.formats.graph_files.nodelink import lower
 from gnnviz.formats.parts import Parts, declared
 from gnnviz.graphs.graph import Collection
 

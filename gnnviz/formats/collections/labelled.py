@@ -4,12 +4,13 @@ import re
 
 from gnnviz import limits
 from gnnviz.errors import InputError
-from gnnviz.formats import literals, molecules, records, sixbit
+from gnnviz.formats import literals
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import number, word
+from gnnviz.formats.collections import molecules, records, sixbit
 from gnnviz.formats.frame import column_of, frame_of, headings_of, place_of
-from gnnviz.formats.headings import named_ends
 from gnnviz.formats.table import Row
+from gnnviz.formats.tables.headings import named_ends
 from gnnviz.graphs.graph import Collection
 
 _HEADINGS = re.compile(r".*smiles.*|smi|(graph|sparse|digraph|g|s|d)6(code|string)?")

@@ -9,9 +9,9 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, counted
-from gnnviz.formats import packed
 from gnnviz.formats.archives import Folder
 from gnnviz.formats.cells import Numbers
+from gnnviz.formats.collections import packed
 from gnnviz.formats.frame import column_of
 from gnnviz.formats.text import decode
 from gnnviz.graphs.build import value

@@ -9,8 +9,8 @@ from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.formats.base import Source
 from gnnviz.formats.cells import Numbers, is_total, node_name, number, word
 from gnnviz.formats.frame import Frame, column_of, frame_of
-from gnnviz.formats.headings import named_ends
 from gnnviz.formats.parts import points_in, positions_of
+from gnnviz.formats.tables.headings import named_ends
 from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Graph, InputRows
 

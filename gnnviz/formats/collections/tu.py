@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from gnnviz.errors import InputError, counted
-from gnnviz.formats import packed
 from gnnviz.formats.archives import Folder
+from gnnviz.formats.collections import packed
 from gnnviz.formats.text import decode, numbered_lines
 from gnnviz.graphs.graph import Collection, Floats
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
-from gnnviz.formats import packed
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import entry
+from gnnviz.formats.collections import packed
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import value

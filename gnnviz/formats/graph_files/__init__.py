@@ -1,0 +1,1 @@
+"""Formats made for graphs, such as GraphML and DOT, and graphs pasted as code."""

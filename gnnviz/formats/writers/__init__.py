@@ -1,0 +1,1 @@
+"""The formats that a graph can be saved in."""
