@@ -14,8 +14,9 @@ from gnnviz.errors import UndefinedError, counted
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import BUILT_IN, show
 from gnnviz.graphs.graph import Graph
-from gnnviz.lessons.schema import Challenge
+from gnnviz.lessons.schema import YOURS, Challenge
 from gnnviz.models.aggregation import ties, typed
+from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.aggregation.arithmetic import rounded
 from gnnviz.models.aggregation.typed import Multiset
 from gnnviz.models.architectures import AGGREGATOR, PRESETS, preset
@@ -96,8 +97,11 @@ def check_graphs(goal: Challenge, graphs: Sequence[Graph], features: str | None)
 
 
 def check_multisets(
-    goal: Challenge, multisets: Sequence[Multiset], scalers: Sequence[str]
+    goal: Challenge, multisets: Sequence[Multiset], scalers: Sequence[str], formula: str = ""
 ) -> Outcome:
+    """`formula` is the learner's own aggregator."""
+    if YOURS in (*goal.fool, *goal.see) and not formula.strip():
+        return Outcome(False, "Type a formula of your own under the cards.")
     a, b = multisets[:2]
     if not a or not b:
         return Outcome(False, "Give each node at least one neighbour.")
@@ -107,9 +111,11 @@ def check_multisets(
         return Outcome(False, f"They must be of one size, and A has {len(a)} where B has {len(b)}.")
     encoded, delta = typed.columns([a, b]), ties.delta_of([(len(a), 1), (len(b), 1)])
     said = []
-    for name in (*goal.fool, *goal.see):
+    for asked in (*goal.fool, *goal.see):
+        text = formula if asked == YOURS else asked
+        name = f"aggregator {aggregator(text).title}" if asked == YOURS else asked
         try:
-            by_scaler = ties.row(encoded, name, scalers, delta)
+            by_scaler = ties.row(encoded, text, scalers, delta)
         except UndefinedError as error:
             return Outcome(False, str(error))
         scaler = next((s for s, cells in by_scaler.items() if not cells[0].tied_with), None)
@@ -121,6 +127,6 @@ def check_multisets(
         else:
             digits = "" if cells[0].digits is None else f" to {cells[0].digits} digits"
             said.append(f"The {name} ties{digits}, at {ours}.")
-        if bool(scaler) == (name in goal.fool):
-            return Outcome(False, said[-1] + " It should not." * (not scaler))
+        if bool(scaler) == (asked in goal.fool):
+            return Outcome(False, said[-1] if scaler else f"{said[-1]} It should not.")
     return Outcome(True, " ".join(said))

@@ -74,7 +74,7 @@ def solution_outcome(step: Step) -> challenges.Outcome:
         return challenges.check_graphs(goal, figure.workspace.graphs, figure.features)
     assert isinstance(figure, AggregatorsFigure)
     multisets = [typed.parse(text, figure.kind) for text in figure.multisets]
-    return challenges.check_multisets(goal, multisets, figure.scalers)
+    return challenges.check_multisets(goal, multisets, figure.scalers, goal.formula)
 
 
 def _agrees(value: Any, claimed: Any) -> bool:

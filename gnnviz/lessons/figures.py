@@ -41,7 +41,7 @@ def mounted(step: Step, state: LessonsState, host: Host, hidden: bool, solved: b
         "hidden": hidden,
         "start": state_of(figure),
         "state": state_of(step.solved if solved else figure),
-        "offer": [solved, state.attempt.solutions],
+        "offer": state.attempt.solutions or int(solved),
         "report": "figure",
     }
     if isinstance(figure, BoardFigure):
@@ -90,6 +90,9 @@ def checked(step: Step, state: LessonsState, host: Host) -> Outcome:
         named, faults = now.neighbourhoods()
         if faults:
             return Outcome(False, " ".join(f"{name}: {fault}" for name, fault in faults.items()))
-        return challenges.check_multisets(step.challenge, list(named.values()), step.figure.scalers)
+        added = [text for text in now.line_up if text not in step.figure.rows]
+        formula = now.formula.strip() or "".join(added[-1:])
+        multisets, scalers = list(named.values()), step.figure.scalers
+        return challenges.check_multisets(step.challenge, multisets, scalers, formula)
     except InputError as error:
         return Outcome(False, str(error))

@@ -29,9 +29,11 @@ class Entry:
 
 def catalogue(folder: Path | None = None) -> dict[str, Entry]:
     """By the name that links use: the file's, without the number that orders it."""
-    own = [*sorted(folder.glob("*.toml")), *sorted(folder.glob("lessons/*.toml"))] if folder else []
+    lecturers = (
+        [*sorted(folder.glob("*.toml")), *sorted(folder.glob("lessons/*.toml"))] if folder else []
+    )
     entries: dict[str, Entry] = {}
-    for path in filter(Path.is_file, (*sorted(COURSE.glob("*.toml")), *own)):
+    for path in filter(Path.is_file, (*sorted(COURSE.glob("*.toml")), *lecturers)):
         name = re.sub(r"^\d+-(?=.)", "", path.stem)
         while name in entries:
             name += "-own"
@@ -43,7 +45,11 @@ def catalogue(folder: Path | None = None) -> dict[str, Entry]:
 def _entry(path: Path, _changed: int) -> Entry:
     try:
         limits.check(path.stat().st_size, limits.LESSON_BYTES, "bytes", "It")
-        return Entry(path, read(decode(path.read_bytes())), None)
+        return Entry(
+            path,
+            read(path.read_text("utf-8") if path.parent == COURSE else decode(path.read_bytes())),
+            None,
+        )
     except OSError as error:
         return Entry(path, None, f"{path.name}: {error.strerror}.")
     except InputError as error:
@@ -59,7 +65,7 @@ def read(text: str) -> Lesson:
         raise InputError("It is nested too deeply.") from None
     except ValidationError as error:
         # A misspelt key also leaves one missing, and is the more useful to name.
-        fault = min(error.errors(), key=lambda own: own["type"] != "extra_forbidden")
+        fault = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
         words = [f" {p + 1}" if isinstance(p, int) else f", {p}" for p in fault["loc"]]
         place = re.sub(r"(?<=figure), \w+", "", "".join(words), count=1).lstrip(", ")
         reason = limits.in_words(fault)

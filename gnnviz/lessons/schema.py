@@ -48,6 +48,7 @@ def _spelt_out(title: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+YOURS = "yours"  # in a challenge, the aggregator that the learner has typed
 Prose = Annotated[str, Field(min_length=1, max_length=5000), AfterValidator(_known_terms)]
 Models = Annotated[tuple[str, ...], names.spelled(names.model_name, limits.MODELS, "models")]
 
@@ -263,6 +264,7 @@ class Challenge(_Part):
     from_round: int = Field(0, ge=0, le=limits.LAYERS)  # WL must not separate them before this
     hint: Prose | None = None
     solution: tuple[str, str]
+    formula: str = ""  # the solution's, where `fool` or `see` names the learner's own aggregator
 
 
 class Step(_Part):
@@ -297,7 +299,9 @@ class Step(_Part):
             "keeps",
         ):
             for name in methods:
-                aggregator(name)
+                aggregator(self.challenge.formula if name == YOURS else name)
+            if YOURS in methods and self.figure.panel != "cards":
+                raise InputError(f'{YOURS} needs panel = "cards", where a formula can be typed.')
         else:
             raise InputError("A challenge needs graphs, or the aggregators' table.")
         _ = self.solved
@@ -309,7 +313,10 @@ class Step(_Part):
         if not self.challenge:
             return self.figure
         field = "graphs" if isinstance(self.figure, BoardFigure) else "multisets"
-        return type(self.figure)(**{**self.figure.model_dump(), field: self.challenge.solution})
+        fields = self.figure.model_dump() | {field: self.challenge.solution}
+        if self.challenge.formula:
+            fields["settings"] = fields.get("settings", {}) | {"formula": self.challenge.formula}
+        return type(self.figure)(**fields)
 
 
 class Lesson(_Part):

@@ -55,6 +55,8 @@ def running(
     if training and history and history.epochs:
         kernel = _kernel(state, host, training.history)
         yield from figures(training.history.snapshot(), state.held_out, kernel, examples)
+    elif training and training.active:
+        yield tag("div", class_="race-to-come")
 
 
 def _kernel(state: TrainState, host: Host, history: History) -> str:
