@@ -69,3 +69,20 @@ def test_each_stated_limit_is_the_real_one():
         assert numbers == [getattr(limits, name) for name in names.split()], what
     unstated = set(filter(str.isupper, vars(limits))) - set(" ".join(ROWS.values()).split())
     assert unstated == {"SEED", "MOMENT"}
+
+
+def test_the_files_in_the_formats_page_read_as_shown(tmp_path, monkeypatch, capsys):
+    page = (ROOT / "docs/formats.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    tables = re.findall(r"```csv\n(.*?)```", page, re.S)
+    for name, table in zip(("follows", "payments", "people", "solubility"), tables, strict=True):
+        (tmp_path / f"{name}.csv").write_text(table, "utf-8")
+    shown = re.findall(r"```console\n\$ gnnviz (.*?)\n(.*?)```", page, re.S)
+    inline = re.findall(r"`gnnviz (\w+ \w+\.csv.*?)`", page)
+    assert shown
+    assert inline
+    for command, output in shown:
+        assert main(shlex.split(command)) == 0
+        assert capsys.readouterr().out == output
+    for command in inline:
+        assert main(shlex.split(command)) == 0
