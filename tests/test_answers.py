@@ -12,10 +12,13 @@ from gnnviz.figures import maths, prose
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.models.aggregation import telling, typed
+from gnnviz.models.aggregation import typed
 from gnnviz.models.architectures import PRESETS, presets
 from gnnviz.models.embeddings.trace import trace
 from gnnviz.models.refinement.witness import witness
+from gnnviz.studies.aggregators.line_up import line_up
+from gnnviz.views.aggregators import headline
+from gnnviz.views.aggregators.state import COMMON
 from gnnviz.views.explore.columns import contents
 from gnnviz.views.explore.panels import why
 from gnnviz.views.workspace import from_example
@@ -73,13 +76,13 @@ def test_the_witness_of_2_fwl_is_a_count_of_common_neighbours():
 def test_aggregators_answer_as_numpy_does_and_their_suggestion_changes_it(a, b):
     named = {"A": typed.parse(a, "numbers"), "B": typed.parse(b, "numbers")}
     x, y = (np.array(text.split(), float) for text in (a, b))
-    able = [name for name in telling.COMMON if getattr(x, name)() != getattr(y, name)()]
-    said = telling.answer(named)
+    able = [name for name in COMMON if getattr(x, name)() != getattr(y, name)()]
+    said = headline.answer(named, line_up(COMMON))
     lead = said.lower().partition(" tell")[0]
-    named_able = [name for name in telling.COMMON if name in lead or "each of these" in lead]
+    named_able = [name for name in COMMON if name in lead or "each of these" in lead]
     assert named_able == able
-    found = telling.suggestion(named, [(n,) for n in range(6)])
-    assert telling.answer(named | {found.name: found.multiset}) != said
+    found = headline.suggestion(named, [(n,) for n in range(6)], line_up(COMMON))
+    assert headline.answer(named | {found.name: found.multiset}, line_up(COMMON)) != said
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 import sympy
 import torch
-from gnnviz.views.workspace.layers import ByHandState
 from torch_geometric import nn
 
 import gnnviz
@@ -20,6 +19,7 @@ from gnnviz.studies.by_hand.exercise import LAYERS
 from gnnviz.studies.by_hand.marking import marks
 from gnnviz.studies.by_hand.solution import solve
 from gnnviz.views.by_hand import figure as by_hand
+from gnnviz.views.by_hand.state import ByHandState
 
 X, W = "1 0; 0 1; 2 1; 1 3", "1 -1; 2 -1"
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import torch
-from gnnviz.views.workspace.layers import DepthState
 
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.named import find
@@ -17,6 +16,7 @@ from gnnviz.studies.depth.influence import farthest, influence
 from gnnviz.studies.depth.smoothing import energy, smoothing
 from gnnviz.studies.depth.stack import Stack, arcs_of, inputs_of
 from gnnviz.views.depth import figures as depth
+from gnnviz.views.depth.state import DepthState
 from gnnviz.views.depth.study import study
 
 PAW, SPIKE = find("paw"), np.array([[0.0], [0], [0], [12]])
@@ -91,8 +91,10 @@ def test_what_float32_loses_does_differ_exactly():
 def test_every_figure_draws(graph, panel):
     state = DepthState(graph=graph, panel=panel, edits=[(0, 1)], models=presets("max-1", "sage"))
     found = study(state, *state.graphs())
-    assert depth.figure(found).count('class="model"') == 2
-    assert "nan" not in depth.figure(found) + depth.answer(found, state.layer)
+    assert depth.cards(found, state.layer).count('class="model"') == 2
+    chart, caption = depth.curves(found, state.layer)
+    said = depth.cards(found, state.layer) + caption + depth.answer(found, state.layer)
+    assert "nan" not in said + str(chart)
 
 
 def test_gcn_smooths_the_karate_club_away_and_the_answer_says_so():

@@ -9,8 +9,6 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from gnnviz.views.workspace.layers import ByHandState
-from gnnviz.views.workspace.pages import AggregatorsState, CensusState
 from torch_geometric.nn import SAGEConv, aggr
 
 import gnnviz
@@ -18,7 +16,7 @@ from gnnviz import InputError, preset
 from gnnviz.cli import main
 from gnnviz.errors import OverflowedError
 from gnnviz.graphs.batch import join
-from gnnviz.lessons.schema import Graphs, Neighbourhoods
+from gnnviz.lessons.schema import AggregatorsFigure, BoardFigure
 from gnnviz.models.aggregation.aggregators import AGGREGATORS, Capture
 from gnnviz.models.architectures.nn.layer import make_layer
 from gnnviz.models.embeddings import forward
@@ -28,6 +26,9 @@ from gnnviz.studies.depth.influence import influence
 from gnnviz.studies.depth.smoothing import smoothing
 from gnnviz.studies.depth.stack import Stack, arcs_of
 from gnnviz.studies.training import saved
+from gnnviz.views.aggregators.state import AggregatorsState
+from gnnviz.views.by_hand.state import ByHandState
+from gnnviz.views.census.state import CensusState
 from gnnviz.views.explore.panels import why
 from gnnviz.views.workspace import from_link
 from tests.support.formulas import random_formula
@@ -228,14 +229,14 @@ def test_links_pages_and_lessons_hold_formulas():
     result = gnnviz.compare("p4", "claw", "agg:range=max(x)-min(x)")
     workspace = from_link(parse_qs(urlsplit(result.link()).query)["w"][0])
     assert workspace.models == (preset(f"agg:{RANGE}"),)
-    assert Graphs(view="graphs", graphs=("p4",), models=(f"agg:{RANGE}",)).workspace.models == (
-        workspace.models
-    )
+    assert BoardFigure(
+        view="graphs", graphs=("p4",), models=(f"agg:{RANGE}",)
+    ).workspace.models == (workspace.models)
     assert CensusState(methods=("agg:max(x)",), weak="ideal:agg:d+1").weak == "ideal:agg:d + 1"
     assert ByHandState(model="agg:median").exercise().spec == preset("agg:median")
     assert AggregatorsState(aggregators=(RANGE,), scalers=("1/d",)).scalers == ("1 / d",)
     with pytest.raises(ValueError, match="no partner"):
-        Neighbourhoods(view="aggregators", rows=("sum(x",))
+        AggregatorsFigure(view="aggregators", rows=("sum(x",))
 
 
 def test_by_hand_over_the_neighbours_alone():

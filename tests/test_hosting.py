@@ -10,6 +10,7 @@ import pytest
 import gnnviz
 from gnnviz import InputError, addresses, limits
 from gnnviz.app import visitors
+from gnnviz.formats.data_sets import DataSet
 from gnnviz.graphs.graph import Collection
 
 
@@ -37,18 +38,19 @@ def test_a_bad_public_url(url):
 
 
 def test_uploads_of_those_who_left_make_room_and_others_never_do(monkeypatch):
-    collection = Collection.of("Some", gnnviz.load("c6"))
-    gone, here = (
-        visitors.Visitor(collection=collection, seen=-1e9),
-        visitors.Visitor(collection=collection),
-    )
+    data_set, collection = DataSet("Some", b"EhEG"), Collection.of("Some", gnnviz.load("c6"))
+    gone, here = visitors.Visitor(seen=-1e9), visitors.Visitor()
+    for visitor in (gone, here):
+        key = visitor.keep_data_set(data_set, collection)
     monkeypatch.setattr(visitors, "_visitors", OrderedDict(here=here, gone=gone))
-    monkeypatch.setattr(limits, "HELD_BYTES", 2 * collection.weight)
-    visitors.make_room(collection.weight)
-    assert (gone.collection, here.collection) == (None, collection)
+    monkeypatch.setattr(limits, "HELD_BYTES", 2 * here.weight)
+    visitors.make_room(here.weight)
+    assert (list(gone.data_sets), list(here.data_sets)) == ([], [key])
     with pytest.raises(InputError, match="The server holds at most"):
-        visitors.make_room(collection.weight + 1)
-    assert here.collection is collection
+        visitors.make_room(here.weight + 1)
+    assert here.data_sets.use(key).collection is collection
+    with pytest.raises(InputError, match="no longer holds that data set"):
+        gone.data_sets.use(key)
 
 
 @pytest.mark.parametrize("page", ["", "train"])

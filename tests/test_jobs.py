@@ -5,10 +5,8 @@ from contextlib import closing
 
 import psutil
 import pytest
-import streamlit as st
-from gnnviz.app.background import Background
 
-from gnnviz.app import server
+from gnnviz.jobs.background import Background, UnfinishedError
 from gnnviz.jobs.placement import PENDING
 from gnnviz.jobs.pool import Pool
 from gnnviz.jobs.queues import Job, JobQueue
@@ -86,15 +84,14 @@ def test_closing_stops_running_work():
     assert not psutil.pid_exists(first)
 
 
-def test_a_page_does_not_wait_and_cancels_what_it_stops_asking_for(pool, tmp_path, monkeypatch):
-    monkeypatch.setattr(server, "pool", lambda: pool)
-    background = Background()
-    assert background.ask("slow", calls.until_cancelled, tmp_path / "a", seconds=600) is PENDING
+def test_a_page_does_not_wait_and_cancels_what_it_stops_asking_for(pool, tmp_path):
+    background = Background(pool)
+    assert background.poll("slow", calls.until_cancelled, tmp_path / "a", long=False) is PENDING
     assert background.sweep()
     until((tmp_path / "a").exists)
-    assert background.ask("quick", calls.pid, seconds=60) is PENDING
+    assert background.poll("quick", calls.pid, long=False) is PENDING
     background.sweep()
-    until(lambda: background.ask("quick", calls.pid, seconds=60) is not PENDING)
+    until(lambda: background.poll("quick", calls.pid, long=False) is not PENDING)
     assert not background.sweep()
 
 
@@ -182,11 +179,11 @@ def test_only_some_workers_take_jobs_for_a_gpu():
     assert [queue.take(0, gpu) for gpu in (False, False, True)] == [plain, None, on_gpu]
 
 
-def test_a_job_that_lost_its_worker_can_be_run_again(pool, monkeypatch):
-    monkeypatch.setattr(server, "pool", lambda: pool)
-    monkeypatch.setattr(st, "button", lambda _, on_click, args, **__: on_click(*args))
-    background = Background()
-    until(lambda: background.ask("key", calls.die, seconds=60) is None)
-    assert "worker stopped" in background.error("key")
-    background.offer_retry()
-    until(lambda: background.ask("key", calls.pid, seconds=60) not in (None, PENDING))
+def test_a_job_that_lost_its_worker_can_be_run_again(pool):
+    background = Background(pool)
+    with pytest.raises(UnfinishedError) as unfinished:
+        background.result("key", calls.die, patience=60)
+    assert ("worker stopped" in unfinished.value.job.error, background.lost) == (True, True)
+    background.retry()
+    assert psutil.pid_exists(background.result("key", calls.pid, patience=60))
+    assert not background.lost

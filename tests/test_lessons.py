@@ -6,10 +6,11 @@ import pytest
 
 from gnnviz.errors import InputError
 from gnnviz.figures import prose
-from gnnviz.lessons import challenges, claims, files, progress, unanswered
-from gnnviz.lessons.schema import Challenge, Graphs, graph_of
+from gnnviz.lessons import challenges, claims, files
+from gnnviz.lessons.schema import BoardFigure, Challenge, graph_of
 from gnnviz.models.aggregation import typed
 from tests.support.lessons import OWN
+from tests.support.tab import Tab, words
 
 COURSE = files.catalogue()
 STEPS = {
@@ -35,7 +36,7 @@ def test_claims_and_solutions_hold(name):
 @pytest.mark.parametrize("name", [name for name, step in STEPS.items() if step.challenge])
 def test_no_challenge_starts_solved(name):
     step = STEPS[name]
-    start = step.figure.graphs if isinstance(step.figure, Graphs) else step.figure.multisets
+    start = step.figure.graphs if isinstance(step.figure, BoardFigure) else step.figure.multisets
     unsolved = step.challenge.model_copy(update={"solution": start})
     assert not claims.solution_outcome(step.model_copy(update={"challenge": unsolved})).right
 
@@ -60,12 +61,12 @@ def test_links_to_the_released_steps_still_open_their_topics():
     ],
 )
 def test_the_step_that_first_uses_a_name_spells_it_out(short, meaning):
-    words = (" ".join(f"{s.title} {s.text} {s.reveal}".split()) for s in STEPS.values())
-    assert meaning in next(own for own in words if re.search(rf"\b{short}\b", own))
+    texts = (" ".join(f"{s.title} {s.text} {s.reveal}".split()) for s in STEPS.values())
+    assert meaning in next(text for text in texts if re.search(rf"\b{short}\b", text))
 
 
 def test_no_graph_goes_by_a_name_like_p5():
-    figures = [step.figure for step in STEPS.values() if isinstance(step.figure, Graphs)]
+    figures = [step.figure for step in STEPS.values() if isinstance(step.figure, BoardFigure)]
     titles = [graph.title for figure in figures for graph in figure.workspace.graphs]
     assert "Path of 5" in titles
     assert not re.search(r"\b[PC]\d", " ".join([*titles, *(s.text for s in STEPS.values())]))
@@ -87,15 +88,10 @@ def test_no_graph_goes_by_a_name_like_p5():
     ],
 )
 def test_an_unanswered_figure_has_the_givens_and_not_the_answer(name, given, answer):
-    text = re.sub("<[^>]*>", "", unanswered.markup(STEPS[name].figure))
+    lesson, _, step = name.rpartition("-")
+    text = words(Tab(f"/lessons?lesson={lesson}&step={step}").shown[-1].markup)
     assert given in text
     assert answer not in text
-
-
-def test_progress_is_read_back_and_damage_counts_as_none():
-    done = frozenset({("wl", 2), ("α", 1)})
-    assert progress.read(progress.written(done)) == done
-    assert not any(map(progress.read, ("", "[]", '{"done": [1]}', '{"done": [["a", "b"]]}')))
 
 
 def test_the_course_covers_both_papers():

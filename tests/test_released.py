@@ -7,7 +7,6 @@ from dataclasses import fields, is_dataclass
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from gnnviz.views.workspace.layers import ByHandState, DepthState
 
 import gnnviz
 from gnnviz import links
@@ -15,15 +14,21 @@ from gnnviz.cli import main
 from gnnviz.cli.parser import make_parser
 from gnnviz.formats import read_bytes
 from gnnviz.graphs.batch import join
-from gnnviz.lessons import claims, progress
+from gnnviz.lessons import claims
 from gnnviz.lessons.files import catalogue, read
+from gnnviz.pages import PAGES
 from gnnviz.studies.by_hand.solution import solve
 from gnnviz.studies.training import saved
+from gnnviz.views.aggregators.state import AggregatorsState
+from gnnviz.views.by_hand.state import ByHandState
+from gnnviz.views.depth.state import DepthState
+from gnnviz.views.shell.view import VERSION
+from gnnviz.views.train.state import TrainState
 from gnnviz.views.workspace import from_link, to_link
-from gnnviz.views.workspace import pages as page_states
 from gnnviz.views.workspace.analysis import analyse
 from gnnviz.views.workspace.stored import from_file
 from tests.support.app import ROOT
+from tests.support.tab import Tab
 
 RELEASED = ROOT / "tests/released"
 WRITING = ("serve", "export", "site")  # which are not run here
@@ -70,14 +75,22 @@ def test_links():
         ("Train", "task", "csl"),
         ("Census", "collection", "trees"),
     ):
-        schema = getattr(page_states, f"{page}State")
-        state = links.unpack(link(f"/{page.lower()}")["s"][0], page_states.VERSION, schema)
+        schema = PAGES[page.lower()].state
+        state = links.unpack(link(f"/{page.lower()}")["s"][0], VERSION, schema)
         assert getattr(state, field) == value
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_released_link_opens_its_page(version):
+    for url in (RELEASED / f"links-{version}.txt").read_text().split():
+        tab = Tab(url)
+        assert not tab.pages[tab.page].problem, url
+        assert tab.pages[tab.page].state != Tab().pages[tab.page].state, url
+
+
 def test_a_first_release_link_to_aggregators_shows_the_table_that_its_author_saw():
-    schema = page_states.AggregatorsState
-    old = links.unpack(link("/aggregators")["s"][0], page_states.VERSION, schema)
+    schema = AggregatorsState
+    old = links.unpack(link("/aggregators")["s"][0], VERSION, schema)
     assert (old.table, schema().table) == (True, False)
 
 
@@ -87,10 +100,10 @@ def test_version_2_of_links_and_workspace_files():
         check(workspace)
         assert workspace.models[2:] == (gnnviz.preset("gatv2", heads=2), gnnviz.preset("gcn-sym"))
         assert workspace.delta == 1.5
-    state = links.unpack(link("/train", 2)["s"][0], page_states.VERSION, page_states.TrainState)
+    state = links.unpack(link("/train", 2)["s"][0], VERSION, TrainState)
     assert (state.target, state.settings.split, state.settings.dropout) == ("topic", "part", 0.5)
-    hand = links.unpack(link("/by-hand", 2)["s"][0], page_states.VERSION, ByHandState)
-    depth = links.unpack(link("/depth", 2)["s"][0], page_states.VERSION, DepthState)
+    hand = links.unpack(link("/by-hand", 2)["s"][0], VERSION, ByHandState)
+    depth = links.unpack(link("/depth", 2)["s"][0], VERSION, DepthState)
     assert (hand.model, hand.steps, depth.residual, depth.edits) == ("gcn-sym", 2, True, ((1, 7),))
 
 
@@ -125,7 +138,8 @@ def test_a_lesson_file():
 
 
 def test_a_learners_progress_still_names_steps_of_the_course():
-    done, course = progress.read((RELEASED / "progress-1.json").read_text()), catalogue(None)
+    stored, course = json.loads((RELEASED / "progress-1.json").read_text()), catalogue(None)
+    done = set(map(tuple, stored["done"]))
     assert done == {("first-layer", 1), ("first-layer", 2), ("wl", 1)}
     assert all(step <= len(course[name].lesson.steps) for name, step in done)
 
@@ -182,7 +196,7 @@ def test_a_version_2_link_gives_the_verdicts_and_embeddings_that_it_gave(name):
 
 def test_a_graph_typed_into_a_version_2_link_is_still_simple():
     then = ANSWERS["by hand"]
-    state = links.unpack(then["link"], page_states.VERSION, ByHandState)
+    state = links.unpack(then["link"], VERSION, ByHandState)
     assert solve(state.exercise()).steps[-1].after.astype(float).tolist() == then["after"]
 
 

@@ -13,6 +13,7 @@ from gnnviz.jobs.queues import Job
 from gnnviz.studies.training.catalogue import pair_task
 from gnnviz.studies.training.records import History
 from gnnviz.studies.training.scheduler import Scheduler, Training
+from gnnviz.views.shell.visitor import Seat
 from tests.support import calls
 from tests.support.training import plan_of, train
 from tests.test_jobs import until, worker
@@ -119,16 +120,16 @@ def test_divergence_ends_one_race_and_a_dead_worker_pauses_one(pool, scheduler):
 
 
 def test_a_visitor_who_has_gone_is_paused_and_then_forgotten(pool, scheduler, monkeypatch):
-    visitor = visitors.Visitor(training=training(epochs=2000), sessions={"tab"})
+    visitor = visitors.Visitor(race=Seat(training(epochs=2000)), sessions={"tab"})
     monkeypatch.setattr(visitors, "_visitors", {"token": visitor})
-    scheduler.resume(visitor.training)
+    scheduler.resume(visitor.race.training)
     for is_open, now, active in (
         (True, 1e6, True),
         (False, 1e6 + 5, True),
         (False, 1e6 + 60, False),
     ):
         visitors.sweep(scheduler, lambda _, answer=is_open: answer, now)
-        assert (visitor.training.active, len(visitors._visitors)) == (active, 1)
+        assert (visitor.race.training.active, len(visitors._visitors)) == (active, 1)
     visitors.sweep(scheduler, lambda _: False, 1e6 + 2000)
     assert not visitors._visitors
     assert pool.submit(calls.pid, seconds=60).wait(60)

@@ -40,14 +40,16 @@ def connect(server):
 
 
 def ask(connection, path, method="GET", /, **headers):
-    connection.request(method, path, headers=headers)
+    body = b'{"client": "", "seconds": 0}' if method == "POST" else None
+    connection.request(method, path, body, headers)
     return connection.getresponse()
 
 
 def statuses(server, host):
-    """Of a page, the board's route and the websocket, as a page at that name would ask for them."""
+    """Of a page, the views' route and the websocket, as a page at that name would ask for them."""
     headers = {"host": host, "origin": f"http://{host}", "content-type": "application/json"}
-    requests = [("/", "GET", {}), ("/_board/wait", "POST", {}), ("/_stcore/stream", "GET", UPGRADE)]
+    headers["gnnviz-visitor"] = "someone"
+    requests = [("/", "GET", {}), ("/_view/wait", "POST", {}), ("/_stcore/stream", "GET", UPGRADE)]
     found = []
     for path, method, more in requests:
         with connect(server) as connection:

@@ -7,7 +7,6 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 import pytest
-from gnnviz.views.workspace.pages import AggregatorsState, CensusState, ScalersState, TrainState
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,6 +17,12 @@ from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
 from gnnviz.graphs.generators import FAMILIES, generate
+from gnnviz.views.aggregators.state import AggregatorsState
+from gnnviz.views.by_hand.state import ByHandState
+from gnnviz.views.census.state import CensusState
+from gnnviz.views.depth.state import DepthState
+from gnnviz.views.scalers.state import ScalersState
+from gnnviz.views.train.state import TrainState
 from gnnviz.views.workspace import EMPTY, from_example, from_link, stored, to_link
 
 
@@ -153,8 +158,11 @@ def test_a_changed_link_opens_or_is_refused(data):
         assert from_link(to_link(workspace)).batch.fingerprint == workspace.batch.fingerprint
 
 
+PAGE_STATES = [AggregatorsState, ScalersState, TrainState, CensusState, ByHandState, DepthState]
+
+
 @settings(max_examples=200)
-@given(st.sampled_from([AggregatorsState, ScalersState, TrainState, CensusState]), st.data())
+@given(st.sampled_from(PAGE_STATES), st.data())
 def test_a_changed_page_link_opens_or_is_refused(schema, data):
     link = links.pack(1, mutated(schema().model_dump(mode="json"), data))
     with suppress(InputError):

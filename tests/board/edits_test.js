@@ -1,5 +1,11 @@
 import assert from "node:assert/strict";
-import { connect, inbox, NO_GRAPH, reverse, weigh } from "../../gnnviz/app/static/edits.js";
+import {
+  connect,
+  inbox,
+  NO_GRAPH,
+  reverse,
+  weigh,
+} from "../../gnnviz/views/explore/static/edits.js";
 
 const PATH = { ...NO_GRAPH, names: ["a", "b", "c"], edges: [[0, 1], [1, 2]], directed: true };
 const senders = (graph, node) => inbox(graph, node).map(({ sender }) => sender);

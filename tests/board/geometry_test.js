@@ -1,5 +1,11 @@
 import assert from "node:assert/strict";
-import { curves, hit, pathOf, pointAt, uncovered } from "../../gnnviz/app/static/geometry.js";
+import {
+  curves,
+  hit,
+  pathOf,
+  pointAt,
+  uncovered,
+} from "../../gnnviz/views/explore/static/geometry.js";
 
 const RADIUS = 10;
 const distance = (p, q) => Math.hypot(p[0] - q[0], p[1] - q[1]);

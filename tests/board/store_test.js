@@ -1,206 +1,178 @@
 import assert from "node:assert/strict";
-import { addNode, NO_GRAPH, removeNode, shuffle } from "../../gnnviz/app/static/edits.js";
-import { Refusal, Store } from "../../gnnviz/app/static/store.js";
+import { partAt, problemOf, Refusal, Store } from "../../gnnviz/views/shell/static/store.js";
 
-function path(...names) {
-  const edges = names.slice(1).map((_, i) => [i, i + 1]);
-  return { ...NO_GRAPH, title: "Path", names, edges, positions: names.map((_, i) => [i, 0]) };
-}
-
-const START = {
-  graphs: [path("10", "20", "30"), path("a", "b")],
-  models: [{ family: "gin" }, { family: "pna" }, { family: "gat" }],
-  features: null,
-  seed: 0,
-  selection: [],
-  round: 1,
-  tab: "why",
-  inspected: 0,
-  hidden: false,
-};
-const PAGE = { board: "one", offer: 0, workspace: START, structural: ["distance"], lesson: null };
+const START = { texts: { numbers: ["1, 3", "2, 2"] }, size: 6, tab: "fool" };
+const PAGE = { view: "aggregators", place: "page", state: START, looks: ["tab"] };
 
 /** A store that has its first results. The test may replace `server.answer`. */
-async function opened() {
-  const server = { asked: [], answer: (_verb, { workspace }) => ({ depth: 3, of: workspace }) };
-  const store = new Store(async (verb, body) => {
-    server.asked.push(body);
-    return await server.answer(verb, body);
-  });
-  store.receive(PAGE);
+async function opened(data = PAGE) {
+  const server = { asked: [], answer: (_verb, { state }) => ({ of: state }) };
+  const store = new Store(async (verb, body, signal) => {
+    server.asked.push({ verb, ...body });
+    return await server.answer(verb, body, signal);
+  }, data);
+  store.watch(() => {});
   await store.sent();
   server.asked.length = 0;
   return { store, server, usual: server.answer };
 }
 
-Deno.test("undo and redo cover every kind of change", async () => {
-  const { store, server, usual } = await opened();
-  const example = { ...START, graphs: [path("x"), path("y")], models: [], round: 2 };
-  server.answer = (verb, body) => (verb === "change" ? example : usual(verb, body));
-  const states = [store.workspace];
-  for (
-    const step of [
-      () => store.edit(0, addNode(store.graphs[0], [9, 9])),
-      () => store.change({ features: "degree" }),
-      () => store.putModel(1, null),
-      () => store.toggle(1, 0),
-      () => store.act({ example: "other" }),
-      () => store.receive({ ...PAGE, offer: 1, workspace: { ...START, graphs: [{ kept: "k" }] } }),
-    ]
-  ) {
-    await step();
-    await store.sent();
-    assert.notDeepEqual(store.workspace, states.at(-1));
-    states.push(store.workspace);
-  }
-  for (const state of states.toReversed().slice(1)) {
-    store.undo();
-    assert.deepEqual(store.workspace, state);
-  }
-  for (const state of states.slice(1)) {
-    store.redo();
-    assert.deepEqual(store.workspace, state);
-  }
-  await store.sent();
-  assert.deepEqual(store.results.of, states.at(-1));
-});
-
-Deno.test("stepping is no change to undo, and asks for no columns", async () => {
-  const { store, server } = await opened();
-  store.look({ round: 2 });
-  await store.sent();
-  assert.deepEqual([store.past.length, server.asked[0].columns], [0, false]);
-  store.change({ seed: 1 });
-  store.look({ round: 3 });
+Deno.test("a control changes one part of the state, and the earlier state stays whole", async () => {
+  const { store } = await opened();
+  store.put("texts.numbers.1", "4");
+  assert.deepEqual(store.state.texts.numbers, ["1, 3", "4"]);
+  assert.deepEqual([partAt(START, "texts.numbers.1"), partAt(START, "no.such")], [
+    "2, 2",
+    undefined,
+  ]);
   store.undo();
-  assert.deepEqual([store.workspace.seed, store.round], [0, 3]);
-  store.change({ seed: 2 });
-  assert.equal(store.future.length, 0);
+  assert.deepEqual(store.state, START);
   await store.sent();
 });
 
-Deno.test("edits made while a request is out go together in the next", async () => {
-  const { store, server, usual } = await opened();
-  const [asked, slow] = [Promise.withResolvers(), Promise.withResolvers()];
-  server.answer = async (...request) => (asked.resolve(), await slow.promise, usual(...request));
-  store.change({ seed: 1 });
-  await asked.promise;
-  for (const seed of [2, 3, 4]) store.change({ seed });
-  assert.equal(store.current, false);
-  slow.resolve();
+Deno.test("the keystrokes of one entry are one step to undo, and the next entry another", async () => {
+  const { store } = await opened();
+  for (const text of ["7", "7,", "7, 8"]) store.put("texts.numbers.0", text, true);
+  store.put("texts.numbers.0", "7, 8");
+  store.put("texts.numbers.0", "9", true);
+  store.put("size", 5, true);
+  const undone = store.past.map(({ state }) => state.texts.numbers[0]);
+  assert.deepEqual(undone, ["1, 3", "7, 8", "9"]);
   await store.sent();
-  assert.deepEqual(server.asked.map(({ workspace }) => workspace.seed), [1, 4]);
-  assert.deepEqual([store.current, store.results.of.seed, store.past.length], [true, 4, 4]);
 });
 
-Deno.test("a refused change is taken back, with its reason", async () => {
+Deno.test("a value that is no change is no step, and nothing is sent", async () => {
   const { store, server } = await opened();
-  store.change({ seed: 1 });
+  store.put("size", 6);
+  store.put("tab", "fool");
+  store.load(structuredClone(START));
   await store.sent();
-  server.answer = () => Promise.reject(new Refusal("Too wide."));
-  store.change({ features: "name" });
-  await store.sent();
-  assert.deepEqual(store.workspace, { ...START, seed: 1 });
-  assert.deepEqual([store.problem, store.past.length, store.current], ["Too wide.", 1, true]);
+  assert.deepEqual([store.past, server.asked], [[], []]);
 });
 
-Deno.test("a lost request is sent again, with the edits made meanwhile", async () => {
-  const { store, server, usual } = await opened();
-  server.answer = () => Promise.reject(new TypeError("Failed to fetch"));
-  const lost = new Promise((resolve) => (store.onChange = () => store.offline && resolve()));
-  store.change({ seed: 1 });
-  await lost;
-  store.change({ features: "degree" });
-  server.answer = usual;
+Deno.test("a tab is no step to undo, and undo leaves it open", async () => {
+  const { store } = await opened();
+  store.put("size", 5);
+  store.put("tab", "race");
+  store.undo();
+  assert.deepEqual([store.state, store.past], [{ ...START, tab: "race" }, []]);
+  store.redo();
+  assert.deepEqual(store.state, { ...START, size: 5, tab: "race" });
   await store.sent();
-  assert.deepEqual(store.results.of, { ...START, seed: 1, features: "degree" });
-  assert.equal(store.offline, false);
 });
 
-Deno.test("a restarted server's old link does not replace what is on screen", async () => {
-  const { store, server } = await opened();
-  store.change({ seed: 1 });
-  await store.sent();
-  store.receive(PAGE); // a rerun, with nothing new
-  store.receive({ ...PAGE, board: "two" });
-  await store.sent();
-  assert.deepEqual([server.asked.at(-1).board, store.results.of.seed], ["two", 1]);
+Deno.test("a hand-over is one step to undo, also on a page that is not on show", () => {
+  const store = new Store(() => assert.fail("Nobody is watching."), PAGE);
+  store.load({ texts: { numbers: ["5", "6"] }, size: 2 }, "From a lesson.");
+  assert.deepEqual([store.state.size, store.account, store.past.length], [2, "From a lesson.", 1]);
+  store.undo();
+  assert.deepEqual([store.state, store.account], [START, null]);
 });
 
-Deno.test("a file that is opened before the first results come still appears", async () => {
-  const slow = Promise.withResolvers();
-  const store = new Store(async (_, { workspace }) => (await slow.promise, { of: workspace }));
-  store.receive(PAGE);
-  await null;
-  const workspace = { ...START, graphs: [path("x"), path("y")] };
-  store.receive({ ...PAGE, offer: 1, workspace });
-  slow.resolve();
-  await store.sent();
-  assert.deepEqual([store.workspace, store.results.of], [workspace, workspace]);
+Deno.test("the history keeps the last 200 steps", () => {
+  const store = new Store(null, PAGE);
+  for (let size = 7; size <= 300; size++) store.put("size", size);
+  while (store.past.length) store.undo();
+  assert.equal(store.state.size, 100);
 });
 
-Deno.test("an edit made while the server tidies is not lost", async () => {
+Deno.test("quick clicks are carried out in turn, each on the result of the last", async () => {
   const { store, server, usual } = await opened();
   server.answer = (verb, body) =>
-    verb === "change" ? { ...body.workspace, features: "tidied" } : usual(verb, body);
-  const acting = store.act({ tidy: 0 });
-  store.change({ seed: 5 });
-  await acting;
+    verb === "act" ? { state: { ...body.state, size: body.state.size + 1 } } : usual(verb, body);
+  for (let click = 0; click < 5; click++) store.act(["more"]);
+  assert.equal(store.current, false);
   await store.sent();
-  assert.deepEqual(store.workspace, { ...START, seed: 5, features: "tidied" });
+  assert.deepEqual([store.results.of.size, store.past.length, store.current], [11, 5, true]);
 });
 
-Deno.test("dropping a column twice before its results come drops one", async () => {
-  const { store } = await opened();
-  store.putModel(0, null);
-  store.putModel(0, null);
-  await store.sent();
-  assert.deepEqual(store.workspace.models, START.models.slice(1));
-});
-
-Deno.test("names, edges and the selection follow their nodes", async () => {
-  const { store } = await opened();
-  const named = ({ names, edges }) => edges.map((edge) => edge.map((v) => names[v]));
-  store.toggle(0, 2);
-  store.edit(0, shuffle(store.graphs[0]));
-  const [graph] = store.graphs;
-  assert.notDeepEqual(graph.names, START.graphs[0].names);
-  assert.deepEqual(named(graph), [["10", "20"], ["20", "30"]]);
-  assert.equal(graph.names[store.selection[0][1]], "30");
-  assert.deepEqual(store.places(0), graph.names.map((name) => name / 10 - 1));
-  store.edit(0, removeNode(graph, store.selection[0][1]));
-  assert.deepEqual(store.selection, []);
+Deno.test("an action gets a choice that the server has yet to confirm", async () => {
+  const { store, server, usual } = await opened();
+  const slow = Promise.withResolvers();
+  server.answer = (verb, body) => verb === "act" ? {} : slow.promise.then(() => usual(verb, body));
+  store.put("size", 2);
+  await store.act(["save"]);
+  const saves = server.asked.filter(({ verb }) => verb === "act");
+  assert.deepEqual(saves.map(({ state }) => state.size), [2]);
+  slow.resolve();
   await store.sent();
 });
 
-Deno.test("painting turns labels on, and leaves a structural feature in use", async () => {
-  for (const [before, after] of [["degree", null], ["distance", "distance"]]) {
-    const { store } = await opened();
-    store.change({ features: before });
-    store.edit(0, { ...store.graphs[0] }, { painted: "node" });
-    assert.equal(store.workspace.features, after);
+Deno.test("an action that fails says why, and the next one works", async () => {
+  const { store, server, usual } = await opened();
+  for (
+    const [error, said] of [
+      [new Refusal("Too many."), "Too many."],
+      [new TypeError("Failed to fetch"), "The server cannot be reached."],
+    ]
+  ) {
+    server.answer = (verb, body) => verb === "act" ? Promise.reject(error) : usual(verb, body);
+    store.act(["add"]);
     await store.sent();
+    assert.deepEqual([problemOf(store), store.state], [said, START]);
   }
-});
-
-Deno.test("Why? stays on its model when another is dropped, and through undo", async () => {
-  const { store } = await opened();
-  const explained = () => store.workspace.models[store.workspace.inspected].family;
-  store.look({ inspected: 1 });
-  store.putModel(0, null);
-  assert.equal(explained(), "pna");
-  store.undo();
-  assert.equal(explained(), "pna");
+  server.answer = usual;
+  store.act(["add"]);
   await store.sent();
+  assert.equal(problemOf(store), null);
 });
 
-Deno.test("no panel is asked for while it is out of sight", async () => {
+Deno.test("a refused change is taken back, and the tab that was opened meanwhile stays", async () => {
   const { store, server } = await opened();
-  store.showPanel(false);
-  store.change({ seed: 1 });
+  server.answer = () => Promise.reject(new Refusal("At most 8."));
+  store.put("size", 99);
+  store.put("tab", "race");
   await store.sent();
-  store.showPanel(true);
+  assert.deepEqual(store.state, { ...START, tab: "race" });
+  assert.deepEqual([problemOf(store), store.past], ["At most 8.", []]);
+});
+
+Deno.test("a restored state that is refused gives way to the page's first", async () => {
+  const answer = (_, { state }) => state.old ? Promise.reject(new Refusal("No.")) : { of: state };
+  const store = new Store(answer, PAGE);
+  store.state = { old: true };
+  store.watch(() => {});
   await store.sent();
-  const asked = server.asked.map(({ panel, columns }) => [panel, columns]);
-  assert.deepEqual(asked, [[null, true], ["why", false]]);
+  assert.deepEqual([store.results.of, store.current], [START, true]);
+});
+
+Deno.test("unfinished results are asked for again, and an outcome is given once", async () => {
+  const { store, server } = await opened();
+  const [worker, outcome] = [Promise.withResolvers(), { state: { ...START, size: 1 } }];
+  const replies = [{ pending: 0.4 }, { pending: null, outcome }];
+  server.answer = (verb) => verb === "wait" ? worker.promise : replies.shift() ?? {};
+  store.refresh();
+  await store.sent();
+  assert.deepEqual(server.asked.map(({ verb }) => verb), ["results", "wait"]);
+  await new Promise((resolve) => {
+    server.answer = ((answer) => (verb) => (resolve(), answer(verb)))(server.answer);
+    worker.resolve();
+  });
+  await store.sent();
+  assert.deepEqual([store.takeOutcome(), store.takeOutcome()], [outcome, null]);
+  assert.equal(store.state.size, 1);
+  await store.sent();
+});
+
+Deno.test("a lesson's figure takes a state again only when that is offered anew", async () => {
+  const figure = { ...PAGE, place: "lesson", offer: 0, hidden: true };
+  const { store, server } = await opened(figure);
+  store.put("size", 2);
+  store.receive({ ...figure, hidden: false });
+  await store.sent();
+  assert.deepEqual([store.state.size, server.asked.at(-1).hidden], [2, false]);
+  store.receive({ ...figure, offer: 1, state: { ...START, size: 3 } });
+  assert.equal(store.state.size, 3);
+  store.undo();
+  assert.equal(store.state.size, 2);
+  await store.sent();
+});
+
+Deno.test("an offer that the lesson repeats at each redraw is taken once", async () => {
+  const figure = () => ({ ...PAGE, place: "lesson", offer: [false, 0] }); // as it is parsed anew
+  const { store } = await opened(figure());
+  store.put("size", 2);
+  store.receive(figure());
+  assert.equal(store.state.size, 2);
+  await store.sent();
 });

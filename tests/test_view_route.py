@@ -1,5 +1,6 @@
-"""The board's route, on a real server under a sub-path."""
+"""The route of the views, on a real server under a sub-path."""
 
+import asyncio
 import http.client
 import json
 import pickle
@@ -9,15 +10,20 @@ from concurrent.futures import ThreadPoolExecutor
 import networkx as nx
 import pytest
 from pydantic_core import to_json
+from starlette.requests import Request
 
 import gnnviz
 from gnnviz import limits
+from gnnviz.app import replies, route
+from gnnviz.app import server as served
+from gnnviz.errors import InputError
 from gnnviz.graphs.convert import from_networkx
 from gnnviz.graphs.document import document
 from gnnviz.jobs.cancellation import never
 from gnnviz.views.explore import worker_reply
-from gnnviz.views.explore.results import for_browser
+from gnnviz.views.shell.host import Server as Shared
 from gnnviz.views.workspace import from_example
+from gnnviz.views.workspace.sent import for_browser
 from tests.support.app import Server
 
 
@@ -32,10 +38,12 @@ def post(server, verb, body, **headers):
     connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)
     data = body if isinstance(body, bytes) else json.dumps(body).encode()
     try:
-        headers = {"content-type": "application/json", **headers}
-        connection.request("POST", f"/gnn/_board/{verb}", data, headers)
+        headers = {"content-type": "application/json", "gnnviz-visitor": "someone", **headers}
+        connection.request("POST", f"/gnn/_view/{verb}", data, headers)
         reply = connection.getresponse()
         text = reply.read().decode()
+        if name := reply.getheader("gnnviz-file"):
+            return name, text
     finally:
         connection.close()
     return reply.status, json.loads(text) if reply.status == 200 else text
@@ -52,7 +60,7 @@ def asking(a="p4", b="claw", panel=None, **workspace):
     """Each request names a board that the server has never heard of."""
     graphs = [own if isinstance(own, dict) else drawn(own) for own in (a, b)]
     whole = {"graphs": graphs, "models": [{"family": "gin"}], **workspace}
-    return {"board": secrets.token_hex(16), "workspace": whole, "panel": panel}
+    return {"client": secrets.token_hex(16), "view": "explore", "workspace": whole, "panel": panel}
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -81,6 +89,7 @@ def test_results_need_no_earlier_request_and_agree_with_networkx(server, seed):
         ({"origin": "https://gnn.example.other.example"}, 403),
         ({"origin": "null"}, 403),
         ({"content-type": "text/plain"}, 403),
+        ({"gnnviz-visitor": ""}, 403),
     ],
 )
 def test_only_our_own_pages_may_ask(server, headers, status):
@@ -90,7 +99,7 @@ def test_only_our_own_pages_may_ask(server, headers, status):
 @pytest.mark.parametrize(
     ("verb", "body", "cause"),
     [
-        ("results", b"{", "workspace"),
+        ("results", b"{", "The request"),
         ("results", asking(colour="red"), "colour"),
         ("results", asking(depth=33), "32"),
         ("results", asking(seed=-1), "seed"),
@@ -100,10 +109,15 @@ def test_only_our_own_pages_may_ask(server, headers, status):
         ("results", asking(drawn("p4", edges=[[0, 9]])), "edge"),
         ("results", asking(drawn(nx.empty_graph(limits.PAGE_NODES + 1))), "nodes"),
         ("results", asking({"kept": "nothing"}), "Load it again"),
-        ("change", asking(), "no action"),
-        ("change", asking() | {"action": {"example": "none"}}, "example"),
-        ("change", asking() | {"action": {"graph": 0, "name": "zz"}}, "no node 'zz'"),
+        ("act", asking(), "The action"),
+        ("act", asking() | {"action": {"example": "none"}}, "example"),
+        ("act", asking() | {"action": {"graph": 0, "name": "zz"}}, "no node 'zz'"),
         ("vector", asking() | {"at": [1, 8]}, "no such"),
+        ("results", asking() | {"view": "none"}, "no view 'none'"),
+        ("results", asking() | {"view": "depth", "state": {"layer": 99}}, "layer"),
+        ("act", asking() | {"view": "depth", "action": ["study"]}, "no action 'study'"),
+        ("act", asking() | {"view": "depth", "action": ["drag", "a", 1]}, "integer"),
+        ("act", asking() | {"view": "depth", "action": ["drag"]}, "argument"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -156,3 +170,39 @@ def test_a_crowd_gets_the_answers_that_one_visitor_does(server):
     with ThreadPoolExecutor(len(bodies)) as threads:
         together = list(threads.map(lambda body: post(server, "results", body), bodies))
     assert together == [post(server, "results", body) for body in bodies]
+
+
+def test_a_file_is_of_the_state_that_was_sent_with_the_click(server):
+    for verdicts in (True, False):
+        export = {"view": "export", "place": "dialog", "state": {"verdicts": verdicts}}
+        name, svg = post(server, "act", asking() | export | {"action": ["save_figure", "svg"]})
+        assert (name, "told apart" in svg) == ("figure.svg", verdicts)
+
+
+def test_an_upload_is_only_its_own_visitors(server):
+    binary = {"content-type": "application/octet-stream"}
+    key = post(server, "upload?name=mine.txt", b"0 1\n1 2", **binary)[1]
+    load = asking() | {"view": "load", "place": "dialog", "state": {"tab": "upload", "file": key}}
+    assert "3 nodes, 2 edges" in post(server, "results", load)[1]["markup"]
+    other = post(server, "results", load, **{"gnnviz-visitor": "another"})[1]
+    assert "no longer holds that file" in other["markup"]
+
+
+@pytest.mark.parametrize(("kind", "status"), [(InputError, 422), (KeyError, 500)])
+def test_only_a_message_meant_for_users_reaches_the_page(monkeypatch, caplog, kind, status):
+    def fail(*_):
+        raise kind("The cause.")
+
+    async def receive():
+        return {"type": "http.request", "body": json.dumps(asking()).encode()}
+
+    monkeypatch.setattr(replies, "reply", fail)
+    monkeypatch.setattr(served, "shared", Shared)
+    monkeypatch.setattr(served, "pool", lambda: None)
+    headers = [(b"content-type", b"application/json"), (b"gnnviz-visitor", b"someone")]
+    request = Request({"type": "http", "headers": headers, "path_params": {"verb": "act"}}, receive)
+    with ThreadPoolExecutor() as other:  # Playwright may have a loop running on this thread
+        answer = other.submit(asyncio.run, route.serve(request)).result()
+    assert answer.status_code == status
+    told, logged = b"The cause." in answer.body, "The cause." in caplog.text
+    assert (told, logged) == (status == 422, status == 500)
