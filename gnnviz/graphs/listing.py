@@ -21,7 +21,7 @@ class Listing(Enum):
 
 
 class Meaning(NamedTuple):
-    """`rows` are those that each give one edge or arc."""
+    """How pairs are read: the `rows` that each give one edge or arc, and whether as arcs."""
 
     rows: Ints
     directed: bool
@@ -31,7 +31,10 @@ class Meaning(NamedTuple):
 def meaning_of(
     listing: Listing, pairs: Ints, n: int, columns: Sequence[Sequence[Value]] = ()
 ) -> Meaning:
-    """A row mirrors another only if its values, in `columns`, are the same too."""
+    """Decide whether pairs are arcs, edges, or edges listed both ways.
+
+    One row mirrors another only if their values in `columns` are equal too.
+    """
     every = np.arange(len(pairs))
     if listing in (Listing.EDGES, Listing.ARCS):
         return Meaning(every, listing is Listing.ARCS)
@@ -46,11 +49,19 @@ def meaning_of(
         why = "an edge's values differ between its two directions"
     elif listing is Listing.MATRIX:
         why = "not every edge is listed both ways"
-    elif np.isin(down, up).any():
+    elif _intersect(up, down):
         why = "some pairs are listed both ways, and others are not"
     else:
         return Meaning(every, False)
     return Meaning(every, True, f"Read as directed, since {why}.")
+
+
+def _intersect(a: Ints, b: Ints) -> bool:
+    """Whether two arrays share a number. Sorting is several times faster than `np.isin` here."""
+    if not len(a) or not len(b):
+        return False
+    a, b = np.sort(a), np.sort(b)
+    return bool((a.take(np.searchsorted(a, b), mode="clip") == b).any())
 
 
 def _values_mirror(pairs: Ints, columns: Sequence[Sequence[Value]]) -> bool:
