@@ -68,7 +68,7 @@ export class Store {
   receive(data) {
     const before = this.data;
     this.data = { ...before, ...data };
-    if (data.offer !== before.offer) this.load(data.state);
+    if (!sameJSON(data.offer, before.offer)) this.load(data.state);
     if (data.hidden !== before.hidden) this.refresh();
   }
 
