@@ -1,6 +1,7 @@
-"""Set up if need be, then run the linters, the type checker and every test.
+"""Set up if need be, then run the linters, the type checker and the tests.
 
-Arguments go to pytest, which without any runs on two processes.
+With --all, the slow release checks run too. Other arguments go to pytest, which without any runs
+on two processes.
 """
 
 import os
@@ -10,6 +11,8 @@ import sys
 import chromium
 from environment import BIN, PYTHON, ROOT, install
 
+ARGUMENTS = sys.argv[1:]
+IN_PARALLEL = [] if set(ARGUMENTS) - {"--all"} else ["--numprocesses=2", "--dist=worksteal"]
 CHECKS = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
@@ -18,7 +21,7 @@ CHECKS = (
     ("deno", "lint"),
     ("deno", "fmt", "--check"),
     ("deno", "test", "--no-check"),
-    ("pytest", *(sys.argv[1:] or ["--numprocesses=2", "--dist=worksteal"])),
+    ("pytest", *IN_PARALLEL, *ARGUMENTS),
 )
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import os
 import threading
+from contextlib import closing
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -9,8 +10,12 @@ import torch
 from hypothesis import settings
 
 from gnnviz.formats import read_path
+from gnnviz.jobs.pool import Pool
 from gnnviz.jobs.worker import EQUAL_PRIORITY
+from gnnviz.pages import VIEWS
+from gnnviz.studies.training.scheduler import Scheduler
 from gnnviz.studies.training.task import from_collection
+from gnnviz.views.shell.host import Server
 from tests.support import app
 from tests.support.graphs import tu_zip
 
@@ -18,6 +23,19 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 torch.set_num_threads(1)
 os.environ[EQUAL_PRIORITY] = "1"  # or any busy process, another test too, would starve the workers
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the tests that are marked slow too")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A slow test runs with --all, or when -m or its own name on the command line asks for it."""
+    if config.option.all or config.option.markexpr or any("::" in word for word in config.args):
+        return
+    slow = [item for item in items if item.get_closest_marker("slow")]
+    config.hook.pytest_deselected(items=slow)
+    items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_itemcollected(item):
@@ -59,3 +77,16 @@ def mirror(tmp_path_factory):
 def browser():
     with app.browser() as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def workers():
+    with closing(Pool(1, preload=["gnnviz.studies.training.warm_up"])) as pool:
+        yield pool
+
+
+@pytest.fixture
+def racing(workers):
+    """The server of a `Tab` that can run races."""
+    with closing(Scheduler(workers, 1)) as scheduler:
+        yield Server(VIEWS, scheduler)

@@ -27,7 +27,7 @@ def blank(app):
     return app
 
 
-def test_a_hexagon_and_two_triangles_then_one_changed_edge(blank):
+def test_a_hexagon_and_two_triangles_then_one_changed_edge_then_ten_quick_clicks(blank):
     draw_cycle(blank, ring(blank, 0, 6, 0.5, 0.3))
     draw_cycle(blank, left := ring(blank, 1, 3, 0.22, 0.16))
     draw_cycle(blank, right := ring(blank, 1, 3, 0.72, 0.16))
@@ -46,16 +46,16 @@ def test_a_hexagon_and_two_triangles_then_one_changed_edge(blank):
         expect(badge).to_be_in_viewport(ratio=1)
     assert [len(graph.edges) for graph in blank.linked().graphs] == [6, 6]
 
-
-def test_ten_edits_without_a_pause_are_all_kept(blank):
-    for point in ring(blank, 0, 10, 0.5, 0.35):
+    for name in ("Clear A", "Clear B"):
+        blank.press(name)
+    for point in ring(blank, 0, 10, 0.5, 0.35):  # without a pause, and all are kept
         blank.click(point)
     assert len(blank.linked().graphs[0]) == 10
     blank.press("Done")
     assert blank.numbers(0, column=2) == ["1"] * 10
 
 
-def test_copy_shuffle_undo_and_redo(app):
+def test_copy_shuffle_undo_redo_move_tidy_and_delete(app):
     app.press("Draw")
     app.press("Copy A to B")
     app.has_verdicts(*["isomorphic"] * 4)
@@ -72,9 +72,7 @@ def test_copy_shuffle_undo_and_redo(app):
     app.press("Redo")
     expect(app.badges.first).to_have_attribute("data-verdict", "isomorphic")
 
-
-def test_move_tidy_and_delete(app):
-    app.press("Draw")
+    app.press("Undo")
     app.press("Move")
     start = app.linked().graphs[0].positions
     app.drag(app.centre(0, 0), corner := app.spot(0, 0.1, 0.1))
@@ -89,25 +87,35 @@ def test_move_tidy_and_delete(app):
     assert (graph.names, len(graph.edges)) == (tuple("013456"), 3)
 
 
-@pytest.mark.parametrize("on_edge", [False, True])
-def test_painting_turns_labels_on(visit, on_edge):
+def test_painting_nodes_or_edges_turns_their_labels_on(visit):
     app = visit("?example=hexagon-vs-triangles")
     app.set("Features", "degree")
     app.linked(lambda workspace: workspace.features == "degree")
     app.press("Draw")
     app.press("Label")
-    # The first click takes away the row of remedies, which must not move the graphs.
-    for point in [app.between(g, 0, 1) if on_edge else app.centre(g, 0) for g in (0, 1)]:
-        app.click(point)
-        app.settle()
-    expect(app.badges.first).to_contain_text("told apart in round 2")
-    batch = app.linked().batch
-    assert (batch.edge_labels if on_edge else batch.features).values == (None, "a")
+    for on_edge in (False, True):
+        # The first click takes away the row of remedies, which must not move the graphs.
+        for point in [app.between(g, 0, 1) if on_edge else app.centre(g, 0) for g in (0, 1)]:
+            app.click(point)
+            app.settle()
+        expect(app.badges.first).to_contain_text("told apart in round 2")
+        batch = app.linked().batch
+        assert (batch.edge_labels if on_edge else batch.features).values == (None, "a")
+        for _ in range(2):
+            app.press("Undo")
+        assert app.linked().features == "degree"
 
 
-def test_a_finger_draws(visit):
-    app = visit(has_touch=True)
-    for name in ("Draw", "Clear A"):
+def test_on_a_phone_a_finger_hits_an_edge_and_draws_one(visit):
+    app = visit(width=390, height=844, has_touch=True)
+    expect(app.badges.first).to_be_in_viewport(ratio=0.999)
+    for name in ("Draw", "Delete"):
+        app.page.get_by_role("button", name=name, exact=True).tap()
+    app.page.touchscreen.tap(*app.between(0, 3, 4))
+    graph = app.linked().graphs[0]
+    assert (len(graph), len(graph.edges), [3, 4] in graph.edges.tolist()) == (7, 5, False)
+
+    for name in ("Add", "Clear A"):
         app.page.get_by_role("button", name=name, exact=True).tap()
     first, second = app.spot(0, 0.2, 0.3), app.spot(0, 0.6, 0.8)
     app.page.touchscreen.tap(*first)
@@ -121,16 +129,6 @@ def test_a_finger_draws(visit):
         at = [{"x": x, "y": y} for x, y in points]
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": at})
     assert app.linked(lambda w: len(w.graphs[0]) == 2).graphs[0].edges.tolist() == [[0, 1]]
-
-
-def test_on_a_phone_a_tap_on_an_edge_hits_the_edge(visit):
-    app = visit(width=390, height=844, has_touch=True)
-    expect(app.badges.first).to_be_in_viewport(ratio=0.999)
-    for name in ("Draw", "Delete"):
-        app.page.get_by_role("button", name=name, exact=True).tap()
-    app.page.touchscreen.tap(*app.between(0, 3, 4))
-    graph = app.linked().graphs[0]
-    assert (len(graph), len(graph.edges), [3, 4] in graph.edges.tolist()) == (7, 5, False)
 
 
 def test_arrows_weights_and_loops_are_drawn_and_answered(blank):

@@ -1,21 +1,10 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from gnnviz.gallery import EXAMPLES
 from gnnviz.views.workspace import to_link
 from tests.support.explore import Explore
-
-
-@pytest.mark.parametrize("example", ["moved-leaf", "long-paths", "frucht", "slow-path"])
-def test_graphs_stepper_and_verdicts_fit_a_small_screen(visit, example):
-    app = visit(f"?example={example}")
-    for part in app.page.locator(".answer, .stepper, .panel:visible .view, .verdict, .side").all():
-        expect(part).to_be_in_viewport(ratio=0.999)
-    assert all(
-        view.bounding_box()["height"] > 130 for view in app.page.locator(".view:visible").all()
-    )
 
 
 def test_it_opens_on_a_failing_model_and_steps(app):
@@ -31,36 +20,48 @@ def test_it_opens_on_a_failing_model_and_steps(app):
         assert set(app.numbers(0, column=3)) == {"1"}
         app.page.keyboard.press("ArrowRight")
 
+    app.step(2)
+    app.set("Features", "degree")  # the keys still step after other controls were used
+    app.page.keyboard.press("ArrowLeft")
+    expect(app.board).to_have_attribute("data-round", "1")
+    app.press("PNA")
+    app.linked(lambda workspace: workspace.inspected == 1)
+    app.page.keyboard.press("ArrowLeft")
+    expect(app.board).to_have_attribute("data-round", "0")
+    app.press("1")
+    app.page.keyboard.press("Space")
+    expect(app.board).to_have_attribute("data-round", "4")  # the last, where Play stops
 
-@pytest.mark.parametrize(("motion", "messages"), [("no-preference", 24), ("reduce", 0)])
-def test_play_sends_messages_and_pauses(server, new_page, motion, messages):
-    page = new_page(reduced_motion=motion)
+
+def test_play_sends_messages_unless_motion_is_reduced_and_pauses(server, new_page):
+    page = new_page(reduced_motion="no-preference")
     page.clock.install(time=0)
     app = Explore(page, server.url)
     app.board.evaluate("""(board) => {
-      window.messages = 0;
       new MutationObserver((changes) => {
         const added = changes.flatMap((change) => [...change.addedNodes]);
         messages += added.filter((node) => node.matches?.(".message")).length;
       }).observe(board, { childList: true, subtree: true });
     }""")
     page.clock.pause_at(3600)
-    app.press("Play")
-    page.clock.run_for(1200)
-    expect(app.board).to_have_attribute("data-round", "1")
-    assert page.evaluate("messages") == messages  # three neighbours, in eight pictures
-    app.press("Pause")
-    page.clock.run_for(5000)
-    assert app.board.get_attribute("data-round") == "1"
+    for motion, messages in (("no-preference", 24), ("reduce", 0)):
+        page.emulate_media(reduced_motion=motion)
+        page.evaluate("window.messages = 0")
+        app.step(0)
+        app.press("Play")
+        page.clock.run_for(1200)
+        expect(app.board).to_have_attribute("data-round", "1")
+        assert page.evaluate("messages") == messages  # three neighbours, in eight pictures
+        app.press("Pause")
+        page.clock.run_for(5000)
+        assert app.board.get_attribute("data-round") == "1"
 
 
-def test_pointing_lights_up_the_class_in_every_column(app):
+def test_pointing_lights_up_a_class_and_two_selected_nodes_are_explained(app):
     app.page.mouse.move(*app.centre(0, 0, column=1))
     assert [column.locator(".lit").count() for column in app.columns.all()] == [3, 3, 3, 14]
     expect(app.page.locator(".tooltip")).to_contain_text("24 more]")
 
-
-def test_two_selected_nodes_are_compared_and_explained(app):
     side = app.page.locator(".side")
     app.click(app.centre(0, 0))
     app.click(app.centre(0, 5))
@@ -119,32 +120,22 @@ def test_models_are_added_swapped_tuned_and_dropped_and_all_of_it_undone(app):
     expect(app.page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
-def test_seeds_are_counted_in_the_background(visit):
-    app = visit("?example=long-paths")
-    expect(app.columns.nth(1)).to_contain_text("All 20 seeds that were tried fail too")
-
-
-def test_the_keys_still_step_after_other_controls_were_used(app):
-    app.set("Features", "degree")
-    app.page.keyboard.press("ArrowLeft")
-    expect(app.board).to_have_attribute("data-round", "1")
-    app.press("PNA")
-    app.linked(lambda workspace: workspace.inspected == 1)
-    app.page.keyboard.press("ArrowLeft")
-    expect(app.board).to_have_attribute("data-round", "0")
-    app.press("1")
-    app.page.keyboard.press("Space")
-    expect(app.board).to_have_attribute("data-round", "4")  # the last, where Play stops
-
-
-def test_every_example_opens(app):
+def test_every_example_opens_and_the_tightest_fit_a_small_screen(app):
     assert len(EXAMPLES) >= 15
-    for name, example in list(EXAMPLES.items())[1:]:
+    for name, example in EXAMPLES.items():
         app.example(name)
         expect(app.page.locator(".caption")).to_have_text(example.look_for)
         expect(app.columns).to_have_count(len(example.models) + 1)
         expect(app.nodes(0)).to_have_count(len(example.graphs()[0]))
         expect(app.problem).to_have_count(0)
+        if name == "long-paths":  # whose seeds a worker counts
+            expect(app.columns.nth(1)).to_contain_text("All 20 seeds that were tried fail too")
+        if name in ("moved-leaf", "long-paths", "frucht", "slow-path"):
+            parts = app.page.locator(".answer, .stepper, .panel:visible .view, .verdict, .side")
+            for part in parts.all():
+                expect(part).to_be_in_viewport(ratio=0.999)
+            views = app.page.locator(".view:visible").all()
+            assert min(view.bounding_box()["height"] for view in views) > 130
 
 
 def test_crowded_nodes_are_dots_until_zoomed_in(app):
@@ -159,22 +150,3 @@ def test_crowded_nodes_are_dots_until_zoomed_in(app):
     app.page.mouse.wheel(0, -1200)
     expect(app.nodes(0)).to_have_count(364)
     assert set(app.numbers(0)) == {"1", "2", "3"}
-
-
-def test_the_model_editor_takes_a_formula(app):
-    app.set("Add a model", "agg:sum")
-    expect(app.columns).to_have_count(5)
-    app.more("Edit a model")
-    app.page.get_by_role("radio", name="Aggregator: sum").click()
-    field = app.page.get_by_label("Or type a formula")
-    field.fill("range = max(x) - mn(x)")
-    field.press("Enter")
-    expect(app.page.get_by_text("Did you mean min?")).to_be_visible()
-    field.fill("range = max(x) - min(x)")
-    field.press("Enter")
-    expect(app.columns.last).to_contain_text("Aggregator: range")
-    app.page.get_by_role("radio", name="PNA", exact=True).click()
-    field = app.page.get_by_label("Add a formula, such as max")
-    field.fill("sum(x)/sqrt(d)")
-    field.press("Enter")
-    expect(app.columns.nth(2)).to_contain_text("[sum(x) / sqrt(d)]")

@@ -15,6 +15,8 @@ from playwright.sync_api import expect
 from tests.support.app import ROOT, Server
 from tests.support.explore import Explore
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command, cwd=None):
     done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)

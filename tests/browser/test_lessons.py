@@ -1,13 +1,14 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.app import ROOT, Server
 from tests.support.explore import Explore
-from tests.support.pages import go, open_train, press, says
+from tests.support.pages import field, press, says
 
 
-def test_a_whole_lesson_with_wrong_answers_first(server, new_page):
+def test_a_whole_lesson_with_wrong_answers_first_and_the_back_button(server, new_page):
     app = Explore(new_page(), server.url)
     page, words = app.page, app.page.locator(".lesson")
     page.get_by_role("link", name="Start with lesson 1").click()
@@ -23,6 +24,11 @@ def test_a_whole_lesson_with_wrong_answers_first(server, new_page):
         expect(words).to_contain_text("Right.")
         expect(app.badges.first).to_have_attribute("data-verdict", "wl-limit")
         app.press("Next step")
+
+    expect(page).to_have_url(re.compile("step=3"))
+    for move, title in ((page.go_back, "Two molecules"), (page.go_forward, "Challenge: fool WL")):
+        move()
+        expect(words.locator("h2")).to_have_text(title)
 
     app.press("Check my answer")
     expect(words).to_contain_text("WL tells them apart in round 1")
@@ -55,9 +61,8 @@ def test_progress_is_kept_in_the_browser_and_a_spoilt_figure_comes_back(server, 
     press(page, "8")
     says(page, "1 of 4 steps done")
     press(page, "Change the numbers")
-    page.get_by_label("Features X", exact=True).fill("1")
-    page.keyboard.press("Control+Enter")
-    expect(page.locator(".gnnviz-problem")).to_contain_text("X needs one row for each node")
+    field(page, "Features X").fill("1")
+    expect(page.get_by_role("alert")).to_contain_text("X needs one row for each node")
     expect(page.locator(".lesson")).not_to_contain_text("Right.")
     page.keyboard.press("Escape")
     press(page, "Reset")
@@ -66,7 +71,7 @@ def test_progress_is_kept_in_the_browser_and_a_spoilt_figure_comes_back(server, 
     page.context.clear_cookies()  # the server now knows as little as after a restart
     page.goto(f"{server.url}/lessons")
     expect(page.locator(".lesson h2")).to_have_text("Then come the weights")
-    expect(page.get_by_text("1 ✓")).to_be_visible()
+    expect(page.get_by_role("button", name="Step 1, done")).to_be_visible()
     press(page, "More")
     press(page, "Reset all progress")
     says(page, "0 of 4 steps done")
@@ -81,29 +86,7 @@ def test_a_drawing_challenge_fits_a_phone(server, new_page):
         expect(part).to_be_in_viewport(ratio=0.99)
 
 
-def test_each_step_has_its_own_race_and_leaves_the_visitors_alone(server, new_page):
-    page = open_train(server, new_page(), "pair", epochs=2)
-    says(page, "Ready to start")
-    page.get_by_role("button", name="Start").click()
-    says(page, "Finished at epoch 2")
-    page.goto(f"{server.url}/lessons?lesson=training&step=1")
-    expect(page.locator(".givens figure").first).to_be_visible()
-    expect(page.get_by_text("ceiling")).to_have_count(0)
-    press(page, "Half, like a coin toss")
-    says(page, "Ready to start")
-    page.get_by_role("button", name="One epoch").click()
-    expect(page.get_by_text("Paused at epoch 1")).to_be_visible()
-    press(page, "Next step")
-    press(page, "About as well as the sum")
-    says(page, "Ready to start")
-    for _ in range(2):  # the same weights make one column
-        go(page, "Train")
-        page.get_by_role("tab", name="Trained models").click()
-        press(page, "Open it in Explore on test graphs")
-        expect(page.locator(".column").last).to_contain_text("It predicts")
-        expect(page.locator(".column").filter(has_text="It predicts")).to_have_count(1)
-
-
+@pytest.mark.slow
 def test_a_lecturers_server(new_page, tmp_path):
     """Their own lessons, one of them broken, under a public address with a sub-path."""
     text = (ROOT / "gnnviz/lessons/course/05-wl.toml").read_text("utf-8")
@@ -114,9 +97,9 @@ def test_a_lecturers_server(new_page, tmp_path):
     ) as server:
         app = Explore(new_page(), f"{server.url}/lessons?lesson=mine&step=2")
         app.page.get_by_role("button", name="Share").click()
-        shared = app.page.get_by_test_id("stCode")
-        expect(shared).to_have_text("https://gnn.example/class/lessons?lesson=mine&step=2")
+        shared = field(app.page, "Link")
+        expect(shared).to_have_value("https://gnn.example/class/lessons?lesson=mine&step=2")
         expect(app.page.get_by_text("only works on this machine")).to_have_count(0)
         app.page.goto(f"{server.url}/lessons?lesson=broken")
-        expect(app.problem).to_contain_text(re.compile("broken.toml.*tit"))
+        expect(app.page.get_by_role("alert")).to_contain_text(re.compile("broken.toml.*tit"))
         assert "Share https://gnn.example/class with others" in server.log

@@ -1,45 +1,47 @@
 """A lecture: the presenter view, a homework link, the keyboard, and other screens."""
 
 import re
+from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.explore import Explore
-from tests.support.pages import go, press, says
+from tests.support.pages import field, go, press, says, settle
+from tests.support.views import QUICK
 
 PAGES = {
     "": ".badge",
     "aggregators": ".gauges",
-    "scalers": ".figure svg",
+    "scalers": ".plot svg",
     "by-hand": ".matrix",
     "depth": ".model",
     "train": ".standings",
-    "census": ".card",
+    "census?" + urlencode(QUICK["census"].query()): ".card",
     "lessons?lesson=wl&step=2": ".view",
 }
 SMALLEST_TEXT = """(root) => Math.min(...[...root.querySelectorAll("*")]
   .filter((e) => [...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim()))
   .filter((e) => e.checkVisibility() && !e.closest("math, .spoken"))
-  .map((e) => parseFloat(getComputedStyle(e).fontSize) * (e.getScreenCTM?.().a ?? 1)))"""
-OURS = "[data-testid=stBidiComponentIsolated], .plot, .gnnviz-problem, .gnnviz-caption"
+  .map((e) => parseFloat(getComputedStyle(e).fontSize) *
+    (e.getScreenCTM?.().a ?? root.getBoundingClientRect().width / root.offsetWidth)))"""
+OURS = "[data-testid=stMain]"
 
 
 def test_a_homework_link_is_presented_with_a_clicker(app, new_page):
     app.step(0)
     app.more("Share")
-    link = app.page.get_by_test_id("stCode")
-    expect(app.page.get_by_text("It only works on this machine")).to_be_visible()
+    link = field(app.page, "Link")
     expect(app.page.get_by_role("img", name="QR code")).to_be_in_viewport(ratio=0.999)
-    plain = link.text_content()
-    app.page.get_by_test_id("stCheckbox").get_by_text("Hide the answer").click()
-    expect(link).not_to_have_text(plain)
+    plain = link.input_value()
+    app.page.get_by_label("Hide the answer").check()
+    expect(link).not_to_have_value(plain)
     app.close_dialog()
     app.more("Share")
     expect(app.page.get_by_role("checkbox", name="Hide the answer")).to_be_checked()
 
-    room = Explore(new_page(), link.text_content().strip())
+    room = Explore(new_page(), link.input_value())
     keys = room.page.keyboard
     expect(room.page.get_by_role("tab")).to_have_count(0)
     keys.press("p")
@@ -85,10 +87,10 @@ def test_full_screen_examples_and_the_focus_while_presenting(visit):
 
 def save_view(page, title, answer, count):
     press(page, "Save view")
-    page.get_by_label("Title", exact=True).fill(title)
-    page.get_by_label("Hidden answer").fill(answer)
+    field(page, "Title").fill(title)
+    field(page, "Hidden answer").fill(answer)
     press(page, "Add to my sequence")
-    expect(link := page.get_by_role("link", name=f"share it: {count} view")).to_be_visible()
+    expect(link := page.get_by_role("button", name=f"share it: {count} view")).to_be_visible()
     return link
 
 
@@ -99,19 +101,27 @@ def test_a_sequence_from_three_pages_is_shared_and_stepped(app, new_page):
         page.keyboard.press("Escape")
         go(page, name)
         expect(page.locator(sign).first).to_be_visible()
-        link = save_view(page, name, f"Answer {count}", count)
+        link = save_view(page, name, f"Answer\n{count}", count)
     link.click()
     says(page, "It has 3 views")
+    field(page, "Hidden answer").nth(1).press("End")
+    page.keyboard.type("!")
+    press(page, "Present")
+    page.wait_for_function("location.search.endsWith('view=1')")
     page.reload()
+    expect(page.locator(".talk")).to_contain_text("1 of 3")
+    page.keyboard.press("Escape")
+    expect(field(page, "Hidden answer").nth(1)).to_have_value("Answer!\n2")
     says(page, "It has 3 views")
+    expect(page.get_by_text("Add its views to mine")).to_have_count(0)
     file = app.download("Save as a file")
     press(page, "Share")
-    shared = page.get_by_test_id("stCode").text_content().strip()
+    shared = field(page, "Link").input_value()
 
     room = Explore(new_page(1920, 1080), shared)
     bar, keys = room.page.locator(".talk"), room.page.keyboard
-    expect(bar.locator("h1")).to_have_text("Which <b>can</b>?")
-    expect(bar).not_to_contain_text("GIN")
+    expect(bar.locator("> header h1")).to_have_text("Which <b>can</b>?")
+    expect(bar.locator(".revealed")).to_have_text("")
     expect(room.badges.filter(visible=True)).to_have_count(0)
     keys.press("PageDown")
     expect(bar).to_contain_text("GIN, at")
@@ -124,15 +134,15 @@ def test_a_sequence_from_three_pages_is_shared_and_stepped(app, new_page):
     assert figure.evaluate(SMALLEST_TEXT) >= 20
     for key in ("PageDown", "PageDown", "PageUp"):  # quickly, and none is lost
         keys.press(key)
-    expect(bar).to_have_attribute("data-at", "4")
+    settle(room.page)
+    expect(bar.locator("nav")).to_contain_text(re.compile("3 of 3.*Reveal"))
     room.page.wait_for_function("location.search.endsWith('view=3')")
     room.page.reload()
     expect(bar).to_contain_text("3 of 3")
     expect(room.page.locator(".gauges")).to_have_count(0)
     keys.press("Escape")
-    press(room.page, "Open a file")
     upload = {"name": "a.sequence.json", "mimeType": "application/json", "buffer": file}
-    room.page.locator("input[type=file]").set_input_files(upload)
+    room.page.get_by_label("Open a file").set_input_files(upload)
     says(room.page, "It has 3 views")
 
 
@@ -162,12 +172,15 @@ def test_the_canvas_by_keyboard(app):
     assert len(app.linked(lambda workspace: len(workspace.graphs[0]) == 7).graphs[0].edges) < 6
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 390)])
+@pytest.mark.parametrize(
+    ("scheme", "width"), [("light", 1366), pytest.param("dark", 390, marks=pytest.mark.slow)]
+)
 def test_axe_finds_nothing_serious_and_nothing_overflows(server, new_page, scheme, width):
     page, faults = new_page(width, color_scheme=scheme), []
     for address, sign in PAGES.items():
         page.goto(f"{server.url}/{address}")
         expect(page.locator(sign).first).to_be_visible(timeout=120_000)
+        settle(page)
         expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
         page.wait_for_function("document.getAnimations().every((it) => it.playState != 'running')")
         found = Axe().run(page, OURS, {"resultTypes": ["violations"]}).response

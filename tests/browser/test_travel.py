@@ -120,27 +120,26 @@ def test_by_touch_on_a_dark_phone(folder, new_page):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_the_live_app_in_a_frame_works_and_says_where_it_cannot(visit, server, framed, new_page):
+def test_the_live_app_in_a_frame_takes_uploads_and_says_where_it_cannot_run(
+    visit, server, framed, new_page
+):
     app = visit("?example=path-vs-star")
     app.more("Share")
     app.page.get_by_text("Embed the live app").click()
-    markup = app.page.locator("code", has_text=f'<iframe src="{server.url}').inner_text()
+    markup = app.page.get_by_label("Snippet for the live app").input_value()
+    assert markup.startswith(f'<iframe src="{server.url}')
 
     inside = Explore(frame := framed(page := new_page(has_touch=False), markup))
     expect(inside.answer).to_have_text(app.answer.inner_text())
-    inside.open_loader("Upload")
-    expect(frame.locator(".gnnviz-framed").first).to_contain_text("Uploads do not work inside")
-    expect(frame.get_by_test_id("stFileUploaderDropzone").first).to_be_hidden()
-    with page.context.expect_page() as opened:
-        frame.get_by_role("link", name="Open gnnviz in a new tab").first.click()
-    expect(Explore(opened.value).answer).to_have_text(app.answer.inner_text())
-    opened.value.close()
+    inside.upload({"name": "three.txt", "mimeType": "text/plain", "buffer": b"x y\ny z\n"})
+    expect(inside.nodes(0)).to_have_count(3)
 
     frame = framed(page, markup.replace("<iframe", '<iframe sandbox="allow-scripts"'))
     expect(frame.get_by_role("link", name="Open it in a new tab")).to_be_visible()
 
 
-def test_uploads_work_in_a_frame_once_the_host_allows_it(framed, new_page, tmp_path):
+@pytest.mark.slow
+def test_uploads_work_in_a_frame_with_the_cookie_that_the_host_allows(framed, new_page, tmp_path):
     (file := tmp_path / "three.txt").write_text("x y\ny z\n")
     with Server("--embeddable") as server:
         inside = Explore(framed(new_page(has_touch=False), snippet(server.url)))
@@ -169,6 +168,7 @@ def jupyter_lab(folder, environment):
         process.wait(30)
 
 
+@pytest.mark.slow
 def test_the_example_notebook_in_jupyter_lab(new_page, tmp_path):
     shutil.copy(ROOT / "docs/example.ipynb", tmp_path)
     homes = {

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from gnnviz.views.workspace import from_link
-from tests.support.pages import choose, press
+from tests.support.pages import choose, open_tab, press
 
 expect.set_options(timeout=30_000)
 
@@ -15,7 +15,7 @@ class Explore:
         self.page = page
         self.board, self.columns = page.locator(".board"), page.locator(".column")
         self.badges, self.problem = page.locator(".badge"), page.locator(".gnnviz-problem")
-        self.answer = page.locator(".answer")
+        self.answer, self.dialog = page.locator(".board .answer"), page.locator("dialog")
         if url:
             page.goto(url)
         self.settle()
@@ -59,23 +59,23 @@ class Explore:
         self.press("More")
 
     def close_dialog(self):
-        self.page.get_by_test_id("stDialog").get_by_role("button", name="Close").click()
-        expect(self.page.get_by_test_id("stDialog")).to_have_count(0)
+        self.dialog.get_by_role("button", name="Close").click()
+        expect(self.dialog).to_have_count(0)
 
     def open_loader(self, tab):
         self.press("Load")
-        self.page.get_by_role("tab", name=tab).click()
+        open_tab(self.page, tab)
 
     def paste(self, text, button="Load as A"):
-        if not self.page.get_by_role("dialog").count():
+        if not self.dialog.count():
             self.open_loader("Paste")
-        self.page.get_by_role("dialog").get_by_role("textbox").fill(text)
+        self.dialog.get_by_role("textbox").fill(text)
         self.press(button)
 
     def upload(self, file, button="Load as A"):
         self.open_loader("Upload")
-        zone = self.page.get_by_test_id("stFileUploader").filter(has_text="or a workspace file")
-        zone.locator("input").set_input_files(file)
+        self.page.get_by_label("or a workspace file").set_input_files(file)
+        expect(self.dialog.locator(".upload b")).to_be_visible()
         self.press(button)
 
     def download(self, name, index=0):

@@ -1,18 +1,35 @@
-"""What a user does on any page."""
+"""What a user does on any page, in a browser."""
 
 import re
 
-from gnnviz.views.workspace.pages import VERSION, TrainState
 from playwright.sync_api import expect
 
 from gnnviz import limits, links
+from gnnviz.views.shell.view import VERSION
+from gnnviz.views.train.state import TrainState
 
 SLOW = {"timeout": 120_000}
 ENDLESS = limits.EPOCHS  # for a race that must still be running at the next click
+EVERY_ELEMENT = """const within = (root) => [...root.querySelectorAll("*")]
+  .flatMap((element) => [element, ...element.shadowRoot ? within(element.shadowRoot) : []]);"""
+_SETTLED = f"""() => {{
+  {EVERY_ELEMENT}
+  const all = (selector) => elements.filter((element) => element.matches(selector));
+  const elements = within(document);
+  return all(".shell, .board").length && !all(".busy").length &&
+    all(".shell, .board").every((view) => view.dataset.state === "current") &&
+    all("[data-mount]").every((holder) => holder.shadowRoot?.querySelector(".shell, .board")) &&
+    all("[data-plot]").every((plot) => plot.querySelector(".main-svg"));
+}}"""
+
+
+def settle(page):
+    """Until every view on show has its results, and its plots are drawn."""
+    page.wait_for_function(_SETTLED, polling=50, **SLOW)
 
 
 def go(page, name):
-    if name in ("By hand", "Aggregators", "Scalers", "Depth"):
+    if name in ("By hand", "Scalers", "Depth"):
         page.get_by_test_id("stTopNavSection").filter(visible=True).click()
         page.get_by_role("menuitem", name=name).click()
     else:
@@ -23,27 +40,22 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def field(page, label):
+    return page.get_by_label(label, exact=True).and_(page.locator("input, textarea, select"))
+
+
 def fill(page, label, text):
-    """A replaced field stays, hidden, until the end of the run."""
-    page.get_by_label(label, exact=True).filter(visible=True).fill(text)
+    field(page, label).fill(text)
     page.keyboard.press("Enter")
 
 
 def choose(page, label, option):
-    """A blocked click is retried with scrolling, which closes a menu. Hovering takes that first."""
-    menu = page.get_by_role("combobox", name=label)
-    menu.hover()
-    menu.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    field(page, label).select_option(label=option)
 
 
-def use_data_set(page, name):
-    press(page, "Load a data set")
-    page.get_by_role("tab", name="Data set").click()
-    choose(page, "Data set", name)
-    says(page, f"{name} is open")
-    press(page, "Use this data set")
-    expect(page.get_by_role("dialog")).to_have_count(0)
+def open_tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+    expect(page.get_by_role("tab", name=name, exact=True, selected=True)).to_be_visible()
 
 
 def says(page, pattern):
@@ -57,12 +69,6 @@ def card(page, aggregator):
 
 def row(page, aggregator):
     return page.locator(f"tr[data-aggregator={aggregator}] td")
-
-
-def after_link_changes(page, action):
-    before = page.wait_for_function("location.search.includes('s=') && location.search")
-    action()
-    page.wait_for_function("before => location.search !== before", arg=before.json_value())
 
 
 def open_train(server, page, task="hubs", **settings):

@@ -188,11 +188,10 @@ class Tab:
             opener.act([action, outcome["chosen"]])
 
     def open_dialog(self, view, state=None, then=None, opener=None):
-        """Load stays as it was left."""
+        """It is as it was left."""
         data = {"view": view, "state": state or {}, "place": "dialog"}
-        self.dialog, self._then = Store(self, data), (opener, then)
-        if view == "load":
-            self.dialog = self._others.setdefault(json.dumps(data), self.dialog)
+        self.dialog = self._others.setdefault(json.dumps(data), Store(self, data))
+        self._then = opener, then
         self.redraw()
 
     def close_dialog(self):
@@ -355,6 +354,29 @@ class Tab:
         assert self.saved, f"{label} gave no file. {self.problems}"
         content = self.saved.pop().content
         return content.encode() if isinstance(content, str) else content
+
+    def paste(self, text):
+        """In the Load dialog."""
+        self.press("Paste")
+        self.fill(self.all("textarea")[0]["aria-label"], text)
+
+    def give_file(self, name, content):
+        """In the Load dialog."""
+        self.press("Upload")
+        self.upload(self.all("[type=file]")[0]["aria-label"], name, content)
+
+    def use_data_set(self, name):
+        """One that is in the server's folder."""
+        self.press("Load a data set")
+        self.press("Data set")
+        self.choose("Data set", f"{name}, on this server")
+        self.press("Use this data set")
+
+    def take_offer(self, label):
+        """One of the remedies under the board."""
+        offers = {text: action for text, _, action in self.board["offer"]["buttons"]}
+        self.shown[-1].act(offers[label])
+        self.redraw()
 
     def drag(self, start, end):
         """In a drawing that can be edited: between two nodes, or from None to a place."""
