@@ -23,7 +23,7 @@ function secret() {
 
 class App {
   pages = {}; // a store for each
-  #others = new Map(); // the stores of lessons' figures and of Load, by key
+  #others = new Map(); // the stores of lessons' figures and of dialogs, by key
   #closeDialog = null;
   #saver = button("Save view", "Add this page to your sequence", () => this.#saveView());
   #holder = el("div");
@@ -153,7 +153,7 @@ class App {
     if (this.#closeDialog) return;
     const key = JSON.stringify([view, state]);
     const data = { view, state: { ...this.starts[view], ...state }, place: "dialog", key };
-    const shown = store ?? (view === "load" ? this.storeFor(data) : this.#store(data));
+    const shown = store ?? this.storeFor(data);
     const [holder, close] = [el("div"), button("×", "Close", () => this.#closeDialog())];
     const box = el("dialog", { class: `gnnviz-dialog ${view}` }, close, holder);
     const mount = this.mount(holder);
