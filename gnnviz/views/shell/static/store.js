@@ -149,7 +149,8 @@ export class Store {
         this.problem = null;
         if (reply.state) this.load(reply.state);
       } catch (error) {
-        this.problem = error instanceof Refusal ? error.message : "The server cannot be reached.";
+        const unreached = error instanceof TypeError; // as fetch throws
+        this.problem = unreached ? "The server cannot be reached." : error.message;
       }
       this.#acting -= 1;
       this.refresh(!reply.state);
