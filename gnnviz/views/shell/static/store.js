@@ -69,7 +69,9 @@ export class Store {
     const before = this.data;
     this.data = { ...before, ...data };
     if (!sameJSON(data.offer, before.offer)) this.load(data.state);
-    if (data.hidden !== before.hidden) this.refresh();
+    if (data.hidden === before.hidden) return;
+    this.refresh();
+    this.tell("waiting");
   }
 
   /** Whether the results on show are those of the state on show. */
