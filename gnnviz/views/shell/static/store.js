@@ -68,8 +68,10 @@ export class Store {
   receive(data) {
     const before = this.data;
     this.data = { ...before, ...data };
-    if (data.offer !== before.offer) this.load(data.state);
-    if (data.hidden !== before.hidden) this.refresh();
+    if (!sameJSON(data.offer, before.offer)) this.load(data.state);
+    if (data.hidden === before.hidden) return;
+    this.refresh();
+    this.tell("waiting");
   }
 
   /** Whether the results on show are those of the state on show. */
@@ -149,7 +151,8 @@ export class Store {
         this.problem = null;
         if (reply.state) this.load(reply.state);
       } catch (error) {
-        this.problem = error instanceof Refusal ? error.message : "The server cannot be reached.";
+        const unreached = error instanceof TypeError; // as fetch throws
+        this.problem = unreached ? "The server cannot be reached." : error.message;
       }
       this.#acting -= 1;
       this.refresh(!reply.state);
