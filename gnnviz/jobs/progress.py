@@ -10,8 +10,11 @@ _listener: ContextVar[Listener] = ContextVar("listener")
 
 def report(share: float, doing: str) -> None:
     """`share` runs from 0 to 1, and `doing` is a few words for people."""
-    if listener := _listener.get(None):
-        listener(share, doing)
+    current_listener()(share, doing)
+
+
+def current_listener() -> Listener:
+    return _listener.get(lambda share, doing: None)
 
 
 @contextmanager

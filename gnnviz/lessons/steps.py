@@ -12,13 +12,14 @@ from gnnviz.figures.markup import paragraph, tag
 from gnnviz.lessons import claims, figures
 from gnnviz.lessons.challenges import Outcome
 from gnnviz.lessons.files import Entry, catalogue
-from gnnviz.lessons.schema import Question, Step
+from gnnviz.lessons.schema import Challenge, Question, Step
 from gnnviz.lessons.state import LessonsState
 from gnnviz.views.shell import controls as c
 from gnnviz.views.shell.host import Host
 
 _html = partial(prose.paragraphs, terms=TERMS)
 _CHANGED = "*That is about the figure before you changed it. **Reset** brings it back.*"
+_ON_PAPER = "This page is a recording, and cannot check an answer. Try it on paper first."
 
 
 class Standing(NamedTuple):
@@ -57,7 +58,7 @@ def standing(step: Step, state: LessonsState, host: Host) -> Standing:
     if step.question:
         return Standing(attempt.answered or given_away, attempt.answered)
     solved = given_away or bool(attempt.solutions)
-    if given_away:
+    if given_away or (solved and host.recorded):
         return Standing(True, False, claims.solution_outcome(step), solved)
     outcome = figures.checked(step, state, host) if attempt.checked else None
     right = bool(outcome and outcome.right)
@@ -75,7 +76,9 @@ def shown(step: Step, state: LessonsState, host: Host, now: Standing, onward: st
         parts += _question(step.question, state, now)
     elif step.challenge:
         parts.append(tag("div", _html(step.challenge.ask), class_="ask"))
-        buttons = "".join(_challenge_buttons(now)) + onward
+        if host.recorded and not now.revealed:
+            parts += [paragraph(_ON_PAPER, "faint"), _html(_hint(step.challenge))]
+        buttons = "".join(_challenge_buttons(now, host)) + onward
     said = tag("div", _feedback(step, state, host, now), data_announce=True)
     words = tag("div", *parts, said, c.row(buttons), class_="lesson", data_fit=slide)
     figure = figures.mounted(
@@ -98,7 +101,14 @@ def _question(question: Question, state: LessonsState, now: Standing) -> Iterato
             yield tag("button", *label, type="button", class_=f"choice {kind}", **c.call(choose, i))
 
 
-def _challenge_buttons(now: Standing) -> Iterator[str]:
+def _hint(challenge: Challenge) -> str:
+    return f"*Hint:* {challenge.hint}" if challenge.hint else ""
+
+
+def _challenge_buttons(now: Standing, host: Host) -> Iterator[str]:
+    if host.recorded:
+        yield "" if now.revealed else c.primary("Show a solution", c.call(show_solution))
+        return
     yield (c.button if now.revealed else c.primary)("Check my answer", c.call(check))
     if now.outcome and not now.outcome.right:
         yield c.button("Show a solution", c.call(show_solution))
@@ -107,8 +117,7 @@ def _challenge_buttons(now: Standing) -> Iterator[str]:
 def _feedback(step: Step, state: LessonsState, host: Host, now: Standing) -> str:
     earned, wrong = now.earned or None, state.attempt.wrong
     if step.challenge and now.outcome:
-        hint = f"*Hint:* {step.challenge.hint}" if step.challenge.hint else ""
-        more = _html(step.reveal if now.outcome.right else hint)
+        more = _html(step.reveal if now.outcome.right else _hint(step.challenge))
         return prose.feedback(now.outcome.right and earned, paragraph(now.outcome.why) + more)
     if step.question and now.revealed:
         if figures.is_changed(step.figure, state, host):

@@ -105,7 +105,7 @@ def _onward(state: LessonsState, host: Host, revealed: bool) -> str:
 def _faults(step: Step, state: LessonsState, host: Host) -> list[str]:
     """A lecturer's claims are put to the engine as their step opens. Tests do so for ours."""
     entry = steps.entries(host)[state.lesson or ""]
-    if entry.built_in or not (step.claims or step.challenge):
+    if entry.built_in or host.server.static or not (step.claims or step.challenge):
         return []
     call, long = (uninterrupted, claims.faults, step), isinstance(step.figure, RaceFigure)
     try:

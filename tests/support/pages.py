@@ -2,10 +2,11 @@
 
 import re
 
-from gnnviz.views.workspace.pages import VERSION, TrainState
 from playwright.sync_api import expect
 
 from gnnviz import limits, links
+from gnnviz.views.shell.view import VERSION
+from gnnviz.views.train.state import TrainState
 
 SLOW = {"timeout": 120_000}
 ENDLESS = limits.EPOCHS  # for a race that must still be running at the next click

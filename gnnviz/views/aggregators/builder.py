@@ -37,7 +37,7 @@ def stars(state: AggregatorsState, host: Host) -> Panes:
     (named, faults), texts = state.neighbourhoods(), state.texts[state.kind]
     offered = brushes(state.kind, typed.alphabet(list(named.values())))
     for i, name in enumerate(NAMES[: len(texts)]):
-        action = None if host.record else partial(c.call, change_neighbours, i)
+        action = None if host.recorded else partial(c.call, change_neighbours, i)
         drawn = (
             problem(faults[name])
             if name in faults

@@ -89,7 +89,7 @@ def _main(state: AggregatorsState, host: Host) -> Panes:
     yield from builder.stars(state, host)
     if not (named := state.neighbourhoods()[0]):
         return
-    editable = host.place != "slide" and not host.record
+    editable = host.place != "slide" and not host.recorded
     if state.table:
         every = list(dict.fromkeys([*state.line_up, *BUILT_IN]))
         yield neighbourhoods.comparison(named, builder.delta_of(state, list(named.values())), every)

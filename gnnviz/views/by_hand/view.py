@@ -103,7 +103,7 @@ def _number_fields(state: ByHandState) -> str:
 def _worked(state: ByHandState, host: Host) -> Panes:
     if host.on_page:
         yield Pane(_graph_fields(state, host) + _number_fields(state), 1.5)
-    elif host.place == "lesson" and not host.record:
+    elif host.place == "lesson" and not host.recorded:
         yield c.popover("Change the numbers", _number_fields(state))
     try:
         solution = _solution(state, host)

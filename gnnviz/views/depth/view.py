@@ -87,7 +87,7 @@ def _layers(state: DepthState, host: Host) -> Panes:
     chart, caption = figures.curves(found, state.layer)
     yield Pane(figures.cards(found, state.layer), 8.7 if state.models[1:] else 7)
     yield Pane(plot(chart) + paragraph(caption, "faint"), 3.3)
-    if host.place != "slide" and not host.record:
+    if host.place != "slide" and not host.recorded:
         unused = " Edge values are not used." if found.chosen.edge_attributes else ""
         yield paragraph(_HINTS[state.panel] + unused, "faint")
 

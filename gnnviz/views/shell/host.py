@@ -1,6 +1,6 @@
 """What a view is given beside its state."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -29,6 +29,7 @@ class Server:
     Attributes:
         views: Every `View`, by name.
         public_url: With `room_url`, where others can reach the app.
+        static: Whether its pages are those of the static site, which has no workers.
     """
 
     views: Mapping[str, Any] = field(default_factory=dict)
@@ -37,6 +38,7 @@ class Server:
     device: str = "cpu"
     public_url: str | None = None
     room_url: str | None = None
+    static: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Host:
     hidden: Whether the answer is still to be revealed.
     address: The page's, as the browser has it.
     cache: What this view keeps from one request to the next. Losing it costs only time.
-    record: Where no server will answer, this records a view inside this one, and gives its key.
+    recorded: Whether it is drawn for a page where nothing can be worked out, or so edited.
     """
 
     workspace: Workspace = field(default_factory=lambda: Workspace((EMPTY, EMPTY), ()))
@@ -59,7 +61,7 @@ class Host:
     visitor: Visitor = field(default_factory=Visitor)
     jobs: Background = field(default_factory=Background)
     cache: dict[Hashable, Any] = field(default_factory=dict)
-    record: Callable[[dict[str, Any]], str] | None = None
+    recorded: bool = False
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
@@ -114,6 +116,4 @@ class Host:
 
         `static/mount.js` lists what can be said of it.
         """
-        if self.record:
-            view = {"view": view["view"], "key": self.record(view), "hidden": view["hidden"]}
         return tag("div", class_="mount", data_mount=controls.as_attribute(view))

@@ -1,4 +1,4 @@
-"""Many texts with much in common, as one short string. `static/recorded.js` unpacks it.
+"""Many texts with much in common, as one short string. `static/recording.js` unpacks it.
 
 Texts are cut where a cell or a shape begins, and a piece that has come before is replaced by its
 number. That finds the repeats which lie too far apart for gzip to see.

@@ -22,7 +22,7 @@ def render(view: View[S], state: S, host: Host) -> str:
         return _page(view, state, host)
     panel = view.tabs.get(host.panel or "", view.main)
     shown = panes(panel, state, host) if panel else ""
-    if host.place == "lesson" and not host.record:
+    if host.place == "lesson" and not host.recorded:
         about = "Bring this step's own figure back"
         reset = controls.button("Reset", {"data_history": "reset"}, about)
         return controls.row(reset, controls.history_buttons(), kind="history") + shown

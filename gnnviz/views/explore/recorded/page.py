@@ -5,6 +5,7 @@ from functools import cache
 from html import escape
 from urllib.parse import quote
 
+from gnnviz.errors import InputError
 from gnnviz.exports import PICTURES
 from gnnviz.views.explore import pictures
 from gnnviz.views.explore.recorded.recording import record
@@ -57,6 +58,8 @@ def holder(source: Source, packed: str) -> str:
 
 def page(source: Source) -> tuple[str, tuple[str, ...]]:
     """The file, and the sentences in it that say what was left out."""
+    if not any(map(len, source.workspace.graphs)):
+        raise InputError("There is no graph to put on the page.")
     titles = [graph.title[:60] or "A graph" for graph in source.workspace.graphs if len(graph)]
     # Few columns can stand side by side in a notebook's cell, or in a course page's frame.
     narrow = min(350 + 150 * len(source.contents.columns), 900)

@@ -7,7 +7,7 @@ const ABOUT_A_MODEL = ["why", "embeddings", "working"];
 const ABOUT_NODES = ["why", "trees", "working"];
 const SLOT = /<![-]-(\d) (.*?)-->/g; // of slots.py; spelt so as to open no comment
 
-function nameOf(selection) {
+export function nameOf(selection) {
   return selection.map(([g, node]) => `${"AB"[g]}${node}`).sort().join(" ");
 }
 
@@ -16,14 +16,15 @@ function placesOf(selection, graphs) {
   return selection.map(([g, node]) => node + (g && graphs[0].names.length)).sort((a, b) => a - b);
 }
 
-function recordedResults(text, { selection, graphs }) {
+export function recordedResults(text, { selection, graphs }) {
   const own = text(`results|${nameOf(selection)}`);
   if (own) return JSON.parse(own);
   // One node is no question, so the columns say what they do of the graphs.
   return { ...JSON.parse(text("results|")), selection, explained: placesOf(selection, graphs) };
 }
 
-function recordedPanel(text, { selection, graphs, inspected, round, hidden }, tab, { depth }) {
+export function recordedPanel(text, workspace, tab, { depth }) {
+  const { selection, graphs, inspected, round, hidden } = workspace;
   if (!tab) return "";
   if (hidden) return text("hidden");
   const of = (nodes) => {

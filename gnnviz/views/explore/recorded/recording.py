@@ -51,8 +51,6 @@ class Recording:
 
 def record(source: Source, lesson: dict[str, Any] | None = None, spent: int = 0) -> Recording:
     """A `lesson` fixes the `panel`, as in the app. The rest of the page takes `spent` bytes."""
-    if not any(map(len, source.workspace.graphs)):
-        raise InputError("There is no graph to put on the page.")
     recorder = _Recorder(source, lesson)
     recorder.room -= spent
     recorder.workspace_file()

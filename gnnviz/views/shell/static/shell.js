@@ -145,7 +145,8 @@ export class Shell {
   }
 
   async #act(action) {
-    this.app.outcome?.(await this.store.act(action), this.store);
+    const outcome = await this.store.act(action);
+    this.app.outcome?.(outcome, this.store);
   }
 
   #pressed(event) {
@@ -185,10 +186,17 @@ function showTabs(tab) {
   tab.closest(".tabbed").scrollIntoView({ behavior: "smooth", block: "nearest" });
 }
 
+function widestGap(numbers) {
+  const sorted = numbers.toSorted((a, b) => a - b);
+  return Math.max(...sorted.slice(1).map((number, i) => number - sorted[i])).toPrecision(6);
+}
+
 /** In a recording, the other controls still show their values. */
 function keepOnlyDials(root, dials) {
   for (const control of root.querySelectorAll(CONTROL)) {
-    if (control.dataset.field in dials) continue;
+    const values = dials[control.dataset.field];
+    if (values && control.type === "range") control.step = widestGap(values);
+    if (values) continue;
     if (control.matches("button:not([aria-pressed])")) control.hidden = true;
     else if (control.matches("button, input, select, textarea")) control.disabled = true;
     else control.removeAttribute("data-act");
