@@ -91,15 +91,15 @@ def export(
     return notes
 
 
-def site(folder: Path, *, data: Path | None = None) -> tuple[str, ...]:
+def site(folder: Path, *, data: Path | None = None, only: bool = False) -> tuple[str, ...]:
     """Write the gallery and the lessons as static pages, and return notes on what they lack.
 
-    `data` is a folder of your own lessons and saved sequences. Every figure is worked out and every
-    race is run, which takes some minutes.
+    `data` is a folder of your own lessons and saved sequences, and `only` writes nothing but those.
+    Every figure is worked out and every race is run, which takes some minutes the first time.
     """
     from gnnviz.website.site import write
 
-    return write(FilePath(folder), None if data is None else FilePath(data))
+    return write(FilePath(folder), None if data is None else FilePath(data), only)
 
 
 def check_file(file: Path) -> str:

@@ -9,7 +9,6 @@ from gnnviz.api import public as api
 from gnnviz.api.export import check_file, is_workspace
 from gnnviz.cli import reports
 from gnnviz.cli.user_module import models_in
-from gnnviz.jobs.progress import listening
 
 
 def add_export(commands: Any, epilog: str) -> ArgumentParser:
@@ -44,6 +43,9 @@ def add_site(commands: Any) -> None:
     command = commands.add_parser("site", help=summary, description=summary, allow_abbrev=False)
     command.add_argument("folder", metavar="DIR", help="where to write them")
     command.add_argument("--data", metavar="DIR", help="a folder of your lessons and sequences")
+    command.add_argument(
+        "--only", action="store_true", help="leave out the built-in lessons and examples"
+    )
     command.add_argument("--json", action="store_true", help="print one JSON object")
     command.set_defaults(run=site)
 
@@ -74,11 +76,8 @@ def export(arguments: Namespace) -> None:
 
 
 def site(arguments: Namespace) -> None:
-    with (
-        reports.spinner("Reading the lessons") as spinner,
-        listening(lambda share, doing: spinner.update(f"{share:.0%}: {doing}")),
-    ):
-        notes = api.site(arguments.folder, data=arguments.data)
+    with reports.progress_bar():
+        notes = api.site(arguments.folder, data=arguments.data, only=arguments.only)
     start = os.path.join(arguments.folder, "index.html")
     reports.emit(
         arguments, {"file": start, "notes": notes}, [f"Wrote the site. Open {start}."], notes

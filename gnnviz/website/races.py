@@ -1,82 +1,70 @@
 """A race that is run once, as the site is written, and replayed on its page."""
 
 from dataclasses import replace
-from functools import lru_cache
-from html import escape
 
 import numpy as np
 
-from gnnviz.errors import InputError
-from gnnviz.studies.training import bounds, summary
-from gnnviz.studies.training.catalogue import PAIR, TASKS, pair_task
+from gnnviz.figures.markup import paragraph, tag
+from gnnviz.jobs.progress import report
+from gnnviz.studies.training import bounds
+from gnnviz.studies.training.catalogue import PAIR
 from gnnviz.studies.training.plan import Plan
 from gnnviz.studies.training.race import Race
 from gnnviz.studies.training.records import History
-from gnnviz.studies.training.splits import RANDOM
-from gnnviz.views.train import curves, live, results
-from gnnviz.views.workspace import Workspace
-from gnnviz.views.workspace.pages import TrainState
-from gnnviz.website.panes import Pane, framed, markup, plot
+from gnnviz.views.shell import controls as c
+from gnnviz.views.shell.host import Host
+from gnnviz.views.shell.view import Pane
+from gnnviz.views.train import plans, race
+from gnnviz.views.train.state import TrainState
+from gnnviz.views.workspace.stored import to_link
+from gnnviz.website.cache import remembered
 
+FRAME = "frame"  # the field that the replay's slider sets
 _FRAMES = 24
 
 
-def replay(state: TrainState, workspace: Workspace | None = None) -> str:
-    settings = replace(state.settings, split=RANDOM)
-    if state.task == PAIR and workspace and all(map(len, workspace.graphs)):
-        labels = (state.features or workspace.features, workspace.edge_labels)
-        return _recorded(
-            Plan(pair_task(*workspace.graphs), state.models, settings, *labels, "cpu"), state
-        )
-    if not TASKS[state.task].make:
-        raise InputError("It trains on data that was uploaded, which no view holds.")
-    return _built_in(state.model_copy(update={"settings": settings}))
+def replay(state: TrainState, host: Host) -> list[list[Pane]]:
+    """The panes of each frame. Raises if the task lacks its graphs."""
+    plan = replace(plans.planned(state, host).plan, device="cpu")
+    graphs = to_link(host.workspace) if state.task == PAIR else ""
+    frames = remembered(f"race {state.model_dump_json()} {graphs}", lambda: _run(plan, state))
+    return [[Pane(*pane) for pane in frame] for frame in frames]
 
 
-@lru_cache(maxsize=8)
-def _built_in(state: TrainState) -> str:
-    return _recorded(
-        Plan(state.task, state.models, state.settings, state.features, device="cpu"), state
-    )
-
-
-def _recorded(plan: Plan, state: TrainState) -> str:
-    race, history = Race(plan), History(plan)
+def _run(plan: Plan, state: TrainState) -> list[list[Pane]]:
+    running, history = Race(plan), History(plan)
     # Most happens early, so the frames start close together.
-    wanted = set(np.rint(np.linspace(0, 1, _FRAMES + 1) ** 1.5 * plan.steps).tolist())
-    frames, names = [], []
-    while not race.finished:
-        history.epochs.append(epoch := race.step())
-        if race.finished and state.kernel and bounds.has_kernel(history.overviews[0]):
-            history.kernel = bounds.kernel_baseline(plan)
-        if history.done in wanted:
-            wanted.remove(history.done)
-            history.views = [runner.view for runner in race.runners]
-            frames.append(_frame(history, state))
-            run = f", run {epoch.repeat + 1}" * (plan.settings.repeats > 1)
-            names.append(f"{epoch.number} of {plan.settings.epochs}{run}")
-    about = f"A real run with seed {plan.settings.seed}, made on a CPU when this site was written."
-    settings = {"control": "replay", "label": "Epoch", "names": names, "start": 0, "about": about}
-    return framed(frames, settings)
+    wanted = sorted(set(np.rint(np.linspace(0, 1, _FRAMES + 1) ** 1.5 * plan.steps).tolist()))
+    frames: list[list[Pane]] = []
+    while not running.finished:
+        history.epochs.append(running.step())
+        report(history.done / plan.steps, f"racing, epoch {history.done} of {plan.steps}")
+        if history.done == wanted[len(frames)]:
+            history.views = [runner.view for runner in running.runners]
+            kernel = _fit_kernel(history, state)
+            shown = race.figures(history, state.held_out, kernel, examples=False)
+            panes = (_controls(history, len(frames), len(wanted)), *shown)
+            frames.append([pane if isinstance(pane, Pane) else Pane(pane, 12) for pane in panes])
+    return frames
 
 
-def _frame(history: History, state: TrainState) -> list[Pane]:
-    overview = history.overviews[-1]
-    dotted = f", and dotted ones {state.held_out}" * overview.held_out
-    key = live.legend(overview.classes or ("test", "larger graphs")[: len(overview.sizes) - 2])
-    points = (
-        "vectors in 2-D, by true class"
-        if overview.classes
-        else "predictions (up) against the truth"
-    )
-    kernel = "fitted after the race" if state.kernel else "skipped"
-    winner = f"<p><b>{escape(summary.winner(history))}</b></p>" if history.finished else ""
-    return [
-        plot(curves.curves(history, state.held_out), 8),
-        plot(live.panels(history), 4),
-        markup(
-            f'<p class="faint">Solid lines are training{dotted}. '
-            f"The points are {points}: {key}.</p>"
-        ),
-        markup(results.standings(history, kernel) + winner),
-    ]
+def _fit_kernel(history: History, state: TrainState) -> str:
+    """Returns what the standings say in place of its scores."""
+    if not state.kernel:
+        return "skipped"
+    if not history.finished:
+        return "fitted after the race"
+    if bounds.has_kernel(history.overviews[0]):
+        history.kernel = bounds.kernel_baseline(history.plan)
+    return "its training part has one class"
+
+
+def _controls(history: History, frame: int, frames: int) -> str:
+    settings, epoch = history.plan.settings, history.epochs[-1]
+    run = f", run {epoch.repeat + 1}" if settings.repeats > 1 else ""
+    said = f"{epoch.number} of {settings.epochs}{run}"
+    span = {"min": 0, "max": frames - 1, "value": frame, "aria_valuetext": said}
+    track = tag("input", type="range", aria_label="Epoch", data_field=FRAME, **span)
+    slider = tag("label", tag("span", "Epoch: ", tag("b", said)), track, class_="field slider")
+    about = f"Recorded: a real run with seed {settings.seed}, made when this site was written."
+    return c.row(c.primary("Start", {"data_replay": True}), slider, paragraph(about, "faint"))

@@ -4,11 +4,8 @@ import pytest
 
 import gnnviz
 from gnnviz import links
-from gnnviz.gallery import EXAMPLES
-from gnnviz.lessons import files
-from gnnviz.views.present.sequence import Sequence, View
-from gnnviz.views.workspace import pages
-from gnnviz.website import site as writing
+from gnnviz.views.present.sequence import Sequence, Slide
+from gnnviz.views.shell.view import VERSION
 from tests.support.recorded import NASTY
 
 QUESTION = """
@@ -30,7 +27,7 @@ figure = {{ view = "graphs", graphs = ["p3", "c3"], models = ["gin"], panel = "w
 title = "Draw"
 text = "Now you draw."
 reveal = "Every node has degree 2."
-figure = {{ view = "graphs", graphs = ["p3", "p3"], models = [] }}
+figure = {{ view = "graphs", graphs = ["p6", "c3+c3"], models = [] }}
 challenge = {{ ask = "Fool WL.", fool = ["wl"], solution = ["c6", "c3+c3"] }}
 
 [[step]]
@@ -42,17 +39,20 @@ figure = {{ view = "train", task = "karate", models = ["gin"], settings = {{ epo
 """
 
 
-def view(page, title="A view", tab=False, **state):
-    return View(title=title, page=page, tab=tab, query={"s": links.pack(pages.VERSION, state)})
+def slide(page, **state):
+    """It shows the state's tab, if that names one."""
+    query = {"s": links.pack(VERSION, state)}
+    return Slide(title="A view", page=page, tab="tab" in state, query=query)
 
 
 def course(folder):
     views = (
-        View(
+        Slide(
             title=NASTY[0], answer="By $1/2$.", page="explore", query={"example": "lost-in-readout"}
         ),
-        View(title="Again", page="lessons", query={"lesson": "Week one", "step": "1"}),
-        view("census", collection="data-set"),
+        Slide(title="Again", page="lessons", query={"lesson": "Week one", "step": "1"}),
+        slide("census", collection="data-set"),
+        slide("aggregators", tab="layer"),
     )
     folder.mkdir()
     (folder / "Week one.toml").write_text(LESSON, "utf-8")
@@ -60,12 +60,18 @@ def course(folder):
     return folder
 
 
-def only_this_course(patch: pytest.MonkeyPatch, folder):
-    patch.setattr(files, "COURSE", folder / "none")
-    patch.setattr(writing, "EXAMPLES", {"lost-in-readout": EXAMPLES["lost-in-readout"]})
+def one_step_course(folder):
+    folder.mkdir()
+    (folder / "one.toml").write_text("[[step]]".join(LESSON.split("[[step]]")[:2]), "utf-8")
+    return folder
+
+
+def go_offline(patch, folder):
+    """With an empty cache in that folder."""
+    patch.setenv("GNNVIZ_CACHE", str(folder / "cache"))
 
 
 def write_small_site(folder, site):
     with pytest.MonkeyPatch.context() as patch:
-        only_this_course(patch, folder)
-        return gnnviz.site(site, data=course(folder / "data"))
+        go_offline(patch, folder)
+        return gnnviz.site(site, data=course(folder / "data"), only=True)
