@@ -4,14 +4,14 @@ import streamlit as st
 
 from gnnviz.app import headline, linked, widgets
 from gnnviz.app.aggregators import builder, lemmas, searches, whole_graph
-from gnnviz.models.aggregation import telling
+from gnnviz.models.aggregation import hints
 from gnnviz.views.workspace.pages import AggregatorsState
 
 page = linked.current("Aggregators", AggregatorsState)
 named, faults = builder.read(page)
 
 with st.container(gap="xsmall"):
-    headline.show("Which aggregators can tell these neighbourhoods apart?", telling.answer(named))
+    headline.show("Which aggregators can tell these neighbourhoods apart?", hints.answer(named))
     builder.toolbar(page, named)
     widgets.problem(page.problem)
 builder.stars(page, named, faults)

@@ -12,7 +12,7 @@ from gnnviz.figures import maths, prose
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.models.aggregation import telling, typed
+from gnnviz.models.aggregation import hints, typed
 from gnnviz.models.architectures import PRESETS, presets
 from gnnviz.models.embeddings.trace import trace
 from gnnviz.models.refinement.witness import witness
@@ -73,13 +73,13 @@ def test_the_witness_of_2_fwl_is_a_count_of_common_neighbours():
 def test_aggregators_answer_as_numpy_does_and_their_suggestion_changes_it(a, b):
     named = {"A": typed.parse(a, "numbers"), "B": typed.parse(b, "numbers")}
     x, y = (np.array(text.split(), float) for text in (a, b))
-    able = [name for name in telling.COMMON if getattr(x, name)() != getattr(y, name)()]
-    said = telling.answer(named)
+    able = [name for name in hints.COMMON if getattr(x, name)() != getattr(y, name)()]
+    said = hints.answer(named)
     lead = said.lower().partition(" tell")[0]
-    named_able = [name for name in telling.COMMON if name in lead or "each of these" in lead]
+    named_able = [name for name in hints.COMMON if name in lead or "each of these" in lead]
     assert named_able == able
-    found = telling.suggestion(named, [(n,) for n in range(6)])
-    assert telling.answer(named | {found.name: found.multiset}) != said
+    found = hints.suggestion(named, [(n,) for n in range(6)])
+    assert hints.answer(named | {found.name: found.multiset}) != said
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -56,7 +56,7 @@ def test_an_option_that_a_family_lacks_is_refused(options, message):
 
 
 def test_a_new_architecture_is_one_folder_and_one_line(tmp_path):
-    package = shutil.copytree(ROOT / "gnnviz", tmp_path / "gnnviz") / "architectures"
+    package = shutil.copytree(ROOT / "gnnviz", tmp_path / "gnnviz") / "models/architectures"
     for file in shutil.copytree(package / "gcn", package / "twin").glob("*.py"):
         text = file.read_text("utf-8").replace(".gcn.", ".twin.").replace('"gcn"', '"twin"')
         file.write_text(text.replace('"gcn-sym": ("GCN"', '"twin": ("Twin"'), "utf-8")
@@ -68,7 +68,7 @@ def test_a_new_architecture_is_one_folder_and_one_line(tmp_path):
 import gnnviz
 from gnnviz.cli import main
 from gnnviz.exports.script import script
-from gnnviz.state import from_link
+from gnnviz.views.workspace import from_link
 from gnnviz.views.workspace.analysis import analyse
 workspace = from_link(gnnviz.compare("p4", "claw", "twin").link().partition("w=")[2])
 exec(script(workspace.graphs, analyse(workspace, "cpu", {}).results[1].forward, None, ""), {})

@@ -29,7 +29,7 @@ Titled = Sequence[tuple[str, Judged]]
 
 
 def badge(found: Judged, step: str) -> str:
-    """`step` is "round" or "layer"."""
+    """A verdict in a few words, such as "told apart in layer 2". `step` is "round" or "layer"."""
     if found.verdict == "separated":
         return f"told apart in {step} {found.separated_at}"
     if found.verdict in _SHORTFALLS:
@@ -40,7 +40,7 @@ def badge(found: Judged, step: str) -> str:
 
 
 def answer(wl: Judged, models: Titled, tests: Titled) -> str:
-    """To "can a network tell them apart?", in a sentence or two."""
+    """The answer to "can a network tell them apart?", in a sentence or two."""
     if wl.verdict == "isomorphic":
         return f"No. {wl.sentence}"
     if wl.verdict == "wl-limit":
@@ -61,16 +61,20 @@ def answer(wl: Judged, models: Titled, tests: Titled) -> str:
         for (verdict, _), titles in reasons.items():
             failures.setdefault((verdict, ""), []).extend(titles)
     clauses = [
-        f"{listed_titles(titles)} {_SHORTFALLS[verdict][1 + (len(titles) > 1)]}"
+        f"{listed_titles(titles)} {_SHORTFALLS[verdict][2 if len(titles) > 1 else 1]}"
         + _because(why, len(titles))
         for (verdict, why), titles in failures.items()
     ]
-    return " ".join([*said, *["; ".join(clauses) + "."] * bool(clauses)])
+    if clauses:
+        said.append("; ".join(clauses) + ".")
+    return " ".join(said)
 
 
 def _because(reason: str, models: int) -> str:
-    """A reason speaks of one model."""
-    return f": {'for each, ' * (models > 1 and reason.startswith('it'))}{reason}" * bool(reason)
+    """The reason as a clause. It is worded for one model, so several get "for each"."""
+    if not reason:
+        return ""
+    return f": for each, {reason}" if models > 1 and reason.startswith("it") else f": {reason}"
 
 
 def _successes(methods: Titled, step: str) -> list[str]:
@@ -79,7 +83,7 @@ def _successes(methods: Titled, step: str) -> list[str]:
         if found.verdict == "separated" and found.separated_at is not None:
             by_step.setdefault(found.separated_at, []).append(title)
     clauses = [
-        f"{listed_titles(titles)}{' can,' * (i == 0)} from {step} {k}"
+        f"{listed_titles(titles)}{' can,' if i == 0 else ''} from {step} {k}"
         for i, (k, titles) in enumerate(sorted(by_step.items()))
     ]
     return [", and ".join(clauses) + "."] if clauses else []

@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """It asks about two `nodes`, or else its two graphs. With `groups` it is a census instead.
+    """A comparison of two `nodes`, or else of two graphs. With `groups` it is a census instead.
 
     Attributes:
         groups: One number a graph. Graphs are compared with the others of their group.
@@ -73,18 +73,21 @@ class Experiment:
 
     @cached_property
     def question(self) -> Question | None:
-        """None for one graph on its own."""
+        """What is to be told apart. None for a single graph."""
         asks = self.nodes is not None or (self.two_graphs and self.batch.graph_count == 2)
         return Question(self.batch, self.nodes) if asks else None
 
     @cached_property
     def wl_round(self) -> int | None:
-        """The first in which WL separates them."""
+        """The first round in which WL separates the two, if any does."""
         return self.question.first_round(self.wl) if self.question else None
 
     @cached_property
     def isomorphic(self) -> bool | Waiting | None:
-        """Under the inputs in use. None if that is undecided, or there is nothing to check."""
+        """Whether the two are isomorphic under the inputs in use.
+
+        None if that is undecided, or there is nothing to check.
+        """
         return True if isinstance(self._isomorphism, dict) else self._isomorphism
 
     @cached_property
@@ -107,7 +110,7 @@ class Experiment:
 
     @cached_property
     def sameness(self) -> Sameness | Waiting | None:
-        """For those that are `isomorphic`: whether they are the same in all that was given."""
+        """Whether two that are `isomorphic` are also the same in all that was given."""
         if not isinstance(mapping := self._isomorphism, dict):
             return None
         asked = self.batch, self.nodes, mapping
@@ -131,6 +134,6 @@ class Experiment:
 
     @cached_property
     def stable_graph_classes(self) -> Ints:
-        """Those that WL leaves in the end, however few rounds were asked for."""
+        """The graphs' classes once WL is stable, however few rounds were asked for."""
         colours = (refine(self.batch) if self.wl.repeats_from is None else self.wl).rounds[-1]
         return common_refinement([self.start, graph_classes(self.batch, colours)])

@@ -112,7 +112,7 @@ class Exact(Method):
         )
 
     def verdict(self, experiment: Experiment, first: int | None) -> tuple[str, str]:
-        """Its key and its sentence, given the first round that separates them."""
+        """The verdict's key and sentence, given the first round that separates the two."""
         if first is not None:
             return "separated", f"{self.title} tells them apart in round {first}."
         if experiment.isomorphic is True:

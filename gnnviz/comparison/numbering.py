@@ -13,7 +13,7 @@ from gnnviz.models.refinement.ranks import class_count, first_members, refines
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """One entry a node."""
+    """The numbers that a round's classes are shown with, one entry a node."""
 
     numbers: Ints
     merged: NDArray[np.bool_]  # its class holds several WL classes
@@ -21,7 +21,10 @@ class Numbers:
 
 
 def number_wl(wl: Refinement, depth: int) -> list[Ints]:
-    """Rounds 0 to `depth`. When a class splits, its largest part keeps the number."""
+    """The numbers of WL's classes in rounds 0 to `depth`.
+
+    When a class splits, its largest part keeps the number.
+    """
     shown = [wl.at(0)]
     for k in range(1, depth + 1):
         colours = wl.at(k)
@@ -31,13 +34,16 @@ def number_wl(wl: Refinement, depth: int) -> list[Ints]:
 
 
 def number_rounds(classes: Refinement, numbers: Sequence[Ints], lead: int) -> list[Numbers]:
-    """Another method's classes by WL's `numbers`, which go on for `lead` more rounds."""
+    """The numbers of another method's classes, taken from WL's `numbers`.
+
+    Those go on for `lead` more rounds.
+    """
     depth = len(numbers) - 1 - lead
     return [number_ahead(classes.at(k), numbers[k : k + lead + 1]) for k in range(depth + 1)]
 
 
 def number_ahead(classes: Ints, wl_numbers: Sequence[Ints]) -> Numbers:
-    """For a method that can be ahead of WL: by the first of these rounds that has caught up."""
+    """The numbers of a method that can be ahead of WL, from the first round that catches up."""
     caught_up = (numbers for numbers in wl_numbers if refines(numbers, classes))
     return number_model(
         classes, next(caught_up, wl_numbers[0]) if wl_numbers[1:] else wl_numbers[0]
@@ -45,7 +51,7 @@ def number_ahead(classes: Ints, wl_numbers: Sequence[Ints]) -> Numbers:
 
 
 def number_model(classes: Ints, wl_numbers: Ints) -> Numbers:
-    """A class takes the lowest number of the WL classes in it, which is the oldest."""
+    """The numbers of a model's classes. Each takes the lowest of the WL classes in it."""
     count = class_count(classes)
     lowest, highest = np.full(count, len(classes)), np.zeros(count, np.int64)
     np.minimum.at(lowest, classes, wl_numbers)
@@ -58,7 +64,10 @@ def number_model(classes: Ints, wl_numbers: Ints) -> Numbers:
 
 
 def _claim(wanted: Ints, sizes: Ints, unused: int) -> Ints:
-    """The largest class that wants a number gets it; the others get new ones, from `unused`."""
+    """Give each class the number that it wants.
+
+    The largest class that wants a number gets it; the others get new ones, from `unused`.
+    """
     order = np.lexsort((-sizes, wanted))
     losers = order[1:][np.diff(wanted[order]) == 0]
     numbers = wanted.copy()

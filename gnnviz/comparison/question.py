@@ -11,7 +11,7 @@ from gnnviz.models.refinement.kernel import histograms
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """About two nodes of the batch, or without them, its two graphs."""
+    """What is to be told apart: two nodes of the batch, or else its two graphs."""
 
     batch: Batch
     nodes: tuple[int, int] | None = None
@@ -28,10 +28,10 @@ class Question:
         self, refinement: Refinement, readout: Capture = Capture.MULTISET, start: int = 0
     ) -> int | None:
         """The first round from `start` that separates them, or None if none does."""
-        end = len(refinement.rounds) + start * (refinement.repeats_from is not None)
+        end = len(refinement.rounds) + (0 if refinement.repeats_from is None else start)
         return next((k for k in range(start, end) if self.differs(refinement.at(k), readout)), None)
 
 
 def default_depth(wl: Refinement) -> int:
-    """One past WL's stable round, kept between 3 and 12."""
+    """The default number of layers: one past WL's stable round, kept between 3 and 12."""
     return min(max(wl.last + 1, 3), 12)

@@ -43,7 +43,10 @@ _COPY_CELLS = 1_000_000  # nodes and arcs, over all the marked copies that the s
 
 @dataclass(frozen=True)
 class Remedy:
-    """`name` is a key of `DIRECTIONS`, `BUILT_IN` or `BESIDE_WL`. It separates from `round`."""
+    """A change that separates the two, from `round` on.
+
+    `name` is a key of `DIRECTIONS`, `BUILT_IN` or `BESIDE_WL`.
+    """
 
     name: str
     title: str
@@ -64,8 +67,8 @@ def prepared(
         if features is not None and features not in STRUCTURAL:
             name = attribute_of(features)
             graph = replace(graph, features=name if name in graph.node_attributes else None)
-        own = [node - start for node in marks if 0 <= node - start < len(graph)]
-        result.append(marked(graph, own) if marks else graph)
+        marks_here = [node - start for node in marks if 0 <= node - start < len(graph)]
+        result.append(marked(graph, marks_here) if marks else graph)
         start += len(graph)
     return result
 
@@ -77,7 +80,7 @@ def remedies(
     nodes: tuple[int, int] | None = None,
     cancelled: Cancelled = never,
 ) -> tuple[Remedy, ...]:
-    """Those that separate two nodes of the batch, or else its two graphs.
+    """The remedies that separate two nodes of the batch, or else its two graphs.
 
     Whatever is past its size limit is left out. Raises `CancelledError` if it is cancelled.
     """
@@ -108,9 +111,10 @@ def _fair_marks(
 ) -> tuple[int, ...] | None:
     """Nodes to mark whose choice gives nothing away; () for the graphs' own; None if none help."""
     batch = join(graphs, None, edge_labels)
-    own = np.zeros(len(batch), np.int64)
-    own[marks_of(graphs)] = 1
-    if own.any() and refines(batch.features.codes, own):  # they say no more than the labels
+    is_marked = np.zeros(len(batch), np.int64)
+    is_marked[marks_of(graphs)] = 1
+    # The graphs' marks are fair if they say no more than the labels do.
+    if is_marked.any() and refines(batch.features.codes, is_marked):
         measured = join(graphs, DISTANCE, edge_labels)
         if Question(measured, nodes).first_round(refine(measured)) is not None:
             return ()

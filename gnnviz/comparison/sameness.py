@@ -64,7 +64,10 @@ def attributes_of(graphs: Sequence[Graph]) -> list[Given]:
 
 
 def labelled_with(graphs: Sequence[Graph], attributes: Sequence[Given]) -> list[Graph]:
-    """With one "label" a node and one an edge, which stands for its values of these attributes."""
+    """A copy labelled by these attributes.
+
+    With one "label" a node and one an edge, which stands for its values of these attributes.
+    """
     codes: dict[object, int] = {}
 
     def labels(owner: Owner, columns: Columns, count: int) -> Columns:
@@ -89,7 +92,10 @@ def sameness(
     seconds: float = limits.ISOMORPHISM_SECONDS,
     cancelled: Cancelled = never,
 ) -> Sameness:
-    """`mapping` is an isomorphism under the inputs in use."""
+    """Whether two isomorphic graphs are the same in all that was given.
+
+    `mapping` is an isomorphism under the inputs in use.
+    """
     graphs, deadline = batch.graphs, time.monotonic() + seconds
     unused = any(graph.simple or (graph.directed and graph.direction == "none") for graph in graphs)
     candidates = [*attributes_of(graphs), *(_STRUCTURE if unused else ())]
@@ -118,7 +124,7 @@ def sameness(
 
 
 def _with(batch: Batch, added: Sequence[Given]) -> Batch:
-    """The batch's inputs, and these as well."""
+    """The batch with these attributes as further inputs."""
     used = batch.edge_labels.name if batch.edge_labels else ""
     attributes = [given for given in added if given[0] != "structure"]
     attributes += [("edge", name) for name in (used, *used.split(","))]
@@ -129,7 +135,7 @@ def _with(batch: Batch, added: Sequence[Given]) -> Batch:
 
 
 def _restored(graph: Graph, added: Sequence[Given]) -> Graph:
-    """With those of its direction, loops and parallel edges that are added back in use."""
+    """The graph with the added ones of its direction, loops and parallel edges back in use."""
     direction, loops, parallels = (given in added for given in _STRUCTURE)
     graph = replace(graph, direction="in") if direction else graph
     if not graph.simple or not (loops or parallels):

@@ -8,7 +8,7 @@ from gnnviz.models.refinement.colours import Refinement
 from gnnviz.models.refinement.kernel import histograms
 
 
-def telling_nodes(batch: Batch, wl: Refinement) -> list[int]:
+def nodes_to_explain(batch: Batch, wl: Refinement) -> list[int]:
     """A node of each graph whose split separates the graphs, or else two that never split.
 
     With one graph, its node of highest degree.

@@ -61,7 +61,7 @@ def about_wl(experiment: Experiment) -> str:
 
 
 def _bounded_networks(batch: Batch) -> str:
-    """Those that WL is a bound for. One that reads the graphs in another way may see more."""
+    """Words for the networks that WL bounds. One that reads the graphs otherwise may see more."""
     habits = []
     if batch.directed:
         habits.append("follows the arcs both ways" if batch.both_ways else "only follows the arcs")
@@ -88,7 +88,7 @@ def _about_sameness(found: Sameness | Waiting | None, nodes: bool) -> str:
 
 
 def spelled(differences: Sequence[Given]) -> str:
-    """Such as "direction and the edge attribute 'weight'"."""
+    """The inputs in words, such as "direction and the edge attribute 'weight'"."""
 
     def word(owner: str, name: str) -> str:
         if owner == "structure" or name == CHEMISTRY:
@@ -120,7 +120,8 @@ def about_model(finding: Finding, experiment: Experiment, seeds: int | Waiting |
                 ahead = "a round ahead of" if finding.wl == gap.layer + 1 else "beyond"
                 cause = about_lead(spec.ideal(experiment.batch.edge_input), experiment.batch)
                 text += f" That is {ahead} WL, since it {cause}."
-            text += " In float32, rounding would swamp that." * finding.lost_in_float32
+            if finding.lost_in_float32:
+                text += " In float32, rounding would swamp that."
         case "isomorphic" | "wl-limit":
             text = about_wl(experiment)
         case "weights":

@@ -29,7 +29,7 @@ def ideal_of(done: ForwardPass) -> Ideal:
 
 
 def _as_run(done: ForwardPass) -> ModelSpec:
-    """A model that was trained without edge labels cannot read them, whatever its spec allows."""
+    """The spec as it ran: a model that was trained without edge labels cannot read them."""
     blind = done.spec.edge_features and done.weights.edge_rows(done.batch) is None
     return (
         replace(done.spec, edge_features=False) if blind and done.batch.edge_labels else done.spec
@@ -43,10 +43,12 @@ def noise_from(done: ForwardPass, ideal: Refinement) -> int | None:
 
 
 def about_classes(experiment: Experiment, done: ForwardPass) -> str:
-    """What there is to say of one graph, in place of a verdict."""
+    """A sentence on one graph's class counts under the network, its ideal and WL."""
     depth, ideal = done.depth, ideal_of(done)
-    rounds, lead = experiment.refinement(ideal), ideal.lead * bool(depth)
-    wl = f"WL {class_count(experiment.wl.at(depth + lead)):,}" + f" in round {depth + lead}" * lead
+    rounds, lead = experiment.refinement(ideal), ideal.lead if depth else 0
+    wl = f"WL {class_count(experiment.wl.at(depth + lead)):,}"
+    if lead:
+        wl += f" in round {depth + lead}"
     return (
         f"At layer {depth} it has {counted(done.class_counts[-1], 'class', 'classes')}, its ideal "
         f"{class_count(rounds.at(depth)):,}, and {wl}."
@@ -54,7 +56,7 @@ def about_classes(experiment: Experiment, done: ForwardPass) -> str:
 
 
 def find(experiment: Experiment, done: ForwardPass) -> Finding:
-    """Before the weights are blamed, it is checked that some weights could succeed."""
+    """The finding on a forward pass. Weights are blamed only if no tie rules out all weights."""
     question = experiment.question
     assert question
     finding = _against(experiment, done, experiment.refinement(ideal_of(done)))
@@ -72,7 +74,7 @@ def find(experiment: Experiment, done: ForwardPass) -> Finding:
 
 
 def is_linear(done: ForwardPass) -> bool:
-    """Whether what these weights leave equal, all weights do, since they only scale a vector."""
+    """Whether the weights only scale one vector, so that a tie holds under all weights."""
     inputs, reads_edges = done.levels[0].rows, done.weights.edge_rows(done.batch) is not None
     one_number = done.batch.features.numeric and inputs.shape[1] == 1
     alive = all(level.rows.any() for level in done.levels)
@@ -96,7 +98,10 @@ def _before_weights(done: ForwardPass) -> Iterator[Floats]:
 
 
 def _after_ties(experiment: Experiment, done: ForwardPass) -> Refinement:
-    """The ideal assumes that inputs are encoded as it likes. This one takes them as they are."""
+    """The ideal's refinement, started from the ties that layer 1 has on the inputs as they are.
+
+    The plain ideal assumes that the inputs may be encoded freely.
+    """
     ideal, batch = ideal_of(done), done.batch
     if (ties := forward.first_layer_ties(done)) is None:
         return experiment.refinement(ideal)
@@ -108,7 +113,10 @@ def _after_ties(experiment: Experiment, done: ForwardPass) -> Refinement:
 def _against(
     experiment: Experiment, done: ForwardPass, ideal: Refinement, tie: bool = False
 ) -> Finding:
-    """With `tie`, the graphs' pooled inputs count as they are too, since no weight enters them."""
+    """The finding of a forward pass against this refinement of its ideal.
+
+    With `tie`, the graphs' pooled inputs count as they are too, since no weight enters them.
+    """
     question, readout = experiment.question, AGGREGATORS[done.spec.readout].captures
     assert question
     layers = range(done.depth + 1) if question.nodes else pooled_layers(done.spec, done.depth)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from gnnviz.errors import InputError
 from gnnviz.jobs.cancellation import never
-from gnnviz.models.aggregation import codes, search, telling, ties, typed
+from gnnviz.models.aggregation import codes, hints, search, ties, typed
 from gnnviz.models.aggregation.typed import Multiset
 from gnnviz.studies.aggregators import one_layer
 from gnnviz.views.aggregators import common_aggregators, lemmas, neighbourhoods
@@ -35,7 +35,7 @@ def figure(state: AggregatorsState, panel: str, *chosen: Sequence[str]) -> str:
         delta = state.delta or ties.delta_of([(len(own), 1) for own in named.values()])
         shown = [markup(neighbourhoods.comparison(named, delta, *chosen))]
     elif panel == "common":
-        shown = [markup(common_aggregators.cards(named)), words(telling.answer(named))]
+        shown = [markup(common_aggregators.cards(named)), words(hints.answer(named))]
     elif panel == "keeps":
         shown = [markup(neighbourhoods.kept(named))]
     elif panel == "code":

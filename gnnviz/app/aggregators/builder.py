@@ -11,7 +11,7 @@ from gnnviz import limits
 from gnnviz.app import handover, session, stage, widgets
 from gnnviz.app.linked import Linked
 from gnnviz.errors import InputError
-from gnnviz.models.aggregation import telling, ties, typed
+from gnnviz.models.aggregation import hints, ties, typed
 from gnnviz.models.aggregation.presets import PRESETS
 from gnnviz.models.aggregation.typed import Element, Kind, Multiset
 from gnnviz.views.aggregators import common_aggregators
@@ -96,7 +96,7 @@ def _suggest(page: Page, named: dict[str, Multiset]) -> None:
         for e in _brushes(kind, used if kind == "vectors" else [])
         if kind != "labels" or room or e in used
     ]
-    if additions and (found := telling.suggestion(named, additions)):
+    if additions and (found := hints.suggestion(named, additions)):
         change = (page, _NAMES.index(found.name), typed.write(found.multiset, kind))
         st.button(f"Try it: {found.action}", "try", type="primary", on_click=_put, args=change)
 

@@ -32,7 +32,8 @@ class WeisfeilerLehman(Exact):
 
 @dataclass(frozen=True)
 class FolkloreWL(Exact):
-    """It colours pairs of nodes. A node wears the colour of (v, v), and graphs go by all pairs."""
+    """2-FWL, which colours pairs of nodes. Node v takes the colour of (v, v), and graphs are
+    compared by all their pairs."""
 
     title = "2-FWL"
     about = (
@@ -69,8 +70,8 @@ class FolkloreWL(Exact):
         if found is None:
             return ["The sizes of the graphs, or their labels, loops or kinds of edge, differ."]
         first, second = (f"({names[u]}, {names[v]})" for u, v in found.pairs)
-        own = 0 if found.thirds[0] else 1
-        (u, v), w = found.pairs[own], found.thirds[own][0]
+        side = 0 if found.thirds[0] else 1
+        (u, v), w = found.pairs[side], found.thirds[side][0]
         joined = [
             "is"
             if end == w
@@ -80,10 +81,13 @@ class FolkloreWL(Exact):
             else "is not joined to"
             for end in (u, v)
         ]
+        relation = f"{joined[0]} {names[u]}"
+        if u != v:
+            relation += f" and {joined[1]} {names[v]}"
         said = [
             f"It colours pairs. {first} and {second} look alike until round {found.round}.",
             f"Then it counts the third nodes that stand to a pair as {names[w]} does, which "
-            f"{joined[0]} {names[u]}" + f" and {joined[1]} {names[v]}" * (u != v) + ". "
+            f"{relation}. "
             f"{first} has {len(found.thirds[0])}, and {second} has {len(found.thirds[1])}.",
         ]
         tally = "A has {:,} pairs like the first, and B has {:,}."

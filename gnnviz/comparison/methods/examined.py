@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ExaminedModule(UsersModule):
-    """It holds the output and not the module, which its owner may go on to train."""
+    """A user's module after it has run.
+
+    It holds the output and not the module, which its owner may go on to train.
+    """
 
     name: str
     found: "Examined"
@@ -23,7 +26,7 @@ class ExaminedModule(UsersModule):
         return self.name
 
     def compare(self, experiment: Experiment) -> Result:
-        """Its output stands for every round after its input."""
+        """The module's result. Its output stands for every round after its input."""
         result = super().compare(experiment)
         classes, embeddings = result.classes, result.embeddings
         if not classes or not embeddings:
@@ -39,7 +42,7 @@ class ExaminedModule(UsersModule):
 
 
 def examined(method: Method, experiment: Experiment) -> Method:
-    """Any other method comes back as it is."""
+    """A user's module replaced by its output. Any other method is returned as it is."""
     if not isinstance(method, UsersModule):
         return method
     found = method._examine(experiment, lambda share: None)

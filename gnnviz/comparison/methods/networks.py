@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Network(Method):
-    """Torch is loaded only when it runs."""
+    """A network as a method. Torch is loaded only when it runs."""
 
     spec: ModelSpec = field()
     trained: "Weights | None" = None
@@ -29,7 +29,7 @@ class Network(Method):
 
     @property
     def title(self) -> str:
-        return self.spec.title + ", trained" * (self.trained is not None)
+        return self.spec.title if self.trained is None else f"{self.spec.title}, trained"
 
     def compare(self, experiment: Experiment) -> Result:
         from gnnviz.comparison import verdicts
@@ -72,7 +72,7 @@ class Network(Method):
         )
 
     def count(self, experiment: Experiment, progress: Progress) -> Result:
-        """It gets no credit for splitting what its ideal joins."""
+        """The graphs' classes at each depth, without any split that the ideal rules out."""
         batch, depth = experiment.batch, experiment.depth
         for size, what in ((len(batch), "nodes"), (len(batch.arcs.source) // 2, "edges")):
             limits.check(size, limits.EDGES, f"{what} for a network to run on", "The collection")

@@ -19,7 +19,7 @@ _MOST_TERMS = 8
 
 
 def rounded(value: Decimal | float, digits: int = 5) -> str:
-    """To so many significant digits, keeping every digit before the point below a billion."""
+    """The value to so many significant digits. Below a billion, all whole digits are kept."""
     value = Decimal(value)
     if not value:
         return "0"
@@ -31,7 +31,7 @@ def rounded(value: Decimal | float, digits: int = 5) -> str:
 
 
 def brief(value: Real) -> str:
-    """Exact if that is short, and otherwise rounded."""
+    """The value as text: exact if that is short, and otherwise rounded."""
     if not isinstance(value, int | Fraction):
         return rounded(reals.decimal(value), 6)
     if max(value.numerator.bit_length(), value.denominator.bit_length()) < 60:
@@ -69,7 +69,7 @@ def steps(text: str, values: Sequence[Number]) -> tuple[str, ...]:
 
 
 def working(text: str, values: Sequence[Number]) -> str:
-    """The same on one line."""
+    """The `steps` on one line."""
     return "; ".join(steps(text, values))
 
 
@@ -91,7 +91,7 @@ def _spelled(call: Node, values: Sequence[Number], known: dict[Node, str]) -> st
 
 
 def scaler_working(text: str, degree: int, delta: float) -> str:
-    """As TeX."""
+    """A scaler's formula with this degree and δ filled in, and its value, as TeX."""
     chosen, value = scaler(text), rounded(factor(text, degree, delta))
     if chosen.alpha is None:
         return f"S({degree}) = {chosen.tex} = {value}"

@@ -48,7 +48,10 @@ def collisions(
     when both parts are.
     """
     groups = defaultdict(list)
-    for own in NEIGHBOURHOODS:
-        p, beyond = combined(own, epsilon, one_hot), combined(own, epsilon + root_two, one_hot)
-        groups[p, tuple(b - a for a, b in zip(p, beyond, strict=True))].append(own)
+    for neighbourhood in NEIGHBOURHOODS:
+        p, beyond = (
+            combined(neighbourhood, epsilon, one_hot),
+            combined(neighbourhood, epsilon + root_two, one_hot),
+        )
+        groups[p, tuple(b - a for a, b in zip(p, beyond, strict=True))].append(neighbourhood)
     return [pair for group in groups.values() for pair in combinations(group, 2)]

@@ -79,12 +79,12 @@ def median(x: Tensor, segments: Segments) -> Tensor:
 
 
 def var(x: Tensor, segments: Segments) -> Tensor:
-    """Deviations sum to 0, so no gradient passes through the mean."""
+    """The population variance. Deviations sum to 0, so no gradient passes through the mean."""
     return segments.mean(subtract(x, segments.to_arcs(segments.mean(x.detach()))).square())
 
 
 def std(x: Tensor, segments: Segments) -> Tensor:
-    """The PNA paper's E[x^2] - E[x]^2 is the same variance, but cancels badly."""
+    """The std with PNA's epsilon. The paper's E[x^2] - E[x]^2 is equal, but cancels badly."""
     variance = segments.mean((x - segments.to_arcs(segments.mean(x.detach()))).square())
     return segments.zero_where_empty((variance + 1e-5).sqrt())
 
@@ -106,14 +106,14 @@ def moment(x: Tensor, segments: Segments, order: int) -> Tensor:
 
 
 def logsumexp(x: Tensor, segments: Segments) -> Tensor:
-    """The largest message is taken off first, so that no power overflows."""
+    """log(sum(exp(x))). The largest message is taken off first, so that no power overflows."""
     largest = segments.max(x.detach())
     powers = segments.sum((x - segments.to_arcs(largest)).exp())
     return add(largest, powers.clamp(min=1).log())
 
 
 def softmax(x: Tensor, segments: Segments, t: Tensor) -> Tensor:
-    """The largest score is taken off first, so that no power overflows."""
+    """The mean weighted by exp(t * x), shifted by the largest score against overflow."""
     scores = t * x
     powers = (scores - segments.to_arcs(segments.max(scores.detach()))).exp()
     return total(x * powers, segments) / segments.sum(powers).clamp(min=1)

@@ -45,7 +45,7 @@ def text(tree: Node, known: Callable[[Node], str | None] = lambda node: None) ->
 
 
 def settings(call: Node) -> list[str]:
-    """Such as ["t=3", "learn=True"]. A fixed parameter at its default is left out."""
+    """A call's keywords, such as ["t=3", "learn=True"], without a fixed default."""
     parameter = BUILT_IN[call.kind].parameter if call.kind in BUILT_IN else None
     if not parameter or (call.value == parameter.default and not call.learn):
         return []

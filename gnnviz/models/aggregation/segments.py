@@ -27,13 +27,13 @@ class Segments:
         )
 
     def divisors(self, like: Tensor) -> Tensor:
-        """The same, with 1 in the place of 0."""
+        """The degrees as `counts` gives them, with 1 in the place of 0."""
         return self.kept(
             ("divisor", like.dtype, like.dim()), lambda: self.counts(like).clamp(min=1)
         )
 
     def kept(self, key: Hashable, make: Callable[[], Tensor]) -> Tensor:
-        """What depends on the degrees alone is made once, for all the layers."""
+        """The cached result of `make`. What depends on the degrees alone serves all layers."""
         if key not in self._kept:
             self._kept[key] = make()
         return self._kept[key]
@@ -43,7 +43,10 @@ class Segments:
         return self.degree.cumsum(0) - self.degree
 
     def zero_where_empty(self, rows: Tensor) -> Tensor:
-        """Listing the nodes of degree 0 saves a pass on the CPU, and would make a GPU wait."""
+        """The rows, with 0 for each node of degree 0.
+
+        Listing the nodes of degree 0 saves a pass on the CPU, and would make a GPU wait.
+        """
         if not rows.is_cpu:
             return rows.masked_fill(self.counts(rows) == 0, 0)
         empty = self.kept("empty", lambda: (self.degree == 0).nonzero().view(-1))
@@ -93,7 +96,7 @@ class Segments:
         return rows.index_select(0, self.index)
 
     def softmax(self, scores: Tensor) -> Tensor:
-        """Among each node's arcs. Its largest score is taken off first, so that none overflows."""
+        """The softmax among each node's arcs, shifted by their largest score against overflow."""
         powers = (scores - self.to_arcs(self.max(scores.detach()))).exp()
         return powers / self.to_arcs(self.sum(powers))
 

@@ -86,7 +86,7 @@ def agreement(a: Scaled, b: Scaled) -> float | None:
 
 
 def joint_agreement(left: Sequence[Scaled], right: Sequence[Scaled]) -> float | None:
-    """The same for two vectors: the least agreement of any entry."""
+    """The digits to which two vectors agree: the least `agreement` of any entry."""
     least = EXACT
     for a, b in zip(left, right, strict=True):
         if (digits := agreement(a, b)) is None:
@@ -140,7 +140,7 @@ def row(
 def outcomes(
     multisets: Sequence[Columns], text: str, scalers: Sequence[str], delta: float
 ) -> dict[str, list[Cell] | UndefinedError]:
-    """The same, with the error in place of the cells of each scaler that fails."""
+    """For each scaler, one cell a multiset, or the error if any has no value."""
     chosen, budget = aggregator(text), Budget()
 
     @cache
@@ -178,5 +178,5 @@ def outcomes(
 
 
 def in_words(digits: int | None) -> str:
-    """Such as "tie" or "tie to 50 digits"."""
+    """A tie in words: "tie", or such as "tie to 50 digits"."""
     return "tie" if digits is None else f"tie to {digits} digits"

@@ -51,7 +51,10 @@ def number(text: str) -> Fraction:
 
 
 def parse(text: str, kind: Kind) -> Multiset:
-    """Elements are separated by commas or spaces, and a vector stands in brackets."""
+    """The multiset in this text.
+
+    Elements are separated by commas or spaces, and a vector stands in brackets.
+    """
     if kind == "vectors":
         if stray := _words(_VECTOR.sub(" ", text)):
             raise InputError(
@@ -103,7 +106,7 @@ def alphabet(multisets: Sequence[Multiset]) -> list[Element]:
 
 
 def columns(multisets: Sequence[Multiset]) -> list[Columns]:
-    """One encoding for all the multisets."""
+    """The multisets as columns of numbers, all in one encoding."""
     elements = alphabet(multisets)
     if elements and isinstance(elements[0], str):
         limits.check(len(elements), limits.MULTISET_WIDTH, "different labels", "The comparison")

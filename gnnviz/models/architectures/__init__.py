@@ -53,13 +53,13 @@ def presets(*names: str) -> tuple[ModelSpec, ...]:
 
 
 def distinct_titles(specs: Sequence[ModelSpec | TrainedSpec]) -> list[str]:
-    """Their titles, with its place from 1 after each that another model shares."""
+    """The models' titles. A title that two share gets each model's place, from 1, after it."""
     titles = [spec.title for spec in specs]
     return [t if titles.count(t) == 1 else f"{t} ({i})" for i, t in enumerate(titles, 1)]
 
 
 def listed_titles(titles: Sequence[str]) -> str:
-    """A title with a comma would read as two, so it is quoted."""
+    """The titles as a list in words. One with a comma is quoted, so that it reads as one."""
     return listed([f"“{title}”" if "," in title else title for title in titles])
 
 

@@ -25,7 +25,9 @@ class Exported:
 
 
 class Source(NamedTuple):
-    """`layer` defines `layer(k, x, edge_index, edge_attr)`. It must ask `weights_of(k)` for its
+    """An architecture's part of the exported script.
+
+    `layer` defines `layer(k, x, edge_index, edge_attr)`. It must ask `weights_of(k)` for its
     linear maps and norms in the order in which the torch layer holds them.
 
     `ideal` defines `ideal_signature`, where the script's usual one would not do.

@@ -135,7 +135,7 @@ class ModelSpec(metaclass=_ByFamily):
         raise NotImplementedError
 
     def sizes(self) -> list[str]:
-        """Words for those of its SIZES that are not the usual ones."""
+        """Words such as "4 heads" for each of its SIZES that is not at its default."""
         return []
 
     def keeps_one_direction(self, reads_edges: bool) -> bool:
@@ -144,7 +144,7 @@ class ModelSpec(metaclass=_ByFamily):
         return False
 
     def with_option(self, field: str, value: Any) -> Self:
-        """With one option changed, and any that depend on it."""
+        """A copy with one option changed, and any that depend on it."""
         return replace(self, **{field: value})
 
     # What follows from that.
@@ -167,7 +167,7 @@ class ModelSpec(metaclass=_ByFamily):
 
     @property
     def preset(self) -> str | None:
-        """The preset that this is, its sizes and readout aside."""
+        """The name of the preset that this equals apart from its sizes and readout, if any."""
         usual = {field.name: field.default for field in fields(self)}
         free = ("width", "readout", "readout_layers", *self.SIZES)
         plain = vars(self) | {name: usual[name] for name in free}
@@ -179,9 +179,12 @@ class ModelSpec(metaclass=_ByFamily):
         """A short name for people, with whatever differs from the preset."""
         key = self.preset
         words = [part(self.family, "spec").PRESETS[key][0] if key else self.name(), *self.sizes()]
-        words += [f"width {self.width}"] * (self.width != ModelSpec.width)
-        words += [f"{self.readout} readout"] * (self.readout != "sum")
-        words += ["last layer"] * (self.readout_layers == "last")
+        if self.width != ModelSpec.width:
+            words.append(f"width {self.width}")
+        if self.readout != "sum":
+            words.append(f"{self.readout} readout")
+        if self.readout_layers == "last":
+            words.append("last layer")
         return ", ".join(words)
 
     @property
@@ -214,7 +217,7 @@ class ModelSpec(metaclass=_ByFamily):
             raise InputError(f"A width of {self.width} does not split into {count} {field}.")
 
     def shares(self) -> dict[int, str]:
-        """The numbers that can."""
+        """The numbers of towers or heads that share the width equally."""
         return {n: str(n) for n in range(1, self.width + 1) if self.width % n == 0}
 
 

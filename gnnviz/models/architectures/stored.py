@@ -37,7 +37,7 @@ def _model(stored: object) -> ModelSpec | TrainedSpec:
 
 
 def briefly(model: ModelSpec | TrainedSpec) -> dict[str, Any]:
-    """Without the fields that are at their defaults, which therefore can never change."""
+    """The spec without the fields that are at their defaults, which must never change."""
     spec = model.untrained
     changed = {f.name: value for f in fields(spec) if (value := getattr(spec, f.name)) != f.default}
     return changed | ({"weights": model.weights} if isinstance(model, TrainedSpec) else {})

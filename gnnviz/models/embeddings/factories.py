@@ -15,7 +15,7 @@ _WIDTH, _DEPTH = 32, 3
 
 
 def built(given: Any, batch: Batch, seed: int) -> tuple[nn.Module, list[str]]:
-    """With the seed's weights, and a note on any arguments that were filled in by their names."""
+    """The module with the seed's weights, and a note on any arguments filled in by their names."""
     if isinstance(given, nn.Module):
         return given, []
     name = getattr(given, "__name__", type(given).__name__)
@@ -31,15 +31,18 @@ def built(given: Any, batch: Batch, seed: int) -> tuple[nn.Module, list[str]]:
         r"dropout(_(p|rate))?|drop_ratio": 0.0,
     }
     chosen = {}
-    for own in inspect.signature(given).parameters.values():
-        if own.default is own.empty and own.kind not in (own.VAR_POSITIONAL, own.VAR_KEYWORD):
-            fits = [value for names, value in usual.items() if re.fullmatch(names, own.name)]
+    for parameter in inspect.signature(given).parameters.values():
+        if parameter.default is parameter.empty and parameter.kind not in (
+            parameter.VAR_POSITIONAL,
+            parameter.VAR_KEYWORD,
+        ):
+            fits = [value for names, value in usual.items() if re.fullmatch(names, parameter.name)]
             if not fits:
                 raise InputError(
-                    f"{name} needs an argument {quoted(own.name)}. Give a torch module, or a class "
-                    f"or function that makes one, such as: def make(): return {name}(...)"
+                    f"{name} needs an argument {quoted(parameter.name)}. Give a torch module, or "
+                    f"a class or function that makes one, such as: def make(): return {name}(...)"
                 )
-            chosen[own.name] = fits[0]
+            chosen[parameter.name] = fits[0]
     try:
         with private_randomness(seed):
             module = given(**chosen)
@@ -48,4 +51,4 @@ def built(given: Any, batch: Batch, seed: int) -> tuple[nn.Module, list[str]]:
     if not isinstance(module, nn.Module):
         raise InputError(f"{name} gives a {type(module).__name__}, not a torch module.")
     arguments = ", ".join(f"{key}={value}" for key, value in chosen.items())
-    return module, [f"Built as {name}({arguments})."] * bool(chosen)
+    return module, [f"Built as {name}({arguments})."] if chosen else []

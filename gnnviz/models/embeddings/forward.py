@@ -59,7 +59,7 @@ class Weights(Protocol):
 
     @property
     def delta(self) -> float | None:
-        """None for the batch's own."""
+        """The δ of the scalers, or None to take it from the batch."""
 
     def rows(self, batch: Batch) -> Floats:
         """The input for each of the batch's distinct features."""
@@ -67,7 +67,7 @@ class Weights(Protocol):
     def edge_rows(self, batch: Batch) -> Floats | None: ...
 
     def layer(self, number: int, h: torch.Tensor, graph: Adjacency, /) -> Layer:
-        """For these arguments and on their device, in float64 and in eval mode."""
+        """The layer for these arguments, on their device, in float64 and in eval mode."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class ForwardPass:
 def run(
     batch: Batch, spec: ModelSpec, depth: int, seed: int = 0, device: str = "auto"
 ) -> ForwardPass:
-    """With random weights."""
+    """A forward pass with the seed's random weights."""
     limits.check_whole(seed, 0, limits.SEED, "The seed")
     return run_with(batch, Seeded(spec, seed), depth, device)
 
@@ -206,7 +206,10 @@ def _arc_order(batch: Batch, level: Level) -> Ints:
 
 
 def _scales(batch: Batch, previous: Level, output: Floats) -> Floats:
-    """A row's own size, unless its inputs cancelled: then what is left may be all noise."""
+    """The size against which each row's rounding noise is judged.
+
+    A row's own size, unless its inputs cancelled: then what is left may be all noise.
+    """
     inputs = previous.scales[previous.classes]
     np.maximum.at(inputs, batch.arcs.target, inputs[batch.arcs.source])
     return np.maximum(row_scales(output), CANCELLATION * inputs)

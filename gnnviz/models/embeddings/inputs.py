@@ -10,13 +10,13 @@ from gnnviz.models.embeddings.forward import ForwardPass, Level
 
 
 class Scaling(NamedTuple):
-    """One of each for every input column."""
+    """The shift and the divisor that a network applies to each input column."""
 
     shifts: Floats
     divisors: Floats
 
     def spelled(self, name: str) -> list[str]:
-        """Such as "h0 / 512", for each column that is changed. `name` has {} for its number."""
+        """Words such as "h0 / 512" for each changed column. `name` has {} for its number."""
         terms = []
         for i, (shift, divisor) in enumerate(zip(*self, strict=True)):
             term = name.format(i)

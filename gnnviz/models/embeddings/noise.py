@@ -38,7 +38,10 @@ Rows = tuple[Floats, Floats]  # one a node, and one a graph; either may have no 
 
 @dataclass(frozen=True, eq=False)
 class Examined:
-    """Where the module gives no rows for nodes, each node has its graph's."""
+    """What a module's runs on a batch show.
+
+    Where the module gives no rows for nodes, each node has its graph's.
+    """
 
     inputs: Floats  # one row a node
     embeddings: Floats
@@ -61,7 +64,7 @@ class _Measured:
 
 @contextmanager
 def _prints_to_standard_error() -> Iterator[None]:
-    """A module's own `print` must not spoil a command's JSON."""
+    """Send the module's prints to standard error, so that they do not spoil a command's JSON."""
     with redirect_stdout(sys.stderr):
         yield
 
@@ -126,7 +129,7 @@ def examine(
             "training. To be sure, give PyG graphs with the x that it was trained on."
         )
     if blind:
-        given_them = call.edge_attr or (call.edge_weight and call.edge_weight.own)
+        given_them = call.edge_attr or (call.edge_weight and call.edge_weight.given)
         notes.append(f"The model {'ignores' if given_them else 'is not given'} the edge labels.")
     if (of_nodes.magnified or of_graphs.magnified) and not fault:
         notes.append("It magnifies rounding noise, so small differences are not counted.")
@@ -150,7 +153,7 @@ def _blind(call: Call, batch: Batch, sample: Ints) -> bool:
     swapped: dict[str, Any] = {
         role: replace(form, table=np.roll(form.table, 1, axis=0))
         for role, form in forms.items()
-        if form and form.own
+        if form and form.given
     }
     if not swapped or any(len(form.table) < 2 for form in swapped.values()):
         return not swapped
@@ -160,7 +163,11 @@ def _blind(call: Call, batch: Batch, sample: Ints) -> bool:
 
 
 def _measure(runs: Sequence[Floats], starts: Ints) -> _Measured:
-    """From the rows as they are, again, jittered and renumbered. Graphs begin at `starts`."""
+    """The noise in a module's rows, and what causes it.
+
+    `runs` holds the rows of a plain, a repeated, a jittered and the renumbered passes. The graphs
+    begin at `starts`.
+    """
     out, again, jittered, *renumbered = runs
 
     def largest(rows: Floats) -> Floats:

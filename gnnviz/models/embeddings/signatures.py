@@ -37,15 +37,15 @@ _MOST_WIDTHS, _MOST_PROBED = 6, 12
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """An input: a row for each distinct feature, and the words for it."""
+    """One form of a module's input: a row for each distinct feature, and its description."""
 
     table: Floats | Ints
     words: str
-    own: bool = True  # if not, it is one row for all, since the graphs have no such feature
+    given: bool = True  # if not, it is one row for all, since the graphs have no such feature
     ranked: bool = False  # a label's column or number depends on which other labels there are
 
     def at(self, codes: Ints | None, count: int) -> Floats | Ints:
-        return self.table[codes if self.own and codes is not None else np.zeros(count, np.int64)]
+        return self.table[codes if self.given and codes is not None else np.zeros(count, np.int64)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,8 @@ class Call:
             read = f"output{self.of_nodes}, one row a node, is summed over each graph"
         else:
             read = f"output{self.of_graphs} has one row a graph"
-            read += f", and output{self.of_nodes} one a node" * (self.of_nodes is not None)
+            if self.of_nodes is not None:
+                read += f", and output{self.of_nodes} one a node"
         return f"Called as {self.spelled}, in eval mode: {inputs}. Its {read}."
 
     def outputs(
@@ -134,7 +135,7 @@ class Call:
 
 
 def work_out(model: UserModule, batch: Batch, graph: int) -> Call:
-    """The first way that works on this graph of the batch."""
+    """The first way to call the module that works on this graph of the batch."""
     faults, working = list[tuple[Call, InputError]](), list[Call]()
     for call in _candidates(model, batch):
         if working and (call.x is working[-1].x or call.positional != working[0].positional):
@@ -147,9 +148,11 @@ def work_out(model: UserModule, batch: Batch, graph: int) -> Call:
             break
     if working:
         # An embedding table accepts nearly any shape, but only one lets it see every label.
-        return max(working, key=lambda own: _labels_seen(own, batch)) if working[1:] else working[0]
+        return (
+            max(working, key=lambda call: _labels_seen(call, batch)) if working[1:] else working[0]
+        )
     # A fault that remains in the form that it declares says more than one about shapes.
-    call, fault = min(faults, key=lambda own: not _as_declared(own[0]))
+    call, fault = min(faults, key=lambda failure: not _as_declared(failure[0]))
     declared, width = model.widths[:1], batch.features.rows().shape[1]
     narrow = ""
     if declared and declared[0] < width and not model.tables:
@@ -184,7 +187,9 @@ def _signatures(model: UserModule) -> list[tuple[tuple[str, ...], dict[str, str]
     }
     needed = [p for p in listed if p.default is p.empty]
     if len(needed) <= 1 and "edge_index" not in roles.values():
-        single = [*[("x", "edge_index")] * (len(parameters) > 1), ("data",), ("x",)]
+        single: list[tuple[str, ...]] = [("data",), ("x",)]
+        if len(parameters) > 1:
+            single.insert(0, ("x", "edge_index"))
         return [(way, {}, set()) for way in single]
     for p, role in zip(listed, ("x", "edge_index"), strict=False):
         if role not in roles.values():  # whatever they are called, these two come first
@@ -208,7 +213,7 @@ def _candidates(model: UserModule, batch: Batch) -> Iterator[Call]:
         attributes: list[Form | None] = [None]
         if "edge_attr" in taken:
             forms = list(_forms(without_weight, model, model.edge_widths))
-            without = attributes * ("edge_attr" not in needed)
+            without = [] if "edge_attr" in needed else attributes
             attributes = [*forms, *without] if labels else [*without, *forms]
         weight = None
         if (
@@ -219,7 +224,7 @@ def _candidates(model: UserModule, batch: Batch) -> Iterator[Call]:
         ):
             weight = Form(amounts[:, -1], f"the numbers {quoted(labels.name.split(',')[-1])}")
         elif "edge_weight" in needed:
-            weight = Form(np.ones(1), "all ones", own=False)
+            weight = Form(np.ones(1), "all ones", given=False)
         for x, attribute in product(_forms(batch.features, model, model.widths), attributes):
             absent = {"edge_attr": not attribute, "edge_weight": not weight}
             given = {name: role for name, role in named.items() if not absent.get(role)}
@@ -227,41 +232,41 @@ def _candidates(model: UserModule, batch: Batch) -> Iterator[Call]:
 
 
 def _forms(encoding: Encoding | None, model: UserModule, widths: list[int]) -> Iterator[Form]:
-    """As it is, then padded to each width that the model declares, then as whole numbers."""
+    """The forms to try: as it is, padded to each width that the model declares, whole numbers."""
     constant = not encoding or encoding.name == UNIFORM
     table = _table(encoding) if encoding else np.ones((1, 1))
-    own = table.shape[1]
+    columns = table.shape[1]
     what = "ones"
     if encoding and not constant:
         what = f"the numbers {quoted(encoding.name)}"
         if not encoding.numeric:
             what = f"the one-hot labels {quoted(encoding.name)} ({_key(encoding.values)})"
     labels = bool(encoding and not constant and not encoding.numeric)
-    yield Form(table, f"{what}, in {counted(own, 'column')}", not constant, labels)
+    yield Form(table, f"{what}, in {counted(columns, 'column')}", not constant, labels)
     codes = [v for v in encoding.values if type(v) is int and v >= 0] if encoding else []
-    for width in [width for width in widths if width > own][:_MOST_WIDTHS]:
+    for width in [width for width in widths if width > columns][:_MOST_WIDTHS]:
         if encoding and labels and len(codes) == len(table) and max(codes) < width:
             placed = f"the one-hot labels {quoted(encoding.name)}, with label k in column k"
             yield Form(np.eye(width)[codes], f"{placed} of {width}")
             continue
-        wider = np.pad(table, ((0, 0), (0, width - own)), constant_values=float(constant))
+        wider = np.pad(table, ((0, 0), (0, width - columns)), constant_values=float(constant))
         padded = f"in {width} columns" if constant else f"with zeros that fill {width} columns"
         yield Form(wider, f"{what}, {padded}", not constant, labels)
     if whole := _whole(None if constant else encoding):
         numbers, what = whole.table, whole.words
         if numbers.shape[1] == 1:
-            yield replace(whole, table=numbers[:, 0], own=not constant)
+            yield replace(whole, table=numbers[:, 0], given=not constant)
         for width in range(numbers.shape[1], max(numbers.shape[1], model.tables) + 1):
             wider = np.pad(numbers, ((0, 0), (0, width - numbers.shape[1])))
             yield Form(wider, f"{what}, in {counted(width, 'column')}", not constant, whole.ranked)
 
 
 def _table(features: Encoding) -> Floats:
-    """Numbers are passed as they are."""
+    """A row for each distinct feature: labels one-hot, and numbers unscaled."""
     if not features.numeric:
         return features.rows()
-    own = [_table(features.own)[features.own.codes]] if features.own else []
-    return np.hstack([*own, np.array(features.values, float)])
+    label_columns = [_table(features.own)[features.own.codes]] if features.own else []
+    return np.hstack([*label_columns, np.array(features.values, float)])
 
 
 def _whole(encoding: Encoding | None) -> Form | None:
@@ -285,11 +290,11 @@ def _whole(encoding: Encoding | None) -> Form | None:
 
 def _key(labels: Sequence[Value]) -> str:
     named = (f"{show(label) or 'none'} = {i}" for i, label in enumerate(labels[:_MOST_PROBED]))
-    return ", ".join(named) + ", …" * (len(labels) > _MOST_PROBED)
+    return ", ".join(named) + (", …" if len(labels) > _MOST_PROBED else "")
 
 
 def _with_outputs(call: Call, batch: Batch, graph: int) -> Call:
-    """Which rows are whose shows in how they grow when the graph is given twice."""
+    """The call, with its outputs for nodes and for graphs found by giving it the graph twice."""
     nodes, once = int(np.diff(batch.offsets)[graph]), call.outputs(batch, np.array([graph]))
     try:
         twice = call.outputs(batch, np.array([graph, graph]))
@@ -304,14 +309,16 @@ def _with_outputs(call: Call, batch: Batch, graph: int) -> Call:
         elif other is not None and doubled and other.shape[:1] == (2,):
             of_graphs.append((0, place))
         elif other is None or other.shape == out.shape:  # it pools all that it is given
-            of_graphs += [(1, place)] * bool(out.dim() or len(once) == 1)  # beside others, a loss
+            is_loss = not out.dim() and len(once) > 1  # one number, beside other outputs
+            if not is_loss:
+                of_graphs.append((1, place))
     if not of_nodes and not of_graphs:
         shapes = ", ".join(str(tuple(out.shape)) for out in once.values())
         got = f"shape {shapes}" if shapes else "no tensor"
         raise InputError(
             f"for {counted(nodes, 'node')} it gave {got}, not a row a node or a graph."
         )
-    alone, pooled = min(of_graphs, key=lambda own: own[0], default=(not twice, None))
+    alone, pooled = min(of_graphs, key=lambda output: output[0], default=(not twice, None))
     return replace(call, of_nodes=next(iter(of_nodes), None), of_graphs=pooled, batches=not alone)
 
 
@@ -327,6 +334,6 @@ def _labels_seen(call: Call, batch: Batch) -> int:
     )
     try:
         rows = (call.rows(edges, graph) for graph in np.arange(edges.graph_count)[:, None])
-        return len({b"".join(table.tobytes() for table in own) for own in rows})
+        return len({b"".join(table.tobytes() for table in tables) for tables in rows})
     except InputError:
         return 0

@@ -54,7 +54,7 @@ class Trace:
 
 
 def trace(done: ForwardPass, number: int, nodes: Sequence[int]) -> Trace:
-    """Of layer `number`, from 1."""
+    """The values on the way through layer `number`, from 1, for the chosen nodes."""
     before, chosen = done.levels[number - 1], list(nodes)
     layer, h, graph = layer_inputs(done.batch, done.weights, number, before, CPU)
     with torch.no_grad():

@@ -32,7 +32,7 @@ _CELLS = 250_000  # pairs of nodes: more graphs than this are taken a few groups
 
 @dataclass(frozen=True, eq=False)
 class FwlResult:
-    """From round 0 to the stable round.
+    """2-FWL's classes, from round 0 to the stable round.
 
     Attributes:
         node_classes: The colour of (v, v) for each node v of the batch, numbered without gaps.
@@ -60,10 +60,10 @@ def column(
     classes = -1
     while classes < (classes := max(map(class_count, stacks), default=0)):
         diagonals = [stack.diagonal(axis1=1, axis2=2).ravel() for stack in stacks]
-        own = _ranked(np.concatenate(diagonals or [np.zeros(0, np.int64)]))
-        result.node_classes.append(own)
+        node_classes = _ranked(np.concatenate(diagonals or [np.zeros(0, np.int64)]))
+        result.node_classes.append(node_classes)
         if nodes:
-            result.apart.append(bool(own[nodes[0]] != own[nodes[1]]))
+            result.apart.append(bool(node_classes[nodes[0]] != node_classes[nodes[1]]))
         elif len(present) == 2:
             result.apart.append(not alike or bool(_histogram_classes(stacks[0]).any()))
         used = 0
@@ -171,7 +171,7 @@ def _splits(stack: Ints, classes: Ints, cancelled: Cancelled) -> Iterator[tuple[
 
 
 def atoms(batch: Batch, stacks: list[Ints]) -> list[Ints]:
-    """Round 0, on one palette. Each stack lists graphs of one size."""
+    """The pairs' colours in round 0, numbered in common. Each stack holds graphs of one size."""
     (source, target, joined), codes = _joined_pairs(batch), batch.features.codes
     kinds = 2 + class_count(joined)
     result = []
@@ -184,8 +184,10 @@ def atoms(batch: Batch, stacks: list[Ints]) -> list[Ints]:
         g = place[batch.graph_of[source[inside]]]
         relation = np.tile(np.eye(n, dtype=np.int64), (len(graphs), 1, 1))
         relation[g, source[inside] - starts[g], target[inside] - starts[g]] = 2 + joined[inside]
-        own = codes[starts[:, None] + np.arange(n)]
-        result.append((own[:, :, None] * class_count(codes) + own[:, None, :]) * kinds + relation)
+        features = codes[starts[:, None] + np.arange(n)]
+        result.append(
+            (features[:, :, None] * class_count(codes) + features[:, None, :]) * kinds + relation
+        )
     palette = np.unique(np.concatenate([stack.ravel() for stack in result] or [codes]))
     return [np.searchsorted(palette, stack) for stack in result]
 
@@ -212,12 +214,12 @@ def _edges(batch: Batch) -> Ints:
 
 
 def _lots(graphs: Ints, classes: Ints, sizes: Ints) -> Iterator[Ints]:
-    """Whole classes of graphs of one size, about _CELLS pairs of nodes at a time."""
+    """The graphs in groups of one size: whole classes, about _CELLS pairs of nodes at a time."""
     for n in np.unique(sizes[graphs]).tolist():
-        own = graphs[sizes[graphs] == n]
-        own = own[np.argsort(classes[own], kind="stable")]
-        lot = np.searchsorted(classes[own], classes[own]) * n * n // _CELLS
-        yield from np.split(own, np.flatnonzero(np.diff(lot)) + 1)
+        members = graphs[sizes[graphs] == n]
+        members = members[np.argsort(classes[members], kind="stable")]
+        lot = np.searchsorted(classes[members], classes[members]) * n * n // _CELLS
+        yield from np.split(members, np.flatnonzero(np.diff(lot)) + 1)
 
 
 def _histogram_classes(stack: Ints) -> Ints:

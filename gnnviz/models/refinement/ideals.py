@@ -34,7 +34,7 @@ class Ideal:
         seen = self.captures.name.lower()
         if not self.centre:
             return f"the {seen} of classes around a node, its own mixed in"
-        centre = "a node's own class" + ", its degree" * self.degree
+        centre = "a node's own class, its degree" if self.degree else "a node's own class"
         around = "classes around it, its own included" if self.loops else "its neighbours' classes"
         return f"{centre} and the {seen} of {around}"
 
@@ -44,7 +44,7 @@ class Ideal:
         return common_refinement(ways) if ways[1:] else ways[0]
 
     def gather(self, colours: Ints, arcs: Arcs) -> Ints:
-        """The same, from arcs that are all aggregated together."""
+        """The colours after one round, from arcs that are all aggregated together."""
         n = len(colours)
         if self.drops_loops:
             arcs = arcs.without_loops()

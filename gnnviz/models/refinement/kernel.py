@@ -27,7 +27,7 @@ def graph_classes(batch: Batch, colours: Ints, captures: Capture = Capture.MULTI
 
 
 def subtree_kernel(batch: Batch, wl: Refinement, rounds: int) -> Ints:
-    """Shape (graphs, graphs), over rounds 0 to `rounds`."""
+    """The WL subtree kernel over rounds 0 to `rounds`, of shape (graphs, graphs)."""
     from scipy.sparse import csr_array
 
     kernel = np.zeros((batch.graph_count, batch.graph_count), np.int64)

@@ -37,13 +37,16 @@ def rank_signatures(heads: Ints, items: Ints, lengths: Ints) -> Ints:
         rows = np.empty((len(owners), length + 1), dtype)
         rows[:, 0] = heads[owners]
         rows[:, 1:] = items[starts[owners, None] + np.arange(length)]
-        ranks[owners] = used + (own := _rank_rows(rows))
-        used += class_count(own)
+        ranks[owners] = used + (row_ranks := _rank_rows(rows))
+        used += class_count(row_ranks)
     return ranks
 
 
 def _rank_rows(rows: NDArray[Any]) -> Ints:
-    """Late in refinement few classes still split, so only the rows of those are sorted."""
+    """Equal numbers for equal rows.
+
+    Late in refinement few classes still split, so only the rows of those are sorted.
+    """
     heads = rows[:, 0].astype(np.int64)
     if len(rows) < _MANY_ROWS or not len(rows) / 50 < heads.max() < 50 * len(rows):
         return _sort_rows(rows)
@@ -61,7 +64,10 @@ def _rank_rows(rows: NDArray[Any]) -> Ints:
 
 
 def _sort_rows(rows: NDArray[Any]) -> Ints:
-    """Numbers sort faster still, so a row is compared by its first 8 bytes where they suffice."""
+    """Equal numbers for equal rows, found by sorting all the rows.
+
+    Whole numbers sort fastest, so a row is compared by its first 8 bytes where they suffice.
+    """
     size = rows[0].nbytes
     if len(rows) > _FEW_ROWS:
         first = np.zeros((len(rows), 8), np.uint8)
@@ -73,7 +79,7 @@ def _sort_rows(rows: NDArray[Any]) -> Ints:
 
 
 def common_refinement(colourings: Sequence[Ints]) -> Ints:
-    """Equal where every colouring is."""
+    """The coarsest classes that refine every one of the colourings."""
     first, *others = colourings
     items = np.array(others, np.int64).T.ravel()
     return rank_signatures(first, items, np.full(len(first), len(others)))

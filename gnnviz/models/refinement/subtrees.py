@@ -24,7 +24,7 @@ class Subtree:
 
 @dataclass(frozen=True)
 class Difference:
-    """Where one tree parts from another. Empty if it never does."""
+    """Where one node's tree first differs from another's. Empty if it never does."""
 
     path: Walk = ()  # down to the parent of the difference
     unmatched: frozenset[Walk] = frozenset()
@@ -111,10 +111,10 @@ def _unmatched(batch: Batch, wl: Refinement, u: int, v: int, k: int) -> list[lis
     """The arcs into u, and those into v, left over once equal items are paired off."""
     sides = [{int(a): _item(batch, wl, a, k) for a in batch.arcs_into(node)} for node in (u, v)]
     left_over = []
-    for own, other in (sides, sides[::-1]):
+    for side, other in (sides, sides[::-1]):
         available = Counter(other.values())
         arcs = []
-        for arc, item in own.items():
+        for arc, item in side.items():
             available[item] -= 1
             if available[item] < 0:
                 arcs.append(arc)

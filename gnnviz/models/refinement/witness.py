@@ -30,7 +30,10 @@ class Witness:
 def witness(
     batch: Batch, nodes: tuple[int, int] | None, cancelled: Cancelled = never
 ) -> Witness | None:
-    """None if they never differ, or do from the start, or lie in graphs of different sizes."""
+    """What lets 2-FWL tell two nodes or graphs apart.
+
+    None if they never differ, or do from the start, or lie in graphs of different sizes.
+    """
     present = np.flatnonzero(sizes := np.diff(batch.offsets))
     if nodes:
         present = np.unique(batch.graph_of[list(nodes)])
@@ -43,7 +46,9 @@ def witness(
         for v in nodes or ()
     ]
     while True:
-        counts = np.array([np.bincount(own.ravel(), minlength=class_count(now)) for own in now])
+        counts = np.array(
+            [np.bincount(colours.ravel(), minlength=class_count(now)) for colours in now]
+        )
         if now[chosen[0]] != now[chosen[1]] if nodes else (counts[0] != counts[-1]).any():
             break
         if before is not None and class_count(before) == class_count(now):
@@ -62,16 +67,16 @@ def witness(
         list(zip(before[g, u].tolist(), before[g, :, v].tolist(), strict=True))
         for g, u, v in chosen
     ]
-    tallies = [Counter(own) for own in seen]
-    differing = [item for own in seen for item in own if tallies[0][item] != tallies[1][item]]
+    tallies = [Counter(thirds) for thirds in seen]
+    differing = [item for thirds in seen for item in thirds if tallies[0][item] != tallies[1][item]]
     item = min(differing, key=lambda item: tallies[0][item] + tallies[1][item])
     starts = [int(batch.offsets[present[g]]) for g, _, _ in chosen]
     return Witness(
         k,
         tuple((start + u, start + v) for start, (_, u, v) in zip(starts, chosen, strict=True)),
         tuple(
-            tuple(start + w for w in range(n) if own[w] == item)
-            for start, own in zip(starts, seen, strict=True)
+            tuple(start + w for w in range(n) if thirds[w] == item)
+            for start, thirds in zip(starts, seen, strict=True)
         ),
         tuple(counts[:, now[chosen[0]]].tolist()),
     )

@@ -21,10 +21,13 @@ class Spread:
 
 
 def spread(
-    graph: Graph, start: Floats, aggregator: str, scaler: str, steps: int, own: bool
+    graph: Graph, start: Floats, aggregator: str, scaler: str, steps: int, include_self: bool
 ) -> Spread:
-    """x(v) ← S(d)·aggregate of x over v's neighbours, who with `own` include v itself."""
-    loops = np.arange(len(graph) * own).repeat(2).reshape(-1, 2)
+    """Each node's value after `steps` rounds of x(v) ← S(d)·aggregate of x over v's neighbours.
+
+    With `include_self`, v counts as one of its neighbours.
+    """
+    loops = np.arange(len(graph) if include_self else 0).repeat(2).reshape(-1, 2)
     source, target = np.concatenate([routes_of(graph), loops]).T
     segments = Segments(
         torch.from_numpy(target), torch.from_numpy(np.bincount(target, minlength=len(graph)))

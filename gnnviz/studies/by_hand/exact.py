@@ -38,12 +38,18 @@ def _tidy(number: Number) -> Number:
 
 
 def _size(number: Number) -> Number:
-    """What to compare it by. Sums of roots that differ at all do so within these digits."""
+    """The value to compare a number by.
+
+    What to compare it by. Sums of roots that differ at all do so within these digits.
+    """
     return number if number.is_Number else number.evalf(10 * _DIGITS)
 
 
 def _numbers(given: Any) -> Any:
-    """A float is read as it is written, so that a slope of 0.2 is one fifth."""
+    """The values as SymPy's numbers.
+
+    A float is read as it is written, so that a slope of 0.2 is one fifth.
+    """
     if isinstance(given, Exact):
         return given.cells
     plain = np.array(given.tolist() if isinstance(given, Tensor) else given, object)
@@ -62,7 +68,7 @@ class Exact:
 
     @property
     def tensor(self) -> Tensor:
-        """Itself, for the type checker."""
+        """This array, typed as a tensor."""
         return cast(Tensor, self)
 
     @classmethod

@@ -66,7 +66,10 @@ class Exercise:
 
 @lru_cache(maxsize=32)
 def in_order(graph: Graph) -> Graph:
-    """Nodes that are named by whole numbers are sorted, so that X's first row is the lowest's."""
+    """The graph with its nodes in the order of X's rows.
+
+    Nodes that are named by whole numbers are sorted, so that X's first row is the lowest's.
+    """
     graph = in_use(graph)
     if not all(name.isdecimal() and len(name) < 10 for name in graph.names):
         return graph
@@ -84,7 +87,7 @@ def in_order(graph: Graph) -> Graph:
 
 
 def cells(given: Any, name: str) -> list[list[str]]:
-    """Of text, whose rows end at semicolons or line breaks, or of rows of numbers."""
+    """The cells of a matrix: of rows of numbers, or of text with rows ended by ; or a line."""
     if isinstance(given, str):
         lines = re.split(r"[;\n]|(?<=\])\s*,?\s*(?=\[)", given.strip().strip("()"))
         rows = [row for line in lines if (row := re.findall(r"[^\s,\[\]]+", line))]
@@ -107,7 +110,7 @@ def cells(given: Any, name: str) -> list[list[str]]:
 
 
 def matrix(given: Any, name: str) -> Matrix:
-    """Exactly as it was typed: 0.1 is one tenth."""
+    """A matrix of fractions, exactly as it was typed: 0.1 is one tenth."""
     rows = []
     for place, row in enumerate(cells(given, name), 1):
         try:
@@ -130,7 +133,10 @@ def written(rows: Matrix | None, between: str = "\n") -> str:
 def with_small_numbers(
     exercise: Exercise, seed: int, rows_of_w: int, attends: bool, columns: int = 2
 ) -> Exercise:
-    """With X from 0 to 3, and weights from −1 to 2. `rows_of_w` is for each column of X."""
+    """The exercise with small random numbers.
+
+    With X from 0 to 3, and weights from −1 to 2. `rows_of_w` is for each column of X.
+    """
     rng = np.random.default_rng(seed)
 
     def drawn(rows: int, low: int, high: int) -> Matrix:

@@ -28,14 +28,17 @@ class Marked(NamedTuple):
 
 
 def stages_of(solution: Solution) -> str:
-    """z aggregates, u is Z·W, and o its ReLU. Those that would change nothing are left out."""
+    """The stages that a student fills in.
+
+    z aggregates, u is Z·W, and o its ReLU. Those that would change nothing are left out.
+    """
     exercise = solution.exercise
     weighs = exercise.weights or len(solution.weights) != solution.x.shape[1]
     return "z" + ("u" if weighs else "") + ("o" if exercise.activation == "relu" else "")
 
 
 def marks(solution: Solution, entries: Mapping[str, str]) -> dict[str, Marked]:
-    """For each cell of the last step, by its key, such as "z2-0" for node 2's first of Z."""
+    """A mark for each cell of the last step, by its key: "z2-0" is Z's row 2, column 0."""
     step, found = solution.steps[-1], dict[str, Marked]()
     exact = {"z": step.aggregated, "u": step.weighted, "o": step.after}
     # The stage before: with the student's accepted entries, and with all that they wrote.

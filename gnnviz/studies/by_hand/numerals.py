@@ -32,7 +32,7 @@ def decimal(number: Number) -> str:
 
 
 def exact(number: Number, tex: bool = False) -> str | None:
-    """Such as 9/4, 1/√6 or 1/2 + 2√6/3. None for a decimal, which is not exact."""
+    """The number written exactly, such as 9/4, 1/√6 or 1/2 + 2√6/3. None for a decimal."""
     if number.is_Float:
         return None
     terms = [term.as_coeff_Mul() for term in number.as_ordered_terms()]
@@ -43,7 +43,7 @@ def exact(number: Number, tex: bool = False) -> str | None:
         if square > 1 and factor.q % square == 0:
             bottom = sign % (factor.q**2 // square)
         elif square > 1:
-            top = top * (top != "1") + sign % square
+            top = ("" if top == "1" else top) + sign % square
         fraction = rf"\frac{{{top}}}{{{bottom}}}" if tex else f"{top}/{bottom}"
         text += (" − " if factor < 0 else " + ") + (top if bottom == "1" else fraction)
     text = text[3:] if text[1] == "+" else f"−{text[3:]}"
@@ -59,16 +59,16 @@ def brief(number: Number, tex: bool = False, room: int = 0) -> str:
 
 
 def in_full(number: Number) -> str:
-    """With its relation: "= 9/4", "= 1/2 + 1/√6 ≈ 0.9082" or "≈ 0.7311"."""
+    """The number after its relation: "= 9/4", "= 1/2 + 1/√6 ≈ 0.9082" or "≈ 0.7311"."""
     text = exact(number)
     if not text or len(text) > 6 * _READABLE:
         return f"≈ {decimal(number)}"
     plain = number.is_Rational and len(text) <= _READABLE
-    return f"= {text}" + f" ≈ {decimal(number)}" * (not plain)
+    return f"= {text}" if plain else f"= {text} ≈ {decimal(number)}"
 
 
 def value_of(answer: str) -> float | None:
-    """An answer may be a fraction, a mixed number such as 1 1/2, or hold roots such as √6."""
+    """The value of a typed answer: a decimal, a fraction, 1 1/2, or roots such as √6."""
     text = answer.replace("≈", "").replace("−", "-").strip()
     text = re.sub(r"^([+-]?)\s*(\d+)\s+(\d+\s*/\s*\d+)$", r"\1(\2+\3)", text)
     return None if re.search(r"[\d.]\s+[\d.]", text) else _value(re.sub(r"\s", "", text))

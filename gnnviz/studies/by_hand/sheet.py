@@ -37,7 +37,8 @@ def sheet(solution: Solution, style: Style, with_solution: bool = True) -> str:
 
     heading = r"\section*{%s}" if latex else "# %s"
     about, *rest = _task(solution, _tex_text if latex else _markdown_text, display)
-    parts = [heading % "Exercise", about, *[_picture(solution.exercise.graph)] * latex, *rest]
+    picture = [_picture(solution.exercise.graph)] if latex else []
+    parts = [heading % "Exercise", about, *picture, *rest]
     if with_solution:
         parts += [r"\newpage" if latex else "---", heading % "Solution"]
         parts += map(display, _working(solution))

@@ -40,7 +40,7 @@ class Worked:
 
     @cached_property
     def matrix(self) -> Numbers:
-        """M. Where the aggregation is not linear, it says which nodes count for which."""
+        """The matrix M of Z = M·H. For a non-linear aggregation, which nodes count for which."""
         mix = self.mixing.mix if self.mixing.linear else self.mixing.counts or self.mixing.mix
         mixed: Any = mix(Exact.of(np.eye(len(self.before), dtype=int)).tensor)
         return mixed.cells
@@ -58,7 +58,7 @@ class Solution:
 
     @property
     def matrices(self) -> list[Numbers]:
-        """From X on."""
+        """X, and then H after each step."""
         return [self.x, *(step.after for step in self.steps)]
 
 
@@ -78,15 +78,15 @@ def attends(spec: ModelSpec) -> bool:
 
 
 def _weights(exercise: Exercise, copies: int) -> Exact:
-    """A layer that sets the node's own row beside the aggregate has a W of twice the height."""
+    """W, checked. It is twice as tall if the layer sets a node's row beside its aggregate."""
     width = len(exercise.x[0])
     weights = Exact.of(exercise.weights or np.tile(np.eye(width, dtype=int), (copies, 1)))
     rows, columns = weights.cells.shape
     if rows != copies * width:
-        twice = ", twice over: for the node's own row, and for its neighbours' mean" * (copies > 1)
+        twice = ", twice over: for the node's own row, and for its neighbours' mean"
         raise InputError(
             f"W has {counted(rows, 'row')}, and needs {copies * width}: one for each column of "
-            f"X{twice}."
+            f"X{twice if copies > 1 else ''}."
         )
     if exercise.steps > 1 and columns != width:
         raise InputError(
@@ -164,7 +164,7 @@ def _notes(exercise: Exercise, weighted: bool) -> tuple[str, ...]:
 
 
 def fresh(exercise: Exercise, seed: int) -> Exercise:
-    """With new small whole numbers, chosen so that few results are 0 and W mixes the columns."""
+    """The exercise with new small whole numbers, where few results are 0 and W mixes columns."""
     limits.check_whole(seed, 0, limits.SEED, "The exercise's number")
     copies = 1 + (_layer(exercise.spec).form == "beside")
     for draw in count():

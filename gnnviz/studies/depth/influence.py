@@ -25,7 +25,9 @@ def influence(
     layers: Sequence[int],
     cancelled: Cancelled = never,
 ) -> dict[int, Floats]:
-    """The shares after each of these numbers of layers. All are 0 if nothing moves the node.
+    """Each node's share of the influence on one node, after each of these numbers of layers.
+
+    All shares are 0 if nothing moves the node.
 
     Copies of the graph run side by side, and each gives the Jacobian's row for one output.
     """

@@ -39,13 +39,15 @@ class Merge:
 
 @dataclass(frozen=True, eq=False)
 class Smoothing:
-    """Attributes:
-    energy: From layer 0. None where every node that has an edge holds the zero vector.
-    spread: (layers, nodes, 3): where each node lies from the mean, as a share of H's size.
-        The limit comes last, if there is one.
-    limit: The vectors that it tends to, up to a common factor, where that is known.
-    factor: Words for what was divided out of each node's vector, if anything was.
-    overflow: The first layer that float32 cannot hold.
+    """How the nodes' vectors converge, layer by layer.
+
+    Attributes:
+        energy: From layer 0. None where every node that has an edge holds the zero vector.
+        spread: (layers, nodes, 3): where each node lies from the mean, as a share of H's size.
+            The limit comes last, if there is one.
+        limit: The vectors that it tends to, up to a common factor, where that is known.
+        factor: Words for what was divided out of each node's vector, if anything was.
+        overflow: The first layer that float32 cannot hold.
     """
 
     weightless: bool
@@ -134,7 +136,10 @@ def _merge(layer: int, double: Floats, single: Floats) -> Merge | None:
 
 
 def _limit(graph: Graph, x: Floats, stack: Stack) -> Floats | None:
-    """A linear aggregation M tends to a multiple of its leading eigenvectors, and a max settles."""
+    """The vectors that the layers tend to, if those are known.
+
+    A linear aggregation M tends to a multiple of its leading eigenvectors, and a max settles.
+    """
     mixing = stack.mixing(arcs_of(graph))
     if not mixing.limit:  # none is known
         return None

@@ -21,9 +21,11 @@ _RANDOM_COLUMNS = 3
 
 @dataclass(frozen=True)
 class Stack:
-    """Attributes:
-    weights: False for the aggregation alone, where the architecture has one without weights.
-    residual: h ← h + layer(h), in each layer that keeps the width.
+    """A model's layers, as the Depth page runs them.
+
+    Attributes:
+        weights: False for the aggregation alone, where the architecture has one without weights.
+        residual: h ← h + layer(h), in each layer that keeps the width.
     """
 
     spec: ModelSpec
@@ -58,7 +60,7 @@ class Stack:
         return factors if (factors > 0).all() and np.isfinite(factors).all() else None
 
     def layers(self, arcs: Adjacency, x: Tensor) -> Iterator[Callable[[Tensor], Tensor]]:
-        """In x's precision. The weights are those that Explore has for this seed."""
+        """The layers in x's precision, with the weights that Explore has for this seed."""
         mix = self.mixing(arcs).mix if self.weightless else None
         for number in range(1, limits.LAYERS + 1):
             if mix:
@@ -80,7 +82,7 @@ class Stack:
 
 
 def arcs_of(graph: Graph, copies: int = 1) -> Adjacency:
-    """Of so many copies side by side, without edge labels."""
+    """The adjacency of so many copies of the graph side by side, without edge labels."""
     batch = join([graph] * copies, UNIFORM, NO_EDGE_LABELS)
     return adjacency_of(batch, np.argsort(batch.arcs.target, kind="stable"), None, CPU)
 
@@ -97,7 +99,9 @@ def inputs_of(graph: Graph, start: str, seed: int, features: str | None = None) 
         return encoding.unscaled_rows()[encoding.codes]
     if start == "position":
         assert graph.positions is not None
-        x, y = (np.round(256 * own / (own.max() or 1)) / 256 for own in _from_zero(graph.positions))
+        x, y = (
+            np.round(256 * axis / (axis.max() or 1)) / 256 for axis in _from_zero(graph.positions)
+        )
         return np.column_stack([x, y, 1 - x])
     drawn = torch.rand(len(graph), _RANDOM_COLUMNS, generator=torch.Generator().manual_seed(seed))
     return drawn.double().numpy()

@@ -33,7 +33,7 @@ def blocks_of(
 
 
 def parameter_counts(spec: ModelSpec) -> dict[str, int]:
-    """Of a hidden layer without edge features: its "messages", "updates" and "mix"."""
+    """The parameters in a hidden layer's "messages", "updates" and "mix", without edge labels."""
     counts = dict.fromkeys(("messages", "updates", "mix"), 0)
     for name, parameter in make_layer(spec, spec.width, 0, 0, LAYER).named_parameters():
         counts[name.split(".")[0]] += parameter.numel()

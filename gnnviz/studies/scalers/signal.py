@@ -46,7 +46,10 @@ def sample_degrees(histogram: Sequence[tuple[int, int]], times: int) -> Ints:
 
 
 def measure(degrees: Ints, scheme: str, delta: float, depth: int) -> Sizes:
-    """On a random graph with these degrees: each node's stubs are wired to others' at random."""
+    """The signal's size at each layer, on a random graph with these degrees.
+
+    Each node's stubs are wired to others' at random.
+    """
     aggregator, scaler = SCHEMES[scheme]
     rng, width = np.random.default_rng(0), ModelSpec.width
     target = np.repeat(np.arange(len(degrees)), degrees)

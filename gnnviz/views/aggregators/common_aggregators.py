@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from gnnviz.figures import maths, palette
-from gnnviz.models.aggregation import telling, ties
+from gnnviz.models.aggregation import hints, ties
 from gnnviz.models.aggregation.aggregators import AGGREGATORS
 from gnnviz.models.aggregation.typed import Element, Multiset, alphabet, columns
 from gnnviz.views.aggregators.neighbourhoods import MOST_ENTRIES, enough_digits, token, vector
@@ -13,7 +13,7 @@ from gnnviz.views.aggregators.neighbourhoods import MOST_ENTRIES, enough_digits,
 def cards(named: dict[str, Multiset]) -> str:
     names, encoded = list(named), columns(list(named.values()))
     labels = [element for element in alphabet(list(named.values())) if isinstance(element, str)]
-    rows = {a: ties.row(encoded, a, ["identity"], 1.0)["identity"] for a in telling.COMMON}
+    rows = {a: ties.row(encoded, a, ["identity"], 1.0)["identity"] for a in hints.COMMON}
     shown = "".join(_card(a, names, cells, labels) for a, cells in rows.items())
     order = "".join(map(token, labels[:MOST_ENTRIES])) + "…" * (len(labels) > MOST_ENTRIES)
     note = f'<p class="faint">Labels are one-hot vectors, in the order {order}</p>' * bool(labels)
@@ -23,7 +23,7 @@ def cards(named: dict[str, Multiset]) -> str:
 def _card(
     aggregator: str, names: list[str], cells: list[ties.Cell], labels: Sequence[Element]
 ) -> str:
-    groups, digits = telling.tied(names, cells), enough_digits(cells)
+    groups, digits = hints.tied(names, cells), enough_digits(cells)
     values = [value for cell in cells for value in cell.values[:MOST_ENTRIES]]
     low, high = min(Decimal(0), *values), max(Decimal(0), *values)
     fills = [palette.of_label(str(label))[0] for label in labels] or ["var(--edge)"] * MOST_ENTRIES

@@ -10,7 +10,7 @@ from gnnviz.comparison.method import Method, Progress, Result
 from gnnviz.comparison.methods import BESIDE_WL, WL, Network
 from gnnviz.comparison.numbering import Numbers, number_rounds, number_wl
 from gnnviz.comparison.pipeline import evaluate
-from gnnviz.comparison.selection import telling_nodes
+from gnnviz.comparison.selection import nodes_to_explain
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch, notes_on
 from gnnviz.graphs.direction import in_use
@@ -120,7 +120,7 @@ class Analysis:
         """The nodes that Why? is about."""
         if self.selected or not len(self.batch):
             return self.selected
-        return telling_nodes(self.batch, self.experiment.wl)
+        return nodes_to_explain(self.batch, self.experiment.wl)
 
     @property
     def marked(self) -> list[int]:

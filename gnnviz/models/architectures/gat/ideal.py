@@ -16,7 +16,10 @@ from gnnviz.models.refinement.ranks import class_count
 
 @dataclass(frozen=True, kw_only=True)
 class LabelledAttention(Ideal):
-    """Edge labels enter only the attention weights. A node's loop has the mean of its labels."""
+    """The ideal of attention that reads edge labels.
+
+    Edge labels enter only the attention weights. A node's loop has the mean of its labels.
+    """
 
     def messages(self, colours: Ints, arcs: Arcs) -> tuple[Ints, Ints]:
         assert arcs.labels is not None
@@ -32,7 +35,10 @@ class LabelledAttention(Ideal):
 
 
 def ideal(spec: Spec, reads_edges: bool) -> Ideal:
-    """Attention weights sum to 1 over a node and its neighbours, and depend on its own vector."""
+    """What GAT could see with perfect weights.
+
+    Attention weights sum to 1 over a node and its neighbours, and depend on its own vector.
+    """
     kind = LabelledAttention if reads_edges else Ideal
     return kind(captures=Capture.PROPORTIONS, loops=True, drops_loops=True)
 

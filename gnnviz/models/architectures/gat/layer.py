@@ -60,7 +60,7 @@ class _Attention(Layer):
         yield Step("aggregate", "weighted average", self.attend(h, arcs))
 
     def _equations(self, score: str) -> str:
-        b = " + b" * (self.linear.bias is not None)
+        b = "" if self.linear.bias is None else " + b"
         total = r"\sum_{u \in N(v) \cup \{v\}} \alpha_{uv}\,W h_u"
         layer = rf"h'_v = \mathrm{{ELU}}\Big({total}{b}\Big)"
         alpha = rf"\alpha_{{uv}} = \operatorname{{softmax}}_u\,{score}"
@@ -93,7 +93,7 @@ class GATLayer(_Attention):
         return score
 
     def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
-        """One head. W is linear, so it may come after the weighted mean."""
+        """The attention of one head. W is linear, so it may come after the weighted mean."""
         assert z is not None
         assert a is not None
         arcs = graph.with_loops
@@ -117,7 +117,7 @@ class GATLayer(_Attention):
 
 
 class GATv2Layer(_Attention):
-    """PyG gives W a bias as well, which could only add to b and to the bias of W'."""
+    """GATv2's layer. PyG gives W a bias too, which could only add to b and to the bias of W'."""
 
     def __init__(self, spec: Spec, maker: Maker) -> None:
         super().__init__(spec, maker)

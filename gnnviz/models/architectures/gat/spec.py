@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gnnviz.errors import InputError
+from gnnviz.errors import InputError, counted
 from gnnviz.models.architectures.spec import Control, ModelSpec
 
 
@@ -29,10 +29,11 @@ class Spec(ModelSpec):
         ]
 
     def name(self) -> str:
-        return "GAT" + "v2" * self.dynamic + ", no bias" * (not self.bias)
+        name = "GATv2" if self.dynamic else "GAT"
+        return name if self.bias else f"{name}, no bias"
 
     def sizes(self) -> list[str]:
-        return [f"{self.heads} head{'s' * (self.heads > 1)}"] * (self.heads != Spec.heads)
+        return [] if self.heads == Spec.heads else [counted(self.heads, "head")]
 
 
 PRESETS = {"gat": ("GAT", Spec()), "gatv2": ("GATv2", Spec(dynamic=True))}

@@ -40,14 +40,17 @@ class GCNLayer(Layer):
         return root * (sent + graph.without_loops.sum(sent))
 
     def degree(self, like: Tensor, graph: Adjacency) -> Tensor:
-        """d̂"""
+        """d̂: each node's degree, its one loop included."""
         return graph.without_loops.degree(like) + 1
 
     def weights(self, arcs: Adjacency) -> Tensor:
         return torch.ones_like(arcs.edge_index[0]).view(-1, 1)
 
     def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:
-        """W is linear, so the sum is shown before it, where the numbers can be followed."""
+        """The steps of the layer, with the sum before W.
+
+        W is linear, so the sum is shown before it, where the numbers can be followed.
+        """
         arcs, degree = graph.with_loops, self.degree(h, graph)
         w, d_u, d_v = self.weights(arcs), arcs.at_u(degree), arcs.at_v(degree)
         yield Messages(

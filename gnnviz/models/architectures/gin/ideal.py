@@ -8,7 +8,10 @@ from gnnviz.models.refinement.ideals import Ideal
 
 
 def ideal(spec: Spec, reads_edges: bool) -> Ideal:
-    """An ε sets the centre apart. So does an edge's label, which only the messages pass through."""
+    """What GIN could see with perfect weights.
+
+    An ε sets the centre apart. So does an edge's label, which only the messages pass through.
+    """
     apart = spec.epsilon != 0 or spec.learn_epsilon or reads_edges
     return Ideal(captures=AGGREGATORS[spec.aggregator].captures, centre=apart, loops=not apart)
 

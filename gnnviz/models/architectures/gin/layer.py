@@ -26,7 +26,7 @@ class Sine(nn.Module):
 
 
 class _WithMLP(Layer):
-    """f, which is `mlp`, and the way to write it."""
+    """A layer with GIN's update f, held in `mlp`, and the TeX for that update."""
 
     form = "plain"
 
@@ -36,14 +36,15 @@ class _WithMLP(Layer):
         self.activation = Sine() if spec.update == "sine" else nn.ReLU(inplace=True)
         self.mlp = nn.Sequential()
         for length in (maker.inputs, spec.width)[: 1 if spec.update == "linear" else 2]:
-            norm = [maker.norm(spec.width)] * maker.normed
+            norm = [maker.norm(spec.width)] if maker.normed else []
             self.mlp.extend([maker.linear(length, spec.width, spec.bias), *norm, self.activation])
         epsilon = torch.tensor(float(spec.epsilon), dtype=torch.float64, device="cpu")
         self.epsilon = nn.Parameter(epsilon, requires_grad=spec.learn_epsilon)  # saved by all
 
     def _equation(self, inner: str) -> str:
         if self.spec.update == "linear":
-            return rf"h'_v = \mathrm{{ReLU}}\Big(W \big({inner}\big){' + b' * self.spec.bias}\Big)"
+            b = " + b" if self.spec.bias else ""
+            return rf"h'_v = \mathrm{{ReLU}}\Big(W \big({inner}\big){b}\Big)"
         kind = r"_{\sin}" if self.spec.update == "sine" else ""
         return rf"h'_v = \mathrm{{MLP}}{kind}\Big({inner}\Big)"
 
@@ -57,9 +58,9 @@ class GINLayer(_WithMLP):
         return (1 + self.epsilon) * h + self.gathered(h, graph)
 
     def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
-        times = f"{1 + self.spec.epsilon:g}" * bool(self.spec.epsilon)
-        own = f"{times} times its own" if times else "its own"
-        words = f"Each node adds its neighbours' rows to {own}."
+        times = f"{1 + self.spec.epsilon:g}" if self.spec.epsilon else ""
+        centre = f"{times} times its own" if times else "its own"
+        words = f"Each node adds its neighbours' rows to {centre}."
         limit = "Connected nodes all get one vector, times a factor that is largest at the hubs."
         return Mixing(
             partial(self.pooled, graph=graph),

@@ -38,15 +38,16 @@ def layer(k, x, edge_index, edge_attr):
 
 def source(spec: Spec, network: Exported) -> Source:
     sine = spec.update == "sine"
-    after = "norm(draw), " * network.normed + ("Sine()" if sine else "torch.nn.ReLU()")
+    activation = "Sine()" if sine else "torch.nn.ReLU()"
+    after = f"norm(draw), {activation}" if network.normed else activation
     lengths = ["inputs"] if spec.update == "linear" else ["inputs", "WIDTH"]
     steps = "".join(f"        linear(draw, {length}, WIDTH), {after},\n" for length in lengths)
-    update, classes = f"torch.nn.Sequential(\n{steps}    )", _SINE * sine
+    update, classes = f"torch.nn.Sequential(\n{steps}    )", _SINE if sine else ""
     if spec.aggregator != "sum":
         return Source(classes + _POOL.format(aggregator=spec.aggregator, update=update))
     conv, edge_term = "GINConv", ""
     if network.reads_edges:
-        conv, classes = "SineGINEConv" if sine else "GINEConv", classes + _SINE_EDGES * sine
+        conv, classes = ("SineGINEConv", classes + _SINE_EDGES) if sine else ("GINEConv", classes)
         edge_term = ", linear(draw, edge_attr.size(1), inputs)(edge_attr)"
     epsilon = network.scalars.get("epsilon", [])
     return Source(

@@ -35,7 +35,7 @@ class Spec(ModelSpec):
         return [
             Control("aggregators", "Aggregator", _AGGREGATORS),
             Control("update", "Update", _UPDATES),
-            *of_sum * (self.aggregator == "sum"),
+            *(of_sum if self.aggregator == "sum" else []),
         ]
 
     def with_option(self, field: str, value: Any) -> Self:
@@ -45,7 +45,7 @@ class Spec(ModelSpec):
         return replace(
             self,
             aggregators=value,
-            epsilon=0.5 * is_sum,
+            epsilon=0.5 if is_sum else 0.0,
             learn_epsilon=is_sum,
             edge_features=is_sum,
         )
@@ -55,7 +55,7 @@ class Spec(ModelSpec):
         return fixed and not self.bias and self.update != "sine" and self.aggregator != "max"
 
     def name(self) -> str:
-        epsilon = f", ε = {self.epsilon:g}" * (self.aggregator == "sum")
+        epsilon = f", ε = {self.epsilon:g}" if self.aggregator == "sum" else ""
         return f"GIN: {self.aggregator}, {self.update}{epsilon}"
 
 

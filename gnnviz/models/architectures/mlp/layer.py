@@ -30,7 +30,7 @@ class MLPLayer(Layer):
         return h
 
     def formula(self) -> str:
-        b = " + b" * (self.linear.bias is not None)
+        b = "" if self.linear.bias is None else " + b"
         return rf"h'_v = \mathrm{{ReLU}}(W h_v{b})"
 
 

@@ -49,11 +49,11 @@ class Adjacency:
         return int(((self.edge_index[0] == u) & (self.edge_index[1] == v)).sum())
 
     def degree(self, like: Tensor) -> Tensor:
-        """Shaped to multiply one row a node."""
+        """The degrees, shaped to multiply one row a node."""
         return self.segments.counts(like)
 
     def scaler(self, name: str, like: Tensor) -> Tensor:
-        """S(d), shaped likewise."""
+        """The scaler's factors S(d), shaped to multiply one row a node."""
         make = partial(scale, name, self.degree(like), self.delta)
         return self.segments.kept((name, like.dtype, self.delta), make)
 
@@ -70,7 +70,7 @@ class Adjacency:
     def aggregate_each(
         self, aggregators: Sequence[str], message: Message, learned: Sequence[Sequence[Tensor]] = ()
     ) -> list[Tensor]:
-        """The same for several aggregators, given any `learned` parameters of each.
+        """One row a node for each aggregator, given any `learned` parameters of each.
 
         A large graph is taken part by part, so that its messages are never all held.
         """
@@ -98,7 +98,7 @@ class Adjacency:
 
     @cached_property
     def with_loops(self) -> "Adjacency":
-        """With exactly one arc v → v a node, after the others into v.
+        """The adjacency with exactly one arc v → v a node, after the other arcs into v.
 
         As in PyG, its features are the mean of those others'. Its weight is that of the graph's
         own loop, or of the heaviest of several, and 1 without any.
@@ -154,7 +154,7 @@ def from_arcs(
     ordered: bool,
     kind: type[Segments] = Segments,
 ) -> Adjacency:
-    """Arcs that are sorted by target, as the tensors that `moved` makes of their arrays.
+    """The adjacency of arcs that are sorted by target. `moved` turns arrays into tensors.
 
     `edge_rows` holds the input for each edge label, if they are read. With `ordered`, every sum
     keeps the arcs' order.

@@ -16,7 +16,7 @@ from gnnviz.models.architectures.nn.adjacency import Adjacency, Message
 
 
 class Aggregation(nn.Module):
-    """It has no weights unless a formula says `learn=True`."""
+    """A layer's aggregators. It has no weights unless a formula says `learn=True`."""
 
     def __init__(self, aggregators: Sequence[str]) -> None:
         super().__init__()

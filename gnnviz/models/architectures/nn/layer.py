@@ -85,7 +85,7 @@ class Maker:
 
 
 class Layer(nn.Module):
-    """`forward(h, graph)` maps one row a node to another. The rest explains it."""
+    """One message-passing layer: `forward(h, graph)` maps one row a node to another."""
 
     # How its `mixing` is used, if it has one: as it is, beside the node's own row, or with
     # attention vectors.
@@ -96,7 +96,7 @@ class Layer(nn.Module):
         raise NotImplementedError
 
     def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
-        """From the same parts as `forward`. Attention needs z = H·W, and its two vectors."""
+        """The aggregation alone, as `forward` does it. Attention needs z = H·W and its vectors."""
         raise NotImplementedError
 
     def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:
@@ -142,7 +142,7 @@ class BothWays(Layer):
                     yield replace(step, backward=way == "out")
 
     def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
-        """With no weights inside them, the two differ only in their arcs."""
+        """The mean of the two directions' aggregations, which differ only in their arcs."""
         along, against = (layer.mixing(arcs, z, a) for layer, arcs in self._ways(graph))
 
         def counts(h: Tensor) -> Tensor:

@@ -8,7 +8,10 @@ from gnnviz.models.refinement.ideals import Ideal
 
 
 def ideal(spec: Spec, reads_edges: bool) -> Ideal:
-    """A scaler adds the degree, and proportions with the degree are the multiset."""
+    """What PNA could see with perfect weights.
+
+    A scaler adds the degree, and proportions with the degree are the multiset.
+    """
     captures = max(aggregator(text).captures for text in spec.aggregators)
     if spec.scales and captures == Capture.PROPORTIONS:
         captures = Capture.MULTISET

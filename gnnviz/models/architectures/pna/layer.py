@@ -48,7 +48,7 @@ class PNALayer(Layer):
         return torch.relu(self.norm(self.mix(self.update(h, aggregates, scalers))))
 
     def message(self, h: Tensor) -> Message:
-        """M. It is linear, so its two halves are applied once a node, not once an arc."""
+        """The message function M, whose two linear halves are applied once a node."""
         halves = [(m.weight.chunk(2, dim=1), m.bias) for m in _linears(self.messages)]
         towers = list(zip(self._split(h), halves, strict=True))
         of_v = _join([linear(x, weight[0], bias) for x, (weight, bias) in towers])
@@ -61,7 +61,7 @@ class PNALayer(Layer):
         return along
 
     def update(self, h: Tensor, aggregates: list[Tensor], scalers: list[Tensor]) -> Tensor:
-        """U, tower by tower."""
+        """The update U, applied tower by tower."""
         towers = zip(_linears(self.updates), *map(self._split, (h, *aggregates)), strict=True)
         return _join([_scaled_update(u, x, _join(blocks), scalers) for u, x, *blocks in towers])
 
@@ -88,7 +88,10 @@ class PNALayer(Layer):
             )
 
     def weight_free(self, h: Tensor, graph: Adjacency) -> Tensor | None:
-        """A linear M maps raw aggregates to the real ones. A negative weight swaps max and min."""
+        """The aggregates of the raw inputs, where they fix the output whatever the weights.
+
+        A linear M maps raw aggregates to the real ones. A negative weight swaps max and min.
+        """
         x, chosen = varying(h), [aggregator(text) for text in self.spec.aggregators]
         passing = ("vectors", "numbers") if x.size(1) == 1 else ("vectors",)
         if self.edge or any(a.affine_on not in passing for a in chosen):

@@ -42,11 +42,11 @@ class Spec(ModelSpec):
         return title if plain else f"{title} × {_listed(self.scalers)}"
 
     def sizes(self) -> list[str]:
-        return [f"{self.towers} towers"] * (self.towers > 1)
+        return [f"{self.towers} towers"] if self.towers > 1 else []
 
 
 def _listed(titles: Sequence[str]) -> str:
-    """A formula stands in brackets, so that the slash between two is no division."""
+    """The titles joined by slashes. A formula is bracketed, so that no slash reads as division."""
     return "/".join(f"[{title}]" if " " in title else title for title in titles)
 
 

@@ -41,7 +41,7 @@ class MeanLayer(Layer):
         return torch.cat([h, self.mean(h, graph)], dim=1)
 
     def formula(self) -> str:
-        b = " + b" * (self.combine.bias is not None)
+        b = "" if self.combine.bias is None else " + b"
         mean = r"\operatorname*{mean}_{u \in N(v)} h_u"
         return rf"h'_v = \mathrm{{ReLU}}\Big(U \big[\,h_v,\ {mean}\big]{b}\Big)"
 
@@ -62,7 +62,10 @@ class MaxLayer(Layer):
         yield Step("aggregate", "max of the messages", _largest(sent, graph))
 
     def weight_free(self, h: Tensor, graph: Adjacency) -> Tensor | None:
-        """Of single numbers, only the largest or the smallest can give the max."""
+        """The aggregates of the raw inputs, where they fix the output whatever the weights.
+
+        Of single numbers, only the largest or the smallest can give the max.
+        """
         if (x := varying(h)).size(1) != 1:
             return None
         ends = _largest(torch.cat([x, -x], dim=1), graph)
