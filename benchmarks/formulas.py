@@ -8,7 +8,9 @@ from torch_geometric.nn import aggr
 from benchmarks.common import report, size, timed
 from gnnviz.models.aggregation import arithmetic, pyg, typed
 from gnnviz.models.architectures import preset
-from gnnviz.studies.aggregators import growth, learnability, line_up
+from gnnviz.studies.aggregators import growth, learnability, line_up, on_graphs
+from gnnviz.studies.census.catalogue import built_in
+from gnnviz.studies.census.tally import Options
 from gnnviz.studies.training.catalogue import TASKS
 from gnnviz.studies.training.plan import Plan
 from gnnviz.studies.training.race import Race
@@ -29,7 +31,7 @@ class PygsAggregation(torch.nn.Module):
 
 
 def compare(text, theirs, count, device):
-    """The two take turns."""
+    """The two take turns, and take turns to go first: the first finds each batch cold."""
     race = Race(Plan("hubs", (preset(f"agg:{text}"),) * 2, TASKS["hubs"].settings, device=device))
     for layer in race.runners[1].network.layers:
         layer.aggregation = PygsAggregation(theirs)
@@ -42,9 +44,12 @@ def compare(text, theirs, count, device):
     turns = []
     for number in range(1, count + 1):
         batches = race.problem.mini_batches(number)
-        turns.append([timed(epoch, runner, batches, number)[0] for runner in race.runners])
-    a, b = (1000 * median(times) for times in zip(*turns, strict=True))
-    print(f"{text}: {a:.1f} ms against PyG's {b:.1f} ms, {b / a:.2f} times as fast")
+        order = (0, 1) if number % 2 else (1, 0)
+        seconds = {k: timed(epoch, race.runners[k], batches, number)[0] for k in order}
+        turns.append((seconds[0], seconds[1]))
+    ours, pygs = (1000 * median(times) for times in zip(*turns, strict=True))
+    ratio = median(b / a for a, b in turns)
+    print(f"{text}: {ours:.1f} ms against PyG's {pygs:.1f} ms, {ratio:.2f} times as fast")
 
 
 def epochs(device):
@@ -62,7 +67,7 @@ def epochs(device):
     pairs = [(pyg.formula_of(theirs), theirs) for theirs in named]
     pairs.append(("sum(x) / sqrt(d)", aggr.VariancePreservingAggregation()))
     for text, theirs in size(pairs, pairs[-1:]):
-        compare(text, theirs, size(31, 1), device)
+        compare(text, theirs, size(60, 1), device)
 
 
 def cards(_):
@@ -90,6 +95,9 @@ def line_ups(device):
         "The first epoch on hubs": first_point,
         "The smallest ties": lambda: line_up.smallest_ties(chosen),
         "What each keeps": lambda: line_up.kept(chosen),
+        "A census of the atlas": lambda: on_graphs.census_counts(
+            chosen, built_in("atlas"), Options(features="degree", layers=3, device=device)
+        ),
         "Growth with degree": lambda: growth.growth(chosen),
         "Who learns what": lambda: learnability.grid(chosen, size(400, 2)),
     }.items():

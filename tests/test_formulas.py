@@ -235,6 +235,7 @@ def test_large_numbers_do_not_overflow_on_the_way():
         ("sum(x)^2 +", 10, "at its end"),
         ("  sum(x^2) +* 2", 12, "out of place"),
         ("sum(2x)", 5, "2 * x"),
+        ("d.5if", 3, "2 * x"),  # Python's parser would print a warning
         ("mine = x^2 - mean(x)", 7, "Aggregate it"),
         ("1 + men(x)", 4, "Did you mean mean?"),
         ("sum(y)", 4, "no variable 'y'"),
@@ -269,6 +270,14 @@ def test_a_mistake_points_at_its_place(text, place, reason):
 def test_what_is_refused_whole(text, reason):
     with pytest.raises(InputError, match=reason):
         aggregator(text)
+
+
+@pytest.mark.parametrize("name", AGGREGATORS)
+def test_the_shortcut_for_whole_numbers_equals_the_formula(name):
+    rng, chosen = random.Random(0), AGGREGATORS[name]
+    for _ in range(100):
+        values = [rng.randint(-4, 6) for _ in range(rng.randint(1, 7))]
+        assert chosen.exact(values) == chosen.exact(list(map(Fraction, values)))
 
 
 def test_exact_work_is_bounded():

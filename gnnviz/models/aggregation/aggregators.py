@@ -49,13 +49,13 @@ class Aggregator:
 
     @cached_property
     def formula(self) -> str:
-        """In its standard spelling. A built-in at its defaults goes by its name."""
+        """The formula in its standard spelling. A built-in at its defaults goes by its name."""
         plain = self.built_in and not notation.settings(self.tree)
         return self.tree.kind if plain else notation.text(self.tree)
 
     @property
     def text(self) -> str:
-        """What `aggregator` reads back."""
+        """The formula after its name, if it has one. `aggregator` reads this back."""
         return f"{self.name} = {self.formula}" if self.name else self.formula
 
     @property
@@ -64,7 +64,7 @@ class Aggregator:
 
     @cached_property
     def built_in(self) -> BuiltIn | None:
-        """Its entry in the catalogue, if it is one built-in applied to x."""
+        """The catalogue's entry, if this is one built-in applied to x."""
         return BUILT_IN.get(self.tree.kind) if self.tree.arguments == (X,) else None
 
     @cached_property
@@ -157,13 +157,17 @@ class Aggregator:
         """The pure value, or with `in_layer` the one with a layer's ε."""
         if not values:
             return 0
+        if self.built_in and not in_layer:
+            quick = exact.of_small_integers(self.tree.kind, values)
+            if quick is not None:
+                return quick
         with naming(self.subject):
             return exact.evaluate(self._in_layer if in_layer else self._pure, values, budget)
 
     def tensor(
         self, x: "Tensor", segments: "Segments", learned: Sequence["Tensor"] = ()
     ) -> "Tensor":
-        """From messages (arcs, F) to (nodes, F). `learned` takes the place of the first values."""
+        """The aggregate (nodes, F) of messages (arcs, F), with any `learned` values of t and p."""
         parameters: Sequence[Tensor | float] = learned
         if not learned:
             parameters = [value for _, value in self.learned]
@@ -172,12 +176,12 @@ class Aggregator:
 
     @cached_property
     def subject(self) -> str:
-        """How a message about it begins."""
+        """The words that begin an error message about this aggregator."""
         return f"The aggregator {self.text}"
 
     @cached_property
     def steps(self) -> Program:
-        """Of its tensor form."""
+        """The program that the tensor form follows."""
         return tensors.steps_of(self.tree)
 
     @cached_property

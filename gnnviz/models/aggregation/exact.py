@@ -14,6 +14,8 @@ from gnnviz.models.aggregation.reals import Interval, Real, Root
 from gnnviz.models.aggregation.typed import Number
 
 _FEWEST_DIGITS = 20  # of a result that is not exact
+_SMALL = 2**32
+_MOMENT_ORDERS = {"std": 2} | {f"moment{order}": order for order in range(3, limits.MOMENT + 1)}
 _ELEMENTWISE: dict[str, Callable[..., Real]] = {
     "add": reals.add,
     "subtract": reals.subtract,
@@ -83,6 +85,25 @@ def evaluate(
     if isinstance(result, Interval) and (reals.shared_digits(result, result) or 0) < _FEWEST_DIGITS:
         raise UndefinedError("cancels too many digits to be worked out")
     return result
+
+
+def of_small_integers(name: str, values: Sequence[Number]) -> Real | None:
+    """A common built-in's value without its program, or None where there is no such shortcut.
+
+    A search asks for hundreds of thousands of these. In a moment, x − μ is written as
+    (d·x − Σx) / d, so that whole numbers stay whole.
+    """
+    if not all(type(x) is int and -_SMALL < x < _SMALL for x in values):
+        return None
+    if name in ("max", "min"):
+        return max(values) if name == "max" else min(values)
+    d, total = len(values), sum(values)
+    if name in ("sum", "mean"):
+        return total if name == "sum" else Fraction(total, d)
+    if order := _MOMENT_ORDERS.get(name):
+        moment = Fraction(sum((d * x - total) ** order for x in values), d ** (order + 1))
+        return reals.simplest_root(moment, order)
+    return None
 
 
 def _plain(value: Number) -> Number:

@@ -26,7 +26,7 @@ _OPERATORS = {
     ast.Pow: "power",
 }
 _SPELLINGS = {"^": "**", "−": "-", "·": "*", "×": "*", "δ": "delta", "²": "**2", "³": "**3"}
-_NUMBER_THEN_LETTER = re.compile(r"(?<![\w.])(?>(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)(?=[a-z])", re.I)
+_NUMBER_THEN_LETTER = re.compile(r"(?>((?<![\w.])\d+\.?\d*|\.\d+)(e[+-]?\d+)?)(?=[a-z])", re.I)
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ class _Parser:
         return self.node(expression, reduced=False)
 
     def node(self, given: ast.expr, reduced: bool) -> Node:
-        """`reduced` says whether an aggregator encloses this part."""
+        """The tree of one expression. `reduced` says whether an aggregator encloses it."""
         match given:
             case ast.Constant(value=int() | float()) if not isinstance(given.value, bool):
                 return number(self.literal(given))

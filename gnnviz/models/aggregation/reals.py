@@ -150,7 +150,7 @@ def multiply(a: Real, b: Real) -> Real:
         order = math.lcm(m, n)
         if order <= _MOST_ORDER and bits(p) * order // m + bits(q) * order // n <= _MOST_BITS:
             size = size_of(p) ** (order // m) * size_of(q) ** (order // n)
-            return _simplest_root(sign(a) * sign(b) * size, order)
+            return simplest_root(sign(a) * sign(b) * size, order)
     return Interval(*_libmp().mpi_mul(interval(a), interval(b), _PRECISION))
 
 
@@ -182,7 +182,7 @@ def power(base: Real, exponent: Real) -> Real:
         size, order = base if isinstance(base, Root) else (base, 1)
         order *= exponent.denominator
         if order <= _MOST_ORDER and bits(size) * exponent.numerator <= _MOST_BITS:
-            return _simplest_root(size**exponent.numerator, order)
+            return simplest_root(size**exponent.numerator, order)
     if not sign(base):  # it may be zero, so only its size is bounded
         if not sign(exponent):
             raise UndefinedError("takes a power that cannot be told from 0^0")
@@ -206,7 +206,8 @@ def root(a: Real, order: Real) -> Real:
     return negate(size) if sign(a) < 0 else size
 
 
-def _simplest_root(value: Number, order: int) -> Real:
+def simplest_root(value: Number, order: int) -> Real:
+    """The root of a fraction, keeping its sign: a fraction, or a `Root` of the least order."""
     size, factor = size_of(value), 2
     while factor <= order:
         top = None if order % factor else _whole_root(size.numerator, factor)

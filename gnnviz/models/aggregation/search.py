@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from typing import Literal
 
@@ -52,6 +52,9 @@ def smallest_tie(
     exact = lru_cache(maxsize=20_000)(lambda place, numbers: chosen[place].exact(numbers))
     cheapest = "identity" if "identity" in scalers else scalers[0]
 
+    scale_at = cache(lambda degree: factor(cheapest, degree, delta))
+
+    @lru_cache(maxsize=64)
     def entries(multiset: Multiset) -> list[tuple[int, ...]]:
         if isinstance(multiset[0], str):
             counts = [multiset.count(label) for label in elements]
@@ -69,7 +72,7 @@ def smallest_tie(
     def signature(multiset: Multiset, place: int) -> Hashable:
         if chosen[place].injective and cheapest == "identity":
             return chosen[place].kept(multiset)
-        scale = factor(cheapest, len(multiset), delta)
+        scale = scale_at(len(multiset))
         return tuple(_roughly(exact(place, numbers), scale) for numbers in entries(multiset))
 
     # Multisets are filed by one aggregator's rough value, and those that share it by the next
