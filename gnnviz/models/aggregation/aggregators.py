@@ -143,6 +143,11 @@ class Aggregator:
         tree = replace(self.tree, value=Fraction(f"{value:.6g}"), learn=learn)
         return aggregator(Aggregator(tree, self.name).text)
 
+    @property
+    def learnable(self) -> "Aggregator":
+        """With its t or p, if it has one, left for training to change."""
+        return self.tuned(float(self.tree.value or 0), learn=True) if self.parameter else self
+
     def kept(self, values: Sequence[Hashable]) -> Hashable:
         """What its bound keeps of a multiset. Where two of these are equal, so are its values."""
         counts = Counter(values)

@@ -247,7 +247,7 @@ def _race_column(aggregators: LineUp, race: History) -> Column:
     }
 
     def cell(chosen: Aggregator) -> Cell:
-        place = places.get(chosen.tree)
+        place = places.get(chosen.tree, places.get(chosen.learnable.tree))
         if place is None:
             return Cell()
         if figure := summary.of_model(race, place, overview.measure).get(split):

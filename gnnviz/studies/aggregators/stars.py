@@ -47,7 +47,7 @@ def stars(
     seed: int = 0,
 ) -> Stars:
     """A model for each aggregator under each scaler, as many as the board holds."""
-    graphs = _graphs(left, right)
+    graphs = star_graphs(left, right)
     batch, models, tied, notes = join(graphs), [], [], []
     for name in scalers:
         for found in values(aggregators, [left, right], name, delta):
@@ -67,7 +67,7 @@ def stars(
     return Stars(graphs, tuple(models[shown]), tuple(tied[shown]), tuple(dict.fromkeys(notes)))
 
 
-def _graphs(left: Multiset, right: Multiset) -> tuple[Graph, Graph]:
+def star_graphs(left: Multiset, right: Multiset) -> tuple[Graph, Graph]:
     elements = alphabet([left, right]) or ["a"]
     centre: Element = elements[0]
     if not isinstance(centre, str) and len(centre) > 1:

@@ -30,12 +30,7 @@ def as_training(state: AggregatorsState, host: Host) -> TrainState:
     training = TrainState.of(state.task)
     if state.task in plans.ON_DATA_SETS and state.data_set:
         training = setup.use_data_set(training, host, state.data_set)
-    racers = tuple(
-        chosen.tuned(float(chosen.tree.value or 0), learn=True)
-        if chosen.parameter and state.learn
-        else chosen
-        for chosen in state.chosen
-    )
+    racers = tuple(chosen.learnable if state.learn else chosen for chosen in state.chosen)
     return training.but(models=TASKS[training.task].sized(models(racers)))
 
 

@@ -85,7 +85,7 @@ def _common_tie(state: AggregatorsState, host: Host) -> tuple[Multiset, ...]:
         raise InputError("Choose at least one aggregator and one scaler.")
     elements = tuple(search.elements_of(state.domain, state.values))
     question = (state.aggregators, state.scalers, elements, state.size)
-    return results.shared(host, search.smallest_tie, *question) or ()
+    return results.shared(host, search.smallest_tie, *question, long=results.is_wide(state)) or ()
 
 
 def _break_it(state: AggregatorsState, host: Host) -> Panes:

@@ -1,5 +1,6 @@
 """The slower results about a line-up. Each comes from a worker, and is kept for all visitors."""
 
+import math
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from gnnviz.views.shell.host import Host
 from gnnviz.views.shell.visitor import Recent
 
 T = TypeVar("T")
+_FEW_MULTISETS = 5_000
 _results: Recent[Any] = Recent("result", 200)
 
 
@@ -30,8 +32,21 @@ def shared(host: Host, function: Callable[..., T], *arguments: Hashable, long: b
     return result
 
 
+def is_wide(state: AggregatorsState) -> bool:
+    """Whether a search for ties goes through so many multisets that it is a long job."""
+    return math.comb(state.values + state.size, state.size) > _FEW_MULTISETS
+
+
 def smallest_ties(state: AggregatorsState, host: Host) -> tuple[line_up.SmallestTie, ...]:
-    return shared(host, line_up.smallest_ties, state.chosen, state.domain, state.values, state.size)
+    return shared(
+        host,
+        line_up.smallest_ties,
+        state.chosen,
+        state.domain,
+        state.values,
+        state.size,
+        long=is_wide(state),
+    )
 
 
 def kept(state: AggregatorsState, host: Host) -> tuple[line_up.Kept, ...]:

@@ -8,10 +8,10 @@ from gnnviz import limits
 from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import BESIDE_WL
 from gnnviz.graphs.features import attribute_of, choices
-from gnnviz.graphs.graph import Graph, Value
-from gnnviz.graphs.named import star
-from gnnviz.models.aggregation.typed import Element, Multiset, alphabet
+from gnnviz.graphs.graph import Graph
+from gnnviz.models.aggregation.typed import Multiset
 from gnnviz.models.architectures import ModelSpec, TrainedSpec
+from gnnviz.studies.aggregators.stars import star_graphs
 from gnnviz.studies.training.trained import Trained
 from gnnviz.views.shell import controls
 from gnnviz.views.shell.host import Host
@@ -31,22 +31,10 @@ def model(host: Host, spec: ModelSpec, delta: float | None) -> Open:
     return Open(EXPLORE, replace(_with_model(host.workspace, spec), delta=delta))
 
 
-def stars(
-    host: Host, pair: Sequence[Multiset], spec: ModelSpec | None, delta: float | None
-) -> Open:
-    """Two stars with equal centres, which are selected, and any model and δ that go with them."""
-    elements = alphabet(pair) or ["a"]
-    centre = elements[0] if isinstance(elements[0], str) else (0,) * len(elements[0])
-
-    def value(element: Element) -> Value:
-        return element if isinstance(element, str) else tuple(map(float, element))
-
-    def drawn(multiset: Multiset) -> Graph:
-        labels = {"label": tuple(map(value, (centre, *multiset)))}
-        return replace(star(len(multiset)), node_attributes=labels, features="label")
-
-    opened = host.workspace.with_graphs(*map(drawn, pair))
-    opened = replace(_with_model(opened, spec) if spec else opened, features=None, delta=delta)
+def stars(host: Host, pair: Sequence[Multiset], spec: ModelSpec, delta: float | None) -> Open:
+    """Two stars with equal centres, which are selected, under this model and δ."""
+    opened = host.workspace.with_graphs(*star_graphs(*pair))
+    opened = replace(_with_model(opened, spec), features=None, delta=delta)
     return Open(EXPLORE, replace(opened, selection=((0, 0), (1, 0)), depth=1, round=1, tab="why"))
 
 
