@@ -49,3 +49,7 @@ class CensusState(State):
     data_set: Key | None = None
     cell: tuple[Text, Text] | None = None  # of One table, whose pairs are shown: column and method
     first_pair: int = Field(default=0, ge=0)  # of those on show
+
+    @property
+    def uses_workspace(self) -> bool:
+        return False

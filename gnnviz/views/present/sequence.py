@@ -17,9 +17,6 @@ from gnnviz.views.workspace.stored import from_link
 from gnnviz.views.workspace.workspace import Runner, Workspace, from_example, here
 
 FORMAT, VERSION, SUFFIX = "gnnviz-sequence", 1, ".sequence.json"
-Page = Literal[
-    "explore", "by-hand", "depth", "aggregators", "scalers", "train", "census", "lessons"
-]
 QUERY_NAMES = ("w", "example", "s", "lesson", "step")
 TITLE, ANSWER = 200, 2_000  # characters
 
@@ -38,7 +35,7 @@ class Slide(_Part):
 
     title: str = Field(max_length=TITLE)
     answer: str = Field(default="", max_length=ANSWER)
-    page: Page
+    page: str = Field(pattern="^[a-z-]{1,30}$")
     query: dict[
         Literal["w", "example", "s", "lesson", "step"],
         Annotated[str, Field(max_length=limits.LINK_CHARACTERS)],

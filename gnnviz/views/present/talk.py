@@ -4,7 +4,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from gnnviz.errors import InputError
+from gnnviz.errors import InputError, quoted
 from gnnviz.figures import maths
 from gnnviz.figures.markup import tag
 from gnnviz.views.present.sequence import Slide
@@ -16,6 +16,8 @@ from gnnviz.views.shell.render import problem
 from gnnviz.views.shell.view import Open
 from gnnviz.views.workspace.sent import for_browser
 
+_NO_SLIDES = ("present", "load", "models", "share", "export")
+
 
 def mounted(slide: Slide, host: Host, key: str, hidden: bool) -> str:
     """The slide's own page, with the state that was saved."""
@@ -23,6 +25,8 @@ def mounted(slide: Slide, host: Host, key: str, hidden: bool) -> str:
     sent = for_browser(workspace, host.visitor.keep_graph)
     shown: dict[str, Any] = {"state": sent}
     if slide.page != EXPLORE:
+        if slide.page not in host.server.views or slide.page in _NO_SLIDES:
+            raise InputError(f"There is no page {quoted(slide.page)} to present.")
         state = host.server.views[slide.page].state.from_query(slide.query, host)
         panel = dict(state).get("tab") if slide.tab else None
         shown = {"state": state, "workspace": sent, "panel": panel}

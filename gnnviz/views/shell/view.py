@@ -55,8 +55,8 @@ class State(BaseModel):
 
     @property
     def uses_workspace(self) -> bool:
-        """Whether what it shows depends on Explore's graphs."""
-        return False
+        """Whether what it shows depends on Explore's graphs, which its slides must then hold."""
+        return True
 
     @classmethod
     def from_query(cls, query: Query, host: Host) -> Self:
