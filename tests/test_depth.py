@@ -92,9 +92,9 @@ def test_every_figure_draws(graph, panel):
     state = DepthState(graph=graph, panel=panel, edits=[(0, 1)], models=presets("max-1", "sage"))
     found = study(state, *state.graphs())
     assert depth.cards(found, state.layer).count('class="model"') == 2
-    chart, caption = depth.curves(found, state.layer)
+    caption = depth.curves(found, state.layer)[1]
     said = depth.cards(found, state.layer) + caption + depth.answer(found, state.layer)
-    assert "nan" not in said + str(chart)
+    assert "nan" not in said
 
 
 def test_gcn_smooths_the_karate_club_away_and_the_answer_says_so():

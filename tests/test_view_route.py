@@ -183,7 +183,9 @@ def test_an_upload_is_only_its_own_visitors(server):
     binary = {"content-type": "application/octet-stream"}
     key = post(server, "upload?name=mine.txt", b"0 1\n1 2", **binary)[1]
     load = asking() | {"view": "load", "place": "dialog", "state": {"tab": "upload", "file": key}}
-    assert "3 nodes, 2 edges" in post(server, "results", load)[1]["markup"]
+    while (reply := post(server, "results", load)[1])["pending"]:
+        post(server, "wait", {"client": load["client"], "seconds": 20})
+    assert "3 nodes, 2 edges" in reply["markup"]
     other = post(server, "results", load, **{"gnnviz-visitor": "another"})[1]
     assert "no longer holds that file" in other["markup"]
 
