@@ -78,7 +78,7 @@ class BoardFigure(_Part):
             raise InputError(f"There is no example {quoted(self.example)}.")
         base = from_example(self.example) if self.example else Workspace((EMPTY, EMPTY), ())
         if self.graphs:
-            a, b, *_ = (*(replace(graph_of(text), notes=()) for text in self.graphs), EMPTY)
+            a, b, *_ = (*map(graph_of, self.graphs), EMPTY)
             base = base.with_graphs(a, b)
         given: dict[str, Any] = {
             "graphs": tuple(replace(g, title=_spelt_out(g.title)) for g in base.graphs),

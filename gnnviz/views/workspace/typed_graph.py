@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated
 
@@ -47,7 +48,7 @@ def graph_of(text: str) -> Graph:
     if not text:
         return EMPTY
     body, labels = _parts(text)
-    graph = named.find(body) or read_bytes(body.encode(), "A graph").pick(0)
+    graph = named.find(body) or replace(read_bytes(body.encode(), "A graph").pick(0), notes=())
     if labels and len(labels) != len(graph):
         raise InputError(f"{quoted(body)} has {len(graph)} nodes, and {len(labels)} labels.")
     return named.labelled(graph, labels) if labels else graph
