@@ -105,11 +105,11 @@ def _files(state: TrainState, host: Host) -> Panes:
         f"The weights of epoch {epoch} of its first finished run, the best by validation."
     )
     about = "Their features must be of the kind that it was trained on."
-    yield c.row(
+    openers = (
         c.primary("Open it in Explore on test graphs", c.call(open_on_tests)),
         c.button("Open it on my graphs", c.call(open_trained), about),
-        c.button("Save it", c.call(save_model)),
     )
+    yield c.row(*(openers if host.on_page else ()), c.button("Save it", c.call(save_model)))
 
 
 def _predictor(state: TrainState, host: Host) -> bytes:
@@ -144,7 +144,8 @@ def _predict(state: TrainState, host: Host) -> Panes:
         about = paragraph(
             f"{card.spec.title}, {counted(card.depth, 'layer')}, trained on {card.task}."
         )
-        yield c.row(about, c.button("Open the loaded model in Explore", c.call(open_loaded)))
+        opener = c.button("Open the loaded model in Explore", c.call(open_loaded))
+        yield c.row(about, opener if host.on_page else "")
     else:
         yield c.row(_picker(state, history) if history else "", load)
     choose = c.load_button(predict_for, "Load the molecules or graphs to predict for")
