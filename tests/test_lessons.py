@@ -21,7 +21,7 @@ STEPS = {
 
 
 def test_every_built_in_lesson_reads():
-    assert [entry.fault for entry in COURSE.values()] == [None] * 13
+    assert [entry.fault for entry in COURSE.values()] == [None] * 14
 
 
 @pytest.mark.parametrize("name", STEPS)

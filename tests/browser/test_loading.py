@@ -40,8 +40,8 @@ def test_bad_input_keeps_the_text_and_molecules_show_their_atoms_and_bonds(app):
     app.paste("0 1\n1 0\n1 2", "Load on its own")
     expect(app.nodes(0)).to_have_count(3)
     expect(app.view(1)).to_be_hidden()
-    expect(app.page.locator(".notes")).to_contain_text("Merged 1 duplicate edge")
-    expect(app.page.locator(".caption")).to_contain_text("3 nodes, 2 edges")
+    expect(app.page.locator(".notes")).to_contain_text("some pairs are listed both ways")
+    expect(app.page.locator(".caption")).to_contain_text("3 nodes, 3 arcs")
 
     app.paste("C/C=C/CO")
     expect(app.view(0).locator(".tags")).to_have_text("OH")

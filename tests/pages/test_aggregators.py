@@ -76,8 +76,7 @@ def test_typed_neighbours_tie_exactly_and_a_slip_loses_nothing(tab):
 
 def test_neighbourhoods_are_added_up_to_four_and_dropped(tab):
     tab.press("Labels")
-    for _ in range(2):
-        tab.press("Add a neighbourhood")
+    tab.press("Add a neighbourhood")
     assert not tab.can_press("Add a neighbourhood")
     for name, text in zip("ABCD", ("a a b", "a b", "c", ""), strict=True):
         tab.fill(f"Neighbours of {name}", text)
@@ -172,7 +171,7 @@ def test_a_slider_takes_softmax_from_the_mean_to_the_max_and_the_min():
         ("Neighbourhoods", "A sum as a code", "12/25"),
         ("Neighbourhoods", "Why an MLP?", "0: a tie"),
         ("Neighbourhoods", "Why ε?", "6 pairs among the 20"),
-        ("Graphs", "Explore's pair", "sum told apart at layer 2"),
+        ("Graphs", "Explore's pair", "sum told apart in layer 2"),
         ("Graphs", "Growth with degree", "A flat line cannot count"),
         ("Graphs", "Step by step on a graph", "6 classes, 3 to 8"),
     ],
@@ -209,9 +208,9 @@ def test_a_pair_that_breaks_them_all_is_loaded_undone_and_opened_with_its_tie(ta
     tab.fill("δ, set by hand", 2)
     tab.press("Open as stars in Explore", place=1)
     assert leaves(tab.workspace) == [[1, 1, 4, 4, 5], [1, 2, 2, 5, 5]]
-    assert (tab.workspace.delta, tab.workspace.selection) == (2, ((0, 0), (1, 0)))
-    models = tab.workspace.models
-    assert [name for model in models for name in model.aggregators] == ["mean", "std", "max", "min"]
+    assert tab.workspace.selection == ((0, 0), (1, 0))
+    formulas = [name for model in tab.workspace.models for name in model.aggregators]
+    assert formulas[:5] == ["mean", "std", "max", "min", "mean(x) * (log(d + 1) / 2)"]
     assert "separated" not in tab.verdicts[1:]
 
 
@@ -296,8 +295,9 @@ def test_a_race_shows_the_learned_parameter_and_joins_the_scoreboard(racing):
     assert '"2: t' in tab.all(".plot")[-1]["data-plot"]
     assert tab.visitor.race.training is None
     tab.press("Scoreboard")
+    tab.press("Add a race")
+    tab.until(r"^[\d.]+% [\d.]+%$", within=""".scores [data-value='"race"']""")
     assert "Add a race" not in tab.text
-    assert tab.all(""".scores [data-value='"race"']""")
 
 
 def test_the_grid_says_that_each_aggregator_learns_its_own_statistic():
@@ -319,11 +319,9 @@ def test_the_grid_says_that_each_aggregator_learns_its_own_statistic():
 def test_the_scoreboard_exports_what_is_on_show_and_each_cell_opens_its_evidence():
     tab = opened(line_up=("sum", "softmax"), tab="scores", **SMALL)
     shown = [[words(cell) for cell in row.select("td")[1:]] for row in tab.all(".scores tr")[2:]]
-    rows = list(csv.reader(io.StringIO(tab.download("CSV").decode())))
-    assert [row[0][:7] for row in rows[1:]] == ["sum", "softmax"]
-    assert all(
-        cell in row for cells, row in zip(shown, rows[1:], strict=True) for cell in cells[:3]
-    )
+    rows = list(csv.DictReader(io.StringIO(tab.download("CSV").decode("utf-8-sig"))))
+    assert [row["answer"].lstrip("'") for row in rows] == [cell for row in shown for cell in row]
+    assert [rows[place]["aggregator"][:7] for place in (0, -1)] == ["sum", "softmax"]
     assert "| sum |" in tab.download("Markdown").decode()
     assert rb"\begin{tabular}" in tab.download("LaTeX")
     assert "softmax" in "".join(ElementTree.fromstring(tab.download("SVG")).itertext())

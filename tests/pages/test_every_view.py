@@ -1,7 +1,6 @@
 """What holds for every view and tab, wherever it is shown."""
 
 import json
-import re
 
 import networkx as nx
 import pytest
@@ -73,7 +72,10 @@ def test_every_step_is_drawn_before_and_after_its_answer(lesson, step, racing):
     assert tab.texts("[data-announce]")[0].startswith("Right." if question else "The answer.")
     assert not tab.problems
     notes = tab.board["notes"] if tab.shown[-1].is_board else []
-    assert not re.search(r"\bRead (each|as|the)\b", " ".join([tab.text, *notes]))
+    assert ("Read each value" in tab.text, [note for note in notes if "Read " in note]) == (
+        False,
+        [],
+    )
 
 
 def test_a_typed_graph_brings_no_note_of_a_parser_to_a_students_page():

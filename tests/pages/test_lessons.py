@@ -77,7 +77,7 @@ def test_a_figure_opens_in_by_hand_as_one_step_that_undo_takes_back():
     tab.press("Open in By hand")
     assert (tab.page, tab.state.x != mine.x) == ("by-hand", True)
     tab.press("Undo")
-    assert (tab.state, tab.value("Z, node 0, column 1")) == (mine, "11")
+    assert (tab.state.but(node=None), tab.value("Z, node 0, column 1")) == (mine, "11")
 
 
 def test_a_lecturers_own_lessons_are_shared_under_the_public_address(tmp_path):

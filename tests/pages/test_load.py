@@ -44,7 +44,7 @@ def test_bad_input_keeps_the_graphs_and_the_text(tab):
     tab.paste("0 1\n1 0\n1 2")
     tab.press("Load on its own")
     assert (sizes(tab), tab.dialog) == ([3, 0], None)
-    assert "Merged 1 duplicate edge" in " ".join(tab.board["notes"])
+    assert "some pairs are listed both ways" in " ".join(tab.board["notes"])
 
 
 def test_upload_and_generate(tab):
@@ -145,8 +145,9 @@ def test_molecules_start_from_their_chemistry_and_go_by_their_names_or_smiles(ta
     tab.paste("C/C=C\\CO")
     tab.press("Load as B")
     assert [graph.title for graph in tab.workspace.graphs] == ["trans", "C/C=C\\CO"]
+    tab.change_board(models=[{"family": family} for family in ("gin", "pna", "gcn")])
     assert tab.verdicts == ["separated", "separated", "separated", "architecture-limit"]
-    assert "ignores the bond labels" in tab.board["columns"][-1]["detail"]
+    assert "ignores the bond labels" in tab.board["columns"][-1]["sentence"]
 
 
 def test_two_mutag_molecules(with_mutag, mutag):

@@ -132,10 +132,10 @@ def test_break_it_keeps_its_pair_until_the_reveal():
 def test_scalers_keep_their_results_until_the_reveal(panel):
     tab = presenting("scalers", ScalersState(tab=panel or "sum"), open_tab=bool(panel))
     results = ".plot, table, .answer:not(:empty)"
-    assert (bool(tab.all(".givens")), tab.all(results)) == (True, [])
+    assert (bool(tab.all(".givens")), tab.shown[-1].markup.select(results)) == (True, [])
     assert not re.search(r"\d\.\d\d", slide(tab))
     tab.press("Reveal")
-    assert tab.all(results)
+    assert tab.shown[-1].markup.select(results)
 
 
 def test_a_hidden_layer_gives_all_that_it_takes_to_work_it_out():

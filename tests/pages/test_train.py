@@ -72,7 +72,7 @@ def test_a_race_is_finished_saved_and_opened_in_explore(train):
     )
     tab.press("Trained models")
     assert len(tab.download("Download the metrics as CSV").splitlines()) == 1 + 4 * 3 * 3
-    tab.press("GIN")
+    tab.press("GIN", place=-1)
     model = tab.download("Save it")
     tab.press("Open it on my graphs")
     assert re.search("GIN, trained.*It predicts", last_column(tab))

@@ -238,10 +238,12 @@ class Tab:
             store.state = store.state | {field: {"key": data["key"], "state": inner.state}}
         return [store, *self._drawn(inner)]
 
-    def until(self, pattern):
+    def until(self, pattern, within=None):
         """Redraw for as long as the server asks to, until this is on show. Gives what matched."""
         deadline = time.monotonic() + 120
-        while not (found := re.search(pattern, self.text)):
+        while not (
+            found := re.search(pattern, " ".join(self.texts(within)) if within else self.text)
+        ):
             pending = any(store.results.get("pending") for store in self.shown)
             assert pending, f"{pattern!r} is not on show, and nothing is to come: {self.text}"
             assert time.monotonic() < deadline, f"{pattern!r} never came: {self.text}"
