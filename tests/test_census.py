@@ -253,6 +253,7 @@ def test_bad_input(arguments, options, message):
         gnnviz.census(*arguments, **options)
 
 
+@pytest.mark.slow
 def test_no_module_takes_a_public_name_and_an_exact_census_needs_no_torch():
     code = (
         "import pkgutil, sys, gnnviz, gnnviz.studies.census.tally, gnnviz.cli;"
@@ -264,6 +265,7 @@ def test_no_module_takes_a_public_name_and_an_exact_census_needs_no_torch():
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.slow
 def test_walks_lift_skip_links_from_a_tenth_to_all(capsys):
     for flags, accuracy in ((["--epochs", "1"], 0.1), (["--features", "walks"], 1)):
         assert main(["train", "csl", "--json", "--device", "cpu", *flags]) == 0

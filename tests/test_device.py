@@ -59,6 +59,7 @@ def test_the_gpus_noise_separates_nothing():
     assert (result.device, result.verdict, result.classes[-1]) == ("cuda", "wl-limit", 3)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(
     sys.platform != "linux", reason="the pretend GPU is only known to work on Linux"
 )

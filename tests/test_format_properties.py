@@ -164,6 +164,7 @@ def mutated(data, rng):
     return data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_damaged_files(seed):
     rng = random.Random(seed)
@@ -185,6 +186,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(
     st.binary(max_size=30)

@@ -157,6 +157,7 @@ def test_so_is_one_whose_values_are_too_large_for_the_readout(capsys, command):
     assert any("max(x) overflows at layer 1." in note for note in record["notes"])
 
 
+@pytest.mark.slow
 def test_networks_of_formulas_need_neither_sympy_nor_mpmath():
     script = """
 import sys

@@ -113,6 +113,7 @@ def test_its_ceiling_can_pass_wls_and_a_note_says_why(data, capsys):
     assert "degrees, so it is ahead of WL" in record["notes"][0]
 
 
+@pytest.mark.slow
 def test_gatv2_learns_the_look_up_and_gat_does_not():
     entry, task = TASKS["lookup"], built_in("lookup")
     history = train("lookup", *entry.sized(LINE_UPS[entry.line_up]), epochs=15)

@@ -19,6 +19,7 @@ from gnnviz.models.embeddings.readout import pool
 from gnnviz.models.refinement.colours import refine
 from gnnviz.models.refinement.kernel import graph_classes
 from tests.support.graphs import batch_of, partition, random_graph, relabelled, splits
+from tests.support.marks import slow_but_for
 
 DEPTH = 20
 MODELS = {
@@ -68,7 +69,11 @@ def test_on_mutag_and_its_relabelled_copy(mutag, name, features, edge_labels):
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize(
     ("features", "edge_labels"),
-    [("uniform", None), ("degree", None), ("label", None), ("label", "bond"), ("uniform", "bond")],
+    [
+        ("uniform", None),
+        ("label", "bond"),
+        *slow_but_for([("degree", None), ("label", None), ("uniform", "bond")]),
+    ],
 )
 def test_on_random_graphs_and_their_relabelled_copies(name, features, edge_labels):
     graphs = [
@@ -81,7 +86,9 @@ def test_on_random_graphs_and_their_relabelled_copies(name, features, edge_label
         check(batch_of(*graphs, features=features, edge_labels=edge_labels), name, seed)
 
 
-@pytest.mark.parametrize("name", ["gin", "gin-injective", "pna", "gcn", "moments"])
+@pytest.mark.parametrize(
+    "name", slow_but_for(["gin", "gin-injective", "pna", "gcn", "moments"], "pna")
+)
 def test_on_features_near_ten_thousand_and_a_huge_hub(name):
     hub = nx.star_graph(20_000)
     nx.set_node_attributes(hub, {v: 10_000.1 + v % 7 for v in hub}, "x")

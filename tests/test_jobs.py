@@ -122,6 +122,7 @@ def test_one_visitors_queue_is_bounded():
     assert not other.wait()
 
 
+@pytest.mark.slow
 def test_a_job_can_import_libraries_and_read_standard_input(pool):
     assert finished(pool.submit(calls.late_imports, seconds=60)).result == (3, 1.0, "")
 
@@ -137,6 +138,7 @@ def true_cpu_times():
         pytest.skip("this system does not report another process's CPU time")
 
 
+@pytest.mark.slow
 def test_a_frozen_worker_is_replaced_and_a_busy_one_is_not(caplog, true_cpu_times):
     with closing(Pool(1, patience=3)) as pool:
         first = worker(pool)
@@ -154,6 +156,7 @@ def test_a_frozen_worker_cannot_block_the_call_that_is_sent_to_it(true_cpu_times
         assert "stopped answering" in job.error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["raise SystemExit", "import time; time.sleep(600)"])
 def test_workers_that_do_not_start_are_reported_and_tried_again(
     fault, tmp_path, monkeypatch, caplog, request

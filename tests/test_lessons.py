@@ -7,9 +7,10 @@ import pytest
 from gnnviz.errors import InputError
 from gnnviz.figures import prose
 from gnnviz.lessons import challenges, claims, files
-from gnnviz.lessons.schema import BoardFigure, Challenge, graph_of
+from gnnviz.lessons.schema import BoardFigure, Challenge, RaceFigure, graph_of
 from gnnviz.models.aggregation import typed
 from tests.support.lessons import OWN
+from tests.support.marks import slow_but_for
 from tests.support.tab import Tab, words
 
 COURSE = files.catalogue()
@@ -24,7 +25,10 @@ def test_every_built_in_lesson_reads():
     assert [entry.fault for entry in COURSE.values()] == [None] * 14
 
 
-@pytest.mark.parametrize("name", STEPS)
+WITHOUT_A_RACE = [name for name, step in STEPS.items() if not isinstance(step.figure, RaceFigure)]
+
+
+@pytest.mark.parametrize("name", slow_but_for(STEPS, *WITHOUT_A_RACE))
 def test_claims_and_solutions_hold(name):
     step = STEPS[name]
     assert step.claims or step.challenge

@@ -73,6 +73,7 @@ def index(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.mark.slow
 @linux
 def test_without_a_driver_the_cpu_build_is_announced_and_installed_once(index, capfd):
     environment.prepare_torch([])
@@ -83,6 +84,7 @@ def test_without_a_driver_the_cpu_build_is_announced_and_installed_once(index, c
     assert capfd.readouterr().out == ""
 
 
+@pytest.mark.slow
 @linux
 @pytest.mark.parametrize("why", ["has NVIDIA's driver", "cannot be had", "is empty"])
 def test_otherwise_the_size_of_cuda_is_announced(why, index, monkeypatch, capfd):
@@ -113,6 +115,7 @@ def test_doctor_says_when_a_card_is_too_old(capability, is_old, monkeypatch):
     assert ("Update the GPU's driver" in note) is not is_old
 
 
+@pytest.mark.slow
 def test_doctor_passes_here(capsys):
     assert main(["doctor", "--json"]) == 0
     record = json.loads(capsys.readouterr().out)
@@ -142,6 +145,7 @@ def test_doctor_notices_a_device_that_trains_wrongly_and_a_gpu_that_torch_lacks(
     assert "built for the CPU alone" in found.notes[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", ["compare p3 c3", "census atlas --method gin", "train hubs"])
 def test_too_many_layers_are_refused_before_torch_is_loaded(words):
     code = f"from gnnviz.cli import main; import sys; main({[*words.split(), '--layers', '33']})"
@@ -150,6 +154,7 @@ def test_too_many_layers_are_refused_before_torch_is_loaded(words):
     assert (done.stdout.strip(), "to 32, not 33" in done.stderr) == ("False", True)
 
 
+@pytest.mark.slow
 def test_a_server_refuses_a_long_link_in_words_and_ends_quietly_on_ctrl_c():
     with Server() as server:
         with pytest.raises(HTTPError) as refusal:

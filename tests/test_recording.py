@@ -80,6 +80,7 @@ def test_the_first_example_is_whole_and_small_and_says_what_the_app_would():
     assert from_file(texts["file"].encode())[0].batch.fingerprint == workspace.batch.fingerprint
 
 
+@pytest.mark.slow
 def test_two_irregular_graphs_stay_under_500_kb_and_say_what_went(tmp_path):
     a, b = (nx.gnm_random_graph(16, 30, seed=seed) for seed in (1, 2))
     notes, text, data, texts = exported(tmp_path, a, b, ["gin", "pna", "gat"])
@@ -88,6 +89,7 @@ def test_two_irregular_graphs_stay_under_500_kb_and_say_what_went(tmp_path):
     assert ("why|2|1|B15" in texts, "trees|0|1|A0 B1" in texts) == (True, False)
 
 
+@pytest.mark.slow
 def test_deep_networks_on_small_graphs_stay_under_500_kb_too(tmp_path):
     a, b = (nx.random_labeled_tree(20, seed=seed) for seed in (1, 2))
     notes, text, _, _ = exported(tmp_path, a, b, ["gin", "pna", "gcn-sym"], layers=12)

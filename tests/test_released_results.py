@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.marks import slow_but_for
 from tests.support.results import PRESETS, of_preset
 
 RECORDED = json.loads((Path(__file__).parent / "released/results-1.json").read_text())
@@ -24,7 +25,7 @@ def check(found, recorded, tolerance, place):
         assert found == recorded, place
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", slow_but_for(PRESETS, "gin", "pna"))
 def test_results_are_the_releases(name):
     found = of_preset(name)
     for case, recorded in RECORDED[name].items():

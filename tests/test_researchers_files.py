@@ -99,6 +99,7 @@ class Dropping(nn.Module):
         return nn.functional.dropout(x.expand(-1, 64) + 1)
 
 
+@pytest.mark.slow
 def test_a_random_model_is_capped_at_wl_and_not_merged_whole():
     done = gnnviz.census("trees", Dropping())
     assert (done.order_dependent, done.unseparated) == (True, 0)

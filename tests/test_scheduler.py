@@ -93,6 +93,7 @@ def test_only_equal_plans_share():
     assert of_pair("p3", "c3") == of_pair("p3", "c3") != of_pair("p4", "c4")
 
 
+@pytest.mark.slow
 def test_divergence_ends_one_race_and_a_dead_worker_pauses_one(pool, scheduler):
     pid = worker(pool)
     wild, doomed, following = (

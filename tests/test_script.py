@@ -183,6 +183,7 @@ def test_one_graph_alone_has_its_classes_counted(tmp_path, capsys):
     assert capsys.readouterr().out.endswith("Network classes by round: [1, 2, 3, 3]\n")
 
 
+@pytest.mark.slow
 def test_it_runs_alone_and_titles_stay_text(tmp_path):
     title = '"""\nraise SystemExit(7) # $seed \\ 東京'
     graphs = [replace(from_networkx(nx.cycle_graph(n)), title=title) for n in (5, 6)]

@@ -69,6 +69,7 @@ def test_it_answers_to_no_other(server, host):
         assert "--public-url" in ask(connection, "/", host=host).read().decode()
 
 
+@pytest.mark.slow
 def test_more_names_can_be_listed():
     with Server(env={"STREAMLIT_SERVER_ALLOWED_HOSTS": "a.example b.example"}) as server:
         assert statuses(server, "b.example") == [200, 200, 101]

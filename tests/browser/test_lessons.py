@@ -42,6 +42,9 @@ def test_a_whole_lesson_with_wrong_answers_first_and_the_back_button(server, new
 
     app.connect(0, 0, 3)  # which spoils the answer
     expect(words).to_contain_text("Not yet.")
+    app.press("Undo")
+    expect(words).to_contain_text("Right.")
+    app.press("Redo")
     app.press("Show a solution")
     expect(words).to_contain_text("The answer.")
     app.press("Undo")

@@ -45,7 +45,7 @@ def test_bad_input_keeps_the_text_and_molecules_show_their_atoms_and_bonds(app):
 
     app.paste("C/C=C/CO")
     expect(app.view(0).locator(".tags")).to_have_text("OH")
-    assert app.view(0).locator(".edges").get_attribute("d").count("M") == 4 + 1
+    assert app.view(0).locator(".edges:not(.unused)").get_attribute("d").count("M") == 4 + 1
 
 
 def test_names_stay_text(app):

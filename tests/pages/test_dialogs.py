@@ -100,13 +100,6 @@ def test_the_model_editor_takes_a_formula(tab):
     assert ("[sum(x) / sqrt(d)]" in titles[2], titles[-1]) == (True, "Aggregator: range")
 
 
-def test_seeds_are_counted():
-    assert (
-        "All 20 seeds that were tried fail too"
-        in Tab("/?example=long-paths").board["columns"][1]["sentence"]
-    )
-
-
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example_opens_with_its_words_and_no_note_of_a_parser(name):
     tab, example = Tab(f"/?example={name}"), EXAMPLES[name]

@@ -118,19 +118,26 @@ def live_markup(tab):
     return [*tab.all("u"), *BeautifulSoup(plots, "html.parser").select("u")]
 
 
-@pytest.mark.parametrize(("page", "panel"), PANELS)
-def test_markup_in_a_users_names_stays_text(page, panel, racing):
+@pytest.fixture(scope="module")
+def marked_up():
+    """The address of Explore, with graphs whose titles, names and labels look like markup."""
     names = [f"<u>{node}" for node in range(4)]
     graph = nx.path_graph(names)
     nx.set_node_attributes(graph, dict(zip(names, names, strict=True)), MARKUP)
-    rows = "".join(f"<u>{n},{'C' * (n // 2)},<u>{n % 2}\n" for n in range(2, 26))
-    tab = Tab("/", racing)
+    tab = Tab()
     for side in "AB":
         tab.open_dialog("load")
-        tab.give_file(f"{MARKUP}.json", json.dumps(nx.node_link_data(graph)))
+        tab.give_file("<u>.json", json.dumps(nx.node_link_data(graph)))
         assert (MARKUP in tab.text, live_markup(tab)) == (True, [])
         tab.press(f"Load as {side}")
     tab.change_board(features=MARKUP)
+    return tab.address
+
+
+@pytest.mark.parametrize(("page", "panel"), PANELS)
+def test_markup_in_a_users_names_stays_text(page, panel, racing, marked_up):
+    tab = Tab(marked_up, racing)
+    rows = "".join(f"<u>{n},{'C' * (n // 2)},<u>{n % 2}\n" for n in range(2, 26))
     fields = {
         "aggregators": {
             "kind": "labels",
