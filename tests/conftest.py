@@ -30,8 +30,9 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    """A slow test runs with --all, or when -m or its own name on the command line asks for it."""
-    if config.option.all or config.option.markexpr or any("::" in word for word in config.args):
+    """A slow test runs with --all, or when `-m slow` or its own name asks for it."""
+    named = "slow" in config.option.markexpr or any("::" in word for word in config.args)
+    if config.option.all or named:
         return
     slow = [item for item in items if item.get_closest_marker("slow")]
     config.hook.pytest_deselected(items=slow)

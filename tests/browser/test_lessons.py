@@ -53,7 +53,7 @@ def test_a_whole_lesson_with_wrong_answers_first_and_the_back_button(server, new
     expect(app.board).to_contain_text("Path of 6 · 6 nodes, 5 edges")
     app.press("Undo")
     app.press("Undo")
-    expect(words).to_contain_text("Right.")
+    expect(words).to_contain_text("WL never tells them apart.")
     app.press("Open in Explore")
     assert [len(graph.edges) for graph in app.linked().graphs] == [6, 6]
 
