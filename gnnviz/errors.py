@@ -21,6 +21,10 @@ class FormulaError(InputError):
     place: int | None = None
 
 
+class ModuleError(InputError):
+    """A user's torch module cannot be loaded, built or run. Beside other models, it is left out."""
+
+
 def quoted(text: object, length: int = 40) -> str:
     """Quote a piece of the user's input for a message, shortened and on one line."""
     shown = str(text)

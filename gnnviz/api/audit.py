@@ -7,8 +7,10 @@ from typing import Any
 
 from gnnviz.api.plans import Models, plan_of
 from gnnviz.api.scene import Scene
+from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Direction
-from gnnviz.studies import audit as auditing
+from gnnviz.studies.audit import Findings
+from gnnviz.studies.audit import audit as audit_plan
 from gnnviz.studies.training.plan import Plan
 from gnnviz.studies.training.preparation import graph_of
 from gnnviz.studies.training.task import Kind
@@ -31,6 +33,9 @@ class Audit:
         inputs: The node and edge attributes that they read.
         unused: Those that they do not.
         scored: The number of graphs in each part of the split.
+        similarity: How near the test graphs are to the training graphs, by the normalised WL
+            kernel: the `median`, how many are `near` copies and how many `far` outside, and for
+            each of the test `graphs` its `nearest` training graph and that similarity in `values`.
         notes: What loading changed, and how it was split.
     """
 
@@ -43,8 +48,9 @@ class Audit:
     inputs: tuple[str, ...]
     unused: tuple[str, ...]
     scored: dict[str, int]
+    similarity: Mapping[str, Any]
     notes: tuple[str, ...]
-    _found: auditing.Findings = field(repr=False)
+    _found: Findings = field(repr=False)
     _plan: Plan = field(repr=False)
 
     def _repr_html_(self) -> str:
@@ -59,7 +65,8 @@ class Audit:
             link = scene.link_if_it_fits()
             return f'<a href="{escape(link)}" target="_blank">{text}</a>' if link else text
 
-        return notebook.whole(audits.table(self._found, opener), [], self.notes, None)
+        lead = f"{audits.table(self._found, opener)}<p>{escape(self._found.nearness.sentence)}</p>"
+        return notebook.whole(lead, [], self.notes, None)
 
 
 def audit(
@@ -74,6 +81,7 @@ def audit(
     split: str | None = None,
     layers: int | None = None,
     seed: int = 0,
+    log_target: bool = False,
     **reading: Any,
 ) -> Audit:
     """Find a data set's duplicates, conflicts and leaks, and what each architecture cannot fit.
@@ -83,10 +91,15 @@ def audit(
     >>> [line["ceiling"] for line in audit("csl", "gin").findings[3:]]
     [0.1, 0.1]
     """
-    settings = {"split": split, "depth": layers, "seed": seed}
+    settings = {"split": split, "depth": layers, "seed": seed, "log_target": bool(log_target)}
     reading |= {"direction": direction, "simple": simple}
     plan = plan_of(data, model, task, features, edge_labels, "cpu", settings, reading)
-    found = auditing.audit(plan)
+    if len(plan.specs) < len(plan.models):
+        raise InputError(
+            "An audit is of presets, whose ideals are known. Run a census of a module."
+        )
+    found = audit_plan(plan)
+    nearness = found.nearness
     findings = tuple(
         {
             **{"title": line.title, "count": line.count, "graphs": line.graphs},
@@ -103,6 +116,14 @@ def audit(
         found.depth,
         *found.attributes,
         found.scored,
+        {
+            "median": nearness.median,
+            "near": nearness.near,
+            "far": nearness.far,
+            "graphs": nearness.graphs.tolist(),
+            "nearest": nearness.nearest.tolist(),
+            "values": nearness.similarity.tolist(),
+        },
         found.notes,
         found,
         plan,

@@ -6,11 +6,11 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from gnnviz.api.inputs import Path, collection_of, named_model, own_model
+from gnnviz.api.inputs import Path, collection_of, named_model, users_module
 from gnnviz.api.scene import ADDRESS, Scene
 from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import BESIDE_WL, WL, IdealOf, Network, method_named
-from gnnviz.errors import InputError, UndefinedError, counted
+from gnnviz.errors import InputError, counted
 from gnnviz.graphs.batch import join
 from gnnviz.graphs.graph import Collection, Direction, Ints
 from gnnviz.models.architectures import ModelSpec
@@ -116,6 +116,7 @@ def scene_of(collection: Collection, done: Tally, method: Method, pair: tuple[in
         done.depth if method.spec else None,
         done.options.seed,
         tests=tuple(name for name, test in BESIDE_WL.items() if test == method),
+        modules=(method,) if method.kind == "module" else (),
     )
 
 
@@ -147,44 +148,52 @@ def census(
     chosen = method_of(method, weights)
     options = Options(bool(pairs), features, edge_labels, layers, seed, str(device))
     check([chosen], options)
-    return censuses(collection_of(graphs, direction, simple, **reading), [chosen], options)[1][0]
+    done, found = censuses(collection_of(graphs, direction, simple, **reading), [chosen], options)
+    if not found:
+        raise InputError(done.failures[0].replace(f" So {chosen.title} is left out.", ""))
+    return found[0]
 
 
 def censuses(
     collection: Collection, methods: Sequence[Method], options: Options
 ) -> tuple[Tally, list[Census]]:
-    """They share the reading, WL and the search for duplicates."""
-    needed = [
-        [WL, IdealOf(own.spec), own] if isinstance(own, Network) else [WL, *[own] * (own != WL)]
-        for own in methods
-    ]
-    everything = list(dict.fromkeys(method for own in needed for method in own))
+    """A census for each method, sharing the reading, WL and the search for duplicates.
+
+    A module or a formula that fails has none, and is named in the tally's `failures`.
+    """
+    needed = list(map(_with_references, methods))
+    everything = list(dict.fromkeys(method for group in needed for method in group))
     done = tally(collection, everything, options)
     rows = {row.method: row for row in done.rows}
-    if not (needed := [wanted for wanted in needed if wanted[-1] in rows]):
-        raise UndefinedError(" ".join(done.failures))
-    each = (replace(done, rows=tuple(map(rows.__getitem__, own))) for own in needed)
-    return done, [_census(collection, own) for own in each]
+    groups = [group for group in needed if group[-1] in rows]
+    each = (replace(done, rows=tuple(rows[method] for method in group)) for group in groups)
+    return done, [_census(collection, part) for part in each]
+
+
+def _with_references(method: Method) -> list[Method]:
+    """WL, a preset's ideal, and the method itself."""
+    if isinstance(method, Network):
+        return [WL, IdealOf(method.spec), method]
+    return [WL] if method == WL else [WL, method]
 
 
 def _census(collection: Collection, done: Tally) -> Census:
-    """Of its last row. Before that come WL's, and a preset's ideal."""
-    chosen, layers = done.rows[-1].method, done.options.layers
-    row = done.rows[-1]
+    """The census of the tally's last row. The rows before it are WL's, and a preset's ideal."""
+    row, layers = done.rows[-1], done.options.layers
+    chosen = row.method
     wl, *ideal = (
-        own.at(done.depth) if chosen.kind == "network" else own.counts[-1]
-        for own in done.rows[:-1] or done.rows
+        other.at(done.depth) if chosen.kind == "network" else other.counts[-1]
+        for other in done.rows[:-1] or done.rows
     )
-    depth = f" at {counted(done.depth, 'layer')}" * (chosen.kind == "network" or layers is not None)
-    unbounded = chosen.kind == "module" and layers is None
-    message = (
-        f"{chosen.title}{depth * (chosen.kind != 'module')} leaves {row.counts[-1]:,} of "
-        f"{counted(done.pairs, 'pair')} together"
-        + "".join(f"; its ideal leaves {count:,}" for count in ideal)
-        + f"; WL{', run until stable,' * unbounded} leaves {wl:,}" * (chosen != WL)
-        + "."
-        + f" {row.fault}" * row.order_dependent
-    )
+    message = chosen.title
+    if chosen.kind == "network" or (layers is not None and chosen.kind != "module"):
+        message += f" at {counted(done.depth, 'layer')}"
+    message += f" leaves {row.counts[-1]:,} of {counted(done.pairs, 'pair')} together"
+    message += "".join(f"; its ideal leaves {count:,}" for count in ideal)
+    if chosen != WL:
+        until = ", run until stable," if chosen.kind == "module" and layers is None else ""
+        message += f"; WL{until} leaves {wl:,}"
+    message += f". {row.fault}" if row.order_dependent else "."
     return Census(
         method=chosen.title,
         graphs=collection.count,
@@ -209,8 +218,8 @@ def _census(collection: Collection, done: Tally) -> Census:
 
 def method_of(given: object, weights: Path | None = None) -> Method:
     given = named_model(given)
-    if own := own_model(given, weights):
-        return own
+    if module := users_module(given, weights):
+        return module
     if isinstance(given, str):
         return method_named(given)
     if not isinstance(given, ModelSpec):

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gnnviz import limits
-from gnnviz.api.inputs import Path, graphs_of, named_model, own_model
+from gnnviz.api.inputs import Path, graphs_of, named_model, users_module
 from gnnviz.api.scene import ADDRESS, Scene
+from gnnviz.comparison.diagnosis import Cause, Diagnosis, node_names, senders_of
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import Network
-from gnnviz.comparison.methods.examined import examined
+from gnnviz.comparison.methods.examined import ExaminedModule, examined
+from gnnviz.comparison.numbering import number_ahead, number_wl
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.sameness import Sameness
 from gnnviz.errors import InputError, quoted
@@ -18,6 +20,7 @@ from gnnviz.graphs.batch import join, notes_on
 from gnnviz.graphs.graph import Direction, Floats, Graph
 from gnnviz.jobs.placement import Waiting
 from gnnviz.models.architectures import ModelSpec, preset
+from gnnviz.models.refinement.ranks import class_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +30,7 @@ class Comparison:
     Attributes:
         verdict: "separated", "isomorphic", "wl-limit", "weights", "readout-limit",
             "too-shallow" or "architecture-limit". A module of your own may be "order-dependent".
-            Its ideal is not known, so "not-separated" stands for the weights, the depth and the
-            architecture alike.
+            Its ideal is not known, so where WL succeeds and it fails it is "not-separated".
         message: The verdict as a sentence.
         wl: The first round in which WL separates them, or None.
         ideal: The same for the architecture's ideal, at any depth.
@@ -43,8 +45,17 @@ class Comparison:
         layers: The depth that was used.
         device: Where the network ran.
         notes: What loading changed or left unused.
+        cause: Why a module of your own fails: "depth", "readout" or "layer". None if it does not
+            fail, or its layers cannot be seen.
+        module_layers: Each message-passing layer of such a module: its `name` and `type`, its
+            number of `classes`, WL's `wl_classes` after as many messages, and whether its classes
+            tell the two `apart`.
+        witness: Two nodes that show the cause: the `layer`'s name, and for each of the `nodes` its
+            `name`, the class that it `starts_as`, the neighbours that it `gathers` with their
+            classes, the `aggregate`, the class that it `becomes` and its `wl_class`.
         embeddings: `embeddings[k][g]` holds one float64 row a node of graph g after layer k.
-            Where a module gives only one row a graph, each node has that.
+            Where a module gives only one row a graph, each node has that. A module's
+            output is its layer 1, here and in `model`, `classes` and `layers`.
     """
 
     verdict: str
@@ -61,12 +72,18 @@ class Comparison:
     layers: int
     device: str
     notes: tuple[str, ...]
+    cause: Cause | None
+    module_layers: tuple[dict[str, Any], ...]
+    witness: dict[str, Any] | None
     embeddings: tuple[tuple[Floats, ...], ...] = field(repr=False)
     _scene: Scene = field(repr=False)
     _title: str = field(repr=False)
 
     def link(self, address: str = ADDRESS) -> str:
-        """The address at which the app opens these graphs, with the model if it is a preset."""
+        """The address at which the app opens these graphs and this model.
+
+        A module goes by its name, so the server must have been started with it.
+        """
         return self._scene.link(address)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
@@ -101,8 +118,8 @@ def compare(
     With `nodes`, compare those two instead: one of each graph, or both of `a` if there is no `b`.
     `model` is a preset's name or a `ModelSpec`, whose `layers` default to one past WL's stable
     round, kept between 3 and 12. Or it is a torch module, its class or a function that makes one,
-    with perhaps its `weights` in a safetensors file. That is left unchanged and counts as one
-    layer, and `notes` say how it was called. A PyG `Aggregation` is put into the network of
+    with perhaps its `weights` in a safetensors file. That is left unchanged, `notes` say how it was
+    called, and `cause` why it fails. A PyG `Aggregation` is put into the network of
     "agg:A". `direction` and `simple` are as for `load`.
 
     >>> compare("p4", "claw", "gcn").verdict
@@ -119,13 +136,20 @@ def compare(
     method = examined(method, experiment)
     (found,) = evaluate([method], experiment)
     assert found.classes and found.embeddings and found.verdict and found.device  # noqa: PT018
-    depth, same = found.classes.last, experiment.isomorphic
+    if isinstance(method, ExaminedModule):
+        tables = [method.found.inputs, method.found.embeddings]
+        counts = (class_count(batch.features.codes), class_count(method.found.node_classes))
+        classes: tuple[int, ...] = counts
+    else:
+        classes = found.classes.class_counts
+        tables = list(map(found.embeddings, range(len(classes))))
+    depth, same, diagnosis = len(classes) - 1, experiment.isomorphic, found.diagnosis
     spans = [batch.nodes_of(g) for g in range(len(graphs))]
     scene = Scene(graphs, features, edge_labels, seed=seed, nodes=chosen or (), device=found.device)
     if method.spec:
         scene = replace(scene, models=(method.spec,), depth=depth)
     else:
-        scene = replace(scene, own=(method,))
+        scene = replace(scene, modules=(method,))
     differs_in, mapping = by_name(experiment)
     return Comparison(
         verdict=found.verdict,
@@ -138,16 +162,54 @@ def compare(
         isomorphic=None if isinstance(same, Waiting) else same,
         differs_in=differs_in,
         mapping=mapping,
-        classes=found.classes.class_counts,
+        classes=classes,
         layers=depth,
         device=found.device,
         notes=notes_on(graphs, batch) + found.notes,
-        embeddings=tuple(
-            tuple(rows[span] for span in spans) for rows in map(found.embeddings, range(depth + 1))
-        ),
+        cause=diagnosis.cause if diagnosis else None,
+        module_layers=_module_layers(experiment, diagnosis) if diagnosis else (),
+        witness=_witness(experiment, diagnosis) if diagnosis else None,
+        embeddings=tuple(tuple(rows[span] for span in spans) for rows in tables),
         _scene=replace(scene, round=experiment.wl_round or 0),
         _title=method.title,
     )
+
+
+def _module_layers(experiment: Experiment, diagnosis: Diagnosis) -> tuple[dict[str, Any], ...]:
+    assert experiment.question
+    return tuple(
+        {
+            "name": layer.name,
+            "type": layer.kind,
+            "classes": class_count(layer.classes),
+            "wl_classes": class_count(experiment.wl.at(rounds)),
+            "apart": experiment.question.differs(layer.classes),
+        }
+        for layer, rounds in zip(diagnosis.layers, diagnosis.rounds[1:], strict=True)
+    )
+
+
+def _witness(experiment: Experiment, diagnosis: Diagnosis) -> dict[str, Any] | None:
+    """Classes have the numbers that the board gives them, which are WL's where the two agree."""
+    if not (k := diagnosis.layer):
+        return None
+    batch, layer, rounds = experiment.batch, diagnosis.layers[k - 1], diagnosis.rounds
+    wl, names = number_wl(experiment.wl, rounds[k] + experiment.wl.last), node_names(batch)
+    before, after = (number_ahead(diagnosis.classes[j], wl[j:]).numbers for j in (k - 1, k))
+    nodes = [
+        {
+            "name": names[node],
+            "starts_as": int(before[node]),
+            "gathers": [
+                {"name": names[u], "class": int(before[u])} for u in senders_of(batch, node)
+            ],
+            "aggregate": layer.aggregates[node].tolist() if len(layer.aggregates) else None,
+            "becomes": int(after[node]),
+            "wl_class": int(wl[rounds[k]][node]),
+        }
+        for node in diagnosis.nodes
+    ]
+    return {"layer": layer.name, "nodes": nodes}
 
 
 def by_name(experiment: Experiment) -> tuple[tuple[str, ...], dict[str, str] | None]:
@@ -160,10 +222,10 @@ def by_name(experiment: Experiment) -> tuple[tuple[str, ...], dict[str, str] | N
 
 def method_of(model: object, layers: int | None, weights: Path | None) -> Method:
     model = named_model(model)
-    if own := own_model(model, weights):
+    if module := users_module(model, weights):
         if layers is not None:
             raise InputError("A module of your own has its own depth, so leave out the layers.")
-        return own
+        return module
     if not isinstance(model, str | ModelSpec):
         raise InputError(
             "A model is a preset's name, a ModelSpec or a torch module, "

@@ -117,8 +117,8 @@ def _check(name: str) -> DeviceCheck:
 
 def _disagreement(device: str) -> str | None:
     for model in _MODELS:
-        ours, theirs = (compare("p6", "p3+c3", model, device=own) for own in ("cpu", device))
-        a, b = (np.vstack(own.embeddings[-1]) for own in (ours, theirs))
+        ours, theirs = (compare("p6", "p3+c3", model, device=on) for on in ("cpu", device))
+        a, b = (np.vstack(result.embeddings[-1]) for result in (ours, theirs))
         if ours.verdict != theirs.verdict or not np.allclose(a, b, 1e-7, 1e-8):
             return f"Its embeddings for {model} differ from the CPU's."
     if not np.allclose(_losses(device), _losses("cpu"), _LOSS_TOLERANCE, 0):

@@ -70,7 +70,7 @@ def export(
             seed or None,
             weights,
         )
-        if any(own is not None for own in given):
+        if any(choice is not None for choice in given):
             raise InputError("A workspace file has its own graphs, models and settings.")
         source = _stored(a, str(device))
     else:
@@ -103,7 +103,7 @@ def site(folder: Path, *, data: Path | None = None) -> tuple[str, ...]:
 
 
 def check_file(file: Path) -> str:
-    """Returns its format. This comes first, since the work may be long."""
+    """The format that the file's suffix asks for. Call it before any long work."""
     path = FilePath(file)
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{quoted(path.name)} must end in .html, .svg, .png or .tex (for TikZ).")
@@ -140,9 +140,9 @@ def _fresh(scene: Scene, model: Any, weights: Path | None) -> "Source":
         raise InputError("weights are for one model. With several, load each one's yourself.")
     batch = join(scene.graphs, scene.features, scene.edge_labels)
     experiment = Experiment(batch, layers=scene.depth, seed=scene.seed, device=scene.device)
-    methods = [examined(method_of(own, None, weights), experiment) for own in given]
+    methods = [examined(method_of(one, None, weights), experiment) for one in given]
     specs = tuple(method.spec for method in methods if method.spec)
-    source = replace(scene, models=specs, own=tuple(m for m in methods if not m.spec)).source()
+    source = replace(scene, models=specs, modules=tuple(m for m in methods if not m.spec)).source()
     apart = [now["apart"] for now in source.contents.columns[0]["rounds"]]
     return source.looking(round=apart.index(True) if any(apart) else source.contents.depth)
 
@@ -153,11 +153,12 @@ def _written(source: "Source", kind: str, every_round: bool) -> tuple[bytes, tup
     from gnnviz.views.explore.recorded import page
 
     shown = source.contents
-    notes = [f"{own['title']}: {own['sentence']}" for own in shown.columns if not own["rounds"]]
+    notes = [f"{c['title']}: {c['sentence']}" for c in shown.columns if not c["rounds"]]
     if kind == "html":
         text, left_out = page.page(source)
         return text.encode(errors="replace"), (*shown.notes, *notes, *left_out)
-    notes += ["Only one neighbourhood of each graph is drawn."] * source.workspace.large
+    if source.workspace.large:
+        notes.append("Only one neighbourhood of each graph is drawn.")
     answers = not source.workspace.hidden
     picture = pictures.picture(source.workspace, shown, every_round, False, answers)
     return PICTURES[kind].write(picture), (*shown.notes, *notes)

@@ -84,7 +84,7 @@ def load(
 def collection_of(
     given: Any, direction: Direction | None = None, simple: bool = False, **reading: Any
 ) -> Collection:
-    """A file or folder comes before a built-in name. `reading` is for `open_source`."""
+    """The graphs of a list, a path or a built-in name. `reading` is for `open_source`."""
     check_direction(direction)
     return all_following(_collection(given, reading), direction, simple)
 
@@ -139,8 +139,8 @@ def named_model(given: Any) -> Any:
     return given if text is None else AGGREGATOR + text
 
 
-def own_model(given: object, weights: Path | None) -> UsersModule | None:
-    """None for what is no torch module, class or function, which can then have no weights."""
+def users_module(given: object, weights: Path | None) -> UsersModule | None:
+    """A torch module, class or function as a method. None for anything else."""
     if isinstance(given, UsersModule):
         return given
     if not isinstance(weights, str | os.PathLike | None):
@@ -159,8 +159,11 @@ def own_model(given: object, weights: Path | None) -> UsersModule | None:
     return None
 
 
-def is_module(given: object) -> bool:
-    return _is(given, "torch.nn", "Module")
+def titled(model: Any, title: object) -> Any:
+    """A user's module under this title. A preset keeps the title that it has."""
+    model = named_model(model)
+    module = users_module(*model) if isinstance(model, tuple) else users_module(model, None)
+    return replace(module, name=str(title)) if module else model
 
 
 def graph_of(given: Any, direction: Direction | None = None, simple: bool = False) -> Graph:
@@ -177,7 +180,7 @@ def graph_of(given: Any, direction: Direction | None = None, simple: bool = Fals
 
 
 def graphs_of(a: Any, b: Any, direction: Direction | None, simple: bool) -> list[Graph]:
-    """One, or two if there is a `b`."""
+    """The graph `a`, and `b` if there is one."""
     return [graph_of(given, direction, simple) for given in ((a,) if b is None else (a, b))]
 
 
@@ -187,7 +190,7 @@ def is_graph(given: object) -> bool:
 
 
 def _is(given: object, library: str, kind: str) -> bool:
-    """Whoever holds such an object has imported its library, so there is no need to do so here."""
+    """`isinstance` without an import: whoever holds such an object has imported its library."""
     return library in sys.modules and isinstance(given, getattr(sys.modules[library], kind))
 
 

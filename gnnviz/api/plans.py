@@ -1,21 +1,22 @@
 """What `train` and `audit` share: a plan, from the caller's data and choices."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from gnnviz import limits
-from gnnviz.api.inputs import collection_of, is_graph, named_model, one_graph
+from gnnviz.api.inputs import collection_of, is_graph, named_model, one_graph, titled, users_module
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.graph import Collection
 from gnnviz.models.architectures import ModelSpec, preset
 from gnnviz.studies.training import given_splits
 from gnnviz.studies.training.catalogue import DATA_SET, NODES, TASKS, built_in
-from gnnviz.studies.training.plan import Plan
+from gnnviz.studies.training.plan import Plan, Racer
 from gnnviz.studies.training.task import Kind
 
-Models = str | ModelSpec | Sequence[str | ModelSpec]
+Model = str | ModelSpec | Callable[..., Any] | Racer
+Models = Model | Sequence[Model] | Mapping[str, Model]
 
 
 def plan_of(
@@ -28,15 +29,13 @@ def plan_of(
     settings: dict[str, Any],
     reading: dict[str, Any],
 ) -> Plan:
-    """Settings that are None are the task's own. So are the sizes of presets that go by name."""
+    """The plan. The task supplies settings that are None, and the sizes of named presets."""
     if task not in (None, "classes", "numbers"):
         raise InputError(f"The task is classes or numbers, not {quoted(task)}.")
     given = {name: value for name, value in settings.items() if value is not None}
     replace(TASKS[DATA_SET].settings, **given)  # refuse them before a file takes its time
-    named = list(map(named_model, models if isinstance(models, list | tuple) else [models]))
-    if not all(isinstance(m, str | ModelSpec) for m in named):
-        raise InputError("What is trained is a preset's name or a ModelSpec, or a list of those.")
-    specs = [preset(own) if isinstance(own, str) else own for own in named or ["gin"]]
+    named = _listed(models) or ["gin"]
+    racers = list(map(_racer, named))
     source = _source(data, {name: value for name, value in reading.items() if value is not None})
     if isinstance(source, str):
         if reading.get("direction") == "both":
@@ -51,11 +50,27 @@ def plan_of(
             source, given, by_default=is_graph(data) or not given.get("folds")
         )
     sized = tuple(
-        spec if isinstance(own, ModelSpec) else entry.sized((spec,))[0]
-        for own, spec in zip(named or ["gin"], specs, strict=True)
+        entry.sized((preset(model),))[0] if isinstance(model, str) else racer
+        for model, racer in zip(named, racers, strict=True)
     )
     chosen = replace(entry.settings, **given)
     return Plan(source, sized, chosen, features, edge_labels, str(device), task)
+
+
+def _listed(models: Models) -> list[Any]:
+    if isinstance(models, Mapping):
+        return [titled(model, title) for title, model in models.items()]
+    return list(map(named_model, models if isinstance(models, list | tuple) else [models]))
+
+
+def _racer(model: object) -> Racer:
+    if isinstance(model, str | ModelSpec):
+        return preset(model) if isinstance(model, str) else model
+    if not (module := users_module(model, None)):
+        raise InputError(
+            "What is trained is a preset's name, a ModelSpec or a torch module, or a list of those."
+        )
+    return module
 
 
 def _with_given_split(
@@ -80,7 +95,7 @@ def _source(data: Any, reading: dict[str, Any]) -> Collection | str:
         if name in TASKS and TASKS[name].make:
             return name
         if name != "-":
-            names = ", ".join(key for key, own in TASKS.items() if own.make)
+            names = ", ".join(key for key, entry in TASKS.items() if entry.make)
             raise InputError(
                 f"{quoted(name, 200)} is not a file or a TU folder, nor one of: {names}."
             )

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from gnnviz.api.inputs import Path, collection_of, is_graph, one_graph
-from gnnviz.errors import InputError
+from gnnviz.api.inputs import Path, collection_of, is_graph, one_graph, users_module
+from gnnviz.errors import InputError, quoted
 from gnnviz.formats.archives import contents
 from gnnviz.formats.files import within
 from gnnviz.graphs.graph import Collection
@@ -35,6 +35,9 @@ class Predictions:
         unused: Those that it did not.
         scored: How many rows have a target, in each part. Without a split, all are "test".
         notes: Among them, the rows that could not be read, and labels that the model never saw.
+        similarity: For a graph, its normalised WL kernel with the nearest training graph, from 0
+            to 1. None for a node, or where the saved model has no record of those graphs.
+        far: Whether that is so low that the prediction should not be trusted.
     """
 
     predictions: tuple[Any, ...]
@@ -46,12 +49,14 @@ class Predictions:
     unused: tuple[str, ...]
     scored: dict[str, int]
     notes: tuple[str, ...]
+    similarity: tuple[float | None, ...]
+    far: tuple[bool, ...]
     _units: Units = field(repr=False)
     _predicted: Predicted = field(repr=False)
     _unseen: tuple[str, ...] = field(repr=False)
 
     def save(self, path: Path) -> None:
-        """As CSV."""
+        """Write the predictions as CSV."""
         from gnnviz.exports.tables import predictions_csv
 
         write(path, predictions_csv(self._units, self._predicted, self._unseen))
@@ -75,7 +80,7 @@ def predictions_of(
     def spelled(rows: list[list[float]]) -> tuple[Any, ...]:
         return tuple([*map(units.spell, row)] if row[1:] else units.spell(row[0]) for row in rows)
 
-    parts = predicted.parts[has_target(units.truth)]
+    count, parts = len(units.names), predicted.parts[has_target(units.truth)]
     if (predicted.parts < 0).all():
         scored = provenance.scored(test=len(parts))
     else:
@@ -89,32 +94,48 @@ def predictions_of(
         *attributes,
         scored,
         notes,
+        (None,) * count if predicted.similarity is None else tuple(predicted.similarity.tolist()),
+        (False,) * count if predicted.far is None else tuple(predicted.far.tolist()),
         units,
         predicted,
         unseen,
     )
 
 
-def predict(saved: Any, graphs: Any, *, device: str = "auto", **reading: Any) -> Predictions:
+def predict(
+    saved: Any, graphs: Any, *, model: Any = None, device: str = "auto", **reading: Any
+) -> Predictions:
     """Apply a trained model to other graphs.
 
     `saved` is the path of a saved model, or what `train` returned. `graphs` is a path, a list of
     graphs or one graph; a path is read as by `load`, with its keywords. The model brings its own
-    choice of features, direction and simple.
+    choice of features, direction and simple. A file holds no code, so the saved weights of a torch
+    module need that module, its class or its function as `model`.
     """
+    module = None if model is None else users_module(model, None)
+    if model is not None and not module:
+        raise InputError(
+            "model is for the torch module whose weights were saved, not for a preset."
+        )
     if isinstance(saved, str | os.PathLike):
         with within(os.fspath(saved)):
             file = contents(pathlib.Path(saved))
     elif hasattr(saved, "_file"):
-        file = saved._file()
+        file, module = saved._file(), module or saved._module()
     else:
         raise InputError(
             f"The model is a saved one's path or what train returned, not a {type(saved).__name__}."
         )
     from gnnviz.studies.training.inference import apply
-    from gnnviz.studies.training.saved import load
+    from gnnviz.studies.training.saved import card_of
+    from gnnviz.studies.training.trained_module import ModuleCard
 
-    card = load(file).card
+    card = card_of(file)
+    if isinstance(card, ModuleCard) and not module:
+        raise InputError(
+            f"These are the weights of the module {quoted(card.name, 200)}, and a saved model "
+            "holds no code. Give the module too: --model FILE.py:NAME, or in Python model=."
+        )
     direction, simple = reading.pop("direction", None), reading.pop("simple", False)
     if direction not in (None, card.direction or "in") or (simple and not card.simple):
         raise InputError(
@@ -124,12 +145,12 @@ def predict(saved: Any, graphs: Any, *, device: str = "auto", **reading: Any) ->
         collection = one_graph(graphs, card.column or "y", missing=reading.get("missing"))
     else:
         collection = _with_truth(graphs, card.column, reading)
-    done = apply(file, collection, str(device))
+    done = apply(file, collection, str(device), module)
     return predictions_of(done.units, done.predicted, done.notes, done.attributes, done.unseen)
 
 
 def _with_truth(graphs: Any, column: str | None, reading: dict[str, Any]) -> Collection:
-    """Its targets are those that the caller names, or else those of the model's own column."""
+    """The graphs, with the targets that the caller names, or else the column that was learnt."""
     if reading.get("target") is not None:
         found = collection_of(graphs, **reading)
         return replace(found, target=column) if found.targets else found

@@ -30,7 +30,9 @@ class Scene:
     round: int = 0
     nodes: tuple[int, ...] = ()  # of the batch
     tests: tuple[str, ...] = ()
-    own: tuple[Method, ...] = ()  # the user's modules, already examined, which no link holds
+    modules: tuple[
+        Method, ...
+    ] = ()  # the user's. A link holds their names; the board needs them examined
     device: str = "cpu"
 
     def _workspace(self) -> "Workspace":
@@ -47,10 +49,11 @@ class Scene:
             round=self.round,
             selection=tuple((0, v) if v < first else (1, v - first) for v in self.nodes),
             tests=self.tests,
+            modules=tuple(module.title for module in self.modules),
         )
 
     def source(self, **view: Any) -> "Source":
-        """For the board. `view` holds further fields of its workspace."""
+        """What the board is drawn from. `view` holds further fields of its workspace."""
         from gnnviz.views.explore.recorded.source import Source
 
         # The app has no depth 0, and would drop a choice of labels that its menus lack.
@@ -60,7 +63,7 @@ class Scene:
             "edge_labels": self.edge_labels,
         }
         workspace = replace(self._workspace().checked(), **given | view)
-        return Source(workspace, self.device, own=self.own)
+        return Source(workspace, self.device, own=self.modules)
 
     def link(self, address: str) -> str:
         from gnnviz import links
@@ -78,7 +81,7 @@ class Scene:
             return None
 
     def html(self, columns: Iterable[tuple[str, Sequence[Ints], str]], notes: Iterable[str]) -> str:
-        """A column is a title, the classes of each graph's nodes, and a sentence."""
+        """A notebook's cards. A column is a title, each graph's node classes, and a sentence."""
         from gnnviz.figures import notebook
 
         graphs = notebook.laid_out(self.graphs)

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from gnnviz.api.census import Census, censuses, method_of, scene_of
-from gnnviz.api.inputs import Path, collection_of
+from gnnviz.api.inputs import Path, collection_of, titled
 from gnnviz.api.scene import ADDRESS, Scene
 from gnnviz.errors import InputError, listed, quoted
 from gnnviz.graphs.graph import Direction
@@ -28,12 +28,14 @@ class Table:
             ideal are among the methods.
         unseparated: The same for the pairs that are left together.
         notes: The seeds, tolerances and versions that it takes to repeat it.
+        failures: A message for each module or formula that failed, and so has no count.
         results: The `Census` of each collection under each method that was asked for, in order.
     """
 
     separated: Mapping[str, Mapping[str, int]]
     unseparated: Mapping[str, Mapping[str, int]]
     notes: tuple[str, ...]
+    failures: tuple[str, ...]
     results: tuple[Census, ...] = field(repr=False)
     _grid: Grid = field(repr=False)
 
@@ -42,15 +44,15 @@ class Table:
         return (pair for pair, _ in self._cell(column, method).confused())
 
     def link(self, column: str, method: str, address: str = ADDRESS) -> str:
-        """The address at which the app opens the first of those."""
+        """The address at which the app opens the first pair that a cell leaves together."""
         return _first(self._cell(column, method)).link(address)
 
     def save(self, path: Path) -> None:
-        """As .csv, .md or .tex, or the figure as .svg."""
+        """Write the table as .csv, .md or .tex, or the figure as .svg."""
         write(path, kind_of(path).write(self._grid))
 
     def _cell(self, column: str, method: str) -> Cell:
-        cells = next((own.cells for own in self._grid.columns if own.title == column), None)
+        cells = next((c.cells for c in self._grid.columns if c.title == column), None)
         if cells is None or method not in cells:
             wrong, known = (column, self.separated) if cells is None else (method, cells)
             raise InputError(f"There is no {quoted(wrong)} in it, but {listed(list(known))}.")
@@ -85,7 +87,7 @@ def _first(cell: Cell) -> Scene:
 
 def table(
     collections: Sequence[Any] | Mapping[str, Any],
-    methods: Sequence[Any] = ("wl",),
+    methods: Sequence[Any] | Mapping[str, Any] = ("wl",),
     *,
     pairs: bool = False,
     features: str | None = None,
@@ -99,9 +101,10 @@ def table(
 ) -> Table:
     """Run `census` for each method on each collection, and set the counts side by side.
 
-    A dictionary gives the collections their titles. A path or a title that ends in ":pairs" is
-    compared as listed pairs, as all are with `pairs`. A folder of pair files gets a column for each
-    file. A method may be a pair of your module and the path of its weights.
+    A dictionary gives the collections, or your modules, their titles. A path or a title that ends
+    in ":pairs" is compared as listed pairs, as all are with `pairs`. A folder of pair files gets a
+    column for each file. A method may be a pair of your module and the path of its weights. A
+    module that fails is left out, and named in `failures`.
 
     >>> table(["csl", "strongly-regular:pairs"], ["2-fwl"]).unseparated["Circular skip links"]
     {'WL': 45, '2-FWL': 0}
@@ -110,7 +113,9 @@ def table(
         raise InputError("The collections and the methods are lists, even of one.")
     if not collections or not methods:
         raise InputError("A table needs at least one collection and one method.")
-    chosen = [method_of(*own) if isinstance(own, tuple) else method_of(own) for own in methods]
+    if isinstance(methods, Mapping):
+        methods = [titled(method, title) for title, method in methods.items()]
+    chosen = [method_of(*m) if isinstance(m, tuple) else method_of(m) for m in methods]
     options = Options(bool(pairs), features, edge_labels, layers, seed, str(device))
     check(chosen, options)
     named = (
@@ -122,16 +127,20 @@ def table(
         collection = collection_of(
             given.removesuffix(_PAIRS) if marked else given, direction, simple, **reading
         )
-        own = replace(options, pairs=options.pairs or marked or title.endswith(_PAIRS))
+        settings = replace(options, pairs=options.pairs or marked or title.endswith(_PAIRS))
         title = title.removesuffix(_PAIRS)
-        opened.append((replace(collection, title=title or collection.title), own))
-    done = [(collection, *censuses(collection, chosen, own)) for collection, own in opened]
+        opened.append((replace(collection, title=title or collection.title), settings))
+    done = [(collection, *censuses(collection, chosen, how)) for collection, how in opened]
+    failures = tuple(dict.fromkeys(text for _, tally, _ in done for text in tally.failures))
+    if not any(each for *_, each in done):
+        raise InputError("\n".join(failures))
     found = grid([(collection, tally) for collection, tally, _ in done])
     left = {c.title: {m: cell.unseparated for m, cell in c.cells.items()} for c in found.columns}
     return Table(
         {c.title: {m: c.pairs - n for m, n in left[c.title].items()} for c in found.columns},
         left,
         found.notes,
+        failures,
         tuple(census for *_, each in done for census in each),
         found,
     )

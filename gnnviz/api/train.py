@@ -8,10 +8,11 @@ from typing import Any
 from gnnviz.api.inputs import Path
 from gnnviz.api.plans import Models, plan_of
 from gnnviz.api.predict import Predictions, predictions_of
+from gnnviz.comparison.methods import UsersModule
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Direction
 from gnnviz.jobs.progress import report
-from gnnviz.models.architectures import distinct_titles, preset
+from gnnviz.models.architectures import ModelSpec, distinct_titles, preset
 from gnnviz.outputs import write
 from gnnviz.studies.training import summary
 from gnnviz.studies.training.catalogue import NODES, TASKS
@@ -41,22 +42,28 @@ class Training:
         return self.results[-1][name]
 
     def predictions(self, model: int = -1) -> Predictions:
-        """Of the first run. With folds, each is from the fold that tested it."""
+        """A model's predictions: of the first run, or each from the fold that tested it."""
         model = self._finished(model)
         found, attributes = self._history.predictions(model), self._history.overviews[0].attributes
         notes = (*self.notes, summary.about_predictions(self._history, model))
         return predictions_of(*found, notes, attributes[model])
 
     def save(self, path: Path, model: int = -1) -> None:
-        """The first run's weights, for `predict` and the app."""
+        """Write the first run's weights as safetensors. A module's are its state_dict."""
         write(path, self._file(model))
 
     def _file(self, model: int = -1) -> bytes:
         return self._history.outcomes(self._finished(model))[0].saved
 
+    def _module(self) -> UsersModule | None:
+        """The last model, if it is a user's module."""
+        model = self._history.plan.models[len(self.results) - 1]
+        return model if isinstance(model, UsersModule) else None
+
     def _finished(self, model: int) -> int:
         if not self._history.outcomes(model := range(len(self.results))[model]):
-            raise InputError("That model diverged, so it has no weights.")
+            reason = self._history.failure(model) or "That model diverged, so it has no weights."
+            raise InputError(reason)
         return model
 
     def _repr_html_(self) -> str:
@@ -92,16 +99,21 @@ def train(
     seeds: int | None = None,
     seed: int = 0,
     kernel: bool = True,
+    log_target: bool = False,
     device: str = "auto",
     **reading: Any,
 ) -> Training:
-    """Train a preset, or a list of them on the same splits, beside ceilings and baselines.
+    """Train a model, or a list of them on the same splits, beside ceilings and baselines.
+
+    A model is a preset's name, a `ModelSpec`, or a torch module, its class or a function that makes
+    one. A copy of a module is trained. A dictionary gives modules their titles, and one that fails
+    is left out.
 
     `data` is a path, a built-in task's name, a list of PyG graphs with `y`, or one graph whose
     nodes have the attribute `target` ("y" by default). A path is read as by `load`, with its
     keywords. `split` is "random", "scaffold" or a column's heading; by default it is the split that
     the data gives, if any. Settings left at None are the task's own. With `kernel` false, the WL
-    kernel's baseline is skipped.
+    kernel's baseline is skipped. With `log_target`, models learn the target's logarithm.
 
     >>> train("karate", "gcn-sym", epochs=2).task
     'classes'
@@ -112,6 +124,7 @@ def train(
         **{"split": split, "epochs": epochs, "depth": layers, "learning_rate": learning_rate},
         **{"batch_size": batch_size, "dropout": dropout, "weight_decay": weight_decay},
         **{"repeats": seeds if folds is None else folds, "folds": folds is not None, "seed": seed},
+        "log_target": bool(log_target),
     }
     reading |= {"direction": direction, "simple": simple}
     plan = plan_of(data, model, task, features, edge_labels, device, settings, reading)
@@ -120,20 +133,26 @@ def train(
     notes = summary.notes(history)
     for place, title in enumerate(distinct_titles(history.plan.models)):
         if stopped := history.diverged(place):
-            notes.append(f"{title} diverged in epoch {stopped.number}, so that run is left out.")
-            notes += filter(None, stopped.failures[place : place + 1])
+            failure = history.failure(place)
+            verb = (
+                "failed"
+                if failure and isinstance(history.plan.models[place], UsersModule)
+                else "diverged"
+            )
+            notes.append(f"{title} {verb} in epoch {stopped.number}, so that run is left out.")
+            notes += filter(None, [failure])
     records = tuple(_record(history, place) | {"notes": notes} for place in range(asked))
     return Training(records, summary.winner(history), tuple(notes), history)
 
 
 def _with_mlp(plan: Plan) -> Plan:
-    """On one graph, a model that sees no edges always takes part."""
+    """The plan, and on one graph also a model that sees no edges."""
     source, (mlp,) = plan.task, TASKS[NODES].sized((preset("mlp"),))
     if isinstance(source, str):
         one_graph, mlp = source == "karate", preset("mlp")
     else:
         one_graph = getattr(source, "count", 0) == 1 and not source.targets
-    lacking = one_graph and not any(spec.preset == "mlp" for spec in plan.models)
+    lacking = one_graph and not any(spec.preset == "mlp" for spec in plan.specs)
     return replace(plan, models=(*plan.models, mlp)) if lacking else plan
 
 
@@ -167,6 +186,15 @@ def _run(plan: Plan, asked: int, kernel: bool) -> History:
     return history
 
 
+def _similarity(history: History, model: int) -> dict[str, Any]:
+    """The fields `similarity` and `far`, with an entry for each graph, as in `predictions`."""
+    if not history.outcomes(model):
+        return {"similarity": None, "far": None}
+    predicted = history.predictions(model)[1]
+    arrays = {"similarity": predicted.similarity, "far": predicted.far}
+    return {name: None if array is None else array.tolist() for name, array in arrays.items()}
+
+
 def _record(history: History, model: int) -> dict[str, Any]:
     overview = history.overviews[0]
     main = "accuracy" if overview.classes else "log10_mse"
@@ -177,10 +205,14 @@ def _record(history: History, model: int) -> dict[str, Any]:
     names: dict[Measure, str] = {"value": main}
     names |= {"rmse": "rmse", "mae": "mae"} if overview.targets else {}
     names |= {"auc": "auc"} if overview.has_auc else {}
-    mlps = [m for m, spec in enumerate(history.plan.models) if spec.preset == "mlp"]
+    mlps = [
+        m
+        for m, spec in enumerate(history.plan.models)
+        if isinstance(spec, ModelSpec) and spec.preset == "mlp"
+    ]
     for measure, name in names.items():
         rivals = {"baseline": summary.of_constant(history, measure)}
-        rivals |= {"kernel": summary.of_kernel(history, measure)} if overview.classes else {}
+        rivals["kernel"] = summary.of_kernel(history, measure)
         if overview.one_graph and mlps:
             rivals["mlp"] = summary.of_model(history, mlps[0], measure)
         for whose, figures in {"test": summary.of_model(history, model, measure), **rivals}.items():
@@ -197,6 +229,11 @@ def _record(history: History, model: int) -> dict[str, Any]:
     if len(overview.targets) > 1:
         record["tasks"] = summary.by_task(history, model)
     return record | {
+        "model": distinct_titles(history.plan.models)[model],
+        "failure": history.failure(model) or None,
+        "message": summary.winner(history),
+        "log_target": history.plan.settings.log_target,
+        **_similarity(history, model),
         "inputs": list(overview.attributes[model].inputs),
         "unused": list(overview.attributes[model].unused),
         "scored": summary.scored(history),

@@ -87,7 +87,7 @@ def wl(
     separated_at, message = found.separated_at, found.sentence
     same = experiment.isomorphic if isinstance(experiment.isomorphic, bool) else None
     spans = [batch.nodes_of(g) for g in range(len(graphs))]
-    colours = tuple(tuple(own[span] for span in spans) for own in result.rounds)
+    colours = tuple(tuple(nodes[span] for span in spans) for nodes in result.rounds)
     scene = Scene(graphs, features, edge_labels, round=separated_at or result.last)
     notes = notes_on(graphs, batch)
     return WLResult(

@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _spare_the_inputs(arguments: Namespace) -> None:
     def files(options: Sequence[str]) -> list[str]:
         given = [getattr(arguments, option, None) or [] for option in options]
-        names = [str(name) for own in given for name in (own if isinstance(own, list) else [own])]
+        names = [str(name) for one in given for name in (one if isinstance(one, list) else [one])]
         bare = [re.sub(r"(@\d+|:pairs)$", "", name) for name in names]
         return list(filter(os.path.isfile, names + bare))
 

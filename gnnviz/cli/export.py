@@ -1,23 +1,19 @@
-"""`export` and `site`: files that need no server."""
+"""`export`: the board as one HTML file, or as a figure."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentTypeError, Namespace
 from typing import Any
 
 from gnnviz import limits
 from gnnviz.api import public as api
 from gnnviz.api.export import check_file, is_workspace
-from gnnviz.cli import reports
+from gnnviz.cli import flags, reports
 from gnnviz.cli.user_module import models_in
-from gnnviz.jobs.progress import listening
 
 
-def add_export(commands: Any, epilog: str) -> ArgumentParser:
-    """Without the flags that it shares with `compare`."""
+def add_to(commands: Any) -> None:
     summary = "write the board as one interactive HTML file, or as a figure"
-    command: ArgumentParser = commands.add_parser(
-        "export", help=summary, description=summary, epilog=epilog, allow_abbrev=False
-    )
+    command = flags.add_command(commands, "export", summary, run, flags.ABOUT_GRAPHS)
     command.add_argument("graph", metavar="GRAPH", help="or a workspace file from the app")
     command.add_argument("other", metavar="GRAPH", nargs="?")
     command.add_argument(
@@ -34,18 +30,12 @@ def add_export(commands: Any, epilog: str) -> ArgumentParser:
     command.add_argument(
         "--hide-answer", action="store_true", help="hide the verdicts; a figure then has none"
     )
-    command.add_argument("--json", action="store_true", help="print one JSON object")
-    command.set_defaults(run=export)
-    return command
-
-
-def add_site(commands: Any) -> None:
-    summary = "write the gallery, the lessons and your sequences as pages for any static host"
-    command = commands.add_parser("site", help=summary, description=summary, allow_abbrev=False)
-    command.add_argument("folder", metavar="DIR", help="where to write them")
-    command.add_argument("--data", metavar="DIR", help="a folder of your lessons and sequences")
-    command.add_argument("--json", action="store_true", help="print one JSON object")
-    command.set_defaults(run=site)
+    flags.add_models(command)
+    flags.add_pair(command)
+    flags.add_seed(command)
+    flags.add_device(command)
+    flags.add_features(command)
+    flags.add_reading(command)
 
 
 def _round(text: str) -> int | str:
@@ -54,15 +44,15 @@ def _round(text: str) -> int | str:
     return text if text == "all" else int(text)
 
 
-def export(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> None:
     check_file(file := arguments.output)
     limits.check_network(arguments.layers, arguments.seed)
-    models = models_in(arguments.model or [], arguments.weights, arguments.seed)
-    options = {"seed": arguments.seed, "device": arguments.device, **reports.shared(arguments)}
+    models = models_in(arguments.model or [], arguments.weights)
+    options = flags.values(arguments, "seed", "device") | flags.features_and_layers(arguments)
     with reports.spinner("Exporting"):
         stored = is_workspace(arguments.graph)
         graphs: list[Any] = (
-            [arguments.graph, arguments.other] if stored else reports.graphs_in(arguments)
+            [arguments.graph, arguments.other] if stored else flags.graphs_in(arguments)
         )
         a, b = [*graphs, None][:2]
         options |= {"direction": arguments.direction, "simple": arguments.simple}
@@ -71,15 +61,3 @@ def export(arguments: Namespace) -> None:
     size = os.path.getsize(file)
     record = {"file": file, "bytes": size, "notes": notes}
     reports.emit(arguments, record, [f"Wrote {file} ({size / 1000:,.0f} KB)."], notes)
-
-
-def site(arguments: Namespace) -> None:
-    with (
-        reports.spinner("Reading the lessons") as spinner,
-        listening(lambda share, doing: spinner.update(f"{share:.0%}: {doing}")),
-    ):
-        notes = api.site(arguments.folder, data=arguments.data)
-    start = os.path.join(arguments.folder, "index.html")
-    reports.emit(
-        arguments, {"file": start, "notes": notes}, [f"Wrote the site. Open {start}."], notes
-    )

@@ -1,13 +1,14 @@
 """`layer`: layers by hand, with an answer checked or an exercise sheet written."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from gnnviz import outputs
 from gnnviz.api import public as api
-from gnnviz.cli.reports import aligned, emit, reading
+from gnnviz.cli import flags
+from gnnviz.cli.reports import aligned, emit
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.sources import open_source
 from gnnviz.studies.by_hand.exercise import LAYERS
@@ -16,11 +17,9 @@ from gnnviz.studies.by_hand.numerals import brief, in_full
 _SHEETS = {".tex": api.LayerResult.latex, ".md": api.LayerResult.markdown}
 
 
-def add_to(commands: Any, epilog: str) -> ArgumentParser:
+def add_to(commands: Any) -> None:
     summary = "work a layer by hand, in exact numbers: H' = activation(aggregate(H) · W)"
-    command: ArgumentParser = commands.add_parser(
-        "layer", help=summary, description=summary, epilog=epilog, allow_abbrev=False
-    )
+    command = flags.add_command(commands, "layer", summary, run, flags.ABOUT_GRAPHS)
     command.add_argument("graph", metavar="GRAPH")
     for flag, kind, name, about in (
         ("--model", str, "M", f"{', '.join(LAYERS)} or any agg:A (default: gin-0)"),
@@ -36,15 +35,14 @@ def add_to(commands: Any, epilog: str) -> ArgumentParser:
     ):
         command.add_argument(flag, type=kind, metavar=name, help=about)
     command.add_argument("--no-solution", action="store_true", help="show and write only the task")
-    command.add_argument("--json", action="store_true", help="print one JSON object")
-    command.set_defaults(run=run, model="gin-0", steps=1)
-    return command
+    command.set_defaults(model="gin-0", steps=1)
+    flags.add_reading(command)
 
 
 def run(arguments: Namespace) -> int:
     if (path := arguments.export) and path.suffix.lower() not in _SHEETS:
         raise InputError(f"--export writes .tex or .md, not {quoted(path.name)}.")
-    graph = open_source(arguments.graph, **reading(arguments))[1]
+    graph = open_source(arguments.graph, **flags.reading(arguments))[1]
     names = ("x", "weights", "attention", "activation", "steps", "exercise", "edge_labels")
     result = api.layer(graph, arguments.model, **{name: getattr(arguments, name) for name in names})
     correct = None if arguments.check is None else result.check(arguments.check)
@@ -76,10 +74,11 @@ def _report(result: api.LayerResult, solved: bool) -> list[str]:
 
     exercise = solution.exercise
     lines = [f"{exercise.spec.title} on {exercise.graph.title}", *table("X", nodes, solution.x)]
-    lines += table("W", None, solution.weights) * bool(exercise.weights)
+    if exercise.weights:
+        lines += table("W", None, solution.weights)
     if solution.attention is not None:
         lines += table("Attention, for the sender and the receiver", None, solution.attention)
-    for k, step in enumerate(solution.steps * solved, 1):
+    for k, step in enumerate(solution.steps if solved else (), 1):
         if exercise.weights or exercise.activation != "none":
             lines += table(f"Step {k}, aggregated", nodes, step.aggregated, in_full)
         lines += table(f"After step {k}", nodes, step.after, in_full)

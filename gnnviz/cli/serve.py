@@ -7,17 +7,69 @@ import threading
 import time
 import webbrowser
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from gnnviz import addresses, limits
-from gnnviz.errors import InputError
+from gnnviz.cli import flags
+from gnnviz.cli.user_module import models_in
+from gnnviz.comparison.methods import served
+from gnnviz.errors import InputError, quoted
+from gnnviz.models.architectures import PRESETS
+from gnnviz.models.embeddings.module_files import is_reference
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _FIRST_PORT = 8501
 
 
+def add_to(commands: Any) -> None:
+    command = commands.add_parser("serve", help="open the app", allow_abbrev=False)
+    command.add_argument(
+        "--host",
+        nargs="?",
+        default="127.0.0.1",
+        const="0.0.0.0",
+        help="the address to listen on (default: this machine only; with no value: every one)",
+    )
+    command.add_argument("--port", type=int, help="default: the first free one from 8501")
+    command.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    command.add_argument("--data", metavar="DIR", help="a folder of data sets and lessons to offer")
+    command.add_argument(
+        "--public-url",
+        metavar="URL",
+        help="the address that others reach the app at, for links and QR codes",
+    )
+    command.add_argument(
+        "--embeddable",
+        action="store_true",
+        help="let uploads work in another site's frame; this needs HTTPS",
+    )
+    about = f"{flags.ABOUT_MODULES}, to offer on every page. Repeat it for several."
+    command.add_argument("--model", action="append", metavar="M", help=about)
+    flags.add_weights(command)
+    flags.add_device(command)
+    command.set_defaults(run=run)
+
+
+def offer_modules(names: Sequence[str], weights: Sequence[str] | None) -> None:
+    """Load each module once, so that a mistake shows now, and make them the server's."""
+    if presets := [name for name in names if not is_reference(name)]:
+        raise InputError(
+            f"serve --model takes FILE.py:NAME, not {quoted(presets[0])}. Presets are always there."
+        )
+    # A module must not share its title with any preset, since all of those are on offer.
+    modules = models_in([*names, *PRESETS], weights)[: len(names)]
+    for module in modules:
+        module.recipe(0)
+        if module.weights and not Path(module.weights).is_file():
+            raise InputError(f"There is no file {quoted(module.weights, 200)}.")
+    served.offer(modules)
+
+
 def run(arguments: Namespace) -> None:
+    offer_modules(arguments.model or [], arguments.weights)
     if arguments.data is not None:
         if not Path(arguments.data).is_dir():
             raise InputError(f"--data needs a folder, and {arguments.data} is not one.")
@@ -40,6 +92,8 @@ def run(arguments: Namespace) -> None:
             "frame's cookies only over HTTPS."
         )
     advice = _advice(public, room, arguments.host)
+    if served.names():
+        advice.insert(0, f"Your modules: {', '.join(served.names())}")
     threading.Thread(
         target=_announce, args=(local, port, advice, arguments.no_browser), daemon=True
     ).start()
@@ -49,15 +103,15 @@ def run(arguments: Namespace) -> None:
 
     # A wheel carries app.py inside the package; a checkout has it at the top.
     app = next(p for p in (_PACKAGE / "_app/app.py", _PACKAGE.parent / "app.py") if p.exists())
-    flags = {
+    options = {
         "server.address": arguments.host,
         "server.port": port,
         "browser.serverAddress": urlsplit(public).hostname or local,  # an allowed origin
         "logger.hideWelcomeMessage": "true",
     }
     if arguments.embeddable:
-        flags |= {"server.xsrfCookieSameSite": "none", "server.xsrfCookiePartitioned": "true"}
-    words = ["run", str(app), *(f"--{name}={value}" for name, value in flags.items())]
+        options |= {"server.xsrfCookieSameSite": "none", "server.xsrfCookiePartitioned": "true"}
+    words = ["run", str(app), *(f"--{name}={value}" for name, value in options.items())]
     streamlit(words, prog_name="streamlit")  # which ends quietly on Ctrl-C
 
 

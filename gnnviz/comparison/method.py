@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from gnnviz.comparison import sentences
+from gnnviz.comparison.diagnosis import Diagnosis
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.models.aggregation.aggregators import AGGREGATORS
@@ -35,6 +36,7 @@ class Result:
         lead: Its round k may split what WL splits only in round k + lead.
         embeddings: Makes one row a node for a layer, if the method has vectors.
         of_nodes: False for a module that gives only one row a graph, which each node then has.
+        diagnosis: For a user's module, its layers and why it fails.
     """
 
     classes: Refinement | None = None
@@ -54,6 +56,7 @@ class Result:
     embeddings: Callable[[int], Floats] | None = None
     of_nodes: bool = True
     forward: "ForwardPass | None" = None
+    diagnosis: Diagnosis | None = None
 
 
 class Method(ABC):

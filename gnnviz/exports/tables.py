@@ -104,6 +104,9 @@ def predictions_csv(units: Units, predicted: Predicted, unseen: Sequence[str] = 
         }
         if units.classes:
             columns["probability"] = predicted.confidence.tolist()
+        if predicted.similarity is not None and predicted.far is not None:
+            columns["similarity"] = predicted.similarity.tolist()
+            columns["far"] = ["yes" if far else "" for far in predicted.far.tolist()]
         if several and not beside:
             columns["of"] = [as_text(units.targets[task])] * count
         if any(unseen):

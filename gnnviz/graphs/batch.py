@@ -17,12 +17,14 @@ from gnnviz.graphs.features import (
     DEGREE,
     EDGE_WEIGHT,
     NO_EDGE_LABELS,
+    RICH_CHEMISTRY,
     STRUCTURAL,
     UNIFORM,
     Encoding,
 )
 from gnnviz.graphs.graph import Floats, Graph, Ints
 from gnnviz.graphs.listing import with_reverses
+from gnnviz.graphs.rich_chemistry import enriched
 
 
 class EdgeInput(IntEnum):
@@ -188,6 +190,8 @@ def join(
 ) -> Batch:
     """Join graphs into a batch. A choice left at None is each graph's own."""
     used = list(map(in_use, graphs))
+    if features == RICH_CHEMISTRY:
+        used = list(map(enriched, used))
     offsets = np.cumsum([0, *map(len, used)], dtype=np.int64)
     counts = [len(graph.edges) for graph in used]
     edges = np.concatenate([g.edges + start for g, start in zip(used, offsets, strict=False)])
@@ -223,6 +227,8 @@ def node_attributes(graphs: Sequence[Graph], features: str | None) -> list[str |
     """For each graph, what gives its nodes their labels, if anything does."""
     if features in (UNIFORM, DEGREE):
         return [None] * len(graphs)
+    if features == RICH_CHEMISTRY:
+        return [CHEMISTRY] * len(graphs)
     asked = encodings.attribute_of(features) if features else None
     return [asked or graph.features for graph in graphs]
 
@@ -253,6 +259,8 @@ def _node_features(graphs: Sequence[Graph], features: str | None, degree: Ints) 
         nodes = replace(nodes, name=encodings.choice_of(nodes.name))
     if features and features in STRUCTURAL:
         nodes = encodings.structural(features, graphs, nodes)
+    if features == RICH_CHEMISTRY:
+        return encodings.rich_chemistry(graphs, nodes)
     if features and not asked and any(features in table for table in tables):
         other = quoted(encodings.choice_of(features))
         note = f"This is the built-in feature {quoted(features)}; the attribute is {other}."

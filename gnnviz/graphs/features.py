@@ -20,6 +20,7 @@ DEGREE = "degree"
 DISTANCE = "distance"
 NO_EDGE_LABELS = "none"
 CHEMISTRY = "chemistry"  # an attribute of a molecule's atoms, and one of its bonds
+RICH_CHEMISTRY = "rich-chemistry"  # the same, with rings, hybridisation and conjugation added
 EDGE_WEIGHT = "edge_weight"  # PyG's name
 WEIGHTS = ("weight", EDGE_WEIGHT)  # an edge that lacks one weighs 1, as in NetworkX
 MARK = "marked"  # the node attribute that `marked` sets
@@ -113,6 +114,8 @@ class Encoding:
 def choices(attributes: Collection[str], chosen: str | None = None) -> list[str]:
     """The single features of graphs with these node attributes, and `chosen` if it fits them."""
     single = [*BUILT_IN, *map(choice_of, attributes)]
+    if CHEMISTRY in attributes:
+        single.append(RICH_CHEMISTRY)
     if not chosen or chosen in single:
         return single
     try:
@@ -154,12 +157,13 @@ def together(names: Sequence[str]) -> str:
 
 def choice_of(name: str) -> str:
     """The choice of features that asks for this attribute, even if a built-in has its name."""
-    return _ATTRIBUTE + name if name in BUILT_IN or name.startswith(_ATTRIBUTE) else name
+    return name if attribute_of(name) == name else _ATTRIBUTE + name
 
 
 def attribute_of(choice: str) -> str | None:
     """The node attribute that a choice of features asks for, or None for a built-in."""
-    return None if choice in BUILT_IN else choice.removeprefix(_ATTRIBUTE)
+    built_in = choice in BUILT_IN or choice == RICH_CHEMISTRY
+    return None if built_in else choice.removeprefix(_ATTRIBUTE)
 
 
 def marked(graph: Graph, nodes: Iterable[int]) -> Graph:
@@ -222,6 +226,14 @@ def structural(name: str, graphs: Sequence[Graph], own: Encoding) -> Encoding:
                 "directions, loops or parallel edges."
             )
     return _beside(name, own, keys, partial(structure.numbers, name), notes)
+
+
+def rich_chemistry(graphs: Sequence[Graph], labels: Encoding) -> Encoding:
+    """The vectors of `rich_chemistry.enriched` molecules, added to their atoms' labels."""
+    vectors = [row for graph in graphs for row in graph.node_attributes.get(RICH_CHEMISTRY, ())]
+    if not vectors:
+        return replace(labels, name=RICH_CHEMISTRY)
+    return _beside(RICH_CHEMISTRY, labels, vectors, lambda row: row, list(labels.notes))
 
 
 def _beside(

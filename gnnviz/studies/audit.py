@@ -15,14 +15,17 @@ from gnnviz.models.architectures import distinct_titles
 from gnnviz.models.refinement.ranks import common_refinement
 from gnnviz.studies.census.pairs import Pair, between, together
 from gnnviz.studies.census.tally import Options, tally
+from gnnviz.studies.training.bounds import best_accuracy
 from gnnviz.studies.training.plan import Plan
 from gnnviz.studies.training.predictions import Units
 from gnnviz.studies.training.preparation import prepare
 from gnnviz.studies.training.provenance import Attributes, attributes_of, encoding_notes, scored
+from gnnviz.studies.training.similarity import TrainingGraphs
 from gnnviz.studies.training.summary import Figure
 from gnnviz.studies.training.task import Task
 
 LISTED = 1_000  # pairs of each line
+NEAR = 0.9  # the similarity of a near copy
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,45 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
+class Nearness:
+    """How near the test graphs are to the training graphs, by the normalised WL kernel.
+
+    Attributes:
+        graphs: The test graphs' numbers.
+        similarity: For each, its similarity to the `nearest` training graph, which is a number too.
+        far_below: The similarity under which a graph is far outside the training set.
+    """
+
+    graphs: Ints
+    nearest: Ints
+    similarity: Floats
+    far_below: float
+
+    @property
+    def median(self) -> float:
+        return float(np.median(self.similarity))
+
+    @property
+    def near(self) -> int:
+        """How many test graphs have a near copy in training."""
+        return int((self.similarity >= NEAR).sum())
+
+    @property
+    def far(self) -> int:
+        return int((self.similarity < self.far_below).sum())
+
+    @property
+    def sentence(self) -> str:
+        low, high = np.percentile(self.similarity, (25, 75))
+        return (
+            f"A test graph's similarity to its nearest training graph has a median of "
+            f"{self.median:.2f}, and quartiles {low:.2f} and {high:.2f}. Near copies ({NEAR} or "
+            f"more): {self.near:,} of {len(self.graphs):,}. Far outside the training set (under "
+            f"{self.far_below:.2f}): {self.far:,}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class Findings:
     title: str
     units: Units
@@ -54,6 +96,7 @@ class Findings:
     leaks: Line
     leaked: int  # test graphs that have a copy in the training part
     tested: int
+    nearness: Nearness
     architectures: tuple[Line, ...]  # WL first
     attributes: Attributes
     scored: dict[str, int]
@@ -74,36 +117,42 @@ class Findings:
 
 
 def audit(plan: Plan, cancelled: Cancelled = never) -> Findings:
-    """With the plan's features, depth, models and first split. Of several targets, the last."""
+    """The findings under the plan's features, depth, presets and first split.
+
+    Of several targets, the last is used.
+    """
     task, batch = prepare(plan)
     units, depth = Units.of(task), plan.settings.depth
     if units.nodes is not None:
         raise InputError(
             "An audit is of graphs that each have a target. Here the targets are on the nodes."
         )
-    methods = [WL, *map(IdealOf, plan.models)]
+    methods = [WL, *map(IdealOf, plan.specs)]
     options = Options(features=plan.features, edge_labels=plan.edge_labels, layers=depth)
     done = tally(Collection.of(task.title, *task.graphs), methods, options, cancelled)
-    truth, everyone = units.truth[:, -1], np.arange(len(task.graphs))
+    truth, everyone = units.as_scored(units.truth[:, -1]), np.arange(len(task.graphs))
     targets = np.unique(truth, return_inverse=True)[1]
 
     def line(title: str, coarse: Ints, fine: Ints) -> Line:
-        """Of the pairs that share a class in `coarse` but not in `fine`."""
+        """The finding for the pairs that share a class in `coarse` but not in `fine`."""
         fine = common_refinement([coarse, fine])
         graphs = int((np.bincount(coarse)[coarse] > np.bincount(fine)[fine]).sum())
         pairs = tuple(islice(between(coarse, fine, done.sizes), LISTED))
         return Line(title, together(coarse) - together(fine), graphs, pairs)
 
     def unfit(title: str, classes: Ints, method: Method | None = None) -> Line:
-        alone = common_refinement([classes, np.isnan(truth) * (everyone + 1)])
+        alone = common_refinement([classes, np.where(np.isnan(truth), everyone + 1, 0)])
         bound = _bound(alone, truth, bool(units.classes))
         return replace(line(title, alone, targets), bound=bound, method=method)
 
     split = plan.settings.split_of(task, 0)
     side = np.zeros_like(everyone)
     side[split.train], side[split.test] = 1, 2
-    sided = common_refinement([done.identical, (side == 0) * (everyone + 1)])
-    titles = ["WL", *distinct_titles(plan.models)]
+    sided = common_refinement([done.identical, np.where(side == 0, everyone + 1, 0)])
+    titles = ["WL", *distinct_titles(plan.specs)]
+    known = TrainingGraphs.of(batch.take(split.train), depth)
+    similarity, nearest = known.nearest(batch.take(split.test))
+    undecided = [done.about_duplicates()] if done.undecided else []
     return Findings(
         title=task.title,
         units=units,
@@ -113,6 +162,7 @@ def audit(plan: Plan, cancelled: Cancelled = never) -> Findings:
         leaks=line("Duplicates across training and test", sided, side),
         leaked=int(np.isin(done.identical[split.test], done.identical[side == 1]).sum()),
         tested=len(split.test),
+        nearness=Nearness(split.test, split.train[nearest], similarity, known.far_below),
         architectures=tuple(
             unfit(title, row.classes, row.method)
             for title, row in zip(titles, done.rows, strict=True)
@@ -123,7 +173,7 @@ def audit(plan: Plan, cancelled: Cancelled = never) -> Findings:
             _about(task, batch),
             *task.notes,
             *encoding_notes(batch),
-            *[done.about_duplicates()] * bool(done.undecided),
+            *undecided,
         ),
     )
 
@@ -137,13 +187,11 @@ def _about(task: Task, batch: Batch) -> str:
 
 
 def _bound(classes: Ints, truth: Floats, accuracy: bool) -> float:
-    """Graphs of one class get one answer: at best their commonest target, or their mean."""
+    """The best accuracy or the least RMSE, if the graphs of each class get one answer."""
     known = ~np.isnan(truth)
     classes, truth = np.unique(classes[known], return_inverse=True)[1], truth[known]
     if accuracy:
-        counts = np.zeros((classes.max() + 1, int(truth.max()) + 1), np.int64)
-        np.add.at(counts, (classes, truth.astype(int)), 1)
-        return int(counts.max(axis=1).sum()) / len(truth)
+        return best_accuracy(classes, truth.astype(int))
     # Measured from each class's first, so that equal targets give exactly 0.
     offsets = truth - truth[np.unique(classes, return_index=True)[1]][classes]
     means = np.bincount(classes, offsets) / np.bincount(classes)

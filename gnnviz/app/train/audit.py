@@ -38,7 +38,7 @@ def show(page: setup.Page) -> None:
         first = f", the first {len(line.pairs):,}" * (line.count > len(line.pairs))
         st.text(f"{line.title}{first}:", width="content")
         places = pair_cards.span((key, line.title), len(line.pairs))
-    methods = [*filter(None, [line.method]), *map(IdealOf, plan.models)]
+    methods = [*filter(None, [line.method]), *map(IdealOf, plan.specs)]
     settings = {"features": plan.features, "edge_labels": plan.edge_labels}
     pair_cards.show(
         page.background,

@@ -30,7 +30,7 @@ def _model(history: History, key: str) -> int:
     """The winner, until the visitor picks another of this race's models."""
     slot = f"shown-model-{history.plan.id}"
     index: int = st.session_state.get(slot, summary.leader(history))
-    model_editor.pick(history.plan.models, index, lambda i: st.session_state.update({slot: i}), key)
+    model_editor.pick(history.plan.specs, index, lambda i: st.session_state.update({slot: i}), key)
     if not history.outcomes(index):
         raise InputError("This model diverged, so it has no weights to show.")
     return index

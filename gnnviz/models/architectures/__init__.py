@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from gnnviz.errors import listed
 from gnnviz.models.aggregation.aggregators import aggregator
@@ -52,7 +52,14 @@ def presets(*names: str) -> tuple[ModelSpec, ...]:
     return tuple(map(preset, names))
 
 
-def distinct_titles(specs: Sequence[ModelSpec | TrainedSpec]) -> list[str]:
+class Titled(Protocol):
+    """A spec, or a user's module."""
+
+    @property
+    def title(self) -> str: ...
+
+
+def distinct_titles(specs: Sequence[Titled]) -> list[str]:
     """Their titles, with its place from 1 after each that another model shares."""
     titles = [spec.title for spec in specs]
     return [t if titles.count(t) == 1 else f"{t} ({i})" for i, t in enumerate(titles, 1)]
@@ -63,13 +70,15 @@ def listed_titles(titles: Sequence[str]) -> str:
     return listed([f"“{title}”" if "," in title else title for title in titles])
 
 
-def file_stems(specs: Sequence[ModelSpec]) -> list[str]:
+def file_stems(specs: Sequence[Titled]) -> list[str]:
     """A file name for each, without a suffix, and no two alike."""
     names = [_stem(spec) for spec in specs]
     return [n if names.count(n) == 1 else f"{n}_{i}" for i, n in enumerate(names, 1)]
 
 
-def _stem(spec: ModelSpec) -> str:
+def _stem(spec: Titled) -> str:
+    if not isinstance(spec, ModelSpec):
+        return "-".join(re.findall(r"[a-z0-9]+", spec.title.lower()))[:40] or "module"
     if spec.family != "agg":
         return spec.preset or "model"
     title = aggregator(spec.aggregators[0]).title

@@ -5,11 +5,9 @@ run again unchanged, again with the last bits of every layer disturbed, and agai
 renumbered. Only a difference far above what those runs changed is believed.
 """
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,6 +16,7 @@ from gnnviz import devices, limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.models.embeddings import hooks
 from gnnviz.models.embeddings.equality import (
     MARGIN,
     RENUMBERINGS,
@@ -25,31 +24,28 @@ from gnnviz.models.embeddings.equality import (
     group_rows,
     row_scales,
 )
-from gnnviz.models.embeddings.factories import built
-from gnnviz.models.embeddings.signatures import Call, work_out
-from gnnviz.models.embeddings.user_module import UserModule, deterministic, private_randomness
+from gnnviz.models.embeddings.factories import Sizes, built, saved_sizes
+from gnnviz.models.embeddings.module_records import Examined, Fault, Layers, Recipe, SeenLayer
+from gnnviz.models.embeddings.signatures import (
+    Call,
+    can_share_a_pass,
+    joined_rows,
+    sample_graphs,
+    work_out,
+)
+from gnnviz.models.embeddings.user_module import (
+    UserModule,
+    deterministic,
+    prints_to_standard_error,
+    private_randomness,
+)
+from gnnviz.models.refinement.ranks import refines
 
 _GROSS = 1e-3  # of the output's size: a change on renumbering that is never put down to rounding
 _CHUNK_NODES = 2_000
 _SAMPLE = 8  # graphs, to find out whether several can share a pass
-Fault = Literal["randomness", "order"]
+_LAYER_NODES = 10_000  # every layer's vectors are kept, for each of the runs
 Rows = tuple[Floats, Floats]  # one a node, and one a graph; either may have no columns
-
-
-@dataclass(frozen=True, eq=False)
-class Examined:
-    """Where the module gives no rows for nodes, each node has its graph's."""
-
-    inputs: Floats  # one row a node
-    embeddings: Floats
-    node_classes: Ints
-    of_nodes: bool
-    vectors: Floats  # one row a graph: the module's own, or else the sum of its nodes'
-    graph_classes: Ints
-    fault: Fault | None  # what changes its output for one and the same graph
-    ignores_edges: bool  # their labels, where the graphs have any
-    device: str
-    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,33 +55,27 @@ class _Measured:
     magnified: bool
 
 
-@contextmanager
-def _prints_to_standard_error() -> Iterator[None]:
-    """A module's own `print` must not spoil a command's JSON."""
-    with redirect_stdout(sys.stderr):
-        yield
-
-
-@_prints_to_standard_error()
+@prints_to_standard_error()
 def examine(
-    given: Any,
-    weights: str | None,
+    recipe: Recipe,
     batch: Batch,
     seed: int = 0,
     device: str = "auto",
     progress: Callable[[float], object] = lambda share: None,
+    with_layers: bool = False,
 ) -> Examined:
+    """The module's outputs and their classes, and `with_layers` those of its layers too."""
     limits.check_whole(seed, 0, limits.SEED, "The seed")
     if not len(batch):
         raise InputError("The graphs have no nodes for the model to run on.")
-    module, notes = built(given, batch, seed)
+    weights = recipe.weights
+    module, notes = built(recipe, saved_sizes(weights) or Sizes.of(batch), seed)
     sizes = np.diff(batch.offsets)
-    present = np.flatnonzero(sizes)
-    # Code with `x.squeeze()` fails on a lone node, unless other graphs share its pass.
-    usual = np.flatnonzero(sizes > 2) if sizes.max() > 2 else present
-    sample = usual[np.unique(np.linspace(0, len(usual) - 1, _SAMPLE).astype(int))]
+    present, sample = np.flatnonzero(sizes), sample_graphs(batch, _SAMPLE)
+    layers = Layers()
 
     def work(on: torch.device) -> tuple[Call, list[Rows], bool, bool]:
+        nonlocal layers
         with private_randomness(seed, on), deterministic(on):
             try:
                 model = UserModule(module, on, weights)
@@ -98,6 +88,8 @@ def examine(
             except InputError as error:
                 raise InputError(f"{call.model.name} failed as {call.spelled}: {error}") from error
             draws = not torch.equal(before, torch.get_rng_state())
+            if with_layers:
+                layers = _layers(call, batch, np.random.default_rng(seed))
             return call, runs, draws, bool(batch.edge_labels) and _blind(call, batch, sample)
 
     placed = devices.in_float64(device, batch.size, work)
@@ -140,6 +132,7 @@ def examine(
         graph_classes=classes,
         fault="randomness" if fault and draws else fault,  # two runs can agree by chance
         device=str(placed.device),
+        layers=layers,
         notes=(*notes, *filter(None, [placed.note])),
     )
 
@@ -155,7 +148,7 @@ def _blind(call: Call, batch: Batch, sample: Ints) -> bool:
     if not swapped or any(len(form.table) < 2 for form in swapped.values()):
         return not swapped
     ways = (call, replace(call, **swapped))
-    before, after = (_joined([way.rows(batch, g) for g in sample[:, None]]) for way in ways)
+    before, after = (joined_rows([way.rows(batch, g) for g in sample[:, None]]) for way in ways)
     return all(map(np.array_equal, before, after))
 
 
@@ -183,6 +176,12 @@ def _measure(runs: Sequence[Floats], starts: Ints) -> _Measured:
     return _Measured(scales, fault, bool(magnified))
 
 
+def _ways(batch: Batch, rng: np.random.Generator) -> list[tuple[Floats | None, Any]]:
+    """The `keys` and the `noise` of each run that `_measure` takes."""
+    orders = [-np.arange(len(batch), dtype=float), *rng.random((RENUMBERINGS - 1, len(batch)))]
+    return [(None, None), (None, None), (None, rng), *((order, None) for order in orders)]
+
+
 def _passes(
     call: Call,
     batch: Batch,
@@ -192,27 +191,44 @@ def _passes(
 ) -> list[Rows]:
     """The outputs as they are, again, jittered, and renumbered. Empty graphs are left out."""
     present = np.flatnonzero(np.diff(batch.offsets))
-    # A model that pools over all that it is given would let one graph affect another.
-    alone = len(present) <= _SAMPLE or not call.batches
-    if not alone:
-        apart = _joined([call.rows(batch, graph) for graph in sample[:, None]])
-        alone = not all(
-            np.allclose(a, b, rtol=0, atol=TOLERANCE * np.abs(a).max(initial=0))
-            for a, b in zip(call.rows(batch, sample), apart, strict=True)
-        )
+    alone = len(present) <= _SAMPLE or not can_share_a_pass(call, batch, sample)
     lot = present if alone else batch.offsets[present] // _CHUNK_NODES
     chunks = np.split(present, np.flatnonzero(np.diff(lot)) + 1)
-    orders = [-np.arange(len(batch), dtype=float), *rng.random((RENUMBERINGS - 1, len(batch)))]
-    ways = [(None, None), (None, None), (None, rng), *((order, None) for order in orders)]
-    parts = []
+    ways, parts = _ways(batch, rng), []
     for done, graphs in enumerate(chunks):
         progress(done / len(chunks))
         parts.append([call.rows(batch, graphs, *way) for way in ways])
-    return [_joined(outputs) for outputs in zip(*parts, strict=True)]
+    return [joined_rows(outputs) for outputs in zip(*parts, strict=True)]
 
 
-def _joined(parts: Sequence[Rows]) -> Rows:
-    if len({(nodes.shape[1], graphs.shape[1]) for nodes, graphs in parts}) > 1:
-        raise InputError("it returns embeddings whose length depends on the graph.")
-    nodes, graphs = map(np.concatenate, zip(*parts, strict=True))
-    return nodes, graphs
+def _layers(call: Call, batch: Batch, rng: np.random.Generator) -> Layers:
+    """Each message-passing layer's node classes, with its noise measured as the output's is."""
+    if len(batch) > _LAYER_NODES:
+        return Layers(hidden=f"they are read on at most {_LAYER_NODES:,} nodes")
+    runs = [hooks.record(call, batch, *way) for way in _ways(batch, rng)]
+    (first, hidden), starts = runs[0], batch.offsets[np.flatnonzero(np.diff(batch.offsets))]
+
+    def classes_of(tables: list[Floats]) -> Ints | None:
+        if len({table.shape for table in tables}) > 1 or not all(map(len, tables)):
+            return None
+        measured = _measure(tables, starts)
+        return None if measured.fault else group_rows(tables[0], measured.scales)
+
+    seen: list[SeenLayer] = []
+    for k, layer in enumerate(first):
+        calls = [run[k] for run, _ in runs if k < len(run)]
+        classes = classes_of([one.outputs for one in calls]) if len(calls) == len(runs) else None
+        if classes is None:
+            return Layers(tuple(seen), f"what {layer.name} gives depends on the order of the nodes")
+        vectors = layer.outputs
+        # A skip connection keeps what the layer itself merges, and hands it to the next.
+        handed_on = [run[k + 1].inputs for run, _ in runs if k + 1 < len(run)]
+        later = classes_of(handed_on) if len(handed_on) == len(runs) else None
+        if later is not None and refines(later, classes) and not refines(classes, later):
+            classes, vectors = later, handed_on[0]
+        seen.append(
+            SeenLayer(
+                layer.name, layer.kind, layer.hops, layer.inputs, layer.aggregates, vectors, classes
+            )
+        )
+    return Layers(tuple(seen), hidden)

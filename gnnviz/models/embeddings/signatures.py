@@ -19,6 +19,7 @@ from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.batch import Arcs, Batch
 from gnnviz.graphs.features import EDGE_WEIGHT, UNIFORM, Encoding, show
 from gnnviz.graphs.graph import Floats, Ints, Value
+from gnnviz.models.embeddings.equality import TOLERANCE
 from gnnviz.models.embeddings.user_module import UserModule
 
 WRAPPER = """class Wrapped(torch.nn.Module):
@@ -73,20 +74,36 @@ class Call:
     def spelled(self) -> str:
         return f"model({', '.join([*self.positional, *(f'{name}=…' for name in self.named)])})"
 
-    def describe(self) -> str:
+    @property
+    def forms(self) -> dict[str, Form]:
+        """The inputs that it is given, by their roles."""
         given = {"x": self.x, "edge_attr": self.edge_attr, "edge_weight": self.edge_weight}
-        inputs = "; ".join(f"{role} is {form.words}" for role, form in given.items() if form)
+        return {role: form for role, form in given.items() if form}
+
+    @property
+    def spelled_inputs(self) -> str:
+        return "; ".join(f"{role} is {form.words}" for role, form in self.forms.items())
+
+    def describe(self) -> str:
         if self.of_graphs is None:
             read = f"output{self.of_nodes}, one row a node, is summed over each graph"
         else:
             read = f"output{self.of_graphs} has one row a graph"
             read += f", and output{self.of_nodes} one a node" * (self.of_nodes is not None)
-        return f"Called as {self.spelled}, in eval mode: {inputs}. Its {read}."
+        return f"Called as {self.spelled}, in eval mode: {self.spelled_inputs}. Its {read}."
 
     def outputs(
         self, batch: Batch, graphs: Ints, order: Ints | None = None, noise: Any = None
     ) -> dict[str, Tensor]:
         """Its tensors, for these graphs with their nodes in this order."""
+        tensors = self.model.tensors(self.arrays(batch, graphs, order), noise)
+        positional, named = self.arguments(tensors)
+        return self.model(*positional, **named)
+
+    def arrays(
+        self, batch: Batch, graphs: Ints, order: Ints | None = None
+    ) -> dict[str, Floats | Ints]:
+        """Its inputs by their roles, for these graphs with their nodes in this order."""
         part, nodes = batch.take(graphs), batch.nodes_in(graphs)
         order = np.arange(len(part)) if order is None else order
         along = part.arcs.ways[0]  # a module that looks both ways flips them itself
@@ -107,13 +124,17 @@ class Call:
         for role, form in (("edge_attr", self.edge_attr), ("edge_weight", self.edge_weight)):
             if form:
                 given[role] = form.at(labels, len(by_target))
-        tensors: dict[str, Any] = self.model.tensors(given, noise)
+        return given
+
+    def arguments(self, tensors: Mapping[str, Tensor]) -> tuple[list[Any], dict[str, Any]]:
+        """The positional and the named arguments, from `arrays` as tensors."""
+        given: dict[str, Any] = dict(tensors)
         if "data" in self.positional:
             from torch_geometric.data import Data
 
-            tensors["data"] = Data(**tensors, num_graphs=len(graphs))
-        named = {name: tensors[role] for name, role in self.named.items()}
-        return self.model(*map(tensors.__getitem__, self.positional), **named)
+            given["data"] = Data(**tensors, num_graphs=len(tensors["ptr"]) - 1)
+        named = {name: given[role] for name, role in self.named.items()}
+        return [given[role] for role in self.positional], named
 
     def rows(
         self, batch: Batch, graphs: Ints, keys: Floats | None = None, noise: Any = None
@@ -131,6 +152,37 @@ class Call:
         if not all(np.isfinite(table).all() for table in tables):
             raise InputError("it returned NaN or infinity.")
         return tables[0][np.argsort(order)], tables[1]
+
+
+def sample_graphs(batch: Batch, count: int = 8) -> Ints:
+    """A few graphs of the batch, to try a module on."""
+    sizes = np.diff(batch.offsets)
+    # Code with `x.squeeze()` fails on a lone node, unless other graphs share its pass.
+    usual = np.flatnonzero(sizes > 2 if sizes.max() > 2 else sizes)
+    sample: Ints = usual[np.unique(np.linspace(0, len(usual) - 1, count).astype(int))]
+    return sample
+
+
+def can_share_a_pass(call: Call, batch: Batch, sample: Ints) -> bool:
+    """Whether graphs get the same outputs together as alone.
+
+    A model that pools over all that it is given would let one graph affect another.
+    """
+    if not call.batches:
+        return False
+    alone = joined_rows([call.rows(batch, graph) for graph in sample[:, None]])
+    return all(
+        np.allclose(a, b, rtol=0, atol=TOLERANCE * np.abs(a).max(initial=0))
+        for a, b in zip(call.rows(batch, sample), alone, strict=True)
+    )
+
+
+def joined_rows(parts: Sequence[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
+    """The results of several calls of `Call.rows`, one below another."""
+    if len({(nodes.shape[1], graphs.shape[1]) for nodes, graphs in parts}) > 1:
+        raise InputError("it returns embeddings whose length depends on the graph.")
+    nodes, graphs = map(np.concatenate, zip(*parts, strict=True))
+    return nodes, graphs
 
 
 def work_out(model: UserModule, batch: Batch, graph: int) -> Call:

@@ -2,9 +2,10 @@
 
 import copy
 import random
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import is_dataclass
 from types import CellType, FunctionType
 from typing import Any
@@ -54,6 +55,8 @@ def private_randomness(seed: int, device: torch.device = CPU) -> Iterator[None]:
     used = device.type == "cuda" or torch.cuda.is_initialized()  # type: ignore[no-untyped-call]
     with torch.random.fork_rng(range(torch.cuda.device_count() if used else 0), device_type="cuda"):
         torch.default_generator.manual_seed(seed)
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
         if used:
             torch.cuda.manual_seed_all(seed)
         try:
@@ -61,6 +64,13 @@ def private_randomness(seed: int, device: torch.device = CPU) -> Iterator[None]:
         finally:
             random.setstate(python)
             np.random.set_state(numpy)
+
+
+@contextmanager
+def prints_to_standard_error() -> Iterator[None]:
+    """A module's `print` must not spoil a command's JSON."""
+    with redirect_stdout(sys.stderr):
+        yield
 
 
 @contextmanager
@@ -77,27 +87,34 @@ def deterministic(device: torch.device) -> Iterator[None]:
         torch.set_deterministic_debug_mode(before)
 
 
+def private_copy(module: nn.Module, device: torch.device, weights: str | None = None) -> nn.Module:
+    """A copy on the device, with the `weights` of a safetensors file if there is one."""
+    try:
+        copied = _copy_of(module, device)
+    except torch.OutOfMemoryError:
+        raise
+    except Exception as error:
+        name = type(module).__name__
+        raise InputError(f"{name} could not be copied: {describe(error)}") from error
+    if weights:
+        _load(copied, weights)
+    for part in copied.modules():
+        if getattr(part, "cached", None) is True:  # PyG would reuse the first graph it saw
+            for name in [name for name in vars(part) if name.startswith("_cached_")]:
+                setattr(part, name, None)
+            vars(part)["cached"] = False
+    return copied.to(device)
+
+
 class UserModule:
     """A private copy in eval mode, with the `weights` of a safetensors file if there is one."""
 
     def __init__(self, module: nn.Module, device: torch.device, weights: str | None = None) -> None:
         self.name, self.device = type(module).__name__, device
         self._noise: np.random.Generator | None = None
-        try:
-            copied = _copy_of(module, device)
-        except torch.OutOfMemoryError:
-            raise
-        except Exception as error:
-            raise InputError(f"{self.name} could not be copied: {describe(error)}") from error
-        if weights:
-            _load(copied, weights)
-        self.module = copied.to(device).double().eval()
+        self.module = private_copy(module, device, weights).double().eval()
         self.tables = 0  # how many nn.Embedding it has
         for part in self.module.modules():
-            if getattr(part, "cached", None) is True:  # PyG would reuse the first graph it saw
-                for name in [name for name in vars(part) if name.startswith("_cached_")]:
-                    setattr(part, name, None)
-                vars(part)["cached"] = False
             if isinstance(part, nn.Embedding):
                 self.tables += 1
                 part.register_forward_pre_hook(_check_index)
@@ -133,7 +150,7 @@ class UserModule:
         """What it returns, by its place in the output, such as "[0]"."""
         try:
             with torch.no_grad(), _InFloat64():
-                found = dict(_tensors_in(self.module(*arguments, **named)))
+                found = dict(tensors_in(self.module(*arguments, **named)))
         except (torch.OutOfMemoryError, InputError):
             raise
         except Exception as error:
@@ -149,14 +166,15 @@ class UserModule:
         return value * torch.from_numpy(factors).to(value.device)
 
 
-def _tensors_in(out: Any, place: str = "") -> Iterator[tuple[str, Tensor]]:
+def tensors_in(out: Any, place: str = "") -> Iterator[tuple[str, Tensor]]:
+    """The tensors in a module's output, each with its place there, such as "[0]"."""
     if isinstance(out, Tensor):
         if out.numel():
             yield place, out
     elif isinstance(out, tuple | list | Mapping) or hasattr(out, "to_dict") or is_dataclass(out):
         parts = vars(out) if is_dataclass(out) else getattr(out, "to_dict", lambda: out)()
         for key, part in parts.items() if isinstance(parts, Mapping) else enumerate(parts):
-            yield from _tensors_in(part, f"{place}[{key!r}]")
+            yield from tensors_in(part, f"{place}[{key!r}]")
 
 
 def _check_index(table: Any, inputs: tuple[Any, ...]) -> None:
@@ -206,5 +224,5 @@ def _copy_of(module: nn.Module, device: torch.device) -> nn.Module:
     return copied
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"

@@ -13,7 +13,7 @@ from gnnviz.comparison.method import Method, Progress, Result, read_out
 from gnnviz.comparison.methods import WL
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.sentences import ORDER_DEPENDENT, about_unread, ignored_labels
-from gnnviz.errors import InputError, UndefinedError, counted, quoted
+from gnnviz.errors import InputError, ModuleError, UndefinedError, counted, quoted
 from gnnviz.graphs.batch import EdgeInput, join
 from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.features import CHEMISTRY
@@ -85,7 +85,9 @@ class Tally:
     shared_notes: tuple[str, ...]  # about the collection
     unread: str  # what a model leaves out if it does not read edge labels
     edge_input: EdgeInput
-    failures: tuple[str, ...] = ()  # for each method that has no row, what its formula ran into
+    failures: tuple[
+        str, ...
+    ] = ()  # for each method that has no row, what its formula or module ran into
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -225,8 +227,9 @@ def tally(
         try:
             (result,) = evaluate([method], experiment, lambda _, share, to=running: to(share))  # type: ignore[misc]
             results.append((method, result))
-        except UndefinedError as error:  # which drops that formula alone
-            failures.append(f"{error} So {method.title} is left out.")
+        except (UndefinedError, ModuleError) as error:  # which drops that method alone
+            reason, *advice = str(error).split("\n")
+            failures.append("\n".join([f"{reason} So {method.title} is left out.", *advice]))
     checking = stage(len(methods) + 1, "Looking for duplicates")
     copies = duplicates.find(graphs, batch, experiment.stable_graph_classes, cancelled, checking)
     identical, targets = duplicates.identical(graphs, copies, cancelled), collection.targets or ()

@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import torch
 
+from gnnviz import devices
+from gnnviz.comparison.methods import UsersModule
+from gnnviz.comparison.methods.served import ServedModule
 from gnnviz.errors import InputError, counted, listed, on_lines, quoted
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import NO_EDGE_LABELS, Encoding, attribute_of, show
 from gnnviz.graphs.gaps import zero_filled
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints, Value
 from gnnviz.jobs.progress import report
+from gnnviz.models.embeddings.user_module import prints_to_standard_error, private_randomness
 from gnnviz.studies.training import given_splits, saved
-from gnnviz.studies.training.predictions import Predicted, Units, from_outputs
+from gnnviz.studies.training.predictions import Predicted, Units, about_far, from_outputs
 from gnnviz.studies.training.provenance import (
     Attributes,
     attributes_of,
@@ -20,7 +25,8 @@ from gnnviz.studies.training.provenance import (
     reader_notes,
 )
 from gnnviz.studies.training.targets import Targets, given_targets, targets_of
-from gnnviz.studies.training.trained import Card, FeatureMap
+from gnnviz.studies.training.trained import DataCard, FeatureMap
+from gnnviz.studies.training.trained_module import ModuleCard
 
 _CHUNK_NODES = 20_000
 _MOST_NAMED = 8
@@ -36,18 +42,24 @@ class Applied:
     attributes: Attributes
 
 
-def apply(file: bytes, collection: Collection, device: str = "auto") -> Applied:
-    """A label that it has never seen counts as none of those that it knows."""
-    trained = replace(saved.load(file), lenient=True)
-    card, graphs = trained.card, collection.graphs()
+def apply(
+    file: bytes, collection: Collection, device: str = "auto", module: UsersModule | None = None
+) -> Applied:
+    """A saved model's predictions. A label that it never saw counts as none that it knows.
+
+    The weights of a user's module need that `module`. By default it is the server's of that name.
+    """
+    card, graphs = saved.card_of(file), collection.graphs()
     batch = _joined(card, graphs)
-    lots = np.flatnonzero(np.diff(batch.offsets[:-1] // _CHUNK_NODES)) + 1
-    outputs, where = [], "cpu"
-    for done, chunk in enumerate(np.split(np.arange(len(graphs)), lots)):
-        report(done / (len(lots) + 1), "Predicting")
-        run = trained.run(batch.take(chunk), device)
-        outputs.append(trained.predict(run))
-        where = str(run.device)
+    if isinstance(card, ModuleCard) or module:
+        name = card.name if isinstance(card, ModuleCard) else ""
+        outputs, where = _run_module(file, module or ServedModule(name), batch, device)
+    else:
+        outputs, where = _run_preset(file, batch, device)
+    predicted = from_outputs(outputs, bool(card.classes))
+    if known := None if card.of_nodes else saved.training_graphs(file):
+        similarity = known.nearest(batch)[0]
+        predicted = replace(predicted, similarity=similarity, far=similarity < known.far_below)
     truth = _truth(card, collection)
     units = _units(card, collection, batch, truth.values)
     unseen: list[list[str]] = [[] for _ in units.names]
@@ -65,24 +77,48 @@ def apply(file: bytes, collection: Collection, device: str = "auto") -> Applied:
             f"It never learnt the class {listed(new[:_MOST_NAMED])}, so {count} are wrong."
         )
     notes = [note.replace("; training leaves them out", "") for note in notes]
+    if not card.of_nodes and not known:
+        notes.append("The file has no record of its training graphs, so there is no similarity.")
     if collection.targets and card.column and collection.target != card.column:
         notes.append(f"It predicts {quoted(card.column)}, so the file's target is not used.")
     return Applied(
         units,
-        from_outputs(np.vstack(outputs), bool(card.classes)),
-        tuple("; ".join(own) for own in unseen),
-        (*notes, *_about_unseen(units, unseen)),
+        predicted,
+        tuple("; ".join(labels) for labels in unseen),
+        (*notes, *_about_unseen(units, unseen), *about_far(units, predicted)),
         where,
         attributes_of(batch, [card.column or "", *given_splits.columns_of(collection)]),
     )
 
 
-def _joined(card: Card, graphs: Sequence[Graph]) -> Batch:
-    """With the features and edge labels of its training, whatever the file's own are."""
-    own = card.features.own
-    labelled = [
-        replace(card.reading(g), features=attribute_of(own.name) if own else None) for g in graphs
-    ]
+def _run_preset(file: bytes, batch: Batch, device: str) -> tuple[Floats, str]:
+    """The outputs, and the device that gave them."""
+    trained = replace(saved.load(file), lenient=True)
+    lots = np.flatnonzero(np.diff(batch.offsets[:-1] // _CHUNK_NODES)) + 1
+    outputs, where = [], "cpu"
+    for done, chunk in enumerate(np.split(np.arange(batch.graph_count), lots)):
+        report(done / (len(lots) + 1), "Predicting")
+        run = trained.run(batch.take(chunk), device)
+        outputs.append(trained.predict(run))
+        where = str(run.device)
+    return np.vstack(outputs), where
+
+
+def _run_module(file: bytes, module: UsersModule, batch: Batch, device: str) -> tuple[Floats, str]:
+    def work(on: torch.device) -> Floats:
+        trained = saved.load_module(file, module, on)
+        with module.named_in_errors(), private_randomness(0, on):
+            return trained.predict(batch)
+
+    with prints_to_standard_error():
+        placed = devices.in_float64(device, batch.size, work)
+    return placed.value, str(placed.device)
+
+
+def _joined(card: DataCard, graphs: Sequence[Graph]) -> Batch:
+    """The batch with the features and edge labels of training, whatever the file would choose."""
+    labels = attribute_of(card.features.own.name) if card.features.own else None
+    labelled = [replace(card.reading(graph), features=labels) for graph in graphs]
     edges = card.edge_labels.name if card.edge_labels else NO_EDGE_LABELS
     if card.edge_labels and not any(len(graph.edges) for graph in graphs):
         labelled = [replace(graph, edge_attributes={edges: ()}) for graph in labelled]
@@ -95,7 +131,7 @@ def _joined(card: Card, graphs: Sequence[Graph]) -> Batch:
         raise InputError(f"{trained} {error}") from None
 
 
-def _truth(card: Card, collection: Collection) -> Targets:
+def _truth(card: DataCard, collection: Collection) -> Targets:
     """The file's values of the model's own target. Any class that the model learnt is a class."""
     targets = card.graph_targets or card.node_targets
     name = card.column or (targets[0] if len(targets) == 1 else None)
@@ -115,8 +151,8 @@ def _truth(card: Card, collection: Collection) -> Targets:
     return Targets(kept, notes if kept == list(values) else ())
 
 
-def _units(card: Card, collection: Collection, batch: Batch, given: Sequence[Value]) -> Units:
-    """A class that the model never learnt is added to its classes, so that it counts as wrong."""
+def _units(card: DataCard, collection: Collection, batch: Batch, given: Sequence[Value]) -> Units:
+    """The graphs or nodes. A class that the model never learnt is added, to count as wrong."""
     targets, graphs = card.graph_targets or card.node_targets, batch.graphs
     titles = tuple(graph.title or f"Graph {g}" for g, graph in enumerate(graphs))
     if not card.of_nodes:
@@ -124,7 +160,7 @@ def _units(card: Card, collection: Collection, batch: Batch, given: Sequence[Val
         lines = collection.lines
     else:
         owners, nodes = batch.graph_of, np.arange(len(batch)) - batch.offsets[batch.graph_of]
-        prefixes = [f"{title}: " * (len(graphs) > 1) for title in titles]
+        prefixes = [f"{title}: " if graphs[1:] else "" for title in titles]
         names = tuple(p + v for p, g in zip(prefixes, graphs, strict=True) for v in g.names)
         lines = collection.node_lines
     truth: Floats = np.full((len(names), max(len(targets), 1)), np.nan)
@@ -136,7 +172,7 @@ def _units(card: Card, collection: Collection, batch: Batch, given: Sequence[Val
             truth[row] = value
     places = np.array(lines or [0] * len(names), np.int64)
     rows = collection.rows if card.of_nodes == bool(collection.node_lines) else None
-    return Units(tuple(codes), targets, owners, nodes, names, places, truth, rows)
+    return Units(tuple(codes), targets, owners, nodes, names, places, truth, rows, card.log_target)
 
 
 def _find_unseen(known: FeatureMap, given: Encoding, owners: Ints, found: list[list[str]]) -> None:
@@ -152,10 +188,11 @@ def _find_unseen(known: FeatureMap, given: Encoding, owners: Ints, found: list[l
 
 
 def _about_unseen(units: Units, unseen: Sequence[Sequence[str]]) -> list[str]:
-    if not (rows := [row for row, own in enumerate(unseen) if own]):
+    if not (rows := [row for row, labels in enumerate(unseen) if labels]):
         return []
     labels = list(dict.fromkeys(quoted(label) for row in rows for label in unseen[row]))
-    labels[_MOST_NAMED:] = [f"{len(labels) - _MOST_NAMED:,} more"] * (len(labels) > _MOST_NAMED)
+    if len(labels) > _MOST_NAMED:
+        labels[_MOST_NAMED:] = [f"{len(labels) - _MOST_NAMED:,} more"]
     where = f"first in {quoted(units.names[rows[0]])}"
     if units.lines[rows].all():
         where = on_lines(units.lines[rows].tolist())

@@ -105,7 +105,7 @@ def _example(n: int, rng: random.Random, as_published: bool) -> tuple[Graph, Flo
         [finite[source], finite.max(axis=1), matrix.sum(axis=1) * x - matrix @ x]
     )
     of_graph = [np.isfinite(distances).all(), finite.max(), np.linalg.eigvalsh(matrix)[-1]]
-    features = {"x": tuple((float(v == source), own) for v, own in enumerate(x.tolist()))}
+    features = {"x": tuple((float(v == source), value) for v, value in enumerate(x.tolist()))}
     graph = build(range(n), np.argwhere(np.triu(matrix)), title="Benchmark graph")
     return (
         replace(graph, node_attributes=features, features="x"),

@@ -13,7 +13,7 @@ class FlatAdam:
     """The network's learned parameters become views of the vector."""
 
     def __init__(self, network: nn.Module) -> None:
-        self._learned = [own for own in network.parameters() if own.requires_grad]
+        self._learned = [weight for weight in network.parameters() if weight.requires_grad]
         self.vector = nn.utils.parameters_to_vector(self._learned).detach()
         nn.utils.vector_to_parameters(self.vector, self._learned)
         mean, square = (torch.zeros_like(self.vector) for _ in range(2))
@@ -24,7 +24,7 @@ class FlatAdam:
         mean, square, steps = self.state
         adam(
             [self.vector],
-            [torch.cat([own.ravel() for own in gradients])],
+            [torch.cat([gradient.ravel() for gradient in gradients])],
             exp_avgs=[mean],
             exp_avg_sqs=[square],
             max_exp_avg_sqs=[],
@@ -40,6 +40,6 @@ class FlatAdam:
         )
 
     def restore(self, state: tuple[Tensor, ...]) -> None:
-        """From any device."""
-        for own, saved in zip(self.state, state, strict=True):
-            own.copy_(saved)
+        """Take over a `state`, which may be on any device."""
+        for tensor, saved in zip(self.state, state, strict=True):
+            tensor.copy_(saved)

@@ -30,7 +30,7 @@ def _ceilings(history: History) -> str:
     if not others:
         who = "each" if titles[1:] else titles[0]
         return f"What {who} can tell apart allows {best:.1%}. Start, to see how much is learnt."
-    whose = {level: listed_titles(own) for level, own in by_level.items()}
+    whose = {level: listed_titles(names) for level, names in by_level.items()}
     rest = "; ".join(f"{whose[level]} can never pass {level:.1%}" for level in others)
     return f"{whose[best]} could get up to {best:.1%} right. {rest}. Press Start to see."
 
@@ -48,14 +48,14 @@ def _leader(history: History) -> str:
     overview, last = history.overviews[-1], history.epochs[-1]
     split, sign = "test" if overview.held_out else "train", 1 if overview.classes else -1
     scores = {
-        title: summary.figures([own], overview.measure)[split]
-        for title, own in zip(distinct_titles(history.plan.models), last.scores, strict=True)
-        if own
+        title: summary.figures([by_split], overview.measure)[split]
+        for title, by_split in zip(distinct_titles(history.plan.models), last.scores, strict=True)
+        if by_split
     }
     if not scores:
         return "None of them, with these settings."
     best = max(scores.values(), key=lambda figure: sign * figure.mean)
-    leaders = [title for title, own in scores.items() if math.isclose(own.mean, best.mean)]
+    leaders = [title for title, score in scores.items() if math.isclose(score.mean, best.mean)]
     verb = "are level" if leaders[1:] else "leads" if len(scores) > 1 else "goes on"
     return (
         f"So far {listed_titles(leaders)} {verb}, with a "

@@ -4,12 +4,15 @@ import secrets
 from dataclasses import dataclass, field
 
 from gnnviz import limits
+from gnnviz.comparison.methods import UsersModule
 from gnnviz.errors import InputError
 from gnnviz.graphs.graph import Collection
 from gnnviz.models.architectures import ModelSpec
 from gnnviz.studies.training.splits import RANDOM, Split
 from gnnviz.studies.training.splits import split as split_task
 from gnnviz.studies.training.task import Kind, Task
+
+Racer = ModelSpec | UsersModule  # in the app, a user's module is a `ServedModule`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +28,7 @@ class Settings:
     dropout: float = 0
     weight_decay: float = 0
     split: str = RANDOM  # or "scaffold", or a column of the file
+    log_target: bool = False  # train on the base-10 logarithm of the targets
 
     def __post_init__(self) -> None:
         limits.check_whole(self.epochs, 1, limits.EPOCHS, "The number of epochs")
@@ -49,7 +53,7 @@ class Settings:
 @dataclass(frozen=True, eq=False)
 class Plan:
     task: Task | Collection | str  # the last is a built-in task's name; a worker builds the graphs
-    models: tuple[ModelSpec, ...]
+    models: tuple[Racer, ...]
     settings: Settings
     features: str | None = None
     edge_labels: str | None = None
@@ -58,6 +62,11 @@ class Plan:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @property
+    def specs(self) -> tuple[ModelSpec, ...]:
+        """The models that are no user's module."""
+        return tuple(model for model in self.models if isinstance(model, ModelSpec))
+
+    @property
     def steps(self) -> int:
-        """Epochs in all."""
+        """The number of epochs, over all the repeats."""
         return self.settings.epochs * self.settings.repeats

@@ -8,19 +8,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from gnnviz import limits
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.models.aggregation.scalers import mean_log_degree
 from gnnviz.models.architectures import ModelSpec
 from gnnviz.models.architectures.nn.predictor import Dropout, Predictor
 from gnnviz.models.embeddings.forward import Inputs
+from gnnviz.models.refinement.colours import refine
+from gnnviz.models.refinement.kernel import graph_classes
 from gnnviz.studies.training.collate import Collator, MiniBatch, to_tensor
 from gnnviz.studies.training.plan import Settings
 from gnnviz.studies.training.predictions import Units
-from gnnviz.studies.training.records import Score, Scores, auc
+from gnnviz.studies.training.records import Score, Scores, auc, known_mean, score_numbers
+from gnnviz.studies.training.similarity import TrainingGraphs
 from gnnviz.studies.training.splits import PARTS
 from gnnviz.studies.training.task import Task, has_target
-from gnnviz.studies.training.trained import Card, FeatureMap
+from gnnviz.studies.training.trained import Card, DataCard, FeatureMap
 
 
 class Answers(NamedTuple):
@@ -38,6 +42,7 @@ class Supervised:
 
     mini: MiniBatch
     answers: tuple[Answers, ...]
+    graphs: Ints  # their numbers in the whole data set
 
 
 def _fit(task: Task, targets: Floats) -> tuple[Floats, Floats]:
@@ -52,14 +57,8 @@ def _fit(task: Task, targets: Floats) -> tuple[Floats, Floats]:
     return shift, np.where(scale > 0, scale, 1)
 
 
-def _known_mean(table: Floats) -> Floats:
-    """The mean of each column's known values, or NaN for a column without any."""
-    counts = (~np.isnan(table)).sum(axis=0)
-    return np.where(counts, np.nansum(table, axis=0) / counts.clip(1), np.nan)
-
-
 class Problem:
-    """δ and the scales of features and targets come from the training split alone."""
+    """One split of a task. δ and the scales of features and targets come from training alone."""
 
     def __init__(
         self, task: Task, batch: Batch, settings: Settings, repeat: int, device: torch.device
@@ -84,7 +83,10 @@ class Problem:
 
         given = (task.node_targets, task.graph_targets)
         counts = (len(batch), batch.graph_count)
-        raw = [np.zeros((n, 0)) if t is None else t for t, n in zip(given, counts, strict=True)]
+        raw = [
+            np.zeros((count, 0)) if table is None else task.as_learnt(table)
+            for table, count in zip(given, counts, strict=True)
+        ]
         fitted = [
             _fit(task, table[rows] if task.targets else table)
             for table, rows in zip(raw, self.rows_in(self.split.train), strict=True)
@@ -95,7 +97,7 @@ class Problem:
         ]
 
     def nodes_in(self, part: Ints) -> Ints:
-        """Of a part of the split."""
+        """The nodes in a part of the split."""
         return part if self.task.one_graph else np.flatnonzero(np.isin(self.batch.graph_of, part))
 
     def _units_in(self, part: Ints) -> Ints:
@@ -105,7 +107,7 @@ class Problem:
         return nodes[self.task.labels[nodes] >= 0]
 
     def rows_in(self, graphs: Ints) -> tuple[Ints, Ints]:
-        """Of the node targets and of the graph targets."""
+        """These graphs' rows in the table of node targets, and in that of graph targets."""
         return self.nodes_in(graphs), np.arange(1) if self.task.one_graph else graphs
 
     @cached_property
@@ -119,16 +121,39 @@ class Problem:
             split[getattr(self.split, name)] = place
         return split if self.task.one_graph else split[units.graphs]
 
+    @cached_property
+    def stable_classes(self) -> Ints:
+        """One class a graph or node, by WL with more rounds than any model has layers."""
+        colours = refine(self.batch, rounds=limits.LAYERS + 1).rounds[-1]
+        return colours if self.task.on_nodes else graph_classes(self.batch, colours)
+
+    @cached_property
+    def training_graphs(self) -> TrainingGraphs | None:
+        """What other graphs' similarity is measured against. None where nodes are predicted."""
+        if not self.task.of_graphs:
+            return None
+        return TrainingGraphs.of(self.batch.take(self.split.train), self.settings.depth)
+
+    @cached_property
+    def similarity(self) -> Floats:
+        """Each graph's similarity to the nearest training graph."""
+        assert self.training_graphs
+        similarity = np.ones(self.batch.graph_count)
+        if len(others := np.setdiff1d(np.arange(len(similarity)), self.split.train)):
+            similarity[others] = self.training_graphs.nearest(self.batch.take(others))[0]
+        return similarity
+
     def card(self, spec: ModelSpec) -> Card:
-        reads_edges = spec.reads(self.batch.edge_input)
+        data, settings = self.data_card(spec.reads(self.batch.edge_input)), self.settings
+        return Card(
+            **dict(data), spec=spec, depth=settings.depth, norm=settings.norm, delta=self.delta
+        )
+
+    def data_card(self, reads_edges: bool) -> DataCard:
         graphs = self.task.graphs
         chosen = (g.direction for g in graphs if g.directed or g.direction != "in")
         of_nodes = self.targets[0].shape[1]
-        return Card(
-            spec=spec,
-            depth=self.settings.depth,
-            norm=self.settings.norm,
-            delta=self.delta,
+        return DataCard(
             features=self.features,
             edge_labels=self.edge_labels if reads_edges else None,
             task=self.task.title,
@@ -141,10 +166,11 @@ class Problem:
             target_shift=tuple(np.concatenate(self.shifts).tolist()),
             direction="both" if self.batch.both_ways else next(chosen, None),
             simple=any(graph.simple for graph in graphs),
+            log_target=self.task.log_target,
         )
 
     def mini_batches(self, epoch: int) -> list[Supervised]:
-        """All the models share them."""
+        """The epoch's mini-batches, which all the models share."""
         if self.task.one_graph:
             return [self._whole]
         order = np.random.default_rng([self.seed, epoch]).permutation(self.split.train)
@@ -162,14 +188,15 @@ class Problem:
             return to_tensor(array, dtype, self.device)
 
         task, labels = self.task, self.task.labels
-        mini = self.collator.cut(np.arange(1) if task.one_graph else units, dtype)
+        graphs = np.arange(1) if task.one_graph else units
+        mini = self.collator.cut(graphs, dtype)
         if labels is not None and not task.on_nodes:
-            return Supervised(mini, (Answers(1, None, moved(labels[units])),))
+            return Supervised(mini, (Answers(1, None, moved(labels[units])),), graphs)
         if labels is not None:
             rows = units if task.one_graph else np.flatnonzero(labels[mini.nodes] >= 0)
-            return Supervised(mini, (Answers(0, moved(rows), moved(labels[mini.nodes[rows]])),))
+            of_nodes = Answers(0, moved(rows), moved(labels[mini.nodes[rows]]))
+            return Supervised(mini, (of_nodes,), graphs)
         answers = []
-        graphs = self.rows_in(units)[1] if task.one_graph else units
         for head, table in enumerate((self.targets[0][mini.nodes], self.targets[1][graphs])):
             if table.shape[1]:
                 known = units if task.one_graph else np.flatnonzero(has_target(table))
@@ -177,14 +204,18 @@ class Problem:
                 shares = None if there.all() else moved(there / there.sum(axis=0).clip(1))
                 truth = moved(np.nan_to_num(table[known]))
                 answers.append(Answers(head, moved(known), truth, shares))
-        return Supervised(mini, tuple(answers))
+        return Supervised(mini, tuple(answers), graphs)
 
     def loss(self, network: Predictor, given: Supervised, dropout: Dropout = lambda h: h) -> Tensor:
-        """Cross-entropy, or the mean of the targets' MSEs. Nothing here waits for a GPU."""
-        mini, errors = given.mini, []
+        """A preset's loss on a mini-batch."""
+        mini = given.mini
         # One graph's nodes tend to have many features, as words are. A molecule's atoms have one.
         x = dropout(mini.x) if self.task.one_graph else mini.x
-        outputs = network(x, mini.graph, mini.pooling, dropout)
+        return self.loss_of(network(x, mini.graph, mini.pooling, dropout), given)
+
+    def loss_of(self, outputs: tuple[Tensor, Tensor], given: Supervised) -> Tensor:
+        """Cross-entropy, or the mean of the targets' MSEs. Nothing here waits for a GPU."""
+        errors = []
         for head, rows, truth, shares in given.answers:
             output = outputs[head] if rows is None else outputs[head].index_select(0, rows)
             if self.task.classes:
@@ -215,20 +246,7 @@ class Problem:
         for name, graphs in self.units.items():
             parts = zip(predicted, self.targets, self.rows_in(graphs), strict=True)
             misses = [p[rows] - t[rows] for p, t, rows in parts]
-            squared = np.concatenate([_known_mean(miss**2) for miss in misses])
-            absolute = np.concatenate([_known_mean(abs(miss)) for miss in misses])
-            logs = np.log10(squared.clip(1e-300)) + 2 * np.log10(unit)
-            aucs = self._aucs(predicted, graphs)
-            ranked = [value for value in aucs if value is not None]
-            scores[name] = Score(
-                loss=float(np.nanmean(squared)),
-                value=float(np.nanmean(logs)),
-                errors=tuple(logs.tolist()),
-                rmse=float(np.nanmean(np.sqrt(squared) * unit)),
-                mae=float(np.nanmean(absolute * unit)),
-                auc=float(np.mean(ranked)) if ranked else None,
-                aucs=aucs,
-            )
+            scores[name] = score_numbers(misses, unit, self._aucs(predicted, graphs))
         return scores
 
     def _aucs(self, predicted: list[Floats], units: Ints) -> tuple[float | None, ...]:
@@ -246,5 +264,5 @@ class Problem:
             return self.score_classes(np.tile(np.log(counts + 1e-9), (len(labels), 1)))
         parts = zip(self.targets, self.rows_in(self.split.train), strict=True)
         return self.score_targets(
-            [np.tile(np.nan_to_num(_known_mean(t[rows])), (len(t), 1)) for t, rows in parts]
+            [np.tile(np.nan_to_num(known_mean(t[rows])), (len(t), 1)) for t, rows in parts]
         )

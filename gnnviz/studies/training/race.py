@@ -10,6 +10,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -18,14 +19,16 @@ from gnnviz import devices
 from gnnviz.comparison.sentences import about_blind, about_lead
 from gnnviz.errors import InputError, counted
 from gnnviz.jobs.cancellation import CancelledError
+from gnnviz.models.architectures import ModelSpec
 from gnnviz.studies.training import bounds, samples
+from gnnviz.studies.training.module_runner import ModuleRunner
 from gnnviz.studies.training.plan import Plan
 from gnnviz.studies.training.predictions import Units
 from gnnviz.studies.training.preparation import prepare
 from gnnviz.studies.training.problem import Problem
 from gnnviz.studies.training.provenance import attributes_of, encoding_notes
 from gnnviz.studies.training.records import Epoch, Overview, Scatter
-from gnnviz.studies.training.runner import Runner, step_size
+from gnnviz.studies.training.runner import BaseRunner, Runner, step_size
 from gnnviz.studies.training.task import homophily
 
 _SLICE_SECONDS = 0.35
@@ -53,7 +56,12 @@ class Race:
     def _begin(self, repeat: int) -> None:
         self.repeat = repeat
         self.problem = Problem(self.task, self.batch, self.plan.settings, repeat, self.device)
-        self.runners = [Runner(self.problem, spec) for spec in self.plan.models]
+        self.runners: list[BaseRunner] = [
+            Runner(self.problem, model)
+            if isinstance(model, ModelSpec)
+            else ModuleRunner(self.problem, model)
+            for model in self.plan.models
+        ]
 
     @property
     def finished(self) -> bool:
@@ -80,37 +88,43 @@ class Race:
         outcomes = tuple(r.outcome(last, self.units) if last else None for r, last in finishing)
         return Epoch(repeat, number, seconds, tuple(scores), None, outcomes, failures)
 
+    def _ceilings(self) -> tuple[list[float], list[str]]:
+        """WL's ceiling and then each model's, and a note on each that is above WL's."""
+        task, batch, problem = self.task, self.batch, self.problem
+        if task.labels is None:
+            return [], []
+        units, depth = problem.units["train"], problem.settings.depth
+        ceiling = partial(bounds.ceiling, batch, task.labels, units, task.on_nodes, depth)
+        ceilings, notes = [ceiling(None)], []
+        for model in self.plan.models:
+            if isinstance(model, ModelSpec):
+                ceilings.append(ceiling(model))
+                lead = about_lead(model.ideal(batch.edge_input), batch)
+                reason = f"{lead}, so it is ahead of WL"
+            else:
+                groups = problem.stable_classes[units]
+                ceilings.append(bounds.best_accuracy(groups, task.labels[units]))
+                reason = "sets its depth itself, so only stable WL bounds it"
+            if ceilings[-1] > ceilings[0]:
+                notes.append(
+                    f"{model.title} {reason}, and its ceiling is above that of WL's "
+                    f"{counted(depth, 'round')}."
+                )
+        return ceilings, notes
+
     def _overview(self) -> Overview:
         task, problem = self.task, self.problem
-        ceilings = [
-            bounds.ceiling(
-                self.batch,
-                task.labels,
-                problem.units["train"],
-                task.on_nodes,
-                problem.settings.depth,
-                spec,
-            )
-            for spec in (None, *self.plan.models)
-            if task.labels is not None
-        ]
-        leads = [
-            f"{spec.title} {about_lead(spec.ideal(self.batch.edge_input), self.batch)}, so it is "
-            "ahead of WL, and its ceiling is above that of WL's "
-            f"{counted(problem.settings.depth, 'round')}."
-            for spec, ceiling in zip(self.plan.models, ceilings[1:], strict=False)
-            if ceiling > ceilings[0]
-        ]
+        ceilings, leads = self._ceilings()
         name = self.plan.task if isinstance(self.plan.task, str) else None
         return Overview(
             samples=() if self.repeat else samples.of(task, name),
             units=None if self.repeat else self.units,
             homophily=homophily(task),
             attributes=tuple(
-                attributes_of(self.batch, task.aside, spec.reads(self.batch.edge_input))
-                for spec in self.plan.models
+                attributes_of(self.batch, task.aside, runner.reads_edges) for runner in self.runners
             ),
             yes_or_no=task.yes_or_no,
+            node_targets=task.node_targets is not None,
             title=task.title,
             classes=task.classes,
             targets=task.targets,
@@ -128,13 +142,14 @@ class Race:
                 *task.notes,
                 *leads,
                 *encoding_notes(self.batch),
-                *about_blind(self.plan.models, self.batch),
+                *about_blind(self.plan.specs, self.batch),
+                *(note for runner in self.runners for note in runner.notes),
                 *filter(None, [self.note]),
             ),
         )
 
     def checkpoint(self) -> bytes:
-        """For `restore` in one of the server's own workers. It is never stored or offered."""
+        """The race's state, for `restore` in a worker. It is a pickle, so it is never stored."""
         states = [runner.state() for runner in self.runners]
         _ArrayPickler(file := io.BytesIO()).dump((self.position, self.repeat, states))
         return file.getvalue()
@@ -161,7 +176,7 @@ _races: OrderedDict[str, Race] = OrderedDict()  # a worker keeps its data ready 
 def run_slice(
     plan: Plan, checkpoint: bytes | None, most: int, cancelled: Callable[[], bool]
 ) -> Slice | None:
-    """Up to `most` epochs of training, or as many as fit in a moment. None if cancelled."""
+    """Train for up to `most` epochs, or as many as fit in a moment. None if cancelled."""
     try:
         kept = _races.pop(plan.id, None)
         race = _races[plan.id] = kept if kept and checkpoint else Race(plan)
@@ -169,7 +184,7 @@ def run_slice(
             _races.popitem(last=False)
         if checkpoint:
             race.restore(checkpoint)
-        deadline = time.monotonic() + _SLICE_SECONDS * bool(checkpoint)
+        deadline = time.monotonic() + (_SLICE_SECONDS if checkpoint else 0)
         epochs = [race.step(cancelled)]
         while (
             not race.finished

@@ -35,6 +35,34 @@ def auc(labels: Ints | Floats, margins: Floats) -> float | None:
     return float(below.mean() / 2 / len(low))
 
 
+def known_mean(table: Floats) -> Floats:
+    """The mean of each column's known values, or NaN for a column without any."""
+    counts = (~np.isnan(table)).sum(axis=0)
+    return np.where(counts, np.nansum(table, axis=0) / counts.clip(1), np.nan)
+
+
+def score_numbers(
+    misses: Sequence[Floats], unit: Floats | float, aucs: tuple[float | None, ...] = ()
+) -> Score:
+    """The score of a regression, from tables of errors with a column for each target.
+
+    An error is NaN where there is no target, and is multiplied by its target's `unit`.
+    """
+    squared = np.concatenate([known_mean(miss**2) for miss in misses])
+    absolute = np.concatenate([known_mean(abs(miss)) for miss in misses])
+    logs = np.log10(squared.clip(1e-300)) + 2 * np.log10(unit)
+    ranked = [value for value in aucs if value is not None]
+    return Score(
+        loss=float(np.nanmean(squared)),
+        value=float(np.nanmean(logs)),
+        errors=tuple(logs.tolist()),
+        rmse=float(np.nanmean(np.sqrt(squared) * unit)),
+        mae=float(np.nanmean(absolute * unit)),
+        auc=float(np.mean(ranked)) if ranked else None,
+        aucs=aucs,
+    )
+
+
 Measure = Literal["value", "rmse", "mae", "auc"]
 Scores = dict[str, Score]  # by split: "train", "validation", "test" and perhaps "larger"
 
@@ -73,6 +101,7 @@ class Overview:
     homophily: float | None = None
     attributes: tuple[Attributes, ...] = ()  # what each model reads
     yes_or_no: bool = False  # the targets are several tasks of 0 and 1
+    node_targets: bool = False  # some of the numeric targets are on the nodes
 
     @property
     def has_auc(self) -> bool:
@@ -120,7 +149,7 @@ class Epoch:
     scores: tuple[Scores | None, ...]  # None once a model has diverged
     overview: Overview | None = None  # with epoch 0
     outcomes: tuple[Outcome | None, ...] = ()  # with the last epoch
-    failures: tuple[str, ...] = ()  # for each model whose formula has just had no value, why
+    failures: tuple[str, ...] = ()  # for each model whose formula or module has failed, why
 
 
 @dataclass
@@ -150,17 +179,23 @@ class History:
         return History(self.plan, list(self.epochs), self.views, self.kernel)
 
     def outcomes(self, model: int) -> list[Outcome]:
-        return [own for e in self.epochs if e.outcomes and (own := e.outcomes[model])]
+        return [found for e in self.epochs if e.outcomes and (found := e.outcomes[model])]
 
     def predictions(self, model: int) -> tuple[Units, Predicted]:
-        """Of its first finished run, or over folds, each from the fold that tested it."""
+        """A model's predictions: of its first finished run, or from the folds that tested them."""
         first, *others = (outcome.predicted for outcome in self.outcomes(model))
         units = self.overviews[0].units
         assert units
-        return units, reduce(Predicted.with_tests_of, others * self.plan.settings.folds, first)
+        folds = others if self.plan.settings.folds else []
+        return units, reduce(Predicted.with_tests_of, folds, first)
 
     def diverged(self, model: int) -> Epoch | None:
         return next((epoch for epoch in self.epochs if epoch.scores[model] is None), None)
+
+    def failure(self, model: int) -> str:
+        """Why a model stopped, if its formula or its module failed."""
+        stopped = self.diverged(model)
+        return "".join(stopped.failures[model : model + 1]) if stopped else ""
 
     def seconds_left(self) -> float | None:
         recent = [e.seconds for e in self.epochs[-20:] if e.number]

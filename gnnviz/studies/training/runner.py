@@ -1,12 +1,14 @@
 """One model in a race: trained in float32, and evaluated in float64."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor, nn
 
 from gnnviz.devices import CPU
 from gnnviz.errors import OverflowedError, UndefinedError
@@ -22,7 +24,7 @@ from gnnviz.studies.training.plan import Settings
 from gnnviz.studies.training.predictions import Units, from_outputs
 from gnnviz.studies.training.problem import Problem, Supervised
 from gnnviz.studies.training.records import Outcome, Scatter, Scores
-from gnnviz.studies.training.trained import Trained
+from gnnviz.studies.training.trained import Trained, from_log
 
 _POINTS = 300
 
@@ -31,8 +33,8 @@ _POINTS = 300
 class _Best:
     epoch: int
     scores: Scores
-    weights: dict[str, torch.Tensor]
-    outputs: Floats  # logits, or numbers in their own units: of all the graphs, or all the nodes
+    weights: dict[str, Tensor]
+    outputs: Floats  # logits, or numbers in the targets' units: of all the graphs, or all the nodes
 
 
 def step_size(batch: Batch, settings: Settings) -> float:
@@ -40,18 +42,44 @@ def step_size(batch: Batch, settings: Settings) -> float:
     return batch.size * min(1, settings.batch_size / batch.graph_count)
 
 
-class Runner:
-    def __init__(self, problem: Problem, spec: ModelSpec) -> None:
-        self.problem, card = problem, problem.card(spec)
-        self.network = Predictor(card.shape, problem.seed).float().to(problem.device)
-        self.optimiser = FlatAdam(self.network)
+class BaseRunner(ABC):
+    """The schedule, the scoring and the choice of the best epoch, which all models share.
+
+    A subclass makes the `network` and its `optimiser`, and a float64 twin that is scored.
+    """
+
+    network: nn.Module
+    optimiser: FlatAdam
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
         # MPS has no float64.
         self.judged_on = CPU if problem.device.type == "mps" else problem.device
-        self.twin = Trained(card, Predictor(card.shape, 0).double().to(self.judged_on).eval())
         self.best: _Best | None = None
         self.view: Scatter | None = None
         self.diverged = False
-        self.failure = ""  # what a formula could not work out, if that is why
+        self.failure = ""  # why it stopped, if a formula or a user's module failed
+        self.reads_edges = False
+        self.notes: tuple[str, ...] = ()
+
+    @abstractmethod
+    def _loss(self, epoch: int) -> Callable[[Supervised], Tensor]:
+        """The function that gives a mini-batch's loss in this epoch."""
+
+    @abstractmethod
+    def _load_twin(self, weights: Mapping[str, Tensor]) -> None: ...
+
+    @abstractmethod
+    def _classify(self) -> tuple[Floats, Floats]:
+        """The twin's embeddings and logits, one row a graph or node."""
+
+    @abstractmethod
+    def _regress(self) -> list[Floats]:
+        """The twin's outputs for the nodes and for the graphs, scaled as the targets are."""
+
+    @abstractmethod
+    def _file(self, weights: Mapping[str, Tensor]) -> bytes:
+        """The saved model with these weights."""
 
     @property
     def parameter_count(self) -> int:
@@ -59,32 +87,17 @@ class Runner:
 
     def train(self, batches: list[Supervised], epoch: int, cancelled: Callable[[], bool]) -> None:
         """Epoch 1 has the full learning rate, which then falls along a half cosine."""
-        settings = self.problem.settings
+        settings, loss_of = self.problem.settings, self._loss(epoch)
         share = (1 + math.cos(math.pi * (epoch - 1) / settings.epochs)) / 2
-        dropout = self._dropout(epoch)
+        rate = settings.learning_rate * share
         for given in batches:
             stop_if(cancelled)
-            loss = self.problem.loss(self.network, given, dropout)
-            self.optimiser.step(loss, settings.learning_rate * share, settings.weight_decay)
-
-    def _dropout(self, epoch: int) -> Dropout:
-        """Its draws follow from the seed and the epoch, and from nothing else that is running."""
-        rate, device = self.problem.settings.dropout, self.problem.device
-        if not rate:
-            return lambda h: h
-        state = np.random.SeedSequence([self.problem.seed, epoch, 1]).generate_state(1)
-        generator = torch.Generator(device).manual_seed(int(state[0]))
-
-        def drop(h: torch.Tensor) -> torch.Tensor:
-            draws = torch.rand(h.shape, generator=generator, device=device)
-            return h * draws.ge_(rate).div_(1 - rate)
-
-        return drop
+            self.optimiser.step(loss_of(given), rate, settings.weight_decay)
 
     def evaluate(self, epoch: int) -> Scores | None:
         """Score every split, and keep the weights if validation is the best so far."""
         weights = {name: w.to(CPU, copy=True) for name, w in self.network.state_dict().items()}
-        self.twin.network.load_state_dict(weights)
+        self._load_twin(weights)
         try:
             if not all(w.isfinite().all() for w in weights.values()):
                 raise OverflowedError
@@ -98,13 +111,12 @@ class Runner:
         return scores
 
     def _merit(self, scores: Scores) -> tuple[float, float]:
-        own = scores["validation"]
-        return own.value if self.problem.task.classes else -own.value, -own.loss
+        score = scores["validation"]
+        return score.value if self.problem.task.classes else -score.value, -score.loss
 
     def _classes(self) -> tuple[Scores, Floats]:
         problem, labels = self.problem, self.problem.task.labels
-        done = self.twin.run(problem.batch, str(self.judged_on), problem.inputs)
-        vectors, logits = self.twin.classify(done)
+        vectors, logits = self._classify()
         if not np.isfinite(logits).all():
             raise OverflowedError
         assert labels is not None
@@ -116,16 +128,7 @@ class Runner:
         return problem.score_classes(logits), logits
 
     def _targets(self) -> tuple[Scores, Floats]:
-        problem = self.problem
-        predicted: list[Floats] = [np.zeros_like(table) for table in problem.targets]
-        everything = np.arange(problem.batch.graph_count)
-        lots = min(1 + len(problem.batch.arcs.source) // 8000, len(everything))
-        for graphs in np.array_split(everything, lots):
-            mini = problem.collator.cut(graphs, torch.float64, self.judged_on)
-            with torch.no_grad():
-                outputs = self.twin.network(mini.x, mini.graph, mini.pooling)
-            for table, rows, output in zip(predicted, (mini.nodes, graphs), outputs, strict=True):
-                table[rows] = output.cpu().numpy()
+        problem, predicted = self.problem, self._regress()
         if not all((np.abs(table) < 1e100).all() for table in predicted):
             raise OverflowedError
         # The last target against its prediction: on the test, and then on the larger graphs.
@@ -136,30 +139,90 @@ class Runner:
             pairs[problem.rows_in(graphs)[part]]
             for graphs in (problem.split.test, problem.split.larger)
         ]
-        known = [own[_sample(np.flatnonzero(~np.isnan(own[:, 0])))] for own in tests]
+        known = [test[_sample(np.flatnonzero(~np.isnan(test[:, 0])))] for test in tests]
         self.view = Scatter(np.vstack(known), np.repeat([0, 1], list(map(len, known))))
-        own_units = predicted[part] * problem.scales[part] + problem.shifts[part]
-        return problem.score_targets(predicted), own_units
+        numbers = predicted[part] * problem.scales[part] + problem.shifts[part]
+        if problem.task.log_target:
+            numbers = from_log(numbers)
+        return problem.score_targets(predicted), numbers
 
     def outcome(self, last: Scores, units: Units) -> Outcome:
-        best, task = self.best, self.problem.task
+        best, problem, task = self.best, self.problem, self.problem.task
         assert best
         rows = units.graphs
         if units.nodes is not None:
-            rows = self.problem.batch.offsets[rows] + units.nodes
-        predicted = from_outputs(best.outputs[rows], bool(task.classes), self.problem.parts(units))
-        shown = [] if task.one_graph else self.problem.split.test[[0, -1]].tolist()
+            rows = problem.batch.offsets[rows] + units.nodes
+        predicted = from_outputs(best.outputs[rows], bool(task.classes), problem.parts(units))
+        if problem.training_graphs:
+            far = problem.similarity < problem.training_graphs.far_below
+            predicted = replace(predicted, similarity=problem.similarity, far=far)
+        shown = [] if task.one_graph else problem.split.test[[0, -1]].tolist()
         examples = tuple(task.graphs[g] for g in shown)
-        file = saved.save(self.twin.card, best.weights)
-        return Outcome(best.epoch, best.scores, last, predicted, file, examples)
+        return Outcome(best.epoch, best.scores, last, predicted, self._file(best.weights), examples)
 
     def state(self) -> tuple[Any, ...]:
-        return self.network.state_dict(), self.optimiser.state, self.best, self.view, self.diverged
+        progress = self.best, self.view, self.diverged, self.failure
+        return self.network.state_dict(), self.optimiser.state, *progress
 
     def restore(self, state: tuple[Any, ...]) -> None:
-        weights, moments, self.best, self.view, self.diverged = state
+        weights, moments, self.best, self.view, self.diverged, self.failure = state
         self.network.load_state_dict(weights)
         self.optimiser.restore(moments)
+
+
+class Runner(BaseRunner):
+    """A preset, or any other `ModelSpec`."""
+
+    network: Predictor
+
+    def __init__(self, problem: Problem, spec: ModelSpec) -> None:
+        super().__init__(problem)
+        card = problem.card(spec)
+        self.network = Predictor(card.shape, problem.seed).float().to(problem.device)
+        self.optimiser = FlatAdam(self.network)
+        self.twin = Trained(card, Predictor(card.shape, 0).double().to(self.judged_on).eval())
+        self.reads_edges = spec.reads(problem.batch.edge_input)
+
+    def _loss(self, epoch: int) -> Callable[[Supervised], Tensor]:
+        dropout = self._dropout(epoch)
+        return lambda given: self.problem.loss(self.network, given, dropout)
+
+    def _dropout(self, epoch: int) -> Dropout:
+        """Its draws follow from the seed and the epoch, and from nothing else that is running."""
+        rate, device = self.problem.settings.dropout, self.problem.device
+        if not rate:
+            return lambda h: h
+        state = np.random.SeedSequence([self.problem.seed, epoch, 1]).generate_state(1)
+        generator = torch.Generator(device).manual_seed(int(state[0]))
+
+        def drop(h: Tensor) -> Tensor:
+            draws = torch.rand(h.shape, generator=generator, device=device)
+            return h * draws.ge_(rate).div_(1 - rate)
+
+        return drop
+
+    def _load_twin(self, weights: Mapping[str, Tensor]) -> None:
+        self.twin.network.load_state_dict(weights)
+
+    def _classify(self) -> tuple[Floats, Floats]:
+        problem = self.problem
+        return self.twin.classify(self.twin.run(problem.batch, str(self.judged_on), problem.inputs))
+
+    def _regress(self) -> list[Floats]:
+        problem = self.problem
+        predicted: list[Floats] = [np.zeros_like(table) for table in problem.targets]
+        everything = np.arange(problem.batch.graph_count)
+        lots = min(1 + len(problem.batch.arcs.source) // 8000, len(everything))
+        for graphs in np.array_split(everything, lots):
+            mini = problem.collator.cut(graphs, torch.float64, self.judged_on)
+            with torch.no_grad():
+                outputs = self.twin.network(mini.x, mini.graph, mini.pooling)
+            for table, rows, output in zip(predicted, (mini.nodes, graphs), outputs, strict=True):
+                table[rows] = output.cpu().numpy()
+        return predicted
+
+    def _file(self, weights: Mapping[str, Tensor]) -> bytes:
+        return saved.save(self.twin.card, weights, self.problem.training_graphs)
 
 
 def _sample(units: Ints) -> Ints:

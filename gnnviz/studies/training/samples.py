@@ -28,7 +28,7 @@ def of(task: Task, name: str | None = None) -> tuple[Sample, ...]:
         return tuple(_with_node_target(task, i) for i in _small_first(task)[:_MOST])
     order = np.array(_small_first(task))
     by_class = [order[task.labels[order] == label] for label in range(len(task.classes))[:_MOST]]
-    chosen = [int(own[turn]) for turn in range(2) for own in by_class if turn < len(own)]
+    chosen = [int(graphs[turn]) for turn in range(2) for graphs in by_class if turn < len(graphs)]
     return tuple(_with_class(task, i) for i in chosen[: _MOST // len(by_class) * len(by_class)])
 
 

@@ -224,7 +224,8 @@ class Scheduler:
         run.fresh = run.fresh and not done.epochs[-1].number
         waiting = self._waiting()
         if not any(done.epochs[-1].scores):
-            self._end(run, "failed", "Every model has diverged.")
+            failures = " ".join(filter(None, done.epochs[-1].failures))
+            self._end(run, "failed", failures or "Every model has diverged.")
         elif history.finished:
             self._end(run, "finished")
         elif history.done >= state.until or self._closed:

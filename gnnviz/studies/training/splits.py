@@ -91,7 +91,7 @@ def split(task: Task, seed: int, folds: int | None = None, run: int = 0) -> Spli
         empty = PARTS[[len(part) for part in found].index(0)]
         raise InputError(f"The split has no {unit} with a target in its {empty} part.")
     kinds = len(known) if task.groups is None else len(set(task.groups[known].tolist()))
-    if not all(map(len, found)) or kinds < max(3, folds or 0, 4 * (folds == 2)):
+    if not all(map(len, found)) or kinds < max(3, folds or 0, 4 if folds == 2 else 0):
         units = counted(kinds, unit if task.groups is None else "scaffold")
         raise InputError(
             f"{task.title} has {units}: too few for "
@@ -129,7 +129,8 @@ def _by_groups(
         totals, tested = np.zeros(parts), []
         for group in order[np.argsort(-sizes[order], kind="stable")].tolist():
             totals[emptiest := totals.argmin()] += sizes[group]
-            tested += [group] * int(emptiest == fold)
+            if emptiest == fold:
+                tested.append(group)
     rest = order[~np.isin(order, tested)]
     validating = filled(rest, sizes[rest].sum() / share)
     test, validation = np.isin(groups, tested), np.isin(groups, validating)

@@ -9,6 +9,7 @@ import numpy as np
 from gnnviz.errors import counted, quoted
 from gnnviz.models.architectures import distinct_titles, listed_titles
 from gnnviz.studies.training import provenance
+from gnnviz.studies.training.predictions import about_far
 from gnnviz.studies.training.records import History, Measure, Overview, Scores
 from gnnviz.studies.training.splits import RANDOM
 
@@ -25,7 +26,7 @@ class Figure:
         )
 
     def show(self, measure: Measure, accuracy: bool = False) -> str:
-        """An error in the target's units gets three significant digits."""
+        """The figure as text. An error in the target's units gets three significant digits."""
         if measure == "auc":
             return f"{self.mean:.3f}" + ("" if self.std is None else f" ± {self.std:.3f}")
         scale, places = (100, 1) if accuracy else (1, 2)
@@ -34,20 +35,20 @@ class Figure:
         if measure != "value":
             places = max(2 - math.floor(math.log10(self.mean)), 0)
         spread = "" if self.std is None else f" ± {scale * self.std:,.{places}f}"
-        return f"{scale * self.mean:,.{places}f}{spread}{'%' * accuracy}".replace("-", "−")
+        return f"{scale * self.mean:,.{places}f}{spread}{'%' if accuracy else ''}".replace("-", "−")
 
 
 def figures(scores: Sequence[Scores], measure: Measure = "value") -> dict[str, Figure]:
-    """By split. A test with only one class has no AUC, and is left out."""
+    """The mean and spread of a measure, by split. A test with one class has no AUC to count."""
     found = {
-        name: [value for own in scores if (value := getattr(own[name], measure)) is not None]
+        name: [value for run in scores if (value := getattr(run[name], measure)) is not None]
         for name in (scores[0] if scores else ())
     }
     return {name: Figure.of(values) for name, values in found.items() if values}
 
 
 def of_model(history: History, model: int, measure: Measure = "value") -> dict[str, Figure]:
-    """Training at the last epoch, and the other splits at the best validation epoch."""
+    """A model's figures: training at the last epoch, and the rest at the best by validation."""
     return figures([{**o.best, "train": o.last["train"]} for o in history.outcomes(model)], measure)
 
 
@@ -79,25 +80,35 @@ def columns(overview: Overview) -> list[tuple[Measure, str]]:
 
 
 def cells(overview: Overview, figures: Callable[[Measure], dict[str, Figure]]) -> list[str]:
-    """One row under those columns."""
+    """One row of a table of results, with a cell for each of `columns`."""
     found = ((figures(measure).get(split), measure) for measure, split in columns(overview))
-    return [own.show(measure, bool(overview.classes)) if own else "" for own, measure in found]
+    return [
+        score.show(measure, bool(overview.classes)) if score else "" for score, measure in found
+    ]
 
 
 def subject(history: History) -> str:
     """What the race is of, in a few words."""
     overview, plan = history.overviews[0], history.plan
     kind = counted(len(overview.classes), "class", "classes") if overview.classes else "numbers"
-    parts = [f"target {quoted(overview.column, 60)} as {kind}"] * bool(overview.column)
-    parts += [f"features {quoted(plan.features)}"] * bool(plan.features)
-    parts += [f"split {quoted(plan.settings.split)}"] * (plan.settings.split != RANDOM)
+    if plan.settings.log_target:
+        kind = "its logarithm"
+    parts = [f"target {quoted(overview.column, 60)} as {kind}"] if overview.column else []
+    if plan.features:
+        parts.append(f"features {quoted(plan.features)}")
+    if plan.settings.split != RANDOM:
+        parts.append(f"split {quoted(plan.settings.split)}")
     parts += [counted(plan.settings.depth, "layer"), counted(plan.settings.epochs, "epoch")]
     return f"{overview.title}: {', '.join(parts)}"
 
 
 def measure_name(overview: Overview) -> str:
-    """For the middle of a sentence."""
+    """The name of the main measure, for the middle of a sentence."""
     return overview.measure_title.replace("Accuracy", "accuracy").replace("Mean", "mean")
+
+
+def kernel_title(overview: Overview) -> str:
+    return f"WL kernel with {'an SVM' if overview.classes else 'ridge regression'}"
 
 
 def winner(history: History) -> str:
@@ -110,16 +121,27 @@ def winner(history: History) -> str:
     if not scores:
         return "No model finished."
     best = max(scores.values(), key=lambda figure: sign * figure.mean)
-    leaders = [title for title, own in scores.items() if math.isclose(own.mean, best.mean)]
-    result = f"a {'test' if overview.held_out else 'training'} {measure_name(overview)} of "
-    result += best.show(measure, accuracy)
-    constant = of_constant(history, measure)[split]
-    if sign * best.mean <= sign * constant.mean + 1e-12 * abs(constant.mean):
+    leaders = [title for title, score in scores.items() if math.isclose(score.mean, best.mean)]
+    lead = f"a {'test' if overview.held_out else 'training'} {measure_name(overview)} of "
+    result = lead + best.show(measure, accuracy)
+    constant, kernel = of_constant(history, measure)[split], of_kernel(history, measure).get(split)
+
+    def beats(a: Figure, b: Figure) -> bool:
+        return sign * a.mean > sign * b.mean + 1e-12 * abs(b.mean)
+
+    gaps = [abs(best.mean - score.mean) for title, score in scores.items() if title not in leaders]
+    if kernel and beats(kernel, best) and beats(kernel, constant):
+        text = (
+            f"The WL kernel baseline wins, with {lead}{kernel.show(measure, accuracy)}. The best "
+            f"network, {listed_titles(leaders[:1])}, has {best.show(measure, accuracy)}."
+        )
+        gaps, best = [abs(kernel.mean - best.mean)], kernel
+    elif not beats(best, constant):
         guess = "the majority class" if accuracy else "the mean"
         return f"No model beats always answering {guess}. The best has {result}."
-    verb = "tie" if leaders[1:] else "wins" if titles[1:] else "finishes"
-    text = f"{listed_titles(leaders)} {verb}, with {result}."
-    gaps = [abs(best.mean - own.mean) for title, own in scores.items() if title not in leaders]
+    else:
+        verb = "tie" if leaders[1:] else "wins" if titles[1:] else "finishes"
+        text = f"{listed_titles(leaders)} {verb}, with {result}."
     if gaps and best.std is not None and min(gaps) < best.std:
         text += " The lead is smaller than the spread between runs."
     elif gaps and best.std is None and overview.held_out:
@@ -181,6 +203,7 @@ def notes(history: History) -> list[str]:
     fewest = min(overview.attributes, key=lambda attributes: len(attributes.unused))
     if unused := list(map(quoted, fewest.unused)):
         said.append(f"Not used: {', '.join(unused[:8])}{', …' if unused[8:] else '.'}")
+    said += _about_models(history)
     if overview.yes_or_no:
         said.append(
             "Each yes-or-no task is fitted as a number from 0 to 1, and scored on the rows that "
@@ -191,6 +214,22 @@ def notes(history: History) -> list[str]:
         runs = counted(settings.repeats, "fold" if settings.folds else "run")
         said.append(f"The AUC covers {covered} of {runs}: a test with only one class has none.")
     return said
+
+
+def _about_models(history: History) -> list[str]:
+    """Notes on modules that pass their ceiling, and on the graphs far outside training."""
+    said = []
+    finished = [m for m in range(len(history.plan.models)) if history.outcomes(m)]
+    for model in finished:
+        best = ceiling(history, model)
+        whole = len(history.outcomes(model)) == len(history.overviews)
+        if best is not None and whole and of_model(history, model)["train"].mean > best + 1e-9:
+            said.append(
+                f"{distinct_titles(history.plan.models)[model]} passes its ceiling. Either it sees "
+                "more than WL, or its output depends on chance or on the order of the nodes. A "
+                "census of it says which."
+            )
+    return [*said, *about_far(*history.predictions(finished[0]))] if finished else said
 
 
 def about_predictions(history: History, model: int) -> str:

@@ -51,6 +51,7 @@ class Task:
     given: Ints | None = None  # shape (runs, units)
     split_columns: tuple[str, ...] = ()
     rows: InputRows | None = None  # of the user's table
+    log_target: bool = False  # models learn, and are scored on, the targets' base-10 logarithms
 
     @property
     def one_graph(self) -> bool:
@@ -60,6 +61,15 @@ class Task:
     @property
     def kind(self) -> Kind:
         return "classes" if self.classes else "numbers"
+
+    @property
+    def of_graphs(self) -> bool:
+        """Whether whole graphs are predicted."""
+        return not self.on_nodes and bool(self.classes or self.graph_targets is not None)
+
+    def as_learnt(self, targets: Floats) -> Floats:
+        """Targets as models learn them: as they are, or their logarithms."""
+        return np.log10(targets) if self.log_target else targets
 
     @property
     def aside(self) -> tuple[str, ...]:
@@ -84,7 +94,7 @@ def check_targets(collection: Collection) -> None:
     if any(target is not None for target in given_targets(collection)):
         return
     if collection.count == 1 and (known := list(collection.pick(0).node_attributes)):
-        some = ", ".join(map(quoted, known[:6])) + ", …" * (len(known) > 6)
+        some = ", ".join(map(quoted, known[:6])) + (", …" if known[6:] else "")
         raise InputError(f"Choose the target to learn, among the nodes' attributes: {some}.")
     raise InputError(
         f"{collection.title} has no graph labels to learn. Use a TU data set, a table with a "
@@ -93,7 +103,7 @@ def check_targets(collection: Collection) -> None:
 
 
 def kind_of(collection: Collection, asked: Kind | None = None) -> Kind | None:
-    """What its targets are: as asked if they can be that, else as they look. None without any."""
+    """Whether the targets are classes or numbers, or None if there are none. `asked` overrides."""
     targets = [target for target in targets_of(collection, asked).values if target is not None]
     if not targets:
         return None
@@ -138,7 +148,7 @@ def could_be_either(collection: Collection) -> bool:
 
 
 def from_collection(collection: Collection, asked: Kind | None = None) -> Task:
-    """What has no target gets a prediction, but is neither trained on nor scored."""
+    """The task of a data set. A row without a target is predicted, but not learnt or scored."""
     check_targets(collection)
     title, name, kind = collection.title, collection.target, kind_of(collection, asked)
     (targets, notes), on_nodes = targets_of(collection, asked), collection.targets is None
@@ -179,7 +189,7 @@ def from_collection(collection: Collection, asked: Kind | None = None) -> Task:
 
 
 def default_features(graph: Graph, aside: Set[str]) -> str | None:
-    """For a target on the nodes: the graph's choice, or else its columns of numbers but the ids."""
+    """The features for a node task: the graph's choice, or else its numeric columns but the ids."""
     if graph.features and graph.features not in aside:
         return together([graph.features])
     columns = graph.node_attributes

@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import torch
@@ -12,7 +13,7 @@ from gnnviz.devices import holds
 from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.direction import as_given, following
-from gnnviz.graphs.features import BUILT_IN, Encoding, show
+from gnnviz.graphs.features import BUILT_IN, RICH_CHEMISTRY, Encoding, show
 from gnnviz.graphs.graph import Direction, Floats, Graph, Ints, Value
 from gnnviz.models.architectures import ModelSpec
 from gnnviz.models.architectures.nn.adjacency import Adjacency
@@ -26,11 +27,11 @@ from gnnviz.models.embeddings.readout import pool, pooled_layers
 from gnnviz.models.refinement.ranks import common_refinement, first_members
 
 
-class _Record(BaseModel):
+class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class FeatureMap(_Record):
+class FeatureMap(Record):
     """One-hot over `labels`, or else numbers less `shift` and divided by `scale`.
 
     A structural feature comes after the graph's `own` labels.
@@ -61,6 +62,9 @@ class FeatureMap(_Record):
             return cls(name=encoding.name, labels=encoding.values)
         table = np.array(encoding.values)[encoding.codes[training]]
         means = tuple(table.mean(axis=0).tolist()) if len(table) else ()
+        if encoding.own and encoding.name == RICH_CHEMISTRY:  # flags, which need no scaling
+            labels = cls.fit(encoding.own, encoding.codes[training])
+            return cls(name=encoding.name, scale=(1.0,) * table.shape[1], own=labels)
         if encoding.own and len(table):
             # The std of a constant column is rounding noise, not 0.
             spread = np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), 1)
@@ -89,11 +93,11 @@ class FeatureMap(_Record):
         )
         if not self.own:
             return Scaling(shifts, divisors)
-        own = self.own.scaling()
-        return Scaling(np.append(own.shifts, shifts), np.append(own.divisors, divisors))
+        first = self.own.scaling()
+        return Scaling(np.append(first.shifts, shifts), np.append(first.divisors, divisors))
 
     def rows(self, encoding: Encoding, lenient: bool = False) -> Floats:
-        """The input for each of the encoding's values, if they are like those of training.
+        """The input row for each of the encoding's values, which must be like those of training.
 
         If `lenient`, a label that it has never seen gets zeros.
         """
@@ -101,22 +105,22 @@ class FeatureMap(_Record):
         return (self.unscaled_rows(encoding, lenient) - shifts) / divisors
 
     def unscaled_rows(self, encoding: Encoding, lenient: bool = False) -> Floats:
-        """The same, with the numbers as they were given."""
+        """The input rows, with the numbers as they were given."""
         special = {self.name, encoding.name} & set(BUILT_IN)
         if bool(self.scale) != encoding.numeric or (special and self.name != encoding.name):
-            kind = f"{quoted(self.name)}{', numbers' * bool(self.scale)}"
+            kind = f"{quoted(self.name)}, numbers" if self.scale else quoted(self.name)
             raise InputError(
                 f"It was trained on the features {kind}, and these are {quoted(encoding.name)}."
             )
         if self.scale:
             table = self._numbers(encoding)
             if self.own and encoding.own:
-                own = self.own.unscaled_rows(encoding.own, lenient)
-                return np.hstack([own[encoding.own.codes], table])
+                labels = self.own.unscaled_rows(encoding.own, lenient)
+                return np.hstack([labels[encoding.own.codes], table])
             return table
         place = {label: column for column, label in enumerate(self.labels)}
-        if not lenient and (unknown := [own for own in encoding.values if own not in place]):
-            known = ", ".join(map(show, self.labels[:8])) + ", …" * (self.width > 8)
+        if not lenient and (unknown := [v for v in encoding.values if v not in place]):
+            known = ", ".join(map(show, self.labels[:8])) + (", …" if self.width > 8 else "")
             raise InputError(
                 f"It has never seen {self.name} {quoted(show(unknown[0]))}; it knows {known}."
             )
@@ -144,13 +148,14 @@ class FeatureMap(_Record):
         return [f"This model has no flag for those missing numbers, so it reads {stand_in}."]
 
 
-class Card(_Record):
-    """All that describes a trained model, but its weights."""
+def from_log(logs: Floats) -> Floats:
+    """10 to each power. A wild prediction stays finite, so that it can be written as JSON."""
+    return np.asarray(10.0 ** logs.clip(-300, 300))
 
-    spec: StoredSpec
-    depth: int = Field(ge=1, le=limits.LAYERS)
-    norm: bool
-    delta: float = Field(gt=0)
+
+class DataCard(Record):
+    """What a model was trained on: how it reads graphs, and what it predicts."""
+
     features: FeatureMap
     edge_labels: FeatureMap | None
     task: str
@@ -165,9 +170,10 @@ class Card(_Record):
     direction: Direction | None = None  # None where it was trained on undirected graphs
     simple: bool = False
     missing_as_zero: bool = False  # an edge without a weight weighs 0, as up to version 2
+    log_target: bool = False  # the prediction is then 10 to the power of the above
 
     @model_validator(mode="after")
-    def _check_scales(self) -> "Card":
+    def _check_scales(self) -> Self:
         count = len(self.node_targets) + len(self.graph_targets)
         if len(self.target_scale) != count or len(self.target_shift) not in (0, count):
             raise ValueError("the targets and their scales differ in number")
@@ -178,29 +184,46 @@ class Card(_Record):
         """Whether it predicts for nodes. With targets of both kinds, the graphs' are shown."""
         return self.on_nodes or not (self.classes or self.graph_targets)
 
+    @property
+    def outputs(self) -> tuple[int, int]:
+        """How many outputs a model needs for each node, and for each graph."""
+        if self.classes:
+            return (len(self.classes), 0) if self.on_nodes else (0, len(self.classes))
+        return len(self.node_targets), len(self.graph_targets)
+
     def in_own_units(self, outputs: Floats) -> Floats:
-        """From a regressor's outputs, with a column for each target or for the last few."""
+        """A regressor's outputs in the targets' units. They are for all targets or the last few."""
         last = slice(-outputs.shape[1], None)
-        return outputs * self.target_scale[last] + (self.target_shift[last] or 0)
+        numbers = outputs * self.target_scale[last] + (self.target_shift[last] or 0)
+        return from_log(numbers) if self.log_target else numbers
+
+    def reading(self, graph: Graph) -> Graph:
+        """The graph with the direction, loops and parallel edges that its training had."""
+        return following(as_given(graph), self.direction, self.simple)
+
+
+class _Architecture(Record):
+    spec: StoredSpec
+    depth: int = Field(ge=1, le=limits.LAYERS)
+    norm: bool
+    delta: float = Field(gt=0)
+
+
+class Card(DataCard, _Architecture):
+    """All that describes a trained preset, but its weights."""
 
     @property
     def shape(self) -> Shape:
-        classes = len(self.classes)
         return Shape(
             self.spec,
             self.depth,
             self.features.width,
             self.edge_labels.width if self.edge_labels else 0,
             self.norm,
-            node_outputs=len(self.node_targets) + classes * self.on_nodes,
-            graph_outputs=len(self.graph_targets) + classes * (not self.on_nodes),
-            deep_head=not classes,
+            *self.outputs,
+            deep_head=not self.classes,
             both_ways=self.direction == "both",
         )
-
-    def reading(self, graph: Graph) -> Graph:
-        """The graph with the direction, loops and parallel edges that its training had."""
-        return following(as_given(graph), self.direction, self.simple)
 
 
 @dataclass(frozen=True, eq=False)
@@ -267,13 +290,13 @@ class Trained:
         vectors, classes = [], []
         for k in pooled_layers(self.spec, done.depth):
             if self.card.of_nodes:
-                own, rows = done.levels[k].classes, done.levels[k].embeddings
+                level, rows = done.levels[k].classes, done.levels[k].embeddings
             else:
                 pooled = pool(done, k)
-                own = pooled.classes
-                rows = pooled.vectors[first_members(own)[own]]
+                level = pooled.classes
+                rows = pooled.vectors[first_members(level)[level]]
             vectors.append(rows)
-            classes.append(own)
+            classes.append(level)
         together = common_refinement(classes)
         first = first_members(together)
         joined = np.hstack(vectors)

@@ -9,6 +9,7 @@ import numpy as np
 from gnnviz import limits
 from gnnviz.comparison import remedies
 from gnnviz.comparison.answer import Judged, answer, badge
+from gnnviz.comparison.diagnosis import Diagnosis
 from gnnviz.comparison.method import Method, Result
 from gnnviz.comparison.methods import BESIDE_WL, WL
 from gnnviz.comparison.methods.examined import ExaminedModule
@@ -26,11 +27,16 @@ from gnnviz.models.embeddings.projection import project
 from gnnviz.models.refinement.ranks import first_members
 from gnnviz.studies.training.trained import Trained
 from gnnviz.views.workspace import Workspace
-from gnnviz.views.workspace.analysis import Analysis, has_two
+from gnnviz.views.workspace.analysis import Analysis, has_two, modules_of
 
 _IN_THE_ANSWER = ("separated", "isomorphic", "wl-limit")
-_OWN = "A module of your own. Only its input and its output are seen, and its ideal is not known."
-_OWN_BADGES = {  # it has no layers that we know of, and its failure may not be for good
+_OWN = "A module of your own. Its layers are read as it runs, and its ideal is not known."
+_CAUSE_BADGES = {
+    "depth": "needs more layers",
+    "readout": "lost in the readout",
+    "layer": "lost in a layer",
+}
+_OWN_BADGES = {  # its verdict is about its output, and its failure may not be for good
     "separated": "told apart",
     "not-separated": "not told apart",
     "order-dependent": "depends on node order",
@@ -63,6 +69,7 @@ def heads(workspace: Workspace, own: Sequence[Method] = ()) -> list[dict[str, An
     sights = (model.untrained.ideal(workspace.edge_input).describe() for model in workspace.models)
     models = zip(distinct_titles(workspace.models), sights, strict=True)
     tests = ((name, BESIDE_WL[name]) for name in workspace.tests)
+    own = modules_of(workspace, own)
     return [
         {"kind": "wl", "title": WL.title, "about": WL.about},
         *({"kind": "model", "title": t, "about": f"At best it sees {s}."} for t, s in models),
@@ -73,8 +80,22 @@ def heads(workspace: Workspace, own: Sequence[Method] = ()) -> list[dict[str, An
 
 def _output(module: Method) -> str:
     """What its column's colours stand for."""
-    pooled = isinstance(module, ExaminedModule) and not module.found.of_nodes
-    return "One output a graph" if pooled else "Output"
+    if not isinstance(module, ExaminedModule) or module.found.layers.seen:
+        return "Its layer"
+    return "Output" if module.found.of_nodes else "One output a graph"
+
+
+def _name_the_layers(column: dict[str, Any], result: Result, diagnosis: Diagnosis) -> None:
+    """Give each round of a module's column its `step`, and the column its `cause`."""
+    names = [layer.name for layer in diagnosis.layers]
+    if not names:
+        column["own"] = "Output" if result.of_nodes else "One output a graph"
+        names = [column["own"]]
+    for k, now in enumerate(column["rounds"]):
+        ended = diagnosis.layers and k > len(names)
+        now["step"] = f"Still {names[-1]}" if ended else ["Input", *names][min(k, len(names))]
+    column["cause"] = diagnosis.cause
+    column["badge"] = _CAUSE_BADGES.get(diagnosis.cause or "", column["badge"])
 
 
 def judged(
@@ -84,7 +105,7 @@ def judged(
 
     A column's `detail` is its sentence, where that says more than the answer does.
     """
-    columns = heads(workspace, own)
+    columns, own = heads(workspace, own), modules_of(workspace, own)
     titled = [(column["title"], one) for column, one in zip(columns, found, strict=True)]
     split = 1 + len(workspace.models)
     modules, tests = titled[split : split + len(own)], titled[split + len(own) :]
@@ -130,6 +151,8 @@ def contents(analysis: Analysis, like: Contents | None = None) -> Contents:
             now | {"apart": result.apart[k] if k < len(result.apart) else None}
             for k, now in enumerate(rounds)
         ]
+        if result.diagnosis:
+            _name_the_layers(column, result, result.diagnosis)
         # Anything after a success's first sentence is a caveat.
         if result.verdict == "separated" and not column.get("own"):
             column["detail"] = result.sentence.partition(". ")[2]

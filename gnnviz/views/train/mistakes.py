@@ -25,13 +25,14 @@ def overview(units: Units, predicted: Predicted, clickable: bool = False) -> str
         "graph" if units.nodes is None else "node"
     )
     among = counted(len(rows), unit)
-    misses = predicted.values[rows, -1] - units.truth[rows, -1]
+    misses = (units.as_scored(predicted.values) - units.as_scored(units.truth))[rows, -1]
     if units.classes:
         return f"<p><b>{np.mean(misses == 0):.1%} right, of {among}</b></p>" + _confusion(
             units, predicted
         )
     error = Figure(float(np.sqrt(np.mean(misses**2))), None).show("rmse")
-    title = f"{short(units.targets[-1], 50)}: RMSE {error} on {among}"
+    scale = "log₁₀ of " if units.log_target else ""
+    title = f"{scale}{short(units.targets[-1], 50)}: RMSE {error} on {among}"
     return f"<p><b>{title}</b></p>{_scatter(units, predicted, clickable)}"
 
 

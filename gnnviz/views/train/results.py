@@ -71,8 +71,8 @@ def standings(history: History, kernel_status: str = "skipped") -> str:
     constant = cells(partial(summary.figures, [own.constant for own in overviews]))
     name = "Always the majority class" if accuracy else "Always the mean"
     rows.append(row([name, "", *[""] * accuracy, *constant, ""], kind="faint"))
-    if accuracy and not overview.on_nodes:
-        start = ["WL subtree kernel with an SVM", "", *ceiling(None)]
+    if not overview.on_nodes and not overview.node_targets:
+        start = [summary.kernel_title(overview).replace("WL", "WL subtree"), "", *ceiling(None)]
         lack = kernel_status if has_kernel(overview) else "too many graphs"
         kernel = cells(partial(summary.of_kernel, history))
         rows.append(row([*start, *kernel, "" if history.kernel else lack], kind="faint"))

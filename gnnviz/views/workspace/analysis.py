@@ -8,6 +8,7 @@ from typing import Any
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method, Progress, Result
 from gnnviz.comparison.methods import BESIDE_WL, WL, Network
+from gnnviz.comparison.methods.served import ServedModule
 from gnnviz.comparison.numbering import Numbers, number_rounds, number_wl
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.selection import telling_nodes
@@ -120,6 +121,10 @@ class Analysis:
         """The nodes that Why? is about."""
         if self.selected or not len(self.batch):
             return self.selected
+        if self.workspace.inspected >= len(self.workspace.models):
+            diagnosis = self.inspected and self.inspected.diagnosis
+            if diagnosis and diagnosis.nodes:
+                return list(diagnosis.nodes)
         return telling_nodes(self.batch, self.experiment.wl)
 
     @property
@@ -130,7 +135,7 @@ class Analysis:
 
     @property
     def own(self) -> list[Method]:
-        """The user's own modules, which no workspace holds. They follow the other models."""
+        """The user's modules. They follow the other models."""
         return [method for method in self.methods if method.kind == "module"]
 
     @property
@@ -139,7 +144,7 @@ class Analysis:
 
     @property
     def inspected(self) -> Result | None:
-        return self.results[1 + self.workspace.inspected] if self.workspace.models else None
+        return self.results[1 + self.workspace.inspected] if self.model_count else None
 
     @cached_property
     def names(self) -> list[str]:
@@ -167,6 +172,11 @@ def has_two(graphs: tuple[Graph, Graph]) -> bool:
     return all(map(len, graphs))
 
 
+def modules_of(workspace: Workspace, examined: Sequence[Method] = ()) -> Sequence[Method]:
+    """The server's modules that the workspace names, unless a program has `examined` its own."""
+    return examined or [ServedModule(name) for name in workspace.modules]
+
+
 def analyse(
     workspace: Workspace,
     device: str,
@@ -179,7 +189,9 @@ def analyse(
     settings = (batch.fingerprint, workspace.depth, workspace.seed, workspace.delta, device)
     cache: dict[Hashable, Any] = {"settings": settings}
     if previous and previous.experiment.cache["settings"] == settings:
-        networks = [key for key in previous.experiment.cache if isinstance(key, Network)]
+        networks = [
+            key for key in previous.experiment.cache if isinstance(key, Network | ServedModule)
+        ]
         unused = {key for key in networks if key not in previous.methods}
         cache = {k: v for k, v in previous.experiment.cache.items() if k not in unused}
     experiment = Experiment(
@@ -194,6 +206,5 @@ def analyse(
         cache=cache,
     )
     models = [network_of(model, experiment, trained) for model in workspace.models]
-    return Analysis(
-        workspace, experiment, [WL, *models, *own, *map(BESIDE_WL.__getitem__, workspace.tests)]
-    )
+    tests = map(BESIDE_WL.__getitem__, workspace.tests)
+    return Analysis(workspace, experiment, [WL, *models, *modules_of(workspace, own), *tests])

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from gnnviz import limits
 from gnnviz.comparison.methods import BESIDE_WL
+from gnnviz.comparison.methods.served import NAME_LENGTH
 from gnnviz.errors import InputError
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import Batch, EdgeInput, edge_attributes, join, node_attributes
@@ -56,6 +57,7 @@ class Choices:
     inspected: int = 0  # the model that the tabs show
     example: str | None = None
     tests: tuple[str, ...] = ()  # exact methods that have a column, beside WL
+    modules: tuple[str, ...] = ()  # the names of the server's modules that have a column
     hidden: bool = False  # the verdicts, until they are revealed
 
 
@@ -130,7 +132,8 @@ class Workspace(Choices):
 
         Work that may take long goes through `slowly`, which a server has send it to a worker.
         """
-        limits.check(len(self.models), limits.MODELS, "models", "The page")
+        model_count = len(self.models) + len(self.modules)
+        limits.check(model_count, limits.MODELS, "models", "The page")
         limits.check_whole(1 if self.depth is None else self.depth, 1, limits.LAYERS, "The depth")
         limits.check_whole(self.seed, 0, limits.SEED, "The seed")
         if self.delta is not None and not DELTA_RANGE[0] <= self.delta <= DELTA_RANGE[1]:
@@ -154,7 +157,8 @@ class Workspace(Choices):
             edge_labels=self.edge_labels if labels_known else None,
             round=min(max(self.round, 0), limits.LAYERS),
             selection=tuple(dict.fromkeys(selection))[-2:],
-            inspected=min(max(self.inspected, 0), max(len(self.models) - 1, 0)),
+            inspected=min(max(self.inspected, 0), max(model_count - 1, 0)),
+            modules=tuple(name[:NAME_LENGTH] for name in self.modules),
             tests=tuple(name for name in BESIDE_WL if name in self.tests),
             example=self.example if self.example in EXAMPLES else None,
         )

@@ -46,6 +46,9 @@ def markup(analysis: Analysis, name: str, k: int, index: int) -> str:
     if name == "kernel":
         rounds = analysis.wl_numbers[: k + 1]
         return kernel.table(scene, [histograms(analysis.batch, numbers) for numbers in rounds])
+    if name == "why" and model and model.diagnosis and model.diagnosis.layers:
+        classes = analysis.numbers(model)
+        return _tests(analysis) + why.module(scene, model.diagnosis, analysis.explained, classes)
     if name == "trees" or (name == "why" and (opaque or not model)):
         subtrees = trees.explain(scene, analysis.explained, chosen=bool(analysis.selected))
         return (_OPAQUE * opaque + _tests(analysis)) * (name == "why") + subtrees
@@ -107,11 +110,13 @@ def _embeddings(analysis: Analysis, scene: Scene, model: Result, done: ForwardPa
 
 
 def _output(analysis: Analysis, scene: Scene, model: Result) -> str:
-    """A user's module has an input and an output, and no layers that we know of."""
+    """The vectors of a user's module: its input, and then its layers or else its output."""
     if not model.classes or not model.embeddings:
         return note(f"It gives no vector for a node. {model.sentence}")
     k = scene.round
     if k and not model.of_nodes:
         return note(f"It gives one vector a graph, and none for a node. {model.sentence}")
     numbers, heading = analysis.numbers(model)[k].numbers, "Its output" if k else "Its input"
+    if k and model.diagnosis and model.diagnosis.layers:
+        heading = f"After its layer {min(k, len(model.diagnosis.layers))}"
     return embeddings.classes(scene, model.embeddings(k), numbers, heading)

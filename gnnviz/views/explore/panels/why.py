@@ -8,16 +8,19 @@ from typing import Literal
 
 import numpy as np
 
+from gnnviz.comparison.diagnosis import Diagnosis, senders_of
 from gnnviz.comparison.numbering import Numbers
 from gnnviz.comparison.sameness import Sameness
 from gnnviz.errors import listed
 from gnnviz.figures import maths
 from gnnviz.figures.markup import chip, numeral, row, short, short_name
 from gnnviz.graphs.features import BUILT_IN, DISTANCE, UNIFORM
-from gnnviz.graphs.graph import Ints
+from gnnviz.graphs.graph import Floats, Ints
+from gnnviz.models.embeddings.equality import row_scales, two_differ
 from gnnviz.models.embeddings.inputs import Scaling
 from gnnviz.models.embeddings.trace import Inbox, Trace
 from gnnviz.models.refinement.kernel import histograms
+from gnnviz.models.refinement.ranks import class_count
 from gnnviz.views.explore.panels.scene import Scene
 from gnnviz.views.explore.panels.strips import colour_bar, reach_of, strip
 
@@ -117,6 +120,73 @@ def conclusion(scene: Scene, trace: Trace, nodes: list[int], title: str, reason:
         else:
             text += ", though WL tells them apart" + (f": {reason}." if reason else ".")
     return f'<p class="conclusion">{escape(text)}</p>'
+
+
+def module(scene: Scene, diagnosis: Diagnosis, nodes: list[int], numbers: Sequence[Numbers]) -> str:
+    """A user's module: why it fails, what these nodes gather in this round, and every layer."""
+    said = diagnosis.sentence or diagnosis.hidden
+    lead = f'<p class="conclusion">{escape(said)}</p>' if said else ""
+    if not diagnosis.layers:
+        return lead
+    k, count = scene.round, len(diagnosis.layers)
+    rows = [row(["Layer", "Classes", "WL's"], "th")]
+    for number, seen in enumerate(diagnosis.layers, 1):
+        title = f"{number}: {short(seen.title, 40)}"
+        counts = class_count(seen.classes), class_count(scene.wl.at(diagnosis.rounds[number]))
+        rows.append(row([f"<b>{title}</b>" if number == k else title, *map(str, counts)]))
+    if 1 <= k <= count:
+        step = _module_layer(scene, diagnosis, nodes, numbers)
+    else:
+        where = f"to layer {diagnosis.layer or 1}" if k == 0 else f"back to layer {count}"
+        step = f'<p class="faint prompt">Step {where}, to see what the nodes gather.</p>'
+    return f'{lead}{step}<table class="surplus">{"".join(rows)}</table>'
+
+
+def _module_layer(
+    scene: Scene, diagnosis: Diagnosis, nodes: list[int], numbers: Sequence[Numbers]
+) -> str:
+    """The table of `layer`, from what hooks saw: a layer's input, aggregate and output."""
+    k = scene.round
+    seen, before, after = diagnosis.layers[k - 1], numbers[k - 1].numbers, numbers[k].numbers
+    senders = {v: sorted(senders_of(scene.batch, v), key=before.__getitem__) for v in nodes}
+    shown = [*nodes, *(u for v in nodes for u in senders[v][:_MOST_MESSAGES])]
+    tables = (seen.inputs, seen.aggregates, seen.vectors)
+    reach = reach_of(*(table[shown] for table in tables if len(table)))
+
+    def picture(table: Floats, node: int, classes: Ints | None) -> str:
+        mark = "" if classes is None else chip(int(classes[node]))
+        return _cell(mark, strip(table[node], reach) if len(table) else "")
+
+    def line(label: str, cells: list[str], tied: bool | None = None, kind: str = "") -> str:
+        sign = "" if tied is None or len(cells) < 2 else "=" if tied else "<b>≠</b>"
+        return row([label, cells[0], sign, *cells[1:]], "th" if label == "Node" else "td", kind)
+
+    def inbox(node: int) -> str:
+        parts = [
+            f'<small class="faint">from {short_name(scene.names[u], 12)}</small>'
+            + picture(seen.inputs, u, before)
+            for u in senders[node][:_MOST_MESSAGES]
+        ]
+        if rest := len(senders[node][_MOST_MESSAGES:]):
+            parts.append(f'<small class="faint">and {rest} more</small>')
+        return "".join(parts) or '<span class="faint">nothing</span>'
+
+    def alike(classes: Ints) -> bool:
+        return bool(classes[nodes[0]] == classes[nodes[-1]])
+
+    heads = [f"<b>{short_name(scene.names[v], 14)}</b>, degree {len(senders[v])}" for v in nodes]
+    rows = [
+        line("Node", heads),
+        line("starts as", [picture(seen.inputs, v, before) for v in nodes], alike(before)),
+        line("gathers", list(map(inbox, nodes)), kind="gathers"),
+    ]
+    if len(seen.aggregates):
+        pair = seen.aggregates[[nodes[0], nodes[-1]]]
+        cells = [picture(seen.aggregates, v, None) for v in nodes]
+        rows.append(line("aggregate", cells, not two_differ(pair, row_scales(pair))))
+    rows.append(line("becomes", [picture(seen.vectors, v, after) for v in nodes], alike(after)))
+    caption = f"Each strip is a vector of {short(seen.title, 40)}."
+    return f'<table class="why">{"".join(rows)}</table>{_colour_bar(reach, caption)}'
 
 
 @lru_cache(maxsize=64)

@@ -114,7 +114,7 @@ class _Recorder:
                 "Its workspace file leaves out the trained weights, for their size."
             )
         if self.source.own:
-            self.remarks.append("The app runs no module of your own, so the workspace has none.")
+            self.remarks.append("Its workspace file names your module, and holds none of its code.")
         try:
             file = to_file(replace(self.workspace, depth=self.workspace.depth or None), files)
             limits.check(len(file), _FILE_BYTES, "bytes")

@@ -18,7 +18,7 @@ from gnnviz.views.explore import columns, excerpts
 from gnnviz.views.explore.excerpt import around
 from gnnviz.views.explore.summaries import Subject, Summary, summarise
 from gnnviz.views.workspace import Selection, Workspace
-from gnnviz.views.workspace.analysis import Analysis, analyse
+from gnnviz.views.workspace.analysis import Analysis, analyse, modules_of
 
 T = TypeVar("T")
 _ALLOWANCE = 3.0  # seconds
@@ -93,7 +93,8 @@ class Source:
             except InputError as error:
                 return str(error)
 
-        return list(map(summary, (WL, *w.models, *self.own, *map(BESIDE_WL.__getitem__, w.tests))))
+        modules = modules_of(w, self.own)
+        return list(map(summary, (WL, *w.models, *modules, *map(BESIDE_WL.__getitem__, w.tests))))
 
     @cached_property
     def contents(self) -> columns.Contents:

@@ -1,0 +1,28 @@
+"""`site`: the course as pages that need no server."""
+
+import os
+from argparse import Namespace
+from typing import Any
+
+from gnnviz.api import public as api
+from gnnviz.cli import flags, reports
+from gnnviz.jobs.progress import listening
+
+
+def add_to(commands: Any) -> None:
+    summary = "write the gallery, the lessons and your sequences as pages for any static host"
+    command = flags.add_command(commands, "site", summary, run)
+    command.add_argument("folder", metavar="DIR", help="where to write them")
+    command.add_argument("--data", metavar="DIR", help="a folder of your lessons and sequences")
+
+
+def run(arguments: Namespace) -> None:
+    with (
+        reports.spinner("Reading the lessons") as spinner,
+        listening(lambda share, doing: spinner.update(f"{share:.0%}: {doing}")),
+    ):
+        notes = api.site(arguments.folder, data=arguments.data)
+    start = os.path.join(arguments.folder, "index.html")
+    reports.emit(
+        arguments, {"file": start, "notes": notes}, [f"Wrote the site. Open {start}."], notes
+    )
