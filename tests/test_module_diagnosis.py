@@ -131,6 +131,15 @@ def test_a_skip_connection_is_not_taken_for_a_merge():
     assert [layer["classes"] for layer in layers[:2]] == [3, 3]
 
 
+def test_layers_side_by_side_are_one_round():
+    class Branches(Stack):
+        def forward(self, x, edge_index, batch):
+            return sum(layer(x, edge_index) for layer in self.layers).tanh()
+
+    result = gnnviz.compare("p6", "p3+c3", Branches(gin(), gin()))
+    assert (result.cause, "1 round of messages" in result.message) == ("depth", True)
+
+
 def test_two_nodes_and_a_shallow_module_that_also_merges():
     result = gnnviz.compare("p7", None, pyg.GIN(1, 16, 1), nodes=(1, 3))
     assert [node["name"] for node in result.witness["nodes"]] == ["A:1", "A:3"]

@@ -152,8 +152,8 @@ def _with_mlp(plan: Plan) -> Plan:
         one_graph, mlp = source == "karate", preset("mlp")
     else:
         one_graph = getattr(source, "count", 0) == 1 and not source.targets
-    lacking = one_graph and not any(spec.preset == "mlp" for spec in plan.specs)
-    return replace(plan, models=(*plan.models, mlp)) if lacking else plan
+    needed = one_graph and not any(spec.preset == "mlp" for spec in plan.specs)
+    return replace(plan, models=(*plan.models, mlp)) if needed else plan
 
 
 def _run(plan: Plan, asked: int, kernel: bool) -> History:

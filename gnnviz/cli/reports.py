@@ -19,7 +19,7 @@ from gnnviz.graphs.graph import Graph
 from gnnviz.jobs.progress import listening
 
 _MOST_MAPPED = 60  # nodes that are listed for people
-_WRAPPER = "\nIf it is called in another way"  # starts code that only an error of its own shows
+_WRAPPER = "\nIf it is called in another way"  # starts the code that ends some errors
 
 
 def spinner(doing: str) -> Status:

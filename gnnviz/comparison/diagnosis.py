@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from typing import Literal
 
 import numpy as np
@@ -53,9 +52,19 @@ def layers_of(batch: Batch, found: Examined) -> Diagnosis:
     return Diagnosis(
         seen,
         (batch.features.codes, *(layer.classes for layer in seen)),
-        tuple(accumulate((layer.hops for layer in seen), initial=0)),
+        _rounds(seen),
         f"{which} cannot be seen: {why}." if why else "",
     )
+
+
+def _rounds(layers: Sequence[SeenLayer]) -> tuple[int, ...]:
+    """The rounds of messages behind each layer. Layers with one input are side by side."""
+    starts, ends = list[int](), [0]
+    for k, layer in enumerate(layers):
+        beside = k and layer.inputs.any() and np.array_equal(layer.inputs, layers[k - 1].inputs)
+        starts.append(starts[-1] if beside else max(ends))
+        ends.append(starts[-1] + layer.hops)
+    return tuple(ends)
 
 
 def diagnose(experiment: Experiment, found: Examined) -> Diagnosis:
@@ -76,7 +85,7 @@ def diagnose(experiment: Experiment, found: Examined) -> Diagnosis:
         if not refines(plain.classes[k], experiment.wl.at(plain.rounds[k]))
     )
     merged = next(merging, None)
-    if needed > plain.rounds[last] and not plain.hidden:
+    if needed > max(plain.rounds) and not plain.hidden:
         return _depth(experiment, plain, needed, merged)
     if merged is None:
         return replace(plain, sentence=f"{plain.hidden} So the cause is not known.")
@@ -104,17 +113,20 @@ def _readout(question: Question, plain: Diagnosis) -> Diagnosis:
 
 
 def _depth(experiment: Experiment, plain: Diagnosis, needed: int, merged: int | None) -> Diagnosis:
-    count, hops = len(plain.layers), plain.rounds[-1]
+    count, hops = len(plain.layers), max(plain.rounds)
     has = counted(count, "message-passing layer")
     if hops != count:
         has = f"{counted(hops, 'round')} of messages"
     sentence = f"It is too shallow: it has {has}, and WL needs {counted(needed, 'round')}."
+    nodes = experiment.nodes or tuple(telling_nodes(experiment.batch, experiment.wl))
+    if not experiment.nodes:
+        first, second = (node_names(experiment.batch)[node] for node in nodes)
+        sentence += f" Only then do {first} and {second} differ."
     if merged is not None:
         sentence += (
             f" More layers may not be enough, since {plain.layers[merged - 1].title} already "
             "merges nodes that WL keeps apart."
         )
-    nodes = experiment.nodes or tuple(telling_nodes(experiment.batch, experiment.wl))
     return replace(plain, cause="depth", sentence=sentence, layer=count, nodes=nodes)
 
 

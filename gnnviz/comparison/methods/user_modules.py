@@ -56,8 +56,10 @@ class UsersModule(Method):
         try:
             yield
         except InputError as error:
-            named = str(error).startswith((f"{self.title} ", f"{self.title}: "))
-            raise ModuleError(str(error) if named else f"{self.title}: {error}") from error
+            reason, *advice = str(error).split("\n")
+            if not reason.startswith((f"{self.title} ", f"{self.title}: ")):
+                reason = f"{self.title}: {reason}"
+            raise ModuleError("\n".join([f"{reason.removesuffix('.')}.", *advice])) from error
 
     def examine(
         self,

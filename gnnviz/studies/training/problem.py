@@ -53,7 +53,7 @@ def _fit(task: Task, targets: Floats) -> tuple[Floats, Floats]:
         scale = np.nanmax(np.abs(targets), axis=0)
     elif task.scaling == "standard" and targets.size:
         varies = np.nanmax(targets, axis=0) > np.nanmin(targets, axis=0)  # else the std is noise
-        shift, scale = np.nanmean(targets, axis=0), np.nanstd(targets, axis=0) * varies
+        shift, scale = np.nanmean(targets, axis=0), np.where(varies, np.nanstd(targets, axis=0), 1)
     return shift, np.where(scale > 0, scale, 1)
 
 

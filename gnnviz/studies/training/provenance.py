@@ -15,7 +15,10 @@ _MOST_NOTES = 5  # about single graphs
 
 
 class Attributes(NamedTuple):
-    """Node attributes, then edge attributes. One named like a node's has "(edges)" after it."""
+    """The attributes that were read, and those that were not: of nodes, and then of edges.
+
+    An edge attribute that shares its name with a node attribute has "(edges)" after it.
+    """
 
     inputs: tuple[str, ...]
     unused: tuple[str, ...]

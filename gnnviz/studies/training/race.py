@@ -84,8 +84,8 @@ class Race:
         if number < settings.epochs:
             overview = None if number else self._overview()
             return Epoch(repeat, number, seconds, tuple(scores), overview, (), failures)
-        finishing = zip(self.runners, scores, strict=True)
-        outcomes = tuple(r.outcome(last, self.units) if last else None for r, last in finishing)
+        pairs = zip(self.runners, scores, strict=True)
+        outcomes = tuple(r.outcome(last, self.units) if last else None for r, last in pairs)
         return Epoch(repeat, number, seconds, tuple(scores), None, outcomes, failures)
 
     def _ceilings(self) -> tuple[list[float], list[str]]:

@@ -55,7 +55,7 @@ class Training:
 
     @cached_property
     def key(self) -> Hashable:
-        """Equal for plans that give the same race. A visitor's own data counts by its content."""
+        """A key that is equal for plans that give the same race. Data counts by its content."""
         fields = {name: part for name, part in vars(self.history.plan).items() if name != "id"}
         if not isinstance(fields["task"], str):
             fields["task"] = hashlib.sha256(pickle.dumps(fields["task"])).digest()
@@ -70,7 +70,7 @@ class Training:
 class _Run:
     """The work behind one or more races. `state` is how far it has got, and belongs to no visitor.
 
-    It is `fresh` until it has delivered a point, and until then goes before all that have.
+    A run is `fresh` until it has trained one epoch. Fresh runs go first in the queue.
     """
 
     key: Hashable
@@ -132,7 +132,7 @@ class Scheduler:
             run.tell(run.state.status)
 
     def pause(self, training: Training, message: str | None = None) -> None:
-        """At once. If nobody else shares it, the slice under way is dropped."""
+        """Pause a race at once. If nobody shares its run, the slice under way is dropped."""
         with self._changed:
             if training.active:
                 self._leave(training)

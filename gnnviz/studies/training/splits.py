@@ -132,6 +132,6 @@ def _by_groups(
             if emptiest == fold:
                 tested.append(group)
     rest = order[~np.isin(order, tested)]
-    validating = filled(rest, sizes[rest].sum() / share)
-    test, validation = np.isin(groups, tested), np.isin(groups, validating)
+    validation = filled(rest, sizes[rest].sum() / share)
+    test, validation = np.isin(groups, tested), np.isin(groups, validation)
     return units[~test & ~validation], units[validation], units[test]
