@@ -131,7 +131,8 @@ def measure(name, path, model, field, device, **options):
 
 def esol(device):
     file = reference("molecules/esol.csv")
-    measure("ESOL", file, "gin", "test_rmse", device, features="chemistry")
+    for features in ("chemistry", "rich-chemistry"):
+        measure(f"ESOL, {features}", file, "gin", "test_rmse", device, features=features)
 
 
 def bbbp(device):

@@ -149,6 +149,12 @@ def test_rich_chemistry_sees_rings_that_chemistry_does_not(tmp_path):
         join([gnnviz.load("c6")], "rich-chemistry")
 
 
+def test_a_regression_on_rich_chemistry_has_defaults_of_its_own(series, done):
+    rich = gnnviz.train(series, features="rich-chemistry", epochs=1, layers=1, kernel=False)
+    cards = [saved.load(result._file()).card for result in (rich, done)]
+    assert [(c.norm, c.spec.readout_layers) for c in cards] == [(False, "last"), (True, "all")]
+
+
 def test_a_molecule_rebuilt_from_its_labels_is_perceived_as_rdkit_perceives_its_smiles(tmp_path):
     codes = [SUCROSE, "c1cc[nH]c1C(=O)[O-]", "[13CH3]C#N", "C[N+](C)(C)C=C", "c1cc[se]c1", "O"]
     for graph in collection_of(table(tmp_path / "some.csv", codes)).graphs():

@@ -94,7 +94,7 @@ def _worker_fault() -> str | None:
 
 
 def _use_libraries() -> None:
-    """They load DLLs while the worker listens for calls, which is when a worker could hang."""
+    """Import the large libraries in a worker. Loading their DLLs is when one could hang."""
     from rdkit import Chem
     from sklearn.svm import SVC
 

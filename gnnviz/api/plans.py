@@ -11,9 +11,9 @@ from gnnviz.errors import InputError, quoted
 from gnnviz.graphs.graph import Collection
 from gnnviz.models.architectures import ModelSpec, preset
 from gnnviz.studies.training import given_splits
-from gnnviz.studies.training.catalogue import DATA_SET, NODES, TASKS, built_in
+from gnnviz.studies.training.catalogue import DATA_SET, NODES, TASKS, built_in, data_set_entry
 from gnnviz.studies.training.plan import Plan, Racer
-from gnnviz.studies.training.task import Kind
+from gnnviz.studies.training.task import Kind, kind_of
 
 Model = str | ModelSpec | Callable[..., Any] | Racer
 Models = Model | Sequence[Model] | Mapping[str, Model]
@@ -44,7 +44,8 @@ def plan_of(
             raise InputError(f"The targets of {source} are {kind}, not {task}.")
         entry = TASKS[source]
     else:
-        entry = TASKS[NODES if source.count == 1 and source.targets is None else DATA_SET]
+        on_nodes = source.count == 1 and source.targets is None
+        entry = TASKS[NODES] if on_nodes else data_set_entry(features, kind_of(source, task))
         # To ask a file for folds is to ask for another split than the one that it gives.
         given = _with_given_split(
             source, given, by_default=is_graph(data) or not given.get("folds")

@@ -79,7 +79,7 @@ def run(arguments: Namespace) -> None:
         record_of(r) | {"confused": pairs, "collection": r._collection.title}
         for r, pairs in zip(results, confused, strict=True)
     ]
-    record = joined(records, len(names)) | {"failures": table.failures}
+    record = joined([fields | {"failures": table.failures} for fields in records], len(names))
     notes = list(dict.fromkeys(n for r in results for n in r.notes))
     if len(table.separated) > 1:
         record |= {"separated": table.separated}

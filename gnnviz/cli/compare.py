@@ -57,9 +57,10 @@ def run(arguments: Namespace) -> None:
         lines = _of_module(titles[0], results[0])
     results = [replace(result, notes=(*result.notes, *failures)) for result in results]
     records = [
-        record_of(result) | {"name": title} for title, result in zip(titles, results, strict=True)
+        record_of(result) | {"name": title, "failures": failures}
+        for title, result in zip(titles, results, strict=True)
     ]
-    record = joined(records, len(models)) | {"failures": failures}
+    record = joined(records, len(models))
     notes = dict.fromkeys(note for result in results for note in result.notes)
     emit(arguments, record, [*graph_lines(graphs), *lines, *mapping_lines(results[0])], notes)
 

@@ -12,11 +12,12 @@ import numpy as np
 from gnnviz.graphs import families, named
 from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
+from gnnviz.graphs.features import RICH_CHEMISTRY
 from gnnviz.graphs.graph import Graph
 from gnnviz.graphs.positions import fit
 from gnnviz.models.architectures import ModelSpec, Readout, preset, presets
 from gnnviz.studies.training.plan import Settings
-from gnnviz.studies.training.task import Task
+from gnnviz.studies.training.task import Kind, Task
 
 
 def _alone(aggregator: str) -> ModelSpec:
@@ -88,7 +89,7 @@ def _skip_links() -> Task:
 
 
 def karate_club() -> Graph:
-    """With its two leaders marked."""
+    """The karate club, with its two leaders marked."""
     marks = {"leader": ("Hi", *[None] * 32, "Officer")}
     club = named.NAMED["karate"]()
     return replace(club, node_attributes={**club.node_attributes, **marks}, features="leader")
@@ -232,6 +233,18 @@ TASKS: dict[str, Entry] = {
         options={"readout_layers": "last"},
     ),
 }
+
+
+def data_set_entry(features: str | None, kind: Kind | None) -> Entry:
+    """The defaults for a user's data set of graphs, with these features and this kind of target.
+
+    Those for a regression on rich chemistry were picked on ESOL's validation split.
+    """
+    entry = TASKS[DATA_SET]
+    if (features, kind) != (RICH_CHEMISTRY, "numbers"):
+        return entry
+    settings = replace(entry.settings, norm=False)
+    return replace(entry, settings=settings, options={"readout_layers": "last"})
 
 
 @cache

@@ -140,7 +140,7 @@ class ModuleRunner(BaseRunner):
         return super().parameter_count if self._ready else 0
 
     def _outputs(self, graphs: Ints) -> tuple[Tensor, Tensor]:
-        """In float32, for the nodes of these graphs and for the graphs."""
+        """The float32 outputs for the nodes of these graphs, and for the graphs."""
         batch, call, device = self.problem.batch, self.call, self.problem.device
         sizes = np.diff(batch.offsets)[graphs]
         node_rows = [torch.zeros(0, self.card.widths[0], device=device)]

@@ -78,7 +78,7 @@ class Units:
 
 @dataclass(frozen=True, eq=False)
 class Predicted:
-    """One row a unit.
+    """A model's predictions, with a row for each graph or node.
 
     Attributes:
         values: Like the units' `truth`, and in the targets' own units.

@@ -31,7 +31,7 @@ _PNA = Published(
 
 
 def for_task(name: str) -> list[Published]:
-    """By a built-in task's name, or a data set's."""
+    """The published results for a built-in task or a data set, by its name."""
     if name.startswith("multitask"):
         return [_PNA]
     if name not in _SETS:

@@ -188,7 +188,7 @@ class Runner(BaseRunner):
         return lambda given: self.problem.loss(self.network, given, dropout)
 
     def _dropout(self, epoch: int) -> Dropout:
-        """Its draws follow from the seed and the epoch, and from nothing else that is running."""
+        """The epoch's dropout. Its draws follow from the seed and the epoch alone."""
         rate, device = self.problem.settings.dropout, self.problem.device
         if not rate:
             return lambda h: h

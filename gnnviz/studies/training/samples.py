@@ -37,7 +37,7 @@ def _small_first(task: Task) -> list[int]:
 
 
 def _laid_out(graph: Graph) -> Graph:
-    """Only what is drawn is kept. A large graph gets no positions, and is shown as its size."""
+    """The graph with only what is drawn of it. A large one gets no positions."""
     positions = placed(graph).positions if 0 < len(graph) <= _LAID_OUT else None
     if graph.molecule:
         return replace(graph, positions=positions)
@@ -45,7 +45,7 @@ def _laid_out(graph: Graph) -> Graph:
 
 
 def _of_one_graph(task: Task) -> Sample:
-    """Of a large graph, the nodes nearest to one of middling degree."""
+    """An excerpt of a large graph: the nodes nearest to one of middling degree."""
     graph, caption = task.graphs[0], "Each node's colour is its class"
     nodes = np.arange(len(graph))
     if len(graph) > _LAID_OUT:

@@ -58,7 +58,7 @@ def _same(name: str, asked: str) -> bool:
 
 
 def split(task: Task, seed: int, folds: int | None = None, run: int = 0) -> Split:
-    """One part in `folds` is the test, and a ninth of the rest is for validation.
+    """A split: one part in `folds` is the test, and a ninth of the rest is for validation.
 
     Units are dealt out class by class, so every part has the classes in proportion. Ten
     parts give 80%, 10% and 10%. One graph's nodes are few, so there validation takes a quarter.

@@ -32,7 +32,7 @@ class Targets(NamedTuple):
 
 
 def given_targets(collection: Collection) -> Sequence[Value]:
-    """As the file has them: one a graph, or where a node attribute is the target, one a node."""
+    """The file's targets: one a graph, or one a node if the target is a node attribute."""
     if collection.targets is None and collection.target is not None:
         return collection.pick(0).node_attributes.get(collection.target, ())
     return collection.targets or ()

@@ -54,7 +54,7 @@ class Input(Record):
         return cls(columns=columns, width=width, whole=whole, flat=flat)
 
     def form(self, known: FeatureMap | None, encoding: Encoding | None) -> Form:
-        """For another batch's values. A label that training never saw gets zeros."""
+        """The input for another batch's values. A label that training never saw gets zeros."""
         if self.constant:
             rows = np.array(self.table)
         elif not known or not encoding:
