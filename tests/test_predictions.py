@@ -62,13 +62,8 @@ def test_a_given_split_its_predictions_and_the_saved_model(table, tmp_path, caps
     flags = ["--target", "kelvin", "--split", "part", "--predictions", out, "--save", model]
     record = command(capsys, "train", table, "--epochs", 8, "--features", "label", *flags)
     rows = rows_of(out)
-    assert list(rows[0]) == [
-        *("line", "name", "split", "target", "prediction"),
-        "similarity",
-        "far",
-        "smiles",
-    ]
-    assert list(rows.pop(1).values()) == ["3", "broken", "", "", "", "C1CC"]
+    assert ",".join(rows[0]) == "line,name,split,target,prediction,similarity,far,smiles"
+    assert list(rows.pop(1).values()) == ["3", "broken", "", "", "", "", "", "C1CC"]
     assert [row["smiles"] for row in rows] == [*SMILES, "CCCCN"]
     assert [(row["line"], row["name"]) for row in rows[:2]] == [("2", "m0"), ("4", "m1")]
     assert [row["split"] for row in rows] == [*["train"] * 4, "validation", "test"] * 8 + [""]

@@ -213,7 +213,7 @@ def test_a_module_that_fails_is_not_said_never_to_succeed(tmp_path):
     shown = json.loads(texts["results|"])
     assert [own["badge"] for own in shown["columns"][1:]] == [
         "told apart in layer 1",
-        "not told apart",
+        "lost in a layer",
     ]
     assert shown["answer"].startswith("GIN can, from layer 1. GAT: It does not tell them apart.")
 

@@ -231,7 +231,6 @@ def _record(history: History, model: int) -> dict[str, Any]:
     return record | {
         "model": distinct_titles(history.plan.models)[model],
         "failure": history.failure(model) or None,
-        "message": summary.winner(history),
         "log_target": history.plan.settings.log_target,
         **_similarity(history, model),
         "inputs": list(overview.attributes[model].inputs),

@@ -15,11 +15,11 @@ from gnnviz.models.architectures import distinct_titles
 from gnnviz.models.refinement.ranks import common_refinement
 from gnnviz.studies.census.pairs import Pair, between, together
 from gnnviz.studies.census.tally import Options, tally
-from gnnviz.studies.training.bounds import best_accuracy
 from gnnviz.studies.training.plan import Plan
 from gnnviz.studies.training.predictions import Units
 from gnnviz.studies.training.preparation import prepare
 from gnnviz.studies.training.provenance import Attributes, attributes_of, encoding_notes, scored
+from gnnviz.studies.training.records import best_accuracy
 from gnnviz.studies.training.similarity import TrainingGraphs
 from gnnviz.studies.training.summary import Figure
 from gnnviz.studies.training.task import Task

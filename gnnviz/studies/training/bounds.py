@@ -19,7 +19,15 @@ from gnnviz.models.refinement.kernel import graph_classes, subtree_kernel
 from gnnviz.models.refinement.ranks import common_refinement
 from gnnviz.studies.training.plan import Plan
 from gnnviz.studies.training.preparation import prepare
-from gnnviz.studies.training.records import Overview, Score, Scores, auc, known_mean, score_numbers
+from gnnviz.studies.training.records import (
+    Overview,
+    Score,
+    Scores,
+    auc,
+    best_accuracy,
+    known_mean,
+    score_numbers,
+)
 from gnnviz.studies.training.task import has_target
 
 KERNEL_GRAPHS = 5000  # the kernel is a dense matrix
@@ -44,13 +52,6 @@ def ceiling(
         for k in pooled_layers(spec, depth)
     ]
     return best_accuracy(common_refinement([classes[units] for classes in seen]), labels[units])
-
-
-def best_accuracy(groups: Ints, labels: Ints) -> float:
-    """The accuracy of giving each group its commonest label."""
-    counts = np.zeros((groups.max() + 1, labels.max() + 1), np.int64)
-    np.add.at(counts, (groups, labels), 1)
-    return int(counts.max(axis=1).sum()) / len(labels)
 
 
 def has_kernel(overview: Overview) -> bool:

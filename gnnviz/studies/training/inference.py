@@ -85,7 +85,7 @@ def apply(
         units,
         predicted,
         tuple("; ".join(labels) for labels in unseen),
-        (*notes, *_about_unseen(units, unseen), *about_far(units, predicted)),
+        (*notes, *about_far(units, predicted), *_about_unseen(units, unseen)),
         where,
         attributes_of(batch, [card.column or "", *given_splits.columns_of(collection)]),
     )

@@ -27,7 +27,7 @@ from gnnviz.studies.training.predictions import Units
 from gnnviz.studies.training.preparation import prepare
 from gnnviz.studies.training.problem import Problem
 from gnnviz.studies.training.provenance import attributes_of, encoding_notes
-from gnnviz.studies.training.records import Epoch, Overview, Scatter
+from gnnviz.studies.training.records import Epoch, Overview, Scatter, best_accuracy
 from gnnviz.studies.training.runner import BaseRunner, Runner, step_size
 from gnnviz.studies.training.task import homophily
 
@@ -103,7 +103,7 @@ class Race:
                 reason = f"{lead}, so it is ahead of WL"
             else:
                 groups = problem.stable_classes[units]
-                ceilings.append(bounds.best_accuracy(groups, task.labels[units]))
+                ceilings.append(best_accuracy(groups, task.labels[units]))
                 reason = "sets its depth itself, so only stable WL bounds it"
             if ceilings[-1] > ceilings[0]:
                 notes.append(

@@ -35,6 +35,13 @@ def auc(labels: Ints | Floats, margins: Floats) -> float | None:
     return float(below.mean() / 2 / len(low))
 
 
+def best_accuracy(groups: Ints, labels: Ints) -> float:
+    """The accuracy of giving each group its commonest label."""
+    counts = np.zeros((groups.max() + 1, labels.max() + 1), np.int64)
+    np.add.at(counts, (groups, labels), 1)
+    return int(counts.max(axis=1).sum()) / len(labels)
+
+
 def known_mean(table: Floats) -> Floats:
     """The mean of each column's known values, or NaN for a column without any."""
     counts = (~np.isnan(table)).sum(axis=0)
