@@ -10,7 +10,7 @@ from gnnviz.cli import flags
 from gnnviz.cli.reports import aligned, emit, graph_lines, joined, mapping_lines, record_of, spinner
 from gnnviz.cli.user_module import models_in
 from gnnviz.comparison.diagnosis import about_gathered
-from gnnviz.errors import InputError, ModuleError, UndefinedError, counted
+from gnnviz.errors import InputError, ModuleError, OverflowedError, counted
 from gnnviz.models.architectures import ModelSpec, preset
 
 _MOST_NUMBERS = 4  # of an aggregate
@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> None:
             try:
                 results.append(api.compare(a, b, model, nodes=arguments.pair, **options))
                 titles.append(model.title)
-            except (UndefinedError, ModuleError) as error:  # which drops that model alone
+            except (OverflowedError, ModuleError) as error:  # which drops that model alone
                 failures.append(str(error))
     if not results:
         raise InputError("\n".join(dict.fromkeys(failures)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.question import Question
-from gnnviz.comparison.selection import telling_nodes
+from gnnviz.comparison.selection import nodes_to_explain
 from gnnviz.errors import counted, listed
 from gnnviz.graphs.batch import Batch
 from gnnviz.graphs.graph import Ints
@@ -118,7 +118,7 @@ def _depth(experiment: Experiment, plain: Diagnosis, needed: int, merged: int | 
     if hops != count:
         has = f"{counted(hops, 'round')} of messages"
     sentence = f"It is too shallow: it has {has}, and WL needs {counted(needed, 'round')}."
-    nodes = experiment.nodes or tuple(telling_nodes(experiment.batch, experiment.wl))
+    nodes = experiment.nodes or tuple(nodes_to_explain(experiment.batch, experiment.wl))
     if not experiment.nodes:
         first, second = (node_names(experiment.batch)[node] for node in nodes)
         sentence += f" Only then do {first} and {second} differ."

@@ -24,6 +24,7 @@ from gnnviz.models.embeddings.equality import CANCELLATION, group_rows, row_scal
 from gnnviz.models.refinement.ranks import first_members
 
 _CACHED_WIDTH = 64  # wider layers are too large to keep many of
+_LARGEST = 1e295  # of an embedding's entry, so that a readout's sum over the nodes is finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ class Weights(Protocol):
 
     @property
     def delta(self) -> float | None:
-        """None for the batch's own."""
+        """The δ of the scalers, or None to take it from the batch."""
 
     def rows(self, batch: Batch) -> Floats:
         """The input for each of the batch's distinct features."""
@@ -66,7 +67,7 @@ class Weights(Protocol):
     def edge_rows(self, batch: Batch) -> Floats | None: ...
 
     def layer(self, number: int, h: torch.Tensor, graph: Adjacency, /) -> Layer:
-        """For these arguments and on their device, in float64 and in eval mode."""
+        """The layer for these arguments, on their device, in float64 and in eval mode."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class ForwardPass:
 def run(
     batch: Batch, spec: ModelSpec, depth: int, seed: int = 0, device: str = "auto"
 ) -> ForwardPass:
-    """With random weights."""
+    """A forward pass with the seed's random weights."""
     limits.check_whole(seed, 0, limits.SEED, "The seed")
     return run_with(batch, Seeded(spec, seed), depth, device)
 
@@ -141,9 +142,9 @@ def run_with(
             layer, h, graph = layer_inputs(batch, weights, number, levels[-1], on)
             with torch.inference_mode():
                 output = layer(h, graph).cpu().numpy()
-            if not np.isfinite(output).all():
-                title = weights.spec.title
-                raise OverflowedError(f"{title} overflows at layer {number}. Use fewer layers.")
+            if not -_LARGEST < output.min(initial=0) <= output.max(initial=0) < _LARGEST:
+                advice = " Use fewer layers." if number > 1 else ""
+                raise OverflowedError(f"{weights.spec.title} overflows at layer {number}.{advice}")
             classes = group_rows(output, _scales(batch, levels[-1], output))
             levels.append(Level(classes, output[first_members(classes)]))
         return tuple(levels)
@@ -205,7 +206,10 @@ def _arc_order(batch: Batch, level: Level) -> Ints:
 
 
 def _scales(batch: Batch, previous: Level, output: Floats) -> Floats:
-    """A row's own size, unless its inputs cancelled: then what is left may be all noise."""
+    """The size against which each row's rounding noise is judged.
+
+    A row's own size, unless its inputs cancelled: then what is left may be all noise.
+    """
     inputs = previous.scales[previous.classes]
     np.maximum.at(inputs, batch.arcs.target, inputs[batch.arcs.source])
     return np.maximum(row_scales(output), CANCELLATION * inputs)

@@ -13,7 +13,7 @@ from gnnviz.comparison.method import Method, Progress, Result, read_out
 from gnnviz.comparison.methods import WL
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.sentences import ORDER_DEPENDENT, about_unread, ignored_labels
-from gnnviz.errors import InputError, ModuleError, UndefinedError, counted, quoted
+from gnnviz.errors import InputError, ModuleError, OverflowedError, counted, quoted
 from gnnviz.graphs.batch import EdgeInput, join
 from gnnviz.graphs.direction import in_use
 from gnnviz.graphs.features import CHEMISTRY
@@ -227,7 +227,7 @@ def tally(
         try:
             (result,) = evaluate([method], experiment, lambda _, share, to=running: to(share))  # type: ignore[misc]
             results.append((method, result))
-        except (UndefinedError, ModuleError) as error:  # which drops that method alone
+        except (OverflowedError, ModuleError) as error:  # which drops that method alone
             reason, *advice = str(error).split("\n")
             failures.append("\n".join([f"{reason} So {method.title} is left out.", *advice]))
     checking = stage(len(methods) + 1, "Looking for duplicates")

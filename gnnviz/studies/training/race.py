@@ -20,6 +20,7 @@ from gnnviz.comparison.sentences import about_blind, about_lead
 from gnnviz.errors import InputError, counted
 from gnnviz.jobs.cancellation import CancelledError
 from gnnviz.models.architectures import ModelSpec
+from gnnviz.models.architectures.nn.aggregation import learned_parameters
 from gnnviz.studies.training import bounds, samples
 from gnnviz.studies.training.module_runner import ModuleRunner
 from gnnviz.studies.training.plan import Plan
@@ -81,12 +82,16 @@ class Race:
         self.position += 1
         seconds = time.perf_counter() - start
         failures = tuple(runner.failure for runner in self.runners)
+        learned = tuple(
+            learned_parameters(runner.network.layers) if isinstance(runner, Runner) else {}
+            for runner in self.runners
+        )
         if number < settings.epochs:
             overview = None if number else self._overview()
-            return Epoch(repeat, number, seconds, tuple(scores), overview, (), failures)
+            return Epoch(repeat, number, seconds, tuple(scores), overview, (), failures, learned)
         pairs = zip(self.runners, scores, strict=True)
         outcomes = tuple(r.outcome(last, self.units) if last else None for r, last in pairs)
-        return Epoch(repeat, number, seconds, tuple(scores), None, outcomes, failures)
+        return Epoch(repeat, number, seconds, tuple(scores), None, outcomes, failures, learned)
 
     def _ceilings(self) -> tuple[list[float], list[str]]:
         """WL's ceiling and then each model's, and a note on each that is above WL's."""

@@ -157,6 +157,7 @@ class Epoch:
     overview: Overview | None = None  # with epoch 0
     outcomes: tuple[Outcome | None, ...] = ()  # with the last epoch
     failures: tuple[str, ...] = ()  # for each model whose formula or module has failed, why
+    learned: tuple[dict[str, float], ...] = ()  # for each model, its aggregators' learned t and p
 
 
 @dataclass
@@ -203,6 +204,15 @@ class History:
         """Why a model stopped, if its formula or its module failed."""
         stopped = self.diverged(model)
         return "".join(stopped.failures[model : model + 1]) if stopped else ""
+
+    def learned(self, model: int, repeat: int = 0) -> dict[str, list[float]]:
+        """Each learned t or p of a model, such as "t, layer 1", with its value from epoch 0 on."""
+        curves: dict[str, list[float]] = {}
+        for epoch in self.epochs:
+            if epoch.repeat == repeat and epoch.learned and epoch.scores[model] is not None:
+                for label, value in epoch.learned[model].items():
+                    curves.setdefault(label, []).append(value)
+        return curves
 
     def seconds_left(self) -> float | None:
         recent = [e.seconds for e in self.epochs[-20:] if e.number]

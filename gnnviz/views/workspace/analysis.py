@@ -11,7 +11,7 @@ from gnnviz.comparison.methods import BESIDE_WL, WL, Network
 from gnnviz.comparison.methods.served import ServedModule
 from gnnviz.comparison.numbering import Numbers, number_rounds, number_wl
 from gnnviz.comparison.pipeline import evaluate
-from gnnviz.comparison.selection import telling_nodes
+from gnnviz.comparison.selection import nodes_to_explain
 from gnnviz.errors import InputError
 from gnnviz.graphs.batch import Batch, notes_on
 from gnnviz.graphs.direction import in_use
@@ -125,7 +125,7 @@ class Analysis:
             diagnosis = self.inspected and self.inspected.diagnosis
             if diagnosis and diagnosis.nodes:
                 return list(diagnosis.nodes)
-        return telling_nodes(self.batch, self.experiment.wl)
+        return nodes_to_explain(self.batch, self.experiment.wl)
 
     @property
     def marked(self) -> list[int]:
