@@ -15,6 +15,7 @@ from gnnviz.errors import counted, listed
 from gnnviz.models.aggregation import ties, typed
 from gnnviz.models.aggregation.aggregators import Aggregator, aggregator
 from gnnviz.models.aggregation.arithmetic import rounded
+from gnnviz.models.architectures import ModelSpec
 from gnnviz.studies.aggregators.line_up import Kept, LineUp, SmallestTie, Values
 from gnnviz.studies.training import summary
 from gnnviz.studies.training.records import History
@@ -243,7 +244,7 @@ def _race_column(aggregators: LineUp, race: History) -> Column:
     places = {
         aggregator(spec.aggregators[0]).tree: place
         for place, spec in enumerate(race.plan.models)
-        if spec.family == "agg"
+        if isinstance(spec, ModelSpec) and spec.family == "agg"
     }
 
     def cell(chosen: Aggregator) -> Cell:

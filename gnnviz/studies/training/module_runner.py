@@ -92,7 +92,7 @@ class ModuleRunner(BaseRunner):
             role: Input.of(role, form, batch.features if role == "x" else batch.edge_labels)
             for role, form in call.forms.items()
         }
-        self.reads_edges = any(role != "x" and form.own for role, form in call.forms.items())
+        self.reads_edges = any(role != "x" and form.given for role, form in call.forms.items())
         node_rows, graph_rows = call.rows(batch, sample[-1:])
         roles: Any = call.positional, dict(call.named)
         card = ModuleCard(

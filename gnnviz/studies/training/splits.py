@@ -132,6 +132,6 @@ def _by_groups(
             if emptiest == fold:
                 tested.append(group)
     rest = order[~np.isin(order, tested)]
-    validation = filled(rest, sizes[rest].sum() / share)
-    test, validation = np.isin(groups, tested), np.isin(groups, validation)
+    validated = filled(rest, sizes[rest].sum() / share)
+    test, validation = np.isin(groups, tested), np.isin(groups, validated)
     return units[~test & ~validation], units[validation], units[test]

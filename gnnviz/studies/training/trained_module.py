@@ -44,9 +44,9 @@ class Input(Record):
     def of(cls, role: str, form: Form, encoding: Encoding | None) -> "Input":
         rows = form.table.reshape(len(form.table), -1)
         width, whole, flat = rows.shape[1], rows.dtype.kind == "i", form.table.ndim == 1
-        if not form.own or not encoding or not encoding.numeric:
+        if not form.given or not encoding or not encoding.numeric:
             table = tuple(map(tuple, rows.tolist()))
-            return cls(table=table, constant=not form.own, width=width, whole=whole, flat=flat)
+            return cls(table=table, constant=not form.given, width=width, whole=whole, flat=flat)
         count = encoding.unscaled_rows().shape[1]
         columns = (count - 1, count) if role == "edge_weight" else (0, count)
         if role == "edge_attr" and encoding.name.endswith(f",{EDGE_WEIGHT}"):
