@@ -43,5 +43,5 @@ def listed(names: Sequence[str]) -> str:
 
 def on_lines(lines: Sequence[int], most: int = 20) -> str:
     """Write 'on line 9' or 'on lines 61, 63 and 393'."""
-    more = [f"{len(lines) - most:,} more"] * (len(lines) > most)
-    return f"on line{'s' * (len(lines) > 1)} {listed([*map(str, lines[:most]), *more])}"
+    more = [f"{len(lines) - most:,} more"] if lines[most:] else []
+    return f"on line{'s' if lines[1:] else ''} {listed([*map(str, lines[:most]), *more])}"

@@ -228,7 +228,7 @@ class Pooled(torch.nn.Module):
 def test_a_module_with_one_row_a_graph_has_no_verdict_on_nodes():
     texts = in_notebook(gnnviz.compare("p4", "claw", Pooled()))[1]
     graphs, nodes = (json.loads(texts[key])["columns"][1] for key in ("results|", "results|A0 B1"))
-    assert (graphs["badge"], graphs["own"]) == ("told apart", "One output a graph")
+    assert (graphs["badge"], graphs["output"]) == ("told apart", "One output a graph")
     assert (nodes["verdict"], nodes["rounds"]) == (None, [])
     assert "cannot compare nodes" in nodes["detail"]
 

@@ -63,7 +63,7 @@ class Scene:
             "edge_labels": self.edge_labels,
         }
         workspace = replace(self._workspace().checked(), **given | view)
-        return Source(workspace, self.device, own=self.modules)
+        return Source(workspace, self.device, examined=self.modules)
 
     def link(self, address: str) -> str:
         from gnnviz import links

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, validate_call
 from pydantic_core import to_jsonable_python
 
 from gnnviz import links
+from gnnviz.comparison.methods import served
 from gnnviz.errors import InputError, quoted
 from gnnviz.figures.markup import tag
 from gnnviz.gallery import DEFAULT
@@ -120,7 +121,7 @@ def _opened(asked: Asked, host: Host) -> dict[str, Any]:
     except InputError as error:
         problem = str(error)
     given = [] if problem else [asked.view, EXPLORE] if workspace else [asked.view]
-    every = {EXPLORE: workspace or from_example(DEFAULT), **states}
+    every = {EXPLORE: workspace or _first_workspace(), **states}
     return {
         "states": {name: _as_json(state, host) for name, state in every.items()},
         "starts": {name: _as_json(VIEWS[name].state(), host) for name in VIEWS.keys() - PAGES},
@@ -128,6 +129,11 @@ def _opened(asked: Asked, host: Host) -> dict[str, Any]:
         "linked": given,
         "problem": problem,
     }
+
+
+def _first_workspace() -> Workspace:
+    """The server's modules are what it was started for, so the first two have a column."""
+    return replace(from_example(DEFAULT), modules=tuple(served.names()[:2]))
 
 
 def _of_board(verb: str, asked: Asked, host: Host, crowded: bool) -> Any:

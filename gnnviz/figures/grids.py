@@ -14,8 +14,8 @@ _NAMES, _PANEL, _LINE, _HEAD, _ACROSS = 170, 200, 17, 40, 4
 def table(grid: Grid, opener: Callable[[int, int, str], str]) -> str:
     """`opener` makes a cell's markup from its column, its row and its count, if it has pairs."""
     head = "".join(
-        f'<th scope="col">{short(own.title, 60)}<br><small>{own.measure}</small></th>'
-        for own in grid.columns
+        f'<th scope="col">{short(column.title, 60)}<br><small>{column.measure}</small></th>'
+        for column in grid.columns
     )
     rows = []
     for r, method in enumerate(grid.methods):

@@ -46,7 +46,7 @@ def whole(lead: str, cards: Iterable[str], notes: Iterable[str], link: str | Non
     """`lead` is markup."""
     said = "".join(f"<div><small>{escape(note)}</small></div>" for note in notes)
     anchor = f'<a href="{escape(link)}" target="_blank">Open in gnnviz</a>' if link else ""
-    hint = " <small>(start it with the command <code>gnnviz</code>)</small>" * bool(link)
+    hint = " <small>(start it with the command <code>gnnviz</code>)</small>" if link else ""
     return (
         f'<div>{lead}<div style="display:flex;flex-wrap:wrap;gap:10px;margin:6px 0">'
         f"{''.join(cards)}</div>{said}{anchor}{hint}</div>"

@@ -178,14 +178,14 @@ def _of_graphs(figure: BoardFigure) -> Facts:
 def _of_neighbourhoods(figure: AggregatorsFigure) -> Facts:
     state = figure.state
     multisets = [typed.parse(text, figure.kind) for text in figure.multisets]
-    delta = state.delta or ties.delta_of([(len(own), 1) for own in multisets])
+    delta = state.delta or ties.delta_of([(len(multiset), 1) for multiset in multisets])
 
     def cells(name: str, scaler: str = "identity") -> list[ties.Cell]:
         return ties.row(typed.columns(multisets), name, [scaler], delta)[scaler]
 
     def code(letter: str) -> str:
-        own, base = multisets["ABCD".index(letter)], state.base or max(map(len, multisets)) + 1
-        return str(codes.encode([own.count(x) for x in typed.alphabet(multisets)], base))
+        multiset, base = multisets["ABCD".index(letter)], state.base or max(map(len, multisets)) + 1
+        return str(codes.encode([multiset.count(x) for x in typed.alphabet(multisets)], base))
 
     def collisions(epsilon: str) -> int:
         if epsilon == "irrational":
@@ -204,7 +204,7 @@ def _of_neighbourhoods(figure: AggregatorsFigure) -> Facts:
     def smallest() -> list[str]:
         elements = search.elements_of(state.domain, state.values)
         pair = search.smallest_tie(state.aggregators, state.scalers, elements, state.size)
-        return [typed.write(own, figure.kind) for own in pair or ()]
+        return [typed.write(multiset, figure.kind) for multiset in pair or ()]
 
     return {
         "tie": lambda *about: 1 in cells(*about)[0].tied_with,

@@ -313,7 +313,7 @@ class Step(_Part):
         if not self.challenge:
             return self.figure
         field = "graphs" if isinstance(self.figure, BoardFigure) else "multisets"
-        fields = self.figure.model_dump() | {field: self.challenge.solution}
+        fields: dict[str, Any] = self.figure.model_dump() | {field: self.challenge.solution}
         if self.challenge.formula:
             fields["settings"] = fields.get("settings", {}) | {"formula": self.challenge.formula}
         return type(self.figure)(**fields)

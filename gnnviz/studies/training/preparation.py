@@ -66,7 +66,7 @@ def _with_advice_on_scale(task: Task) -> Task:
             note = (
                 f"The target {quoted(name)} runs from {least:.3g} to {most:.3g}, over "
                 f"{np.log10(most) - np.log10(least):.0f} powers of ten, so its largest values "
-                "decide the error. Consider training on its logarithm (--log-target)."
+                "decide the error. Consider learning its logarithm (--log-target)."
             )
             return replace(task, notes=(*task.notes, note))
     return task

@@ -120,7 +120,7 @@ def in_explore(
     found = tied_stars(pair[0], pair[1], aggregators, scalers, delta_of(state, pair))
     opened = replace(host.workspace, models=()).with_graphs(*found.graphs)
     first_tie = found.tied.index(True) if True in found.tied else 0
-    shown = replace(opened, models=found.models, inspected=first_tie, selection=((0, 0), (1, 0)))
+    shown = replace(opened.with_models(found.models, first_tie), selection=((0, 0), (1, 0)))
     return Open(
         EXPLORE, replace(shown, depth=1, round=1, seed=0, tab="why"), " ".join(found.notes) or None
     )

@@ -45,7 +45,7 @@ def token(element: Element) -> str:
 def tokens(elements: Sequence[Element]) -> str:
     counts = Counter(sorted(elements))
     shown = (token(e) * n if n <= 6 else f"{token(e)}×{n} " for e, n in list(counts.items())[:20])
-    return braced("".join(shown) + "…" * (len(counts) > 20))
+    return braced("".join(shown) + ("…" if len(counts) > 20 else ""))
 
 
 def star(
@@ -107,7 +107,7 @@ def comparison(
     entries = labels or [f"entry {i + 1}" for i in range(len(encoded[0].entries))]
     top = "".join(f'<th class="first" colspan="{len(names)}">{_heading(s)}</th>' for s in scalers)
     letters = "".join(
-        f'<th class="{"first" * (n == names[0])}">{n}</th>' for _ in scalers for n in names
+        f'<th class="{"first" if n == names[0] else ""}">{n}</th>' for _ in scalers for n in names
     )
     rows, notes = [f"<tr><th></th>{top}</tr><tr><th></th>{letters}</tr>"], []
     for place, aggregator in enumerate(aggregators):
@@ -127,7 +127,7 @@ def comparison(
                 )
                 target = f"{keys[0]}-{keys[1]}-{names[i]}"
                 tie = "all" if len(cell.tied_with) == len(names) - 1 else "some"
-                kind = f"{'first' * (i == 0)} {f'tie-{tie}' * bool(cell.tied_with)}"
+                kind = f"{'first' if i == 0 else ''} {f'tie-{tie}' if cell.tied_with else ''}"
                 face = _face(cell, names, digits)
                 cells.append(
                     f'<td class="{kind}"><button popovertarget="{target}">{face}</button></td>'
@@ -139,15 +139,15 @@ def comparison(
                     f'class="faint">{maths.formula(definition.tex)}</p>{steps}</div>'
                 )
         rows.append(f'<tr data-aggregator="{label}"><th>{label}</th>{"".join(cells)}</tr>')
-    dense = "dense" * (len(names) * len(entries) > 6)
-    encoding = f" Labels are one-hot, in the order {', '.join(labels)}." * bool(labels)
-    scaled = f" δ = {delta:.4f}." * (len(scalers) > 1)
+    dense = "dense" if len(names) * len(entries) > 6 else ""
+    encoding = f" Labels are one-hot, in the order {', '.join(labels)}." if labels else ""
+    scaled = f" δ = {delta:.4f}." if len(scalers) > 1 else ""
     small = " Small figures are what a layer gets, with ε = 10⁻⁵ under the std's root."
     legend = (
         '<p class="faint"><span class="tie-all key">= tie</span> marks values that are '
         "equal: exactly, unless it says to how many digits. "
         f"Click a value for its arithmetic.{scaled}{encoding}"
-        f"{small * ('std' in aggregators)}</p>"
+        f"{small if 'std' in aggregators else ''}</p>"
     )
     return f'<table class="ties {dense}">{"".join(rows)}</table>{legend}{"".join(notes)}'
 
@@ -157,7 +157,7 @@ def vector(values: Sequence[Decimal], digits: int) -> str:
     return (
         shown[0]
         if len(values) == 1
-        else f"({', '.join(shown)}{', …' * (len(values) > len(shown))})"
+        else f"({', '.join(shown)}{', …' if len(values) > len(shown) else ''})"
     )
 
 
@@ -172,14 +172,14 @@ def enough_digits(group: list[Cell]) -> int:
 def _face(cell: Cell, names: list[str], digits: int) -> str:
     face = vector(cell.values, digits)
     if cell.tied_with:
-        face += f" <b>={''.join(names[j] for j in cell.tied_with) * (len(names) > 2)}</b>"
+        face += f" <b>={''.join(names[j] for j in cell.tied_with) if names[2:] else ''}</b>"
     if cell.digits is not None:
         face += f"<small>to {cell.digits} digits</small>"
     if cell.in_layer != cell.values:
-        layer = vector(cell.in_layer, digits + 2 * (len(cell.values) == 1))
+        layer = vector(cell.in_layer, digits if cell.values[1:] else digits + 2)
         broken = len(cell.tied_in_layer) < len(cell.tied_with)
         if broken or layer != vector(cell.values, digits):  # the arithmetic has every digit
-            face += f"<small>{layer}{' ≠' * broken}</small>"
+            face += f"<small>{layer}{' ≠' if broken else ''}</small>"
     return face
 
 
@@ -187,10 +187,10 @@ def _steps(
     aggregator: str, scaler: str, multiset: Columns, entries: list[str], cell: Cell, delta: float
 ) -> str:
     lines = [
-        f"{f'{entry}: ' * (len(entries) > 1)}{working(aggregator, values)}"
+        f"{f'{entry}: ' if len(entries) > 1 else ''}{working(aggregator, values)}"
         for entry, values in zip(entries[:MOST_ENTRIES], multiset.entries, strict=False)
     ]
-    lines += ["…"] * (len(entries) > MOST_ENTRIES)
+    lines += ["…"] if len(entries) > MOST_ENTRIES else []
     if scaler != "identity" and multiset.size:
         lines.append(maths.formula(scaler_working(scaler, multiset.size, delta), tall=True))
         lines.append(f"Their product is {vector(cell.values, 8)}")
@@ -215,7 +215,9 @@ def kept(named: dict[str, Multiset]) -> str:
         "<b>Mean</b> keeps the proportions": [proportions(m) for m in named.values()],
         "<b>Max</b> keeps the set": [sorted(set(m)) for m in named.values()],
     }.items():
-        groups = {tuple(n for n, v in zip(named, views, strict=True) if v == own) for own in views}
+        groups = {
+            tuple(n for n, v in zip(named, views, strict=True) if v == view) for view in views
+        }
         tied = [" = ".join(group) for group in sorted(groups) if len(group) > 1]
         verdict = f'<span class="tie-all key">{", ".join(tied)}</span>' if tied else "all differ"
         rows.append(row([name, *map(tokens, views), verdict]))

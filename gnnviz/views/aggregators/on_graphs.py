@@ -1,6 +1,5 @@
 """The tabs that compare aggregators on graphs, each in a network that is otherwise the same."""
 
-from dataclasses import replace
 from html import escape
 
 import numpy as np
@@ -153,7 +152,7 @@ def _whole_graph(state: AggregatorsState, host: Host) -> Panes:
 
 
 def open_networks(state: AggregatorsState, host: Host) -> Open:
-    return Open(EXPLORE, replace(host.workspace, models=models(state.chosen), inspected=0))
+    return Open(EXPLORE, host.workspace.with_models(models(state.chosen)))
 
 
 def census_of(state: AggregatorsState, host: Host, key: str) -> AggregatorsState:

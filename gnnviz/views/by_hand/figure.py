@@ -36,7 +36,7 @@ def answer(solution: Solution, node: int | None = None) -> str:
     """What becomes of that node, as plain text."""
     step, v = solution.steps[-1], _first_lit(solution, node)
     rows = (step.before, step.aggregated, step.after)
-    before, gathered, after = (f"({', '.join(map(brief, own[v]))})" for own in rows)
+    before, gathered, after = (f"({', '.join(map(brief, matrix[v]))})" for matrix in rows)
     start = f"Node {solution.exercise.graph.names[v][:20]} starts with {before}"
     if len(stages_of(solution)) == 1:
         return f"{start}, and with its neighbours' rows gets {gathered}."
@@ -68,7 +68,8 @@ class _Figure:
         self.names = [short_name(name, 8) for name in self.graph.names]
         self.senders = [np.flatnonzero(row != 0).tolist() for row in self.step.matrix]
         self.width = self.step.before.shape[1]
-        self.own = self.step.aggregated.shape[1] - self.width  # columns that are the node's own row
+        # The columns that are the node's own row.
+        self.kept = self.step.aggregated.shape[1] - self.width
         self.values = {"z": self.step.aggregated, "u": self.step.weighted, "o": self.step.after}
 
     def markup(self, node: int, editable: bool) -> str:
@@ -131,9 +132,9 @@ class _Figure:
     # What pointing at each thing lights up
 
     def of_aggregate(self, v: int, j: int) -> str:
-        if j < self.own:
+        if j < self.kept:
             return f"n{v} z{v}-{j} h{v}-{j} say-z{v}-{j}"
-        parts = (f"m{v}-{u} h{u}-{j - self.own}" for u in self.senders[v])
+        parts = (f"m{v}-{u} h{u}-{j - self.kept}" for u in self.senders[v])
         return f"n{v} z{v}-{j} say-z{v}-{j} {' '.join(parts)}"
 
     def of_cell(self, stage: str, v: int, j: int) -> str:
@@ -149,8 +150,8 @@ class _Figure:
         return " ".join(dict.fromkeys(f"stage-{self.stages[-1]} {' '.join(keys)}".split()))
 
     def of_input(self, u: int, j: int) -> str:
-        receivers = [v for v, own in enumerate(self.senders) if u in own]
-        parts = (f"m{v}-{u} z{v}-{j + self.own}" for v in receivers)
+        receivers = [v for v, senders in enumerate(self.senders) if u in senders]
+        parts = (f"m{v}-{u} z{v}-{j + self.kept}" for v in receivers)
         return f"stage-z n{u} h{u}-{j} {' '.join(parts)}"
 
     def of_share(self, v: int, u: int) -> str:
@@ -206,13 +207,13 @@ class _Figure:
             self.matrix(mixer, "m", step.matrix, self.of_share, named=True),
             _sign("·" if mixing.linear else escape(mixing.aggregator)),
             self.matrix(given, "h", step.before, self.of_input),
-            _sign("→" if self.own else "="),
+            _sign("→" if self.kept else "="),
             self.result("Z", "z"),
         ]
         parts = [
-            f"<h3>{'1. ' * (len(self.stages) > 1)}Aggregate</h3>",
+            f"<h3>{'1. ' if len(self.stages) > 1 else ''}Aggregate</h3>",
             f"<p>{maths.sentence(mixing.words)}</p>",
-            definition * bool(mixing.definition),
+            definition if mixing.definition else "",
         ]
         if step.scores is not None:
             assert self.solution.attention is not None
@@ -244,8 +245,8 @@ class _Figure:
             return f'<p class="when-lit" data-key="say-{key}"><b>{about}:</b> {text}</p>'
 
         for (v, j), value in np.ndenumerate(step.aggregated):
-            column = step.before[self.senders[v], j - self.own]
-            if j < self.own:
+            column = step.before[self.senders[v], j - self.kept]
+            if j < self.kept:
                 text = "its own number"
             elif step.mixing.linear:
                 text = _products(step.matrix[v, self.senders[v]], column)

@@ -15,7 +15,8 @@ _DEPTHS = 7  # columns of the table
 
 def _lines(tally: Tally) -> list[tuple[str, str, float]]:
     """Colour, dash and width for each row. A network and its ideal share a colour."""
-    specs = list(dict.fromkeys(r.method.spec for r in tally.rows if r.method.kind == "network"))
+    models = [row.method.spec or row.method for row in tally.rows if row.method.kind != "exact"]
+    models = list(dict.fromkeys(models))
     lines = []
     for row in tally.rows:
         kind = row.method.kind
@@ -24,7 +25,7 @@ def _lines(tally: Tally) -> list[tuple[str, str, float]]:
         elif kind == "exact":
             lines.append((_OTHER_TESTS, "dashdot", 2.5))
         else:
-            colour = palette.MODELS[specs.index(row.method.spec)]
+            colour = palette.MODELS[models.index(row.method.spec or row.method)]
             lines.append((colour, "dot" if kind == "ideal" else "solid", 2.0))
     return lines
 
@@ -52,8 +53,10 @@ def table(tally: Tally) -> str:
             f'stroke-width="{width + 0.5}" stroke-dasharray="{pattern}"/></svg>'
         )
         cells = [_cell(row.at(k), wl.at(k)) for k in depths]
+        if row.method.kind == "module":  # which has one depth, its own
+            cells = ["<td></td>"] * (len(depths) - 1) + [_cell(row.counts[-1], wl.at(depths[-1]))]
         if unbounded:
-            exact = row.method.kind != "network"
+            exact = row.method.kind in ("exact", "ideal")
             cells.append(_cell(row.counts[-1], wl.counts[-1]) if exact else "<td></td>")
         body.append(
             f'<tr><th scope="row">{key} {escape(row.method.title)}</th>{"".join(cells)}</tr>'
@@ -78,11 +81,15 @@ def plot(tally: Tally) -> Chart:
         return math.log10(1 + count)
 
     def trace(row: Row, colour: str, dash: str, width: float) -> Chart:
-        counts = [row.at(k) for k in range(last + 1)]
+        depths = [last] if row.method.kind == "module" else list(range(last + 1))
+        counts = [row.counts[-1] if row.method.kind == "module" else row.at(k) for k in depths]
         return {
+            "x": depths,
             "y": list(map(height, counts)),
             "customdata": counts,
-            "mode": "lines+markers" if row.method.kind == "network" or not last else "lines",
+            "mode": "lines+markers"
+            if row.method.kind in ("network", "module") or not last
+            else "lines",
             "line": {"color": colour.removesuffix("70"), "dash": dash, "width": width},
             "opacity": 0.45 if row.method == WL else 1,
             "hovertemplate": f"{escape(row.method.title)}: %{{customdata:,}}<extra></extra>",

@@ -9,7 +9,7 @@ from gnnviz.comparison.methods import BESIDE_WL
 from gnnviz.models.architectures import PRESETS as MODEL_PRESETS
 from gnnviz.studies.census.catalogue import COLLECTIONS
 from gnnviz.studies.training.catalogue import DATA_SET
-from gnnviz.views.shell.names import method_name, model_name, spelled
+from gnnviz.views.shell.names import MODULE, method_name, model_name, spelled
 from gnnviz.views.shell.view import Key, State, Text, one_of
 
 CENSUS_METHODS = (*BESIDE_WL, *MODEL_PRESETS)  # WL always takes part, and each network's ideal
@@ -17,7 +17,7 @@ MethodName = Annotated[str, AfterValidator(method_name)]
 
 
 def _census_method(text: str) -> str:
-    return text if text in BESIDE_WL else model_name(text)
+    return method_name(text) if text in BESIDE_WL or text.startswith(MODULE) else model_name(text)
 
 
 def _few_networks(names: tuple[str, ...]) -> tuple[str, ...]:

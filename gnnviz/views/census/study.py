@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from gnnviz.comparison.methods import BESIDE_WL, IDEAL, method_named
+from gnnviz.comparison.methods import BESIDE_WL, IDEAL
 from gnnviz.devices import is_gpu
 from gnnviz.errors import InputError
 from gnnviz.graphs.features import BUILT_IN, NO_EDGE_LABELS, choices
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.studies.census import jobs
-from gnnviz.studies.census.tally import Options, Tally
+from gnnviz.studies.census.tally import Options, Row, Tally
 from gnnviz.studies.training.catalogue import DATA_SET
 from gnnviz.views.census.state import CensusState
 from gnnviz.views.shell.host import Host
+from gnnviz.views.shell.names import MODULE, method_of
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,13 @@ class Census(NamedTuple):
     question: Question
     collection: Collection
     tally: Tally
+
+    @property
+    def rows(self) -> dict[str, Row]:
+        """By their methods' names. A method that failed has none."""
+        found = {row.method: row for row in self.tally.rows}
+        methods = {name: method_of(name) for name in self.question.methods}
+        return {name: found[method] for name, method in methods.items() if method in found}
 
 
 def first_graph(state: CensusState, host: Host) -> Graph | None:
@@ -53,7 +61,7 @@ def _question(state: CensusState, host: Host) -> Question:
     methods = ["wl", *(name for name in BESIDE_WL if name in state.methods)]
     for name in state.methods:
         if name not in BESIDE_WL:
-            methods += [IDEAL + name, name]
+            methods += [name] if name.startswith(MODULE) else [IDEAL + name, name]
     first = first_graph(state, host)
     edge_choices = (NO_EDGE_LABELS, *first.edge_attributes) if first else ()
     options = Options(
@@ -80,7 +88,7 @@ def census(state: CensusState, host: Host) -> Census:
         call = (
             jobs.run,
             question.source,
-            list(map(method_named, question.methods)),
+            list(map(method_of, question.methods)),
             question.options,
         )
         tally, generated = host.jobs.result(question, *call, long=True, gpu=is_gpu(host.device))

@@ -4,7 +4,7 @@ from functools import partial
 
 from gnnviz import limits
 from gnnviz.comparison.method import Method
-from gnnviz.comparison.methods import NAMED, method_named
+from gnnviz.comparison.methods import NAMED
 from gnnviz.errors import InputError, counted
 from gnnviz.exports.grids import KINDS
 from gnnviz.figures import grids
@@ -21,6 +21,7 @@ from gnnviz.views.census.study import Census, census
 from gnnviz.views.shell import controls as c
 from gnnviz.views.shell import handovers, pair_cards
 from gnnviz.views.shell.host import Host
+from gnnviz.views.shell.names import MODULE, method_of
 from gnnviz.views.shell.view import File, Open, Panel, Panes
 
 _HINT = (
@@ -40,10 +41,8 @@ def _finished(state: CensusState, host: Host) -> Census | None:
 
 
 def _browsed(state: CensusState, done: Census) -> tuple[str, Cell]:
-    names = done.question.methods
-    name = state.browsed if state.browsed in names else "wl"
-    row, every = done.tally.rows[names.index(name)], range(done.collection.count)
-    return name, Cell(done.collection, done.tally, row, every)
+    name = state.browsed if state.browsed in done.rows else "wl"
+    return name, Cell(done.collection, done.tally, done.rows[name], range(done.collection.count))
 
 
 def _confused(state: CensusState, host: Host) -> Panes:
@@ -51,8 +50,7 @@ def _confused(state: CensusState, host: Host) -> Panes:
         yield paragraph("When the census is done, the pairs that each method confuses appear here.")
         return
     name, cell = _browsed(state, done)
-    rows = zip(done.question.methods, done.tally.rows, strict=True)
-    titles = {method: f"Confused by {row.method.title}" for method, row in rows}
+    titles = {method: f"Confused by {row.method.title}" for method, row in done.rows.items()}
     yield from _pairs(state, host, cell, c.menu("Method", titles, c.calling(name, browse)))
 
 
@@ -122,7 +120,7 @@ def _searched(state: CensusState, host: Host) -> tuple[Counterexample | None, ..
 
 
 def _rivals(state: CensusState) -> tuple[Method, Method]:
-    return method_named(state.strong), method_named(state.weak)
+    return method_of(state.strong), method_of(state.weak)
 
 
 def _search_features(state: CensusState) -> str | None:
@@ -130,11 +128,18 @@ def _search_features(state: CensusState) -> str | None:
 
 
 def _counterexamples(state: CensusState, host: Host) -> Panes:
-    names = dict.fromkeys([*NAMED, *state.methods, state.strong, state.weak])
+    names = dict.fromkeys(
+        [
+            *NAMED,
+            *(name for name in state.methods if not name.startswith(MODULE)),
+            state.strong,
+            state.weak,
+        ]
+    )
     menus = (
         c.menu(
             words,
-            {name: f"{words} {method_named(name).title}" for name in names},
+            {name: f"{words} {method_of(name).title}" for name in names},
             c.bind(state, field),
         )
         for field, words in (("strong", "Separated by"), ("weak", "but not by"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gnnviz import limits
-from gnnviz.comparison.methods import BESIDE_WL, method_named
+from gnnviz.comparison.methods import BESIDE_WL, served
 from gnnviz.errors import counted
 from gnnviz.figures.markup import paragraph
 from gnnviz.graphs.features import BUILT_IN, NO_EDGE_LABELS, UNIFORM, choice_of, together
@@ -17,7 +17,7 @@ from gnnviz.views.census.study import census, feature_choices, first_graph
 from gnnviz.views.shell import controls as c
 from gnnviz.views.shell import givens, handovers
 from gnnviz.views.shell.host import Host
-from gnnviz.views.shell.names import model_name
+from gnnviz.views.shell.names import MODULE, method_of, model_name
 from gnnviz.views.shell.view import Pane, Panel, Panes, View, plot
 
 TITLES = {name: entry.title for name, entry in COLLECTIONS.items()} | {
@@ -37,7 +37,10 @@ def _toolbar(state: CensusState, host: Host) -> Iterator[str]:
     features = features if features.value in offered else features._replace(value=default)
     yield c.menu("Features", {name: f"Features: {name}" for name in offered}, features)
     yield c.menu("Pairs", _PAIRS, c.bind(state, "pairs"))
-    methods = {name: method_named(name).title for name in (*CENSUS_METHODS, *state.methods)}
+    methods = {
+        name: method_of(name).title
+        for name in (*(MODULE + name for name in served.names()), *CENSUS_METHODS, *state.methods)
+    }
     label = f"To set against WL, with up to {limits.MODELS} networks"
     typed = c.text(
         "Add a network with this aggregator",
@@ -87,7 +90,7 @@ def _main(state: CensusState, host: Host) -> Panes:
 
 
 def _givens(state: CensusState, host: Host) -> Panes:
-    methods = (method_named(name).title for name in ("wl", *state.methods))
+    methods = (method_of(name).title for name in ("wl", *state.methods))
     yield givens.cards(
         ("Graphs", givens.words(TITLES[state.collection])), ("Methods", givens.each(methods))
     )

@@ -70,6 +70,9 @@ def _files(state: ExportState, host: Host) -> Panes:
         yield "<h3>Model</h3>" + model_editor.picker(
             workspace.models, c.calling(workspace.inspected, inspect)
         )
+        if workspace.inspected >= len(workspace.models):
+            yield paragraph("A module of your own has no script. Choose a model here.")
+            return
         _forward_pass(host)
         about = "It rebuilds these graphs and weights without gnnviz, and works out the verdict."
         yield c.row(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 from gnnviz import limits
+from gnnviz.comparison.methods.user_modules import UsersModule
 from gnnviz.errors import InputError, quoted
 from gnnviz.figures.markup import paragraph
 from gnnviz.graphs.batch import EdgeInput
@@ -22,7 +23,7 @@ _COMMON = (
 _ALPHA = "alpha"  # stands for the field that adds a scaler
 
 
-def picker(models: Sequence[ModelSpec | TrainedSpec], bound: c.Bound) -> str:
+def picker(models: Sequence[ModelSpec | TrainedSpec | UsersModule], bound: c.Bound) -> str:
     """The bound value is a model's place."""
     return c.segments("Model", dict(enumerate(distinct_titles(models))), bound)
 

@@ -17,7 +17,9 @@ def _editor(state: State, host: Host) -> Panes:
         yield paragraph("There is no model yet. Add one under More.")
         return
     yield model_editor.picker(models, c.calling(index, inspect))
-    if isinstance(model := models[index], ModelSpec):
+    if index >= len(models):
+        yield paragraph("A module of your own is edited in its file. Choose a model here.")
+    elif isinstance(model := models[index], ModelSpec):
         yield model_editor.editor(model, edit, host.workspace.edge_input)
     else:
         yield paragraph("A trained model's architecture is fixed.")

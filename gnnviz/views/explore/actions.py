@@ -103,7 +103,7 @@ def _turn_on(workspace: Workspace, given: Sequence[Given]) -> Workspace:
 
 
 def _look_up(workspace: Workspace, g: int, name: str) -> Workspace:
-    others = tuple(own for own in workspace.selection if own[0] != g)
+    others = tuple(node for node in workspace.selection if node[0] != g)
     names = workspace.graphs[g].names
     if not (name := name if name in names else name.strip()):
         return replace(workspace, selection=others)

@@ -30,13 +30,13 @@ from gnnviz.views.workspace import Workspace
 from gnnviz.views.workspace.analysis import Analysis, has_two, modules_of
 
 _IN_THE_ANSWER = ("separated", "isomorphic", "wl-limit")
-_OWN = "A module of your own. Its layers are read as it runs, and its ideal is not known."
+_MODULE = "A module of your own. Its layers are read as it runs, and its ideal is not known."
 _CAUSE_BADGES = {
     "depth": "needs more layers",
     "readout": "lost in the readout",
     "layer": "lost in a layer",
 }
-_OWN_BADGES = {  # its verdict is about its output, and its failure may not be for good
+_MODULE_BADGES = {  # its verdict is about its output, and its failure may not be for good
     "separated": "told apart",
     "not-separated": "not told apart",
     "order-dependent": "depends on node order",
@@ -64,16 +64,19 @@ class Contents:
     caption: str | None = None
 
 
-def heads(workspace: Workspace, own: Sequence[Method] = ()) -> list[dict[str, Any]]:
+def heads(workspace: Workspace, examined: Sequence[Method] = ()) -> list[dict[str, Any]]:
     """Each column's kind, title and explanation."""
     sights = (model.untrained.ideal(workspace.edge_input).describe() for model in workspace.models)
     models = zip(distinct_titles(workspace.models), sights, strict=True)
     tests = ((name, BESIDE_WL[name]) for name in workspace.tests)
-    own = modules_of(workspace, own)
+    examined = modules_of(workspace, examined)
     return [
         {"kind": "wl", "title": WL.title, "about": WL.about},
         *({"kind": "model", "title": t, "about": f"At best it sees {s}."} for t, s in models),
-        *({"kind": "model", "title": m.title, "about": _OWN, "own": _output(m)} for m in own),
+        *(
+            {"kind": "model", "title": m.title, "about": _MODULE, "output": _output(m)}
+            for m in examined
+        ),
         *({"kind": "test", "name": n, "title": t.title, "about": t.about} for n, t in tests),
     ]
 
@@ -89,8 +92,8 @@ def _name_the_layers(column: dict[str, Any], result: Result, diagnosis: Diagnosi
     """Give each round of a module's column its `step`, and the column its `cause`."""
     names = [layer.name for layer in diagnosis.layers]
     if not names:
-        column["own"] = "Output" if result.of_nodes else "One output a graph"
-        names = [column["own"]]
+        column["output"] = "Output" if result.of_nodes else "One output a graph"
+        names = [column["output"]]
     for k, now in enumerate(column["rounds"]):
         ended = diagnosis.layers and k > len(names)
         now["step"] = f"Still {names[-1]}" if ended else ["Input", *names][min(k, len(names))]
@@ -99,23 +102,23 @@ def _name_the_layers(column: dict[str, Any], result: Result, diagnosis: Diagnosi
 
 
 def judged(
-    workspace: Workspace, found: Sequence[Judged], own: Sequence[Method] = ()
+    workspace: Workspace, found: Sequence[Judged], examined: Sequence[Method] = ()
 ) -> tuple[list[dict[str, Any]], str]:
     """The columns' heads with their verdicts, and the answer that those add up to.
 
     A column's `detail` is its sentence, where that says more than the answer does.
     """
-    columns, own = heads(workspace, own), modules_of(workspace, own)
+    columns, examined = heads(workspace, examined), modules_of(workspace, examined)
     titled = [(column["title"], one) for column, one in zip(columns, found, strict=True)]
     split = 1 + len(workspace.models)
-    modules, tests = titled[split : split + len(own)], titled[split + len(own) :]
+    modules, tests = titled[split : split + len(examined)], titled[split + len(examined) :]
     said = answer(found[0], titled[1:split], tests)
     if theirs := [f"{title}: {one.sentence}" for title, one in modules if one.verdict]:
         # Their sentences say what WL does, and one of them may go beyond it.
         beyond = found[0].verdict != "separated" and any(
             o.verdict == "separated" for _, o in modules
         )
-        said = " ".join([said] * (split > 1 and not beyond) + theirs)
+        said = " ".join(([said] if split > 1 and not beyond else []) + theirs)
     for column, one in zip(columns, found, strict=True):
         told = one.verdict in _IN_THE_ANSWER or one.sentence in said
         told |= one.verdict == "architecture-limit" and one.sentence.endswith(said.split(": ")[-1])
@@ -125,8 +128,8 @@ def judged(
             sentence=one.sentence,
             detail="" if told else one.sentence,
         )
-        if column.get("own"):
-            column["badge"] = _OWN_BADGES.get(one.verdict or "", column["badge"])
+        if column.get("output"):
+            column["badge"] = _MODULE_BADGES.get(one.verdict or "", column["badge"])
     return columns, said
 
 
@@ -140,7 +143,7 @@ def question(workspace: Workspace, about_nodes: bool) -> str:
 def contents(analysis: Analysis, like: Contents | None = None) -> Contents:
     """`like` is the same board with no selection. With it, only the verdicts are worked out."""
     workspace, experiment = analysis.workspace, analysis.experiment
-    columns, said = judged(workspace, analysis.results, analysis.own)
+    columns, said = judged(workspace, analysis.results, analysis.modules)
     if not len(analysis.batch):
         said = "There is no graph yet. Draw one, load one, or open an example."
     elif not experiment.question:
@@ -154,7 +157,7 @@ def contents(analysis: Analysis, like: Contents | None = None) -> Contents:
         if result.diagnosis:
             _name_the_layers(column, result, result.diagnosis)
         # Anything after a success's first sentence is a caveat.
-        if result.verdict == "separated" and not column.get("own"):
+        if result.verdict == "separated" and not column.get("output"):
             column["detail"] = result.sentence.partition(". ")[2]
         if result.forward and isinstance(trained := result.forward.weights, Trained):
             column["detail"] += _predictions(analysis, trained, result.forward)
@@ -179,8 +182,8 @@ def contents(analysis: Analysis, like: Contents | None = None) -> Contents:
 def _weights(analysis: Analysis) -> str:
     where = sorted({describe(r.forward.device) for r in analysis.results if r.forward})
     trained = {isinstance(model, TrainedSpec) for model in analysis.workspace.models}
-    kinds = " and ".join("trained" if own else "random" for own in sorted(trained))
-    return f"{kinds.capitalize()} weights, on the {' and '.join(where)}." * bool(where)
+    kinds = " and ".join("trained" if is_trained else "random" for is_trained in sorted(trained))
+    return f"{kinds.capitalize()} weights, on the {' and '.join(where)}." if where else ""
 
 
 def _offer(analysis: Analysis, verdict: str | None) -> dict[str, Any] | None:
@@ -231,7 +234,7 @@ def _predictions(analysis: Analysis, trained: Trained, done: ForwardPass) -> str
             return f"“{card.classes[outputs[unit].argmax()]}”"
         return ", ".join(rounded(value, 4) for value in outputs[unit].tolist())
 
-    what = f"{listed(targets)}: " * bool(targets)
+    what = f"{listed(targets)}: " if targets else ""
     return f" It predicts {what}{' and '.join(f'{said(u)} for {n}' for u, n in names.items())}."
 
 

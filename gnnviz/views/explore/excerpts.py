@@ -23,7 +23,7 @@ def contents(
     workspace: Workspace,
     excerpts: Sequence[Excerpt],
     found: Sequence[Summary | str],
-    own: Sequence[Method] = (),
+    examined: Sequence[Method] = (),
 ) -> columns.Contents:
     """The board's columns for the excerpts. Classes are numbered afresh, to fit on the nodes."""
     nodes = np.concatenate([excerpts[0].nodes, excerpts[1].nodes + len(workspace.graphs[0])])
@@ -53,7 +53,7 @@ def contents(
     verdicts: list[Judged] = [
         Result(sentence=one) if isinstance(one, str) else one for one in found
     ]
-    heads, said = columns.judged(workspace, verdicts, own)
+    heads, said = columns.judged(workspace, verdicts, examined)
     return columns.Contents(
         graphs=[excerpt.graph for excerpt in excerpts],
         columns=list(map(column, heads, found)),

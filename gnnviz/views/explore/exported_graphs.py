@@ -35,11 +35,16 @@ def exported(workspace: Workspace) -> tuple[Graph, Graph]:
         columns = [column[batch.nodes_of(g)] for g in (0, 1)]
         name = _free_name(batch.features, graphs, columns)
         a, b = (
-            replace(graph, node_attributes={**graph.node_attributes, name: own}) if own else graph
-            for graph, own in zip(graphs, columns, strict=True)
+            replace(graph, node_attributes={**graph.node_attributes, name: column})
+            if column
+            else graph
+            for graph, column in zip(graphs, columns, strict=True)
         )
         graphs, chosen = (a, b), [name, name]
-    a, b = (_choosing(g, own, workspace.edge_labels) for g, own in zip(graphs, chosen, strict=True))
+    a, b = (
+        _choosing(g, features, workspace.edge_labels)
+        for g, features in zip(graphs, chosen, strict=True)
+    )
     return a, b
 
 

@@ -10,6 +10,7 @@ from gnnviz.views.explore import columns, excerpts
 from gnnviz.views.explore.excerpt import around
 from gnnviz.views.explore.summaries import Subject, Summary, summarise
 from gnnviz.views.shell.host import Host
+from gnnviz.views.workspace.analysis import modules_of
 
 
 def summaries(host: Host) -> list[tuple[str, Summary | str]]:
@@ -20,7 +21,7 @@ def summaries(host: Host) -> list[tuple[str, Summary | str]]:
     long = place(passes(size, 40)) == "long"
 
     def ask(column: Method | ModelSpec | TrainedSpec) -> Summary | str:
-        exact = isinstance(column, Method)
+        exact = isinstance(column, Method) and column.kind != "module"
         key = (subject, column, *((0, "cpu") if exact else (w.seed, device)))
         files = {} if isinstance(column, Method) else host.visitor.model_files([column])
         gpu = not exact and is_gpu(device)
@@ -31,7 +32,7 @@ def summaries(host: Host) -> list[tuple[str, Summary | str]]:
         return "Working…" if found is PENDING else found
 
     wl = ask(WL)
-    others = [*w.models, *map(BESIDE_WL.__getitem__, w.tests)]
+    others = [*w.models, *modules_of(w), *map(BESIDE_WL.__getitem__, w.tests)]
     found = [wl, *(ask(column) if isinstance(wl, Summary) else "After WL." for column in others)]
     return [(head["title"], one) for head, one in zip(columns.heads(w), found, strict=True)]
 

@@ -28,15 +28,18 @@ def columns(shown: Contents) -> list[Column]:
     unclassed = [-1] * sum(map(len, shown.graphs))
     return [
         Column(
-            own["title"],
-            [np.array(now["numbers"] or unclassed) for now in own["rounds"]],
-            [np.isin(now["numbers"] or unclassed, now.get("merged", [])) for now in own["rounds"]],
-            own["verdict"],
-            own["sentence"],
-            own["badge"],
+            column["title"],
+            [np.array(now["numbers"] or unclassed) for now in column["rounds"]],
+            [
+                np.isin(now["numbers"] or unclassed, now.get("merged", []))
+                for now in column["rounds"]
+            ],
+            column["verdict"],
+            column["sentence"],
+            column["badge"],
         )
-        for own in shown.columns
-        if own["rounds"]
+        for column in shown.columns
+        if column["rounds"]
     ]
 
 

@@ -54,7 +54,9 @@ def example(action: actions.OpenExample, before: Choices) -> Workspace:
     """It needs nothing of the earlier graphs, which the server may no longer hold."""
     hidden = before.hidden or action.hidden
     opened = from_example(action.example)
-    return replace(opened, device=before.device, tab=before.tab, hidden=hidden)
+    return replace(
+        opened, device=before.device, tab=before.tab, hidden=hidden, modules=before.modules
+    )
 
 
 def vector(host: Host, column: int, node: int) -> list[float]:

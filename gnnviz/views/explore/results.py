@@ -16,8 +16,8 @@ _HINT = "Point at a node to see its class everywhere. Click two nodes to compare
 def reply(workspace: Workspace, shown: Contents) -> dict[str, Any]:
     example = _shown_example(workspace)
     # An example's words are about its own models, nodes, depth and weights.
-    own = ("models", "selection", "depth")
-    apt = example and all(getattr(EXAMPLES[example], n) == getattr(workspace, n) for n in own)
+    settings = ("models", "selection", "depth")
+    apt = example and all(getattr(EXAMPLES[example], n) == getattr(workspace, n) for n in settings)
     apt = apt and not workspace.seed
     hint = EXAMPLES[example].look_for if example and apt else _HINT
     return {

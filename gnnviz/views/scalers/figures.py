@@ -68,7 +68,7 @@ def sum_from_mean(multisets: Sequence[Columns], alpha: float, delta: float) -> s
         cells = []
         for a, b in ties.row(multisets, aggregator, scalers, delta).values():
             text = f"{rounded(a.values[0])} {'=' if a.tied_with else '≠'} {rounded(b.values[0])}"
-            cell = f'<span class="{"tie-all " * bool(a.tied_with)}key">{text}</span>'
+            cell = f'<span class="{"tie-all " if a.tied_with else ""}key">{text}</span>'
             if (a.in_layer, b.in_layer) != (a.values, b.values):
                 cell += (
                     f"<small>with a layer's ε: {rounded(a.in_layer[0], 7)}, "
@@ -186,7 +186,7 @@ def block_map(blocks: Blocks, towers: int) -> Chart:
 
 def parameters(counts: dict[int, dict[str, int]], chosen: int) -> str:
     rows = [row(["Towers", "M", "U", "Mix", "In all"], "th")]
-    for towers, own in counts.items():
-        cells = (f"{n:,}" for n in (towers, *own.values(), sum(own.values())))
-        rows.append(row(cells, kind="total" * (towers == chosen)))
+    for towers, parts in counts.items():
+        cells = (f"{n:,}" for n in (towers, *parts.values(), sum(parts.values())))
+        rows.append(row(cells, kind=("total" if towers == chosen else "")))
     return f'<h3>Parameters in this layer</h3><table class="numbers">{"".join(rows)}</table>'

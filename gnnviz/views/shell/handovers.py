@@ -7,6 +7,7 @@ from typing import Any
 from gnnviz import limits
 from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import BESIDE_WL
+from gnnviz.comparison.methods.served import ServedModule
 from gnnviz.graphs.features import attribute_of, choices
 from gnnviz.graphs.graph import Graph
 from gnnviz.models.aggregation.typed import Multiset
@@ -24,7 +25,7 @@ EXPLORE = "explore"
 def _with_model(workspace: Workspace, spec: ModelSpec | TrainedSpec) -> Workspace:
     """It takes the place of the last if there is no room, and is the one that Why? explains."""
     models = (*[model for model in workspace.models if model != spec][: limits.MODELS - 1], spec)
-    return replace(workspace, models=models, inspected=len(models) - 1)
+    return workspace.with_models(models, inspected=len(models) - 1)
 
 
 def model(host: Host, spec: ModelSpec, delta: float | None) -> Open:
@@ -45,8 +46,9 @@ def pair(
     specs = tuple(dict.fromkeys(method.spec for method in methods if method.spec))
     tests = tuple(name for name, test in BESIDE_WL.items() if test in methods)
     loaded = replace(host.workspace, models=()).with_graphs(*graphs)
+    names = tuple(method.name for method in methods if isinstance(method, ServedModule))
+    loaded = replace(loaded, modules=names).with_models(specs[: limits.MODELS - len(names)])
     shown: dict[str, Any] = {
-        "models": specs[: limits.MODELS],
         "tests": tests,
         "depth": depth,
         "round": depth,

@@ -6,11 +6,15 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from gnnviz import limits
+from gnnviz.comparison.method import Method
 from gnnviz.comparison.methods import IDEAL, method_named
+from gnnviz.comparison.methods.served import NAME_LENGTH, ServedModule
 from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.aggregation.scalers import scaler
 from gnnviz.models.architectures import AGGREGATOR, preset
 from gnnviz.studies.aggregators.line_up import line_up
+
+MODULE = "module:"  # before the name of one of the server's modules
 
 
 def spelled(spelling: Callable[[str], str], most: int, what: str) -> AfterValidator:
@@ -30,9 +34,17 @@ def model_name(text: str) -> str:
 
 
 def method_name(text: str) -> str:
+    if text.startswith(MODULE):
+        return text[: len(MODULE) + NAME_LENGTH]
     method_named(text)
     model = text.removeprefix(IDEAL)
     return text.removesuffix(model) + model_name(model) if AGGREGATOR in text else text
+
+
+def method_of(name: str) -> Method:
+    return (
+        ServedModule(name.removeprefix(MODULE)) if name.startswith(MODULE) else method_named(name)
+    )
 
 
 def _line_up(texts: tuple[str, ...]) -> tuple[str, ...]:

@@ -49,7 +49,7 @@ def findings(state: TrainState, host: Host) -> Panes:
         f"{found.title}, with the features, split and models chosen above. The costs are over the "
         "whole set, and hold for any weights. Click a count to see its graphs."
     )
-    yield table(found, _line_button) + paragraph(" ".join(found.notes))
+    yield table(found, _line_button) + paragraph(" ".join([found.nearness.sentence, *found.notes]))
     if line:
         first = f", the first {len(line.pairs):,}" if line.count > len(line.pairs) else ""
         shown = pair_cards.places(state.first_pair, len(line.pairs))
@@ -72,7 +72,7 @@ def open_pair(state: TrainState, host: Host, a: int, b: int) -> Open:
     (plan, _), found, line = _audited(state, host)
     if not line or (a, b) not in line.pairs:
         raise InputError("The audit has no such pair.")
-    methods = [*filter(None, [line.method]), *map(IdealOf, plan.models)]
+    methods = [*filter(None, [line.method]), *map(IdealOf, plan.specs)]
     settings = {"features": plan.features, "edge_labels": plan.edge_labels}
     graphs = [graph_of(plan, a), graph_of(plan, b)]
     return handovers.pair(host, graphs, methods, found.depth, **settings)

@@ -152,7 +152,7 @@ def _levels(history: History, held_out: str) -> list[dict[str, Any]]:
             level,
             _ceiling_label(names),
             places[sum(abs(level - other) < 0.08 for other in list(owners)[:i]) % 3],
-            1.5 + 2 * (not i),
+            1.5 if i else 3.5,
             "dash" if i else "solid",
         )
         for i, (level, names) in enumerate(owners.items())

@@ -32,7 +32,7 @@ def panels(history: History) -> Chart:
         layout[f"xaxis{suffix}"] = {**frame, "domain": across, "anchor": f"y{suffix}"}
         layout[f"yaxis{suffix}"] = {
             **frame,
-            "domain": [top - 1 / rows + 0.07 * (not overview.classes), top - 0.07],
+            "domain": [top - 1 / rows + (0 if overview.classes else 0.07), top - 0.07],
             "anchor": f"x{suffix}",
         }
         collapsed = view and overview.classes and not view.points.any()

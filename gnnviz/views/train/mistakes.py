@@ -39,14 +39,18 @@ def _confusion(units: Units, predicted: Predicted) -> str:
     counts = predictions.confusion(units, predicted)
     names = [short(name, 12) for name in units.classes[:_MOST_CLASSES]]
     rows = [row(["True ↓, predicted →", *names], "th")]
-    for name, own in zip(names, counts.tolist(), strict=False):
+    for name, predicted_as in zip(names, counts.tolist(), strict=False):
         shade = f"background:color-mix(in srgb, {palette.MAGNITUDE[1][1]} {{:.0%}}, transparent)"
         tinted = (
             f'<td style="{shade.format(0.6 * n / counts.max())}">{n}</td>'
-            for n in own[:_MOST_CLASSES]
+            for n in predicted_as[:_MOST_CLASSES]
         )
         rows.append(f"<tr><th>{name}</th>{''.join(tinted)}</tr>")
-    more = f"<p>The first {_MOST_CLASSES} classes are shown.</p>" * (len(counts) > _MOST_CLASSES)
+    more = (
+        f"<p>The first {_MOST_CLASSES} classes are shown.</p>"
+        if len(counts) > _MOST_CLASSES
+        else ""
+    )
     return f'<table class="numbers roomy confusion">{"".join(rows)}</table>{more}'
 
 
@@ -79,20 +83,24 @@ def _scatter(units: Units, predicted: Predicted, opener: Opener | None) -> str:
 
 
 def _spelled(units: Units, value: float) -> str:
-    own = units.spell(float(value))
-    return "" if own is None else own if isinstance(own, str) else rounded(own, 4)
+    spelling = units.spell(float(value))
+    return (
+        "" if spelling is None else spelling if isinstance(spelling, str) else rounded(spelling, 4)
+    )
 
 
 def statement(units: Units, predicted: Predicted, unit: int) -> str:
     """As plain text."""
-    truth, value = (_spelled(units, own[unit, -1]) for own in (units.truth, predicted.values))
-    name = f"{'Node ' * (units.nodes is not None)}{units.found_at(unit)}"
-    return f"{name}: " + f"is {truth}, " * bool(truth) + f"predicted {value}."
+    truth, value = (_spelled(units, table[unit, -1]) for table in (units.truth, predicted.values))
+    name = f"{'Node ' if units.nodes is not None else ''}{units.found_at(unit)}"
+    return f"{name}: " + (f"is {truth}, " if truth else "") + f"predicted {value}."
 
 
 def worst_rows(units: Units, predicted: Predicted, opener: Opener | None = None) -> str:
     if not len(ranked := predictions.worst(units, predicted)):
-        return "<p>It got all of them right.</p>" * bool(len(predictions.scored(units, predicted)))
+        return (
+            "<p>It got all of them right.</p>" if len(predictions.scored(units, predicted)) else ""
+        )
     title = f"The surest of its {len(ranked):,} mistakes" if units.classes else "Its largest errors"
     return f"<p><b>{title}</b></p>{_rows(units, predicted, ranked[:WORST].tolist(), (), opener)}"
 
@@ -102,7 +110,7 @@ def first_rows(
 ) -> str:
     shown = range(min(len(units.names), WORST))
     title = f"<p><b>The first {len(shown)} of {len(units.names):,}</b></p>"
-    return title * (len(units.names) > WORST) + _rows(units, predicted, shown, unseen, opener)
+    return (title if units.names[WORST:] else "") + _rows(units, predicted, shown, unseen, opener)
 
 
 def _rows(
@@ -117,13 +125,21 @@ def _rows(
         "Line": [str(units.lines[u] or "") for u in shown],
         "True": [short(_spelled(units, units.truth[u, -1]), 20) for u in shown],
         "Predicted": [short(_spelled(units, predicted.values[u, -1]), 20) for u in shown],
-        "Sure": [f"{predicted.confidence[u]:.0%}" * bool(units.classes) for u in shown],
+        "Sure": [(f"{predicted.confidence[u]:.0%}" if units.classes else "") for u in shown],
+        "Similarity": [_similarity(predicted, u) for u in shown],
         "Never seen": [short(unseen[u], 24) if unseen else "" for u in shown],
         "": [_button(opener(u)) if opener else "" for u in shown],
     }
     used = {heading: cells for heading, cells in columns.items() if any(cells)}
     body = "".join(map(row, zip(*used.values(), strict=True)))
     return f'<table class="standings cases">{row(used, "th")}{body}</table>'
+
+
+def _similarity(predicted: Predicted, unit: int) -> str:
+    """To the nearest training graph."""
+    if predicted.similarity is None or predicted.far is None:
+        return ""
+    return f"{predicted.similarity[unit]:.2f}" + (", <b>far</b>" if predicted.far[unit] else "")
 
 
 def _button(action: controls.Attributes) -> str:

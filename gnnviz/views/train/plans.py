@@ -50,7 +50,10 @@ def planned(state: TrainState, host: Host) -> Planned:
         kind_of(collection, kind)  # which refuses a target that cannot be learnt
         if not has_bonds(state, collection):
             edge_labels = edge_attribute(collection) if state.edge_labels else NO_EDGE_LABELS
-    settings = replace(state.settings, split=split_of(state, collection))
+    logarithm = state.settings.log_target and bool(
+        collection and kind_of(collection, kind) == "numbers"
+    )
+    settings = replace(state.settings, split=split_of(state, collection), log_target=logarithm)
     how = (state.models, settings, features, edge_labels, host.device, kind)
     return Planned(Plan(task, *how), (state.task, data, *how))
 

@@ -54,11 +54,10 @@ def standings(history: History, kernel_status: str = "skipped") -> str:
         + (f" {measure.upper()}" if measure in ("mae", "auc") else f" ({size(split)})")
         for measure, split in summary.columns(overview)
     ]
-    title = (
-        overview.measure_title.replace("log10", "log₁₀")
-        + f" of {short(''.join(overview.targets), 40)}" * with_mae
+    title = overview.measure_title.replace("log10", "log₁₀") + (
+        f" of {short(''.join(overview.targets), 40)}" if with_mae else ""
     )
-    rows = [row([title, "Parameters", *["Ceiling"] * accuracy, *headings, ""], "th")]
+    rows = [row([title, "Parameters", *(["Ceiling"] if accuracy else []), *headings, ""], "th")]
     for model, scores in enumerate(last.scores):
         figures = (
             partial(summary.of_model, history, model)
@@ -68,9 +67,9 @@ def standings(history: History, kernel_status: str = "skipped") -> str:
         start = [_name(history, model), f"{overview.parameters[model]:,}", *ceiling(model)]
         rows.append(row([*start, *cells(figures), _remark(history, model)]))
     overviews = history.overviews if history.finished else [overview]
-    constant = cells(partial(summary.figures, [own.constant for own in overviews]))
+    constant = cells(partial(summary.figures, [run.constant for run in overviews]))
     name = "Always the majority class" if accuracy else "Always the mean"
-    rows.append(row([name, "", *[""] * accuracy, *constant, ""], kind="faint"))
+    rows.append(row([name, "", *([""] if accuracy else []), *constant, ""], kind="faint"))
     if not overview.on_nodes and not overview.node_targets:
         start = [summary.kernel_title(overview).replace("WL", "WL subtree"), "", *ceiling(None)]
         lack = kernel_status if has_kernel(overview) else "too many graphs"
@@ -82,7 +81,7 @@ def standings(history: History, kernel_status: str = "skipped") -> str:
 def _remark(history: History, model: int) -> str:
     several = history.plan.settings.repeats > 1
     if stopped := history.diverged(model):
-        where = f" of run {stopped.repeat + 1}, which is left out" * several
+        where = f" of run {stopped.repeat + 1}, which is left out" if several else ""
         cause = "".join(stopped.failures[model : model + 1]) or "Try a lower learning rate."
         return f"<b>Diverged</b> in epoch {stopped.number}{where}. {escape(cause)}"
     if history.finished and not several:
@@ -107,7 +106,7 @@ def per_target(history: History) -> str:
             *entries,
             ("Always the mean", [o.constant for o in history.overviews]),
         ]:
-            by_target = zip(*(own[split].errors for own in scores), strict=True)
+            by_target = zip(*(run[split].errors for run in scores), strict=True)
             known = (tuple(filter(np.isfinite, errors)) for errors in by_target)
             shown = (np.power(10, np.divide(e, 2)).tolist() if own_units else e for e in known)
             rows.append(

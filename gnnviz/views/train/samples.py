@@ -16,8 +16,8 @@ def gallery(samples: Sequence[Sample]) -> str:
         texts = list(sample.texts) or None
         drawing = thumbnail(sample.graph, sample.classes, texts, plain=not texts, letters=3)
         value = "" if sample.value is None else f" = {rounded(sample.value, 3)}"
-        name = f"{short(sample.graph.title, 24)}<br>" * bool(sample.graph.molecule)
+        name = f"{short(sample.graph.title, 24)}<br>" if sample.graph.molecule else ""
         target = short(sample.caption, 24 if value else 44)
         caption = f"<figcaption>{name}{target}{value}</figcaption>"
         shown.append(f"<figure>{drawing}{caption}</figure>")
-    return f'<div class="samples {"few" * (len(shown) < 3)}">{"".join(shown)}</div>'
+    return f'<div class="samples {"few" if len(shown) < 3 else ""}">{"".join(shown)}</div>'

@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from gnnviz import limits
+from gnnviz.comparison.methods import served
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.figures.markup import paragraph
 from gnnviz.graphs.batch import EdgeInput
@@ -13,14 +14,23 @@ from gnnviz.graphs.features import BUILT_IN, together
 from gnnviz.graphs.graph import Collection
 from gnnviz.models.architectures import PRESETS, ModelSpec, preset
 from gnnviz.studies.training import given_splits
-from gnnviz.studies.training.catalogue import LINE_UPS, NODES, PAIR, TASKS
-from gnnviz.studies.training.plan import Settings
+from gnnviz.studies.training.catalogue import (
+    DATA_SET,
+    LINE_UPS,
+    NODES,
+    PAIR,
+    TASKS,
+    Entry,
+    data_set_entry,
+)
+from gnnviz.studies.training.plan import Racer, Settings
 from gnnviz.studies.training.splits import RANDOM, SCAFFOLD
 from gnnviz.studies.training.task import about_target, could_be_either, kind_of
 from gnnviz.views.dialogs import model_editor
 from gnnviz.views.shell import controls as c
 from gnnviz.views.shell import handovers
 from gnnviz.views.shell.host import Host
+from gnnviz.views.shell.names import MODULE, method_of
 from gnnviz.views.train import plans
 from gnnviz.views.train.state import TrainState
 
@@ -31,9 +41,24 @@ _TARGETS = ("target", "label", "class", "y", "topic", "category", "community", "
 _RUNS = {False: "each with a new seed", True: "the folds of one split"}
 
 
-def _line_ups(state: TrainState, host: Host) -> dict[str, tuple[ModelSpec, ...]]:
-    found = {name: TASKS[state.task].sized(models) for name, models in LINE_UPS.items()}
-    if explores := [spec.untrained for spec in host.workspace.models]:
+def _entry(state: TrainState, host: Host) -> Entry:
+    """The defaults for its task, which for a data set depend on the features and the target."""
+    if state.task == DATA_SET and (collection := plans.collection_of(state, host)):
+        with suppress(InputError):
+            kind = kind_of(collection, plans.asked_kind(state, collection))
+            return data_set_entry(plans.features_of(state, collection), kind)
+    return TASKS[state.task]
+
+
+def _line_ups(state: TrainState, host: Host) -> dict[str, tuple[Racer, ...]]:
+    found: dict[str, tuple[Racer, ...]] = {
+        name: _entry(state, host).sized(models) for name, models in LINE_UPS.items()
+    }
+    if modules := tuple(map(served.ServedModule, served.names()[: limits.RACERS - 2])):
+        found["Your modules against GIN and PNA"] = (*modules, *found["GIN against PNA"])
+    untrained = (spec.untrained for spec in host.workspace.models)
+    explores: list[Racer] = [*untrained, *map(served.ServedModule, host.workspace.modules)]
+    if explores:
         found[_FROM_EXPLORE] = tuple(explores[: limits.RACERS])
     return found
 
@@ -47,7 +72,7 @@ def toolbar(state: TrainState, host: Host) -> Iterator[str]:
     features = {None: "as in Explore" if state.task == PAIR else "the task's own"} | c.named(
         plans.feature_choices(state, collection)
     )
-    chosen = c.bind(state, "features")._replace(value=plans.features_of(state, collection))
+    chosen = c.calling(plans.features_of(state, collection), choose_features)
     yield c.menu("Features", {name: f"Features: {text}" for name, text in features.items()}, chosen)
     line_ups = _line_ups(state, host)
     current = next((name for name, models in line_ups.items() if models == state.models), None)
@@ -74,8 +99,11 @@ def about_data(state: TrainState, host: Host) -> str:
     if could_be_either(collection):
         other = "numbers" if kind == "classes" else "classes"
         parts.append(c.button(f"Take it as {other}", c.assign("kind", other)))
+    if kind == "numbers":
+        about = "For a positive target that spans several powers of ten."
+        parts.append(c.checkbox("Learn its logarithm", _setting(state, "log_target"), about))
     if plans.has_bonds(state, collection):
-        parts.append(paragraph("Features: chemistry, of atoms and of bonds."))
+        parts.append(paragraph("The features are those of atoms and of bonds."))
     elif plans.edge_attribute(collection):
         parts.append(c.checkbox("Use edge labels", c.bind(state, "edge_labels")))
     return c.row(*parts)
@@ -102,7 +130,8 @@ def _inspected(state: TrainState) -> int:
 
 
 def _models(state: TrainState) -> Iterator[str]:
-    presets = {name: spec.title for name, spec in PRESETS.items()}
+    presets = {MODULE + name: name for name in served.names()}
+    presets |= {name: spec.title for name, spec in PRESETS.items()}
     hint, full = f"Add a model, up to {limits.RACERS}", len(state.models) == limits.RACERS
     yield c.row(
         c.menu("Add a model", presets, c.calling(None, add_model), hint, disabled=full),
@@ -110,7 +139,12 @@ def _models(state: TrainState) -> Iterator[str]:
     )
     index = _inspected(state)
     yield c.row(model_editor.picker(state.models, c.bind(state, "inspected")._replace(value=index)))
-    yield model_editor.editor(state.models[index], edit_model, EdgeInput.NONE)
+    if isinstance(spec := state.models[index], ModelSpec):
+        yield model_editor.editor(spec, edit_model, EdgeInput.NONE)
+    else:
+        yield paragraph(
+            served.about_missing(spec.name) or "A module of your own is edited in its file."
+        )
 
 
 def _setting(state: TrainState, name: str) -> c.Bound:
@@ -185,7 +219,23 @@ def use_data_set(state: TrainState, host: Host, key: str) -> TrainState:
     attributes = collection.pick(0).node_attributes if task == NODES else {}
     likely = (name for name in attributes if name.lower() in _TARGETS and name != features)
     target = state.target if state.target in attributes else next(likely, None)
-    return state.but(data_set=key, kind=None, features=features, target=target, settings=settings)
+    if not (earlier and earlier.data_set.source == data_set.source):
+        settings = replace(settings, log_target=False)
+    loaded = state.but(data_set=key, kind=None, features=features, target=target, settings=settings)
+    return _with_new_defaults(state, loaded, host)
+
+
+def choose_features(state: TrainState, host: Host, features: str | None) -> TrainState:
+    return _with_new_defaults(state, state.but(features=features), host)
+
+
+def _with_new_defaults(before: TrainState, after: TrainState, host: Host) -> TrainState:
+    """What was still at the earlier defaults moves to those for the new data and features."""
+    old, new = _entry(before, host), _entry(after, host)
+    if after.settings.norm == old.settings.norm:
+        after = after.but(settings=replace(after.settings, norm=new.settings.norm))
+    usual = (name for name, specs in LINE_UPS.items() if old.sized(specs) == after.models)
+    return after.but(models=new.sized(LINE_UPS[name])) if (name := next(usual, None)) else after
 
 
 def choose_target(state: TrainState, host: Host, target: str) -> TrainState:
@@ -214,7 +264,11 @@ def change_setting(
 
 
 def add_model(state: TrainState, host: Host, name: str) -> TrainState:
-    added = TASKS[state.task].sized((preset(name),))
+    added = (
+        (method_of(name),)
+        if name.startswith(MODULE)
+        else _entry(state, host).sized((preset(name),))
+    )
     return state.but(models=(*state.models, *added), inspected=len(state.models))
 
 
@@ -227,11 +281,20 @@ def edit_model(
     state: TrainState, host: Host, field: str, value: model_editor.Value | None
 ) -> TrainState:
     models = list(state.models)
-    models[_inspected(state)] = model_editor.edited(models[_inspected(state)], field, value)
+    if isinstance(spec := models[_inspected(state)], ModelSpec):
+        models[_inspected(state)] = model_editor.edited(spec, field, value)
     return state.but(models=models)
 
 
 ACTIONS = (
-    *(choose_task, use_data_set, choose_target, choose_split, choose_line_up, change_setting),
+    *(
+        choose_task,
+        use_data_set,
+        choose_features,
+        choose_target,
+        choose_split,
+        choose_line_up,
+        change_setting,
+    ),
     *(add_model, drop_model, edit_model, handovers.choose_device),
 )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from gnnviz import limits
-from gnnviz.models.architectures.stored import StoredSpec
+from gnnviz.comparison.methods.served import StoredRacer
 from gnnviz.studies.training.catalogue import LINE_UPS, PAIR, TASKS
 from gnnviz.studies.training.plan import Settings
 from gnnviz.studies.training.task import Kind as TargetKind
@@ -17,7 +17,7 @@ class TrainState(State):
     """What to train. The race itself belongs to the visitor, and is in no link."""
 
     task: Annotated[str, one_of(tuple(TASKS), "tasks")] = "hubs"
-    models: tuple[StoredSpec, ...] = Field(
+    models: tuple[StoredRacer, ...] = Field(
         default=LINE_UPS[TASKS["hubs"].line_up], min_length=1, max_length=limits.RACERS
     )
     settings: Settings = TASKS["hubs"].settings

@@ -8,11 +8,12 @@ from gnnviz.figures import prose
 from gnnviz.figures.markup import paragraph
 from gnnviz.graphs.graph import Collection, Graph
 from gnnviz.jobs.cancellation import Cancelled
-from gnnviz.models.architectures import file_stems
+from gnnviz.models.architectures import ModelSpec, file_stems
 from gnnviz.studies.training import inference, published, saved, summary
 from gnnviz.studies.training.predictions import TEST, Predicted, Units, scored
 from gnnviz.studies.training.preparation import graph_of
 from gnnviz.studies.training.records import History
+from gnnviz.studies.training.trained_module import ModuleCard
 from gnnviz.views.dialogs import model_editor
 from gnnviz.views.shell import controls as c
 from gnnviz.views.shell import handovers
@@ -20,6 +21,7 @@ from gnnviz.views.shell.host import Host
 from gnnviz.views.shell.view import File, Open, Pane, Panel, Panes
 from gnnviz.views.train import audits, mistakes, race, results
 from gnnviz.views.train.state import TrainState
+from gnnviz.views.workspace import EMPTY
 
 _METHOD = """**How this is measured**
 
@@ -56,7 +58,9 @@ def _trained(state: TrainState, host: Host) -> tuple[History, int]:
     if not (history := _finished(host)):
         raise InputError("No run has finished yet.")
     if not history.outcomes(model := _shown(state, history)):
-        raise InputError("This model diverged, so it has no weights to show.")
+        raise InputError(
+            history.failure(model) or "This model diverged, so it has no weights to show."
+        )
     return history, model
 
 
@@ -104,6 +108,10 @@ def _files(state: TrainState, host: Host) -> Panes:
     yield paragraph(
         f"The weights of epoch {epoch} of its first finished run, the best by validation."
     )
+    if not isinstance(history.plan.models[model], ModelSpec):
+        about = "To see these weights in Explore, give the file to gnnviz serve --weights."
+        yield c.row(c.button("Save it", c.call(save_model)), paragraph(about, "faint"))
+        return
     about = "Their features must be of the kind that it was trained on."
     openers = (
         c.primary("Open it in Explore on test graphs", c.call(open_on_tests)),
@@ -140,12 +148,13 @@ def _predict(state: TrainState, host: Host) -> Panes:
     history = _finished(host)
     if state.saved_model:
         yield c.row(load, c.button("Put it away", c.assign("saved_model", None)))
-        card = saved.load(_predictor(state, host)).card
-        about = paragraph(
-            f"{card.spec.title}, {counted(card.depth, 'layer')}, trained on {card.task}."
-        )
-        opener = c.button("Open the loaded model in Explore", c.call(open_loaded))
-        yield c.row(about, opener if host.on_page else "")
+        card = saved.card_of(_predictor(state, host))
+        if isinstance(card, ModuleCard):
+            yield paragraph(f"The module {card.name}, trained on {card.task}.")
+        else:
+            about = f"{card.spec.title}, {counted(card.depth, 'layer')}, trained on {card.task}."
+            opener = c.button("Open the loaded model in Explore", c.call(open_loaded))
+            yield c.row(paragraph(about), opener)
     else:
         yield c.row(_picker(state, history) if history else "", load)
     choose = c.load_button(predict_for, "Load the molecules or graphs to predict for")
@@ -206,6 +215,8 @@ def _opened(
 ) -> Open:
     node = None if units.nodes is None else int(units.nodes[unit])
     said = mistakes.statement(units, predicted, unit)
+    if isinstance(saved.card_of(model), ModuleCard):  # whose weights only the server can be given
+        return Open(handovers.EXPLORE, host.workspace.with_graphs(graph, EMPTY), said)
     return handovers.examples(host, [graph], saved.load(model), node, said)
 
 

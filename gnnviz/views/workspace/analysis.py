@@ -134,13 +134,13 @@ class Analysis:
         return marks_of(self.workspace.graphs).tolist() if in_use else []
 
     @property
-    def own(self) -> list[Method]:
+    def modules(self) -> list[Method]:
         """The user's modules. They follow the other models."""
         return [method for method in self.methods if method.kind == "module"]
 
     @property
     def model_count(self) -> int:
-        return len(self.workspace.models) + len(self.own)
+        return len(self.workspace.models) + len(self.modules)
 
     @property
     def inspected(self) -> Result | None:
@@ -183,7 +183,7 @@ def analyse(
     trained: Mapping[str, Trained],
     previous: Analysis | None = None,
     defer: Defer = at_once,
-    own: Sequence[Method] = (),
+    examined: Sequence[Method] = (),
 ) -> Analysis:
     batch, selected = workspace.batch, _selected(workspace)
     settings = (batch.fingerprint, workspace.depth, workspace.seed, workspace.delta, device)
@@ -207,4 +207,4 @@ def analyse(
     )
     models = [network_of(model, experiment, trained) for model in workspace.models]
     tests = map(BESIDE_WL.__getitem__, workspace.tests)
-    return Analysis(workspace, experiment, [WL, *models, *modules_of(workspace, own), *tests])
+    return Analysis(workspace, experiment, [WL, *models, *modules_of(workspace, examined), *tests])

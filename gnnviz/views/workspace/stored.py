@@ -33,7 +33,7 @@ class _Stored(Choices):
     def workspace(self, version: int) -> Workspace:
         a, b = self.graphs
         given = {name: value for name, value in vars(self).items() if name != "fwl"}
-        tests = (*self.tests, *["2-fwl"] * self.fwl)
+        tests = (*self.tests, *(["2-fwl"] if self.fwl else []))
         given.update(graphs=(a.graph(), b.graph()), tests=tests)
         return Workspace(**given) if version >= 3 else _from_version_2(Workspace(**given))
 

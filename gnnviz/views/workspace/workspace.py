@@ -1,6 +1,6 @@
 """The one value that holds everything on the Explore page."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
@@ -77,7 +77,7 @@ class Workspace(Choices):
     def _batch(self, slowly: Runner) -> Batch:
         key = (self.graphs, self.features, self.edge_labels)
         if (batch := self._joined.get(key)) is None:
-            counted_nodes = max(map(len, self.graphs)) * (self.features in STRUCTURAL)
+            counted_nodes = max(map(len, self.graphs)) if self.features in STRUCTURAL else 0
             batch = slowly(placement.cubic(counted_nodes), join, *key)
             self._joined.clear()
             self._joined[key] = batch
@@ -118,8 +118,8 @@ class Workspace(Choices):
 
     @property
     def feature_choice(self) -> str:
-        own = next(filter(None, self.in_use("node")), None)
-        return self.features or (choice_of(own) if own else UNIFORM)
+        attribute = next(filter(None, self.in_use("node")), None)
+        return self.features or (choice_of(attribute) if attribute else UNIFORM)
 
     def in_use(self, owner: str) -> list[str | None]:
         """For each graph, the "node" or "edge" attribute that gives it labels, if any does."""
@@ -141,7 +141,7 @@ class Workspace(Choices):
 
         def place(graph: Graph) -> Graph:
             laid_out: Graph = slowly(
-                placement.cubic(len(graph) * (graph.positions is None)), placed, graph
+                placement.cubic(len(graph) if graph.positions is None else 0), placed, graph
             )
             return laid_out
 
@@ -195,6 +195,13 @@ class Workspace(Choices):
             features=self.features if nodes_fit else None,
             edge_labels=self.edge_labels if edges_fit else None,
         )
+
+    def with_models(
+        self, models: Sequence[ModelSpec | TrainedSpec], inspected: int = 0
+    ) -> "Workspace":
+        """The server's modules keep their columns as far as there is room."""
+        modules = self.modules[: max(limits.MODELS - len(models), 0)]
+        return replace(self, models=tuple(models), modules=modules, inspected=inspected)
 
     def following(self, direction: Direction | None, simple: bool | None) -> "Workspace":
         """With these choices for both graphs. None leaves one as it is."""

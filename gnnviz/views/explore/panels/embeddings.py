@@ -14,10 +14,11 @@ def classes(scene: Scene, vectors: Floats, numbers: Ints, heading: str = "") -> 
     used, first, sizes = np.unique(numbers, return_index=True, return_counts=True)
     shown = vectors[first[:_MOST_CLASSES]]
     labels = [
-        f"{chip(int(number))} {short(scene.names[node], 12)}" + f" +{size - 1}" * bool(size > 1)
+        f"{chip(int(number))} {short(scene.names[node], 12)}"
+        + (f" +{size - 1}" if size > 1 else "")
         for number, node, size in zip(used[:_MOST_CLASSES], first, sizes, strict=False)
     ]
-    part = f" These are the first {len(shown)} of {len(used):,}." * (len(shown) < len(used))
+    part = f" These are the first {len(shown)} of {len(used):,}." if len(shown) < len(used) else ""
     markup = f"<h3>{heading or f'Vectors at layer {scene.round}'}</h3>"
     markup += _strips(labels, shown, f"One row a class.{part}")
     if len(shown) > 1:
@@ -38,7 +39,7 @@ def readout(scene: Scene, vectors: Floats, name: str, gap: float | None, used: b
     if gap:
         caption = f"The largest difference is {gap:.3g}."
         return markup + _strips(["<b>A − B</b>"], vectors[:1] - vectors[1:], caption)
-    return markup + "<p>The two are equal.</p>" * scene.two_graphs
+    return markup + ("<p>The two are equal.</p>" if scene.two_graphs else "")
 
 
 def _strips(labels: list[str], vectors: Floats, caption: str, signed: bool = True) -> str:

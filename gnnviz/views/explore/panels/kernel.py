@@ -14,20 +14,29 @@ def table(scene: Scene, counts: list[Ints]) -> str:
     a, b = scene.present[0], scene.present[-1]
     first, second = "AB"[a], "AB"[b]
     rows = [row(["Round", f"Count in {first} × count in {second}, class by class", "Sum"], "th")]
-    for k, own in enumerate(counts):
-        shared = np.flatnonzero(own[a] * own[b]).tolist()
-        terms = [f"<span>{chip(c)} {own[a, c]}×{own[b, c]}</span>" for c in shared[:_MOST_TERMS]]
-        terms += [f"{len(shared) - _MOST_TERMS} more"] * (len(shared) > _MOST_TERMS)
+    for k, histogram in enumerate(counts):
+        shared = np.flatnonzero(histogram[a] * histogram[b]).tolist()
+        terms = [
+            f"<span>{chip(c)} {histogram[a, c]}×{histogram[b, c]}</span>"
+            for c in shared[:_MOST_TERMS]
+        ]
+        terms += [f"{len(shared) - _MOST_TERMS} more"] if len(shared) > _MOST_TERMS else []
         rows.append(
-            row([str(k), " + ".join(terms) or "no class in common", f"{own[a] @ own[b]:,}"])
+            row(
+                [
+                    str(k),
+                    " + ".join(terms) or "no class in common",
+                    f"{histogram[a] @ histogram[b]:,}",
+                ]
+            )
         )
-    kernel = np.sum([own @ own.T for own in counts], axis=0)
+    kernel = np.sum([histogram @ histogram.T for histogram in counts], axis=0)
     name = f"k({first}, {second}), rounds 0 to {scene.round}"
     rows.append(row(["", name, f"{kernel[a, b]:,}"], kind="total"))
     remark = "The kernel counts pairs of nodes whose rooted subtrees are equal."
     if scene.two_graphs:
         cosine = kernel[0, 1] / np.sqrt(float(kernel[0, 0]) * float(kernel[1, 1]))
-        equal = all(np.array_equal(own[0], own[1]) for own in counts)
+        equal = all(np.array_equal(histogram[0], histogram[1]) for histogram in counts)
         remark += (
             f" With k(A, A) = {kernel[0, 0]:,} and k(B, B) = {kernel[1, 1]:,}, the normalised "
             f"value is <b>{'exactly 1' if equal else f'{min(cosine, 0.9999):.4f}'}</b>. "

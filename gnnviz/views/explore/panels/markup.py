@@ -51,7 +51,7 @@ def markup(analysis: Analysis, name: str, k: int, index: int) -> str:
         return _tests(analysis) + why.module(scene, model.diagnosis, analysis.explained, classes)
     if name == "trees" or (name == "why" and (opaque or not model)):
         subtrees = trees.explain(scene, analysis.explained, chosen=bool(analysis.selected))
-        return (_OPAQUE * opaque + _tests(analysis)) * (name == "why") + subtrees
+        return ((_OPAQUE if opaque else "") + _tests(analysis) if name == "why" else "") + subtrees
     if not method or not model:
         return note("There is no model on this board, so there are no numbers to show.")
     if opaque:

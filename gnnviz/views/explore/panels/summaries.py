@@ -14,15 +14,20 @@ Titled = Sequence[tuple[str, "Summary"]]
 def table(summaries: Titled, nodes: Mapping[str, int]) -> str:
     """The counts, and what becomes of the nodes that were looked up."""
     rows = [row(["Round", *(short(title, 24) for title, _ in summaries)], "th")]
-    for k, counts in enumerate(zip(*(own.counts for _, own in summaries), strict=True)):
+    for k, counts in enumerate(zip(*(summary.counts for _, summary in summaries), strict=True)):
         rows.append(row([str(k), *(f"{count:,}" for count in counts)]))
     for name, node in nodes.items():
-        sizes = (int((own.classes[-1] == own.classes[-1, node]).sum()) for _, own in summaries)
+        sizes = (
+            int((summary.classes[-1] == summary.classes[-1, node]).sum())
+            for _, summary in summaries
+        )
         label = f"Nodes in the last class of {short(name)}"
         rows.append(row([label, *(f"{size:,}" for size in sizes)], kind="total"))
     if len(nodes) == 2:
         u, v = nodes.values()
-        apart = (own.classes[:, u] != own.classes[:, v] for _, own in summaries)
-        first = (f"round {own.argmax()}" if own.any() else "none of these" for own in apart)
+        apart = (summary.classes[:, u] != summary.classes[:, v] for _, summary in summaries)
+        first = (
+            f"round {differ.argmax()}" if differ.any() else "none of these" for differ in apart
+        )
         rows.append(row(["The two first differ in", *first], kind="total"))
     return f'<h3>Classes by round</h3><table class="numbers">{"".join(rows)}</table>'

@@ -57,7 +57,7 @@ def _caption(scene: Scene, nodes: list[int]) -> str:
     if first == 0:
         return "The roots are ringed: these nodes start with different features."
     return (
-        f"The trees first differ {first} level{'s' * (first > 1)} down. "
+        f"The trees first differ {first} level{'s' if first > 1 else ''} down. "
         "Follow the thick lines: a ringed node has no counterpart in the other tree."
     )
 
@@ -108,7 +108,7 @@ def _text(kind: str, x: float, y: float, markup: str) -> str:
 def _vertex(scene: Scene, tree: Subtree, x: float, y: float) -> str:
     number = int(scene.wl_numbers[tree.height][tree.node])
     fill, ink = palette.of_class(number)
-    ring = f'<circle class="ring" r="{_RADIUS + 3.5}"/>' * tree.differs
+    ring = f'<circle class="ring" r="{_RADIUS + 3.5}"/>' if tree.differs else ""
     return (
         f'<g transform="translate({x},{y})"><title>{short(scene.names[tree.node], 60)}</title>'
         f'{ring}<circle r="{_RADIUS}" fill="{fill}"/><text fill="{ink}">{number + 1}</text></g>'

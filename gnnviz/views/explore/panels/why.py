@@ -113,9 +113,9 @@ def conclusion(scene: Scene, trace: Trace, nodes: list[int], title: str, reason:
     """`reason` is why the model fails, where its architecture is to blame."""
     if len(nodes) == 1:
         return '<p class="faint prompt">Select two nodes to compare them.</p>'
-    (own, *_, output), k = trace.stops, scene.round
+    (start, *_, output), k = trace.stops, scene.round
     if not output.tied:
-        cause = "they began this layer different" if not own.tied else "what they gather differs"
+        cause = "they began this layer different" if not start.tied else "what they gather differs"
         text = f"{title} tells these two nodes apart at layer {k}: {cause}."
     else:
         text = f"{title} gives these two nodes the same vector at layer {k}"
@@ -210,7 +210,9 @@ def features(
     """The user's own values, how a network is given them, and how the graphs differ in them."""
     encoding, counts = scene.batch.features, _surplus(scene) if of_graphs else ""
     if encoding.name == UNIFORM:
-        return "<p>Every node starts with the same feature.</p>" * (scene.round == 0) + counts
+        return (
+            "<p>Every node starts with the same feature.</p>" if scene.round == 0 else ""
+        ) + counts
     about = BUILT_IN.get(encoding.name)
     said = [f"The feature is {about or '“' + short(encoding.name, 30) + '”'}."]
     if encoding.name == DISTANCE and marks:
@@ -223,7 +225,7 @@ def features(
     if len({encoding.label(v) for v in nodes}) < len(set(encoding.codes[nodes].tolist())):
         said.append("They differ further on.")
     if terms := scaling.spelled("x<sub>{}</sub>" if len(scaling.divisors) > 1 else "x"):
-        more = ", …" * (len(terms) > _MOST_VALUES)
+        more = ", …" if len(terms) > _MOST_VALUES else ""
         said.append(f"The network gets it scaled, as {', '.join(terms[:_MOST_VALUES])}{more}.")
     return f"<p>{' '.join(said)}</p>{counts}"
 
@@ -241,7 +243,7 @@ def _surplus(scene: Scene) -> str:
         for c in np.flatnonzero(a != b)[:_MOST_VALUES].tolist()
     ]
     head = row(["They differ from the start", "Nodes in A", "in B"], "th")
-    return f'<table class="surplus">{head}{"".join(rows)}</table>' * bool(rows)
+    return f'<table class="surplus">{head}{"".join(rows)}</table>' if rows else ""
 
 
 def mapping(scene: Scene, found: Sameness) -> str:
@@ -256,4 +258,4 @@ def mapping(scene: Scene, found: Sameness) -> str:
 
 def test(title: str, sentences: Sequence[str]) -> str:
     paragraphs = "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences)
-    return f"<h3>What {escape(title)} sees</h3>{paragraphs}" * bool(sentences)
+    return f"<h3>What {escape(title)} sees</h3>{paragraphs}" if sentences else ""

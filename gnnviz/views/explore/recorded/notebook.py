@@ -34,8 +34,10 @@ def bundle(source: Source, verdict: str, link: str | None) -> dict[str, str]:
     hint = f"<p><small>{anchor}, once you have started it with <code>gnnviz</code></small></p>"
     # As base64 the page is safe from whatever rewrites a notebook's HTML, or looks for TeX in it.
     whole, large = base64.b64encode(page.file(source)).decode(), source.workspace.large
+    inside, outside = ("", said) if large else (said, "")
+    script = page.script("views/explore/recorded/cell.js")
     html = (
-        f'<div><div data-gnnviz-page="{whole}">{still}{said * (not large)}</div>{said * large}'
-        f"{hint * bool(link)}<script>{page.script('views/explore/recorded/cell.js')}</script></div>"
+        f'<div><div data-gnnviz-page="{whole}">{still}{inside}</div>{outside}'
+        f"{hint if link else ''}<script>{script}</script></div>"
     )
     return {"text/html": html, "image/png": picture}

@@ -17,8 +17,8 @@ function placesOf(selection, graphs) {
 }
 
 export function recordedResults(text, { selection, graphs }) {
-  const own = text(`results|${nameOf(selection)}`);
-  if (own) return JSON.parse(own);
+  const recorded = text(`results|${nameOf(selection)}`);
+  if (recorded) return JSON.parse(recorded);
   // One node is no question, so the columns say what they do of the graphs.
   return { ...JSON.parse(text("results|")), selection, explained: placesOf(selection, graphs) };
 }
@@ -44,9 +44,9 @@ export class RecordedStore extends WorkspaceStore {
   constructor(data, text) {
     const within = ({ variant }) => (key) => text(variant ? `${variant}#${key}` : key);
     super((_verb, { workspace, panel }) => {
-      const own = within(workspace);
-      const results = recordedResults(own, workspace);
-      return Promise.resolve({ ...results, panel: recordedPanel(own, workspace, panel, results) });
+      const find = within(workspace);
+      const results = recordedResults(find, workspace);
+      return Promise.resolve({ ...results, panel: recordedPanel(find, workspace, panel, results) });
     }, data);
     [this.file, this.within] = [text("file"), within];
   }
@@ -62,15 +62,15 @@ export class RecordedStore extends WorkspaceStore {
 
   vector(column, place) {
     const number = this.results.columns[column].rounds[this.round].numbers[place];
-    const own = this.text(`vector|${column}|${this.round}|${number}`);
-    return Promise.resolve(JSON.parse(own ?? "[]"));
+    const recorded = this.text(`vector|${column}|${this.round}|${number}`);
+    return Promise.resolve(JSON.parse(recorded ?? "[]"));
   }
 
   /** Where the pair was not recorded, the new node is selected alone. */
   toggle(g, node) {
     if (this.excerpt) return this.#refuse("Other neighbourhoods need the gnnviz app.");
     const { selection } = this.state;
-    const chosen = selection.some(([own, other]) => own === g && other === node);
+    const chosen = selection.some(([side, other]) => side === g && other === node);
     const pair = [...selection.slice(-1), [g, node]];
     if (chosen || pair.length < 2 || this.text(`results|${nameOf(pair)}`)) super.toggle(g, node);
     else this.change({ selection: [[g, node]] });

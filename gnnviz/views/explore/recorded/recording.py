@@ -74,7 +74,7 @@ class _Recorder:
         self.source, self.lesson, self.workspace = source, lesson, source.workspace
         self.tabs: Sequence[str] = get_args(Tab)
         if lesson:
-            self.tabs = [lesson["panel"]] * bool(lesson["panel"])
+            self.tabs = [lesson["panel"]] if lesson["panel"] else []
         self.texts = {"hidden": panels.HIDDEN, "elsewhere": _ELSEWHERE, "apart": _APART}
         self.texts["unfilled"] = panels.note("This page leaves out this node's numbers.")
         self.missing: list[str] = []
@@ -90,7 +90,7 @@ class _Recorder:
     @property
     def said(self) -> list[str]:
         missing = f"To keep it small, this page leaves out {listed(self.missing)}."
-        return [missing] * bool(self.missing) + self.remarks
+        return ([missing] if self.missing else []) + self.remarks
 
     def packed(self) -> str:
         data = {
@@ -110,7 +110,7 @@ class _Recorder:
             self.remarks.append(
                 "Its workspace file leaves out the trained weights, for their size."
             )
-        if self.source.own:
+        if self.source.examined:
             self.remarks.append("Its workspace file names your module, and holds none of its code.")
         try:
             file = to_file(replace(self.workspace, depth=self.workspace.depth or None), files)
@@ -147,7 +147,9 @@ class _Recorder:
         """Each button leads to a variant of the board, whose keys begin with its number."""
         texts: dict[str, str] = {}
         buttons = []
-        for title, about, action in offer["buttons"] if pressable and not self.source.own else ():
+        for title, about, action in (
+            offer["buttons"] if pressable and not self.source.examined else ()
+        ):
             changed = actions.apply(_CHANGE.validate_python(action), workspace)
             variant, number = (
                 _Recorder(replace(self.source, workspace=changed), self.lesson),
@@ -167,7 +169,7 @@ class _Recorder:
         opening, plain = self.workspace.selection, self.openings(remedied=True)
 
         def others(selections: Iterable[Selection]) -> list[Selection]:
-            return [own for own in selections if _name(own) != _name(opening)]
+            return [selection for selection in selections if _name(selection) != _name(opening)]
 
         singles = others((node,) for node in self.nodes)
         pairs = others(islice(combinations(self.nodes, 2), _VERDICTS + 2))
@@ -185,7 +187,7 @@ class _Recorder:
             self.paired(pairs, tab)
         others_too = [tab for tab in tabs[1:] if self.singly(singles, tab)]
         if "why" in first:
-            numbers = (own.arithmetic().items() for own in self.layers.values())
+            numbers = (layer.arithmetic().items() for layer in self.layers.values())
             self.note(
                 self.take(dict(chain.from_iterable(numbers))),
                 "the numbers under Why? for other nodes",
@@ -195,7 +197,7 @@ class _Recorder:
             self.paired(pairs, tab)
 
     def note(self, kept: bool, what: str) -> bool:
-        self.missing += [what] * (not kept)
+        self.missing += [what] if not kept else []
         return kept
 
     def singly(self, singles: Sequence[Selection], tab: str) -> bool:
@@ -228,7 +230,7 @@ class _Recorder:
         return list(product(range(models), range(analysis.depth + 1)))
 
     def panels(self, analysis: Analysis, tab: str, markup: Callable[..., str]) -> dict[str, str]:
-        name = _name(analysis.workspace.selection) * (tab in panels.OF_NODES)
+        name = _name(analysis.workspace.selection) if tab in panels.OF_NODES else ""
         return {
             f"{tab}|{model}|{k}|{name}": markup(analysis, tab, k, model)
             for model, k in self.views(tab)

@@ -56,7 +56,7 @@ class Source:
     workspace: Workspace
     device: str = "cpu"
     files: Mapping[str, bytes] = field(default_factory=dict)
-    own: Sequence[Method] = ()
+    examined: Sequence[Method] = ()
     _allowance: _Allowance = field(default_factory=_Allowance, init=False)
 
     @cached_property
@@ -65,7 +65,7 @@ class Source:
 
     @cached_property
     def analysis(self) -> Analysis:
-        return analyse(self.workspace, self.device, self._trained, own=self.own)
+        return analyse(self.workspace, self.device, self._trained, examined=self.examined)
 
     def looking(self, **view: Any) -> "Source":
         """At another round or tab, or with the verdicts hidden, which changes no result."""
@@ -79,7 +79,7 @@ class Source:
         _ = self.analysis.results
         defer = self._allowance if selection else at_once
         workspace = replace(self.workspace, selection=selection)
-        return analyse(workspace, self.device, self._trained, self.analysis, defer, self.own)
+        return analyse(workspace, self.device, self._trained, self.analysis, defer, self.examined)
 
     @cached_property
     def summaries(self) -> list[Summary | str]:
@@ -93,13 +93,13 @@ class Source:
             except InputError as error:
                 return str(error)
 
-        modules = modules_of(w, self.own)
+        modules = modules_of(w, self.examined)
         return list(map(summary, (WL, *w.models, *modules, *map(BESIDE_WL.__getitem__, w.tests))))
 
     @cached_property
     def contents(self) -> columns.Contents:
         if not (workspace := self.workspace).large:
             return columns.contents(self.analysis)
-        centres = [[v for own, v in workspace.selection if own == g] for g in (0, 1)]
+        centres = [[v for side, v in workspace.selection if side == g] for g in (0, 1)]
         drawn = list(map(around, workspace.graphs, centres))
-        return excerpts.contents(workspace, drawn, self.summaries, self.own)
+        return excerpts.contents(workspace, drawn, self.summaries, self.examined)

@@ -166,7 +166,9 @@ export class Board {
 
   #describe() {
     const { results, excerpt } = this.store;
-    while (this.columns.some((column, i) => column.kind !== results.columns[i]?.kind)) {
+    const misfit = ({ kind, isModule }, i) =>
+      kind !== results.columns[i]?.kind || isModule !== Boolean(results.columns[i].output);
+    while (this.columns.some(misfit)) {
       const dropped = this.columns.pop();
       dropped.views.forEach((view) => this.observer.unobserve(view.root));
       dropped.root.remove();

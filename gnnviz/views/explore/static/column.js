@@ -72,7 +72,8 @@ export class Column {
       return { title, root: el("div", { class: "panel" }, head, view.root) };
     });
     const isModel = this.kind === "model";
-    const menu = isModel && !store.data.recorded &&
+    this.isModule = Boolean(this.results.output);
+    const menu = isModel && !this.isModule && !store.data.recorded &&
       presetMenu(store.data.presets, (it) => store.putModel(index - 1, it));
     this.title = menu ? menu.firstChild : term("", "");
     this.head = el(
@@ -101,6 +102,10 @@ export class Column {
   #drop({ detail }) {
     const { store } = this;
     if (detail > 1) return;
+    if (this.isModule) {
+      const place = this.index - 1 - store.answered.models.length;
+      return store.change({ modules: store.answered.modules.toSpliced(place, 1) });
+    }
     if (this.kind === "model") return store.putModel(this.index - 1, null);
     store.change({ tests: store.state.tests.filter((name) => name !== this.results.name) });
   }
@@ -127,15 +132,15 @@ export class Column {
     const speaks = lesson && (this.index === 0 || verdict === "architecture-limit");
     setExplained(this.#detail, (any && (speaks ? sentence : detail)) || "", terms);
     this.panels.forEach((panel, g) => {
-      const { names, edges, title: own, directed } = graphs[g];
+      const { names, edges, title: name, directed } = graphs[g];
       setAttribute(panel.root.querySelector(".actions button"), "aria-pressed", String(directed));
       const size = `${plural(names.length, "node")}, ${
         plural(edges.length, directed ? "arc" : "edge")
       }`;
-      const full = own ? `${own} · ${size}` : size;
+      const full = name ? `${name} · ${size}` : size;
       panel.root.hidden = !names.length && !enlarged && (any || g > 0);
       setAttribute(panel.title, "title", full);
-      setText(panel.title, !names.length ? "empty" : enlarged ? full : this.index ? "" : own);
+      setText(panel.title, !names.length ? "empty" : enlarged ? full : this.index ? "" : name);
       this.views[g].enlarged = enlarged;
       this.views[g].labelled = enlarged || !this.index;
       this.views[g].magnification = this.board.presenter.large ? 1.45 : 1;
@@ -147,7 +152,7 @@ export class Column {
     const { round, data, selection, hidden, excerpt, answered } = this.store;
     const now = this.results.rounds[round];
     const merged = new Set(now?.merged);
-    this.numbers = places.map((own) => own.map((place) => now?.numbers[place]));
+    this.numbers = places.map((ofGraph) => ofGraph.map((place) => now?.numbers[place]));
     this.shownViews.forEach((view, g) => view.colour(this.numbers[g], merged));
     const pictured = !excerpt && now?.numbers.length > 0;
     this.inset.root.classList.toggle("empty", !pictured);
@@ -157,10 +162,11 @@ export class Column {
     const count = plural(now?.count ?? new Set(now?.numbers).size, "class", "classes");
     const subject = selection.length === 2 && !excerpt ? "nodes" : "A, B";
     const apart = { true: `; ${subject} differ`, false: `; ${subject} alike` };
-    const step = this.results.own
-      ? (round ? this.results.own : "Input")
+    const { output } = this.results; // of a user's module, whose layers have names
+    const step = output
+      ? now?.step ?? (round ? output : "Input")
       : `${this.kind === "model" ? "Layer" : "Round"} ${round}`;
-    const classes = now?.numbers.length || !this.results.own ? `: ${count}` : "";
+    const classes = now?.numbers.length || !output ? `: ${count}` : "";
     setText(this.#state, now ? `${step}${classes}${!hidden && apart[now.apart] || ""}` : "");
   }
 

@@ -19,7 +19,10 @@ export class Histograms {
       counts.get(number)[+(place >= inA)] += 1;
     });
     const classes = [...counts].sort(([a], [b]) => a - b).slice(0, MOST_BARS);
-    const [most, two] = [Math.max(...classes.flatMap(([, own]) => own)), inA < now.numbers.length];
+    const [most, two] = [
+      Math.max(...classes.flatMap(([, sizes]) => sizes)),
+      inA < now.numbers.length,
+    ];
     const which = classes.length < counts.size ? `First ${MOST_BARS} classes` : "Class sizes";
     setText(this.#caption, `${which}${two ? ": A up, B down" : ""}`);
     this.#bars.classList.toggle("numbered", classes.length <= MOST_NUMBERED);

@@ -23,7 +23,7 @@ export class More {
 
   constructor(board) {
     const store = this.store = board.store;
-    const { limits, presets, tests } = store.data;
+    const { limits, presets, tests, modules } = store.data;
     const menu = (name, label, title, read = (value) => value) => {
       const onchange = ({ target }) => store.change({ [name]: read(target.value) });
       return labelled(label, this.#menus[name] = el("select", { onchange }), title);
@@ -48,14 +48,16 @@ export class More {
       });
     const dialog = (name, text, title) => leave(text, title, () => board.openDialog(name));
     this.#adder.addEventListener("change", ({ target: { value } }) => {
-      const { models, tests: shown } = store.state;
-      const preset = presets.find(([name]) => name === value);
-      store.change(
-        preset ? { models: [...models, { ...preset[2] }] } : { tests: [...shown, value] },
+      const { state } = store;
+      const [preset, module] = [presets, modules].map((list) =>
+        list.find(([key]) => key === value)
       );
+      if (preset) store.change({ models: [...state.models, { ...preset[2] }] });
+      else if (module) store.change({ modules: [...new Set([...state.modules, module[1]])] });
+      else store.change({ tests: [...state.tests, value] });
       this.#adder.value = "";
     });
-    setOptions(this.#adder, [["", "Choose…"], ...presets, ...tests]);
+    setOptions(this.#adder, [["", "Choose…"], ...modules, ...presets, ...tests]);
     const [min, max] = limits.delta;
     this.root = el(
       "div",
@@ -123,7 +125,7 @@ export class More {
     for (const option of [...this.#adder.options].slice(1)) {
       option.disabled = tests.some(([name]) => name === option.value)
         ? workspace.tests.includes(option.value)
-        : workspace.models.length >= limits.models;
+        : workspace.models.length + workspace.modules.length >= limits.models;
     }
   }
 }

@@ -53,9 +53,9 @@ export class Tools {
 
   choose(tool) {
     this.active = tool;
-    TOOLS.forEach(([own, , hint], i) => {
+    TOOLS.forEach(([name, , hint], i) => {
       this.buttons[i].setAttribute("aria-pressed", own === tool);
-      if (own === tool) this.say(hint);
+      if (name === tool) this.say(hint);
     });
     this.#brush.hidden = tool !== "label";
     this.#weight.hidden = tool !== "weight";
@@ -76,8 +76,8 @@ export class Tools {
     const used = ["node", "edge"].flatMap((owner) =>
       graphs.flatMap((graph) => columnOf(graph, owner, results.attributes[owner].paint) ?? [])
     );
-    const own = used.filter((v) => v !== null && !Array.isArray(v) && !PLAIN_LABELS.includes(v));
-    const labels = [...[...new Set(own)].sort().slice(0, MOST_LABELS), ...PLAIN_LABELS, null];
+    const given = used.filter((v) => v !== null && !Array.isArray(v) && !PLAIN_LABELS.includes(v));
+    const labels = [...[...new Set(given)].sort().slice(0, MOST_LABELS), ...PLAIN_LABELS, null];
     if (JSON.stringify(labels) === JSON.stringify(this.#labels)) return;
     const chosen = this.brush;
     this.#labels = labels;

@@ -31,9 +31,9 @@ export function explainTerms(root) {
     bubble.textContent = found.dataset.explanation;
     root.append(bubble);
     bubble.showPopover();
-    const [at, own] = [found.getBoundingClientRect(), bubble.getBoundingClientRect()];
-    bubble.style.left = `${Math.max(4, Math.min(at.left, innerWidth - own.width - 4))}px`;
-    bubble.style.top = `${at.top > own.height + 70 ? at.top - own.height - 6 : at.bottom + 6}px`;
+    const [at, size] = [found.getBoundingClientRect(), bubble.getBoundingClientRect()];
+    bubble.style.left = `${Math.max(4, Math.min(at.left, innerWidth - size.width - 4))}px`;
+    bubble.style.top = `${at.top > size.height + 70 ? at.top - size.height - 6 : at.bottom + 6}px`;
   };
   for (const type of ["pointerover", "pointerleave", "focusin", "focusout", "keydown"]) {
     root.addEventListener(type, follow);
