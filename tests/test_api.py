@@ -6,6 +6,7 @@ import json
 import socket
 import subprocess
 import sys
+from importlib import import_module
 
 import networkx as nx
 import numpy as np
@@ -21,8 +22,8 @@ from gnnviz.formats import FORMATS
 
 
 def test_docstring_examples():
-    for module in (api.refining, api.comparing, api.counting):
-        failed, attempted = doctest.testmod(module)
+    for name in ("wl", "compare", "census"):
+        failed, attempted = doctest.testmod(import_module(f"gnnviz.api.{name}"))
         assert (failed, attempted > 0) == (0, True)
     assert api.__all__ == gnnviz.__all__
 

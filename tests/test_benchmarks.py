@@ -11,6 +11,7 @@ from benchmarks.common import PLAIN, TINY, parts
 from tests.support.app import ROOT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PLAIN)
 def test_at_a_tiny_size(name, data, monkeypatch, capsys):
     if name == "large" and os.name == "nt":

@@ -1,5 +1,6 @@
 """Over-smoothing, influence and float32, against closed forms and torch's own Jacobian."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -94,7 +95,7 @@ def test_every_figure_draws(graph, panel):
     assert depth.cards(found, state.layer).count('class="model"') == 2
     caption = depth.curves(found, state.layer)[1]
     said = depth.cards(found, state.layer) + caption + depth.answer(found, state.layer)
-    assert "nan" not in said
+    assert not re.search(r"\bnan\b", said)
 
 
 def test_gcn_smooths_the_karate_club_away_and_the_answer_says_so():

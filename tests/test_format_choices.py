@@ -11,7 +11,9 @@ from openpyxl import Workbook
 import gnnviz
 from gnnviz import InputError, limits
 from gnnviz.cli import main
-from gnnviz.formats import AmbiguousError, Opening, Reading
+from gnnviz.formats import AmbiguousError
+from gnnviz.formats.data_sets import DataSet
+from gnnviz.jobs.cancellation import never
 from gnnviz.views.load import previews
 from gnnviz.views.load.attempts import attempt
 from tests.support.reading import edges, notes, pairs, read, read_all, short
@@ -318,11 +320,12 @@ def test_a_workbook_past_the_limit(monkeypatch):
 
 
 def test_a_preview_has_the_guesses_even_where_reading_fails():
-    done = attempt(Opening(Reading()), PAYMENTS.encode(), "Paid")
+    done = attempt(DataSet("Paid", PAYMENTS.encode()), None, never)
     found = done.table.found
     assert (found.separator, found.header, found.ends) == (",", 1, ("payer", "payee"))
-    assert edges(attempt(Opening(found), PAYMENTS.encode(), "Paid").outcome.first) == PAID
-    failed = attempt(Opening(Reading()), b"k;to;from;<b>source</b>\n<i>;b;c\nd", "Bad")
+    again = attempt(DataSet("Paid", PAYMENTS.encode(), found), None, never)
+    assert edges(again.outcome.first) == PAID
+    failed = attempt(DataSet("Bad", b"k;to;from;<b>source</b>\n<i>;b;c\nd"), None, never)
     assert "Line 3 lacks" in str(failed.outcome)
     markup = previews.table(failed.table)
     assert ("&lt;i&gt;" in markup, "<i>" in markup, "<b>source" in markup) == (True, False, False)
@@ -330,6 +333,6 @@ def test_a_preview_has_the_guesses_even_where_reading_fails():
 
 def test_a_preview_stops_early_and_molecules_start_from_their_chemistry():
     table = "\n".join(["smiles,y", *(f"{'C' * n},{n}" for n in range(1, 9))]).encode()
-    part, whole = (attempt(Opening(Reading(), most=n), table, "").outcome for n in (3, 8))
+    part, whole = (attempt(DataSet("", table), n, never).outcome for n in (3, 8))
     assert [(o.collection.count, o.whole) for o in (part, whole)] == [(3, False), (8, True)]
     assert (whole.first.features, read(table).features) == ("chemistry", "chemistry")

@@ -126,7 +126,7 @@ def test_names_stay_text(tmp_path):
     nx.set_node_attributes(graph, NASTY[0], NASTY[0])
     graph.name = NASTY[0]
     _, text, data, texts = exported(tmp_path, graph, features=NASTY[0])
-    assert data["workspace"]["graphs"][0]["names"] == list(NASTY)
+    assert data["state"]["graphs"][0]["names"] == list(NASTY)
     assert (text.count("</script"), text.count("<img"), text.count("<!--")) == (1, 0, 0)
     markup = "".join(own for key, own in texts.items() if not key.startswith(("results", "file")))
     assert not re.search("<img|</scr|<!--0 cell-", markup)
@@ -136,7 +136,7 @@ def test_a_hidden_answer_is_in_no_picture_or_title(tmp_path):
     for hidden in (False, True):
         _, text, data, _ = exported(tmp_path, "p4", "claw", hidden=hidden)
         assert ("told apart in" in text.split("<script>")[0]) is not hidden
-        assert (data["workspace"]["hidden"], data["workspace"]["round"]) == (hidden, 1 - hidden)
+        assert (data["state"]["hidden"], data["state"]["round"]) == (hidden, 1 - hidden)
 
 
 def test_the_command_writes_each_format_by_its_suffix(tmp_path, capsys):
@@ -155,7 +155,7 @@ def test_the_command_writes_each_format_by_its_suffix(tmp_path, capsys):
 def test_a_workspace_file_is_exported_as_it_is_with_its_trained_model(tmp_path):
     file = ROOT / "tests/released/workspace-1.gnnviz.json"
     _, _, data, texts = exported(tmp_path, file)
-    assert (data["workspace"]["selection"], data["workspace"]["hidden"]) == ([[0, 1]], True)
+    assert (data["state"]["selection"], data["state"]["hidden"]) == ([[0, 1]], True)
     assert all(column["rounds"] for column in json.loads(texts["results|A1"])["columns"])
     assert texts["file"].encode() == to_file(*from_file(file.read_bytes()))
 

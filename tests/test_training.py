@@ -21,6 +21,7 @@ from gnnviz.studies.training.runner import Runner
 from gnnviz.studies.training.splits import split
 from gnnviz.studies.training.task import from_collection
 from tests.support.graphs import tu_zip
+from tests.support.marks import slow_but_for
 from tests.support.training import pair, plan_of, train
 
 
@@ -28,6 +29,7 @@ def curve(history, model=0, part="train"):
     return [epoch.scores[model][part].value for epoch in history.epochs]
 
 
+@pytest.mark.slow
 def test_in_the_default_race_only_the_sum_learns():
     history = train("hubs", *LINE_UPS[TASKS["hubs"].line_up])
     assert summary.of_model(history, 0)["test"].mean >= 0.8
@@ -47,7 +49,7 @@ def test_on_skip_links_every_model_stays_at_a_tenth():
 
 
 @pytest.mark.parametrize("norm", [False, True])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", slow_but_for(range(3), 0))
 def test_no_model_learns_rounding_noise(norm, seed):
     models = ("gin", "gin-injective", "pna", "mean-mlp")
     history = train(pair("decalin", "bicyclopentyl"), *models, epochs=40, norm=norm, seed=seed)

@@ -8,6 +8,7 @@ from benchmarks.common import IN_A_BROWSER, PLAIN, TINY, parts
 from tests.support.app import ROOT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", IN_A_BROWSER)
 def test_at_a_tiny_size(name, data, server, browser, monkeypatch, capsys):
     monkeypatch.setenv(TINY, "1")

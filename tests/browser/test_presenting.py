@@ -66,7 +66,8 @@ def test_full_screen_examples_and_the_focus_while_presenting(visit):
     expect(app.board).to_have_class(re.compile("presenting"))
     keys.press("f")
     page.wait_for_function("document.fullscreenElement")
-    assert page.evaluate("document.elementFromPoint(960, 540).shadowRoot?.querySelector('.board')")
+    on_top = "document.elementFromPoint(960, 540).shadowRoot?.querySelector('.board')"
+    page.wait_for_function(on_top)  # the board rises again at the event that follows
     keys.press("v")
     for example in ("path-vs-star", "why-epsilon"):
         app.example(example)

@@ -14,6 +14,7 @@ from gnnviz.views.present.sequence import Sequence, Slide
 from tests.support.pages import EVERY_ELEMENT, press, settle
 
 SCREENS = [{"width": 1920, "height": 1080}, {"width": 1280, "height": 720}]
+SMALLEST = 0.5  # anything fits if it is shrunk enough, but below this scale nobody can read it
 OUT_OF_SIGHT = f"""async (talk) => {{
   {EVERY_ELEMENT}
   for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); // layout, observers, layout
@@ -21,13 +22,19 @@ OUT_OF_SIGHT = f"""async (talk) => {{
     const {{ left, top, right, bottom, width }} = element.getBoundingClientRect();
     return width > 1 && Math.max(-left, -top, right - innerWidth, bottom - innerHeight) > 1;
   }};
+  // A box that holds a scaled one keeps its unscaled size, but shows nothing itself.
+  const hasInk = (element) => element.matches("svg, table, input, select, button, .gauge") ||
+    [...element.childNodes].some((node) => node.data?.trim());
   const scrolls = (box) => /auto|scroll/.test(getComputedStyle(box).overflow) &&
     Math.max(box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth) > 2;
+  const shrunk = within(talk).filter((box) => box.matches("[data-fit]"))
+    .map((box) => Number(box.style.scale)).filter((scale) => scale < {SMALLEST});
   return within(talk)
     .filter((element) => !element.ownerSVGElement)
     .filter((element) => element.checkVisibility({{ visibilityProperty: true }}))
-    .filter((element) => outside(element) || scrolls(element))
-    .map((element) => `${{element.localName}}.${{element.classList}}`).slice(0, 4);
+    .filter((element) => (hasInk(element) && outside(element)) || scrolls(element))
+    .map((element) => `${{element.localName}}.${{element.classList}}`).slice(0, 4)
+    .concat(shrunk.map((scale) => `shrunk to ${{scale.toFixed(2)}}`));
 }}"""
 
 

@@ -6,6 +6,8 @@ import networkx as nx
 import pytest
 
 import gnnviz
+from gnnviz.models.architectures import presets
+from gnnviz.models.architectures.stored import briefly
 from gnnviz.pages import VIEWS
 from gnnviz.views.shell.host import Server
 from gnnviz.views.workspace import to_link
@@ -145,7 +147,7 @@ def test_molecules_start_from_their_chemistry_and_go_by_their_names_or_smiles(ta
     tab.paste("C/C=C\\CO")
     tab.press("Load as B")
     assert [graph.title for graph in tab.workspace.graphs] == ["trans", "C/C=C\\CO"]
-    tab.change_board(models=[{"family": family} for family in ("gin", "pna", "gcn")])
+    tab.change_board(models=list(map(briefly, presets("gin", "pna", "gcn"))))
     assert tab.verdicts == ["separated", "separated", "separated", "architecture-limit"]
     assert "ignores the bond labels" in tab.board["columns"][-1]["sentence"]
 
