@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import {
+  besideEdge,
   curves,
   hit,
   pathOf,
@@ -70,4 +71,10 @@ Deno.test("parallel edges, and arcs both ways, each have a curve that can be hit
 Deno.test("a loop lies on the side of its node that has no edges", () => {
   const [, loop] = curves([[0, 1], [1, 1]], [[0, 0], [100, 0]], RADIUS);
   assert.ok(pointAt(loop, 0.5)[0] > 100 + 2 * RADIUS);
+});
+
+Deno.test("a label stands clear of its edge, whichever way that runs", () => {
+  assert.deepEqual(besideEdge([[0, 0], [100, 0]], 20, 3), [50, -10]);
+  assert.deepEqual(besideEdge([[100, 0], [0, 0]], 20, 3), [50, -10]);
+  assert.deepEqual(besideEdge([[0, 0], [0, 100]], 20, 3), [24, 50]);
 });

@@ -54,7 +54,7 @@ export class Tools {
   choose(tool) {
     this.active = tool;
     TOOLS.forEach(([name, , hint], i) => {
-      this.buttons[i].setAttribute("aria-pressed", own === tool);
+      this.buttons[i].setAttribute("aria-pressed", name === tool);
       if (name === tool) this.say(hint);
     });
     this.#brush.hidden = tool !== "label";

@@ -1,0 +1,38 @@
+"""What a user must be able to read and reach, on a small laptop and on a phone."""
+
+from playwright.sync_api import expect
+
+from tests.support.explore import Explore
+
+OVERFLOWING = """(panel) => [panel, ...panel.querySelectorAll("math, table")].filter((part) =>
+  part.scrollWidth > part.clientWidth + 1 ||
+  part.getBoundingClientRect().right > panel.getBoundingClientRect().right + 1
+).map((part) => part.textContent.slice(0, 40))"""
+
+
+def test_why_fits_a_small_laptop_and_shows_where_two_strips_differ(visit):
+    app = visit(width=1280, height=800)
+    side = app.page.locator(".side")
+    side.get_by_role("button", name="PNA").click()
+    side.get_by_text("The numbers").click()
+    expect(side.locator(".working .scaled")).to_have_count(8)
+    assert side.get_by_role("tabpanel").evaluate(OVERFLOWING) == []
+    expect(side.locator(".why tr:has-text('≠')")).to_have_count(2)
+    expect(side.locator(".why tr:has-text('≠') .strip.gap")).to_have_count(4)
+    expect(side.locator(".why .strip.gap")).to_have_count(4)
+
+
+def test_a_challenge_on_a_phone(server, new_page):
+    page = new_page(390, 844, has_touch=True, is_mobile=True)
+    app = Explore(page, f"{server.url}/lessons?lesson=wl&step=4")
+    node = app.nodes(0).first
+    expect(node).to_be_visible()
+    assert node.bounding_box()["width"] >= 28
+    assert app.view(0).evaluate("(view) => getComputedStyle(view).touchAction") == "pan-y"
+
+    app.connect(0, 0, 5)  # WL tells them apart at once, which is too soon
+    app.press("Check my answer")
+    expect(page.locator(".feedback")).to_contain_text("Not yet")
+    expect(page.locator(".feedback")).to_be_in_viewport(ratio=1)
+    expect(app.badges.first).to_have_attribute("data-verdict", "separated")
+    expect(app.badges.first).to_have_css("border-color", "rgb(139, 146, 155)")
