@@ -198,6 +198,7 @@ export class Board {
     const scrolled = document.querySelector("[data-testid=stMain]")?.scrollTop ?? scrollY;
     const top = this.root.getBoundingClientRect().top + scrolled;
     this.root.style.setProperty("--height", `${Math.round(innerHeight - top - BOTTOM)}px`);
+    this.panel.fit();
   }
 
   /** An enlarged view holds still under the pen. The small ones keep their whole graph in view. */

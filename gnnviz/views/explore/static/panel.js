@@ -4,6 +4,7 @@ import { button, el, resize, setAttribute, setText } from "../../shell/static/do
 
 const TABS = { why: "Why?", trees: "Subtrees", embeddings: "Embeddings", kernel: "Kernel" };
 const OF_A_MODEL = ["why", "embeddings", "working"];
+const SMALLEST = 0.5; // of its usual size
 
 export class Panel {
   #tabs = el("div", { class: "tabs", role: "tablist" });
@@ -53,5 +54,17 @@ export class Panel {
     for (const details of this.#content.querySelectorAll("details")) {
       details.open = this.#opened.has(details.firstChild.textContent);
     }
+    this.fit();
+  }
+
+  /** On a slide, nobody scrolls. */
+  fit() {
+    if (this.store.data.place !== "slide") return;
+    const content = this.#content;
+    const scrolls = () =>
+      content.scrollHeight > content.clientHeight + 1 ||
+      content.scrollWidth > content.clientWidth + 1;
+    content.style.zoom = 1;
+    while (scrolls() && content.style.zoom > SMALLEST) content.style.zoom *= 0.95;
   }
 }
