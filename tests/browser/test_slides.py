@@ -24,7 +24,7 @@ OUT_OF_SIGHT = f"""async (talk) => {{
   }};
   // A box that holds a scaled one keeps its unscaled size, but shows nothing itself.
   const hasInk = (element) => element.matches("svg, table, input, select, button, .gauge") ||
-    [...element.childNodes].some((node) => node.data?.trim());
+    [...element.childNodes].some((node) => node.nodeValue?.trim());
   const scrolls = (box) => /auto|scroll/.test(getComputedStyle(box).overflow) &&
     Math.max(box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth) > 2;
   const shrunk = within(talk).filter((box) => box.matches("[data-fit]"))
