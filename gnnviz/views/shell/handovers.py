@@ -46,7 +46,7 @@ def pair(
     specs = tuple(dict.fromkeys(method.spec for method in methods if method.spec))
     tests = tuple(name for name, test in BESIDE_WL.items() if test in methods)
     loaded = replace(host.workspace, models=()).with_graphs(*graphs)
-    names = tuple(method.name for method in methods if isinstance(method, ServedModule))
+    names = tuple(dict.fromkeys(m.name for m in methods if isinstance(m, ServedModule)))
     loaded = replace(loaded, modules=names).with_models(specs[: limits.MODELS - len(names)])
     shown: dict[str, Any] = {
         "tests": tests,
