@@ -37,7 +37,8 @@ export function fitToScreen(root) {
     const scrolls = (part) => part.scrollWidth > part.clientWidth + 1;
     const fitsAt = (scale) => {
       Object.assign(box.style, { width: `${100 / scale}%`, scale });
-      return box.offsetHeight * scale <= room && ![...box.querySelectorAll(".pane")].some(scrolls);
+      const parts = [...box.querySelectorAll(".pane, .tex")];
+      return box.offsetHeight * scale <= room && !parts.some(scrolls);
     };
     let scale = Math.max(1.1 * innerWidth / LAPTOP, 1);
     while (!fitsAt(scale) && innerWidth >= 900 && scale > SMALLEST) scale *= 0.95;
