@@ -17,6 +17,7 @@ def server(mirror, tmp_path_factory):
         shutil.copytree(f"{data}/tu", folder, dirs_exist_ok=True)
     env = {"GNNVIZ_TU_URL": mirror, "PYG_HOME": str(tmp_path_factory.mktemp("pyg"))}
     with Server("--data", folder, env=env) as running:
+        running.wait_until_loaded()
         yield running
         assert "Traceback" not in running.log
 

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
@@ -64,6 +65,12 @@ class Server:
                 return b" 200 " in connection.recv(100)
         except OSError:
             return False
+
+    def wait_until_loaded(self):
+        """It listens before torch is loaded, and holds the requests of views until then."""
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
+            connection.request("POST", f"{self.base}/_view/wait")
+            connection.getresponse().read()
 
     @contextmanager
     def stalled(self):
