@@ -16,7 +16,7 @@ from torch_geometric.data import Data
 from torch_geometric.utils import from_networkx
 
 import gnnviz
-from gnnviz import InputError, ModelSpec, api
+from gnnviz import InputError, ModelSpec
 from gnnviz.cli import main
 from gnnviz.formats import FORMATS
 
@@ -25,7 +25,7 @@ def test_docstring_examples():
     for name in ("wl", "compare", "census"):
         failed, attempted = doctest.testmod(import_module(f"gnnviz.api.{name}"))
         assert (failed, attempted > 0) == (0, True)
-    assert api.__all__ == gnnviz.__all__
+    assert import_module("gnnviz.api.public").__all__ == gnnviz.__all__
 
 
 def test_pyg_data_uses_x_and_edge_attr():

@@ -80,7 +80,7 @@ def test_links():
         assert getattr(state, field) == value
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_every_released_link_opens_its_page(version):
     for url in (RELEASED / f"links-{version}.txt").read_text().split():
         tab = Tab(url)
@@ -132,9 +132,32 @@ def test_version_2_of_a_saved_model(tmp_path):
     assert found == pytest.approx((306.5928162443096, 306.9273794285437), abs=1e-6)
 
 
-def test_a_lesson_file():
-    lesson = read((RELEASED / "lesson-1.toml").read_text("utf-8"))
-    assert [claims.faults(step) for step in lesson.steps] == [[]] * 5
+def test_version_3_of_links_and_workspace_files():
+    file = (RELEASED / "workspace-3.gnnviz.json").read_bytes()
+    for workspace in (from_link(link("/", 3)["w"][0]), from_file(file)[0]):
+        a = workspace.graphs[0]
+        assert (a.directed, a.direction, a.loops, a.parallel_edges) == (True, "both", 1, 1)
+        assert (workspace.edge_labels, workspace.modules) == ("weight", ("Net",))
+        results = analyse(workspace, "cpu", {}).results[1:3]
+        sums = [result.embeddings(1).sum() for result in results]
+        assert sums == pytest.approx([0.14693278737187598, 60.2326549647626], rel=1e-9)
+    line_up = links.unpack(link("/aggregators", 3)["s"][0], VERSION, AggregatorsState).line_up
+    assert line_up == ("sum", "softmax(x, t=3)", "range = max(x) - min(x)")
+    race = links.unpack(link("/train", 3)["s"][0], VERSION, TrainState)
+    assert [model.title for model in race.models] == ["Net", "Aggregator: median"]
+
+
+def test_version_3_of_a_saved_model(tmp_path):
+    (file := tmp_path / "new.smi").write_text("CCO\nCCCCC\n")
+    found = gnnviz.predict(RELEASED / "regressor-3.safetensors", file)
+    assert found.predictions == pytest.approx((24.10690497439877, 19.867013375384637), abs=1e-4)
+    assert found.similarity == pytest.approx((0.51031036308, 0.586301969978))
+
+
+@pytest.mark.parametrize(("version", "steps"), [(1, 5), (2, 3)])
+def test_a_lesson_file(version, steps):
+    lesson = read((RELEASED / f"lesson-{version}.toml").read_text("utf-8"))
+    assert [claims.faults(step) for step in lesson.steps] == [[]] * steps
 
 
 def test_a_learners_progress_still_names_steps_of_the_course():
@@ -146,15 +169,15 @@ def test_a_learners_progress_still_names_steps_of_the_course():
 
 def surface(capsys):
     """Every public name, as a line."""
-    names = {f"route /{page.stem}" for page in (ROOT / "pages").glob("*.py")}
+    names = {f"route /{page}" for page in ("explore", *PAGES)}
     names |= {f"lesson {name}" for name in catalogue(None)}
     for name in gnnviz.__all__:
-        own, parts = getattr(gnnviz, name), []
-        if inspect.isfunction(own):
-            parts = inspect.signature(own).parameters
-        elif is_dataclass(own):
-            parts = [field.name for field in fields(own)]
-            parts += [part for part in ("link", "confused") if hasattr(own, part)]
+        public, parts = getattr(gnnviz, name), []
+        if inspect.isfunction(public):
+            parts = inspect.signature(public).parameters
+        elif is_dataclass(public):
+            parts = [field.name for field in fields(public)]
+            parts += [part for part in ("link", "confused") if hasattr(public, part)]
         names |= {f"python {name}", *(f"python {name} {p}" for p in parts if p[0] != "_")}
     for words in (*WRITING, *COMMANDS):
         command = words.split()[0]
