@@ -3,12 +3,11 @@
 import time
 from statistics import median
 
-from gnnviz.views.workspace.pages import AggregatorsState
-
 from benchmarks.common import size
 from gnnviz.models.aggregation import search, typed
 from gnnviz.models.aggregation.aggregators import AGGREGATORS
 from gnnviz.models.aggregation.scalers import SCALERS
+from gnnviz.views.aggregators.state import AggregatorsState
 
 
 def timed(name, aggregators, scalers, values, most, repeats):

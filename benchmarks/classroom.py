@@ -1,6 +1,5 @@
-"""A class on one machine: websocket visitors and one real browser, on loopback."""
+"""A class on one machine: visitors without a browser and one with, on loopback."""
 
-import asyncio
 import random
 import re
 import tempfile
@@ -11,49 +10,51 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
-import psutil
-from gnnviz.views.workspace.pages import VERSION, TrainState
 from playwright.sync_api import expect
 
-from benchmarks.browsing import TIMER, WINDOW, measure, two_graphs, workers
+from benchmarks.browsing import TIMER, WINDOW, measure, together, two_graphs, warm_server, workers
 from benchmarks.client import visit
 from benchmarks.common import random_edges, reference, report, size, timed
-from gnnviz import links
 from gnnviz.formats import read_path
 from gnnviz.gallery import DEFAULT
+from gnnviz.views.train.state import TrainState
 from gnnviz.views.workspace import from_example, to_link
 from tests.support.explore import Explore
 from tests.support.pages import ENDLESS
 
-PERIOD = size(3.0, 0.1)  # seconds between one visitor's edits
 QUERY = two_graphs(30)
 
 
-async def student(port, number, timings, go_on):
+def period():
+    """The seconds between one visitor's edits."""
+    return size(3.0, 0.1)
+
+
+def default_race(**changes):
+    """The query of its link."""
+    return urlencode(TrainState(settings=replace(TrainState().settings, **changes)).query())
+
+
+def student(port, number, timings, done):
     """Each has its own pace, around the period, so that edits collide as a real class's do."""
     rng = random.Random(number)
-    await asyncio.sleep(rng.uniform(0, 2 * PERIOD))
-    async with visit(port, query=QUERY) as client:
-        await asyncio.sleep(rng.uniform(0, PERIOD))
-        while go_on():
-            timings.append(1000 * (seconds := await client.edit(rng)))
-            await asyncio.sleep(rng.uniform(0.8, 1.2) * PERIOD - seconds)
+    time.sleep(rng.uniform(0, 2 * period()))
+    with visit(port, query=QUERY) as client:
+        pause = rng.uniform(0, period())
+        while not done.wait(pause):
+            timings.append(1000 * (seconds := client.edit(rng)))
+            pause = rng.uniform(0.8, 1.2) * period() - seconds
 
 
-async def trainer(port, seed, go_on):
-    """The default race, made too long to end, and watched."""
-    state = TrainState(settings=replace(TrainState().settings, epochs=ENDLESS, seed=seed))
-    query = f"s={links.pack(VERSION, state.model_dump(mode='json'))}"
-    async with visit(port, "train", query) as client:
-        await client.until(lambda: "Start" in client.buttons)
-        await client.rerun(pressed="Start")
-        await client.until(lambda: client.status.startswith("Training"))
-        while go_on():
-            await asyncio.sleep(0.5)
-        await client.rerun(pressed="Pause")
-        await client.until(lambda: client.status.startswith("Paused"))
+def trainer(port, seed, done):
+    """The default race, made too long to end, and watched. Returns where it got to."""
+    with visit(port, "train", default_race(epochs=ENDLESS, seed=seed)) as client:
+        client.act("command", "start")
+        client.follow(done.is_set)
+        client.act("command", "pause")
         return client.status
 
 
@@ -62,28 +63,21 @@ def crowd(server, students, trainers=0):
     """Yields the students' timings, which count from the moment that all have arrived."""
     timings, done = [], threading.Event()
     students, trainers = size((students, trainers), (2, min(trainers, 1)))
-
-    async def everyone():
-        def go_on():
-            return not done.is_set()
-
-        return await asyncio.gather(
-            *(trainer(server.port, seed, go_on) for seed in range(trainers)),
-            *(student(server.port, number, timings, go_on) for number in range(students)),
-        )
-
-    with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(asyncio.run, everyone())
+    with ThreadPoolExecutor(students + trainers) as threads:
+        racing = [threads.submit(trainer, server.port, seed, done) for seed in range(trainers)]
+        editing = [threads.submit(student, server.port, k, timings, done) for k in range(students)]
         try:
-            time.sleep(4 * PERIOD)
+            time.sleep(4 * period())
             timings.clear()
             yield timings
-            while not timings and not running.done():
+            while not timings and not editing[0].done():
                 time.sleep(0.05)
         finally:
             done.set()
-        for status in running.result()[:trainers]:
-            print(f"  A race: {status}")
+    for visitor in editing:
+        visitor.result()
+    for visitor in racing:
+        print(f"  A race: {visitor.result()}")
 
 
 def thirty(server, chromium):
@@ -92,9 +86,9 @@ def thirty(server, chromium):
     app.press("Draw")
     before = app.linked().graphs[0].edges.tolist()
     drags = [partial(app.connect, 0, 0, v) for v in range(1, 30) if [0, v] not in before]
-    drags = drags[: size(None, 1)]
+    drags = drags[: size(10, 1)]
     with crowd(server, 30, trainers=4) as timings:
-        seen = measure(app, drags, 1000 * PERIOD)
+        seen = measure(app.page, drags, 1000 * period())
     assert len(app.linked().graphs[0].edges) == len(before) + len(drags), "An edit was lost."
     report("30 visitors and four trainings", timings)
     report("  the real browser beside them, until every column is redrawn", seen)
@@ -102,55 +96,62 @@ def thirty(server, chromium):
 
 
 def hundred(server, _):
-    for students, trainers in ((100, 0), (100, 4)):
-        with crowd(server, students, trainers) as timings:
-            time.sleep(10 * PERIOD)
-        report(f"{students} visitors" + f" and {trainers} trainings" * bool(trainers), timings)
+    with crowd(server, 100) as timings:
+        time.sleep(10 * period())
+    report("100 visitors", timings)
+
+
+def hundred_with_races(server, _):
+    with crowd(server, 100, trainers=4) as timings:
+        time.sleep(10 * period())
+    report("100 visitors and four races", timings)
 
 
 def arrival(server, _):
-    """Thirty open Explore at the same moment."""
-
-    async def arrive():
+    def arrive(_):
         start = time.perf_counter()
-        async with visit(server.port):
+        with visit(server.port):
             return 1000 * (time.perf_counter() - start)
 
-    async def everyone():
-        return await asyncio.gather(*(arrive() for _ in range(size(30, 2))))
+    report("30 visitors opening Explore at once", together(arrive, range(size(30, 2))))
 
-    with ThreadPoolExecutor(1) as thread:
-        report(
-            "30 visitors opening Explore at once", thread.submit(asyncio.run, everyone()).result()
-        )
+
+def lessons(*_):
+    """On a server that nobody has visited, until each has the first step and its figure."""
+
+    def arrive(port):
+        start = time.perf_counter()
+        with visit(port, "lessons") as client:
+            client.state["lesson"] = re.search(r'data-lesson="([^"]+)', client.markup)[1]
+            client.refresh()
+            assert list(client.load_figures())
+            return time.perf_counter() - start
+
+    with warm_server() as fresh:
+        seconds = together(arrive, [fresh.port] * size(30, 2))
+    median, last = np.median(seconds), max(seconds)
+    print(f"30 visitors opening Lessons on a fresh server: median {median:.1f} s, all {last:.1f} s")
 
 
 def races(server, _):
     """Thirty have Train open, and press Start at the same moment."""
+    count = size(30, 2)
+    everyone = threading.Barrier(count, timeout=300)
 
-    async def racer(seed, ready, done):
-        state = TrainState(settings=replace(TrainState().settings, seed=seed))
-        query = f"s={links.pack(VERSION, state.model_dump(mode='json'))}"
-        async with visit(server.port, "train", query) as client:
-            await client.until(lambda: client.status.startswith("Ready to start, on"), 120)
-            await ready.wait()
+    def racer(seed):
+        with visit(server.port, "train", default_race(seed=seed)) as client:
+            client.follow(lambda: client.status.startswith("Ready to start, on"))
+            everyone.wait()
             start = time.perf_counter()
-            await client.rerun(pressed="Start")
-            await client.until(lambda: client.points > 1, 120)
+            client.act("command", "start")
+            client.follow(lambda: client.progress > 0)
             seconds = time.perf_counter() - start
-            await done.wait()
-            await client.rerun(pressed="Pause")
-            await client.until(lambda: client.status.startswith(("Paused", "Finished")))
+            everyone.wait()
+            client.act("command", "pause")
             return seconds
 
-    async def everyone(seeds):
-        ready, done = asyncio.Barrier(len(seeds)), asyncio.Barrier(len(seeds))
-        return await asyncio.gather(*(racer(seed, ready, done) for seed in seeds))
-
-    count = size(30, 2)
     for name, seeds in (("the same race", [0] * count), ("different races", range(1, count + 1))):
-        with ThreadPoolExecutor(1) as thread:
-            seconds = thread.submit(asyncio.run, everyone(seeds)).result()
+        seconds = together(racer, seeds)
         median, last = np.median(seconds), max(seconds)
         print(f"{count} visitors on {name}: first point after {median:.1f} s, all by {last:.1f} s")
 
@@ -210,7 +211,7 @@ def recovery(server, chromium):
     def edit():
         lost.wait_for(state="detached")
         app.connect(0, 1, 4)
-        return app.linked(lambda own: len(own.graphs[0].edges) == 8)
+        return app.linked(lambda workspace: len(workspace.graphs[0].edges) == 8)
 
     seconds, after = timed(edit)
     assert all(edge in after.graphs[0].edges.tolist() for edge in edges.tolist())
@@ -218,35 +219,4 @@ def recovery(server, chromium):
     app.page.close()
 
 
-def memory(server, _):
-    """Ten seats, each taken by a new visitor as soon as the last has made five edits and gone."""
-    minute = size(60, 0.1)
-    end, visits = time.monotonic() + 10 * minute, []
-
-    async def seat(number):
-        rng = random.Random(number)
-        await asyncio.sleep(rng.uniform(0, 5 * PERIOD))
-        while time.monotonic() < end:
-            async with visit(server.port, query=QUERY) as client:
-                for _ in range(5):
-                    await asyncio.sleep(PERIOD - await client.edit(rng))
-            visits.append(number)
-
-    async def watch():
-        sizes, own = [], psutil.Process(server.process.pid)
-        for _ in range(10):
-            await asyncio.sleep(minute)
-            sizes.append(sum(p.memory_info().rss for p in (own, *workers(server))) / 1e6)
-        return sizes
-
-    async def everyone():
-        return await asyncio.gather(watch(), *map(seat, range(size(10, 1))))
-
-    with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
-        sizes = ", ".join(
-            f"{size:.0f}" for size in thread.submit(asyncio.run, everyone()).result()[0]
-        )
-    print(f"MB of the server and workers, minute by minute, over {len(visits)} visits: {sizes}")
-
-
-PARTS = (thirty, hundred, arrival, races, large, hard, memory, recovery)
+PARTS = (thirty, hundred, hundred_with_races, arrival, lessons, races, large, hard, recovery)

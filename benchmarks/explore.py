@@ -19,10 +19,10 @@ from tests.support.explore import Explore
 # What shows that a page can be used. Census and Train go on working in the background.
 PAGES = {
     "": ".badge",
-    "aggregators": ".gauges",
-    "scalers": ".figure svg",
-    "train": "button:enabled:has-text('Start')",
-    "census": "[data-testid=stTabs]",
+    "aggregators": "[data-card]",
+    "scalers": ".plot .main-svg",
+    "train": "button:enabled:text-is('Start')",
+    "census": "[role=tablist]",
     "lessons": ".lesson button",
 }
 
@@ -58,7 +58,7 @@ def editing(server, chromium):
         keys = [
             partial(page.keyboard.press, key) for key in ["ArrowLeft", "ArrowRight"] * size(20, 1)
         ]
-        report("Step on two 30-node graphs, with the server suspended", measure(app, keys, 50))
+        report("Step on two 30-node graphs, with the server suspended", measure(page, keys, 50))
     finally:
         process.resume()
 
@@ -67,11 +67,11 @@ def editing(server, chromium):
     free = np.random.default_rng(0).permutation(list(nx.non_edges(nx.Graph(edges))))
     pairs = free[: size(40, 2)].tolist()
     drags = [partial(app.connect, 0, u, v) for u, v in pairs]
-    report("Add an edge, until every column is redrawn", measure(app, drags, 500))
+    report("Add an edge, until every column is redrawn", measure(page, drags, 500))
     assert len(app.linked().graphs[0].edges) == len(edges) + len(pairs)
     app.press("Done")
     undos = [partial(page.keyboard.press, "Control+z")] * len(pairs)
-    report("Undo one, with all eight graphs on screen", measure(app, undos, 500))
+    report("Undo one, with all eight graphs on screen", measure(page, undos, 500))
     page.close()
 
 
@@ -132,7 +132,7 @@ def bare_streamlit(_, chromium):
         Path(folder, "app.py").write_text("import streamlit\nstreamlit.button('Start')")
         script = ["-m", "streamlit", "run", Path(folder, "app.py"), "--server.port", "{port}"]
         with Server(command=[sys.executable, *script]) as server:  # under our configuration
-            opening(chromium, "a Streamlit app of one button", server.url, PAGES["train"])
+            opening(chromium, "a Streamlit app of one button", server.url, "[data-testid=stButton]")
 
 
 def pages(server, chromium):

@@ -36,5 +36,5 @@ if __name__ == "__main__":
         tab = chromium.new_page(viewport={"width": 1366, "height": 768})
         frames, seconds = zip(*film(tab, server.url), strict=True)
     first, *rest = (frame.quantize(255, Image.Quantize.FASTOCTREE) for frame in frames)
-    times = [1000 * own for own in seconds]
+    times = [1000 * shown for shown in seconds]
     first.save(IMAGES / "explore.gif", save_all=True, append_images=rest, duration=times, loop=0)
