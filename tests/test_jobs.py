@@ -102,20 +102,47 @@ def test_progress_and_refusals_reach_the_page(pool):
 
 
 def test_nobody_takes_every_worker():
-    queue = JobQueue(long_slots=2)
-    wanted = [("a", True), ("a", True), ("b", True), ("c", True), ("a", False), ("a", False)]
+    queue = JobQueue()
+    wanted = [("a", True), ("a", True), ("b", True), ("a", False), ("a", False)]
     jobs = [Job(b"", 1, owner, long) for owner, long in wanted]
     for job in jobs:
         queue.join(job)
-    assert [queue.take(0) for _ in range(4)] == [jobs[0], jobs[2], jobs[4], None]
-    queue.release(jobs[2])
-    assert queue.take(0) is jobs[3]
+    assert [queue.take(0, quick=True) for _ in range(2)] == [jobs[3], None]
+    assert [queue.take(0) for _ in range(3)] == [jobs[0], jobs[2], None]
+    queue.release(jobs[0])
+    assert queue.take(0) is jobs[1]
     queue.cancel("a")
-    assert (queue.take(0), jobs[0].cancelled, jobs[1].wait()) == (None, True, True)
+    assert (queue.take(0), jobs[1].cancelled, jobs[4].wait()) == (None, True, True)
+
+
+def test_spare_workers_come_and_go_and_short_jobs_keep_their_priority(tmp_path, monkeypatch):
+    def children():
+        return set(psutil.Process().children()) - before
+
+    monkeypatch.delenv(EQUAL_PRIORITY)
+    before = set(psutil.Process().children())
+    with closing(Pool(4, spare_seconds=1)) as pool:
+
+        def begin(owner):
+            sign = tmp_path / owner
+            job = pool.submit(calls.until_cancelled, sign, seconds=600, owner=owner, long=True)
+            until(sign.exists)
+            return job
+
+        first = begin("a")
+        quick = worker(pool)
+        assert psutil.Process(quick).nice() == psutil.Process().nice()
+        assert len(children()) == 2
+        second = begin("b")
+        assert len(children()) == 3
+        first.cancel()
+        second.cancel()
+        until(lambda: len(children()) == 2)
+        assert worker(pool) == quick
 
 
 def test_one_visitors_queue_is_bounded():
-    queue, jobs = JobQueue(long_slots=1), [Job(b"", 1, "a", True) for _ in range(40)]
+    queue, jobs = JobQueue(), [Job(b"", 1, "a", True) for _ in range(40)]
     for job in [*jobs, other := Job(b"", 1, "b", True)]:
         queue.join(job)
     assert "too much work" in jobs[-1].error
@@ -173,7 +200,7 @@ def test_workers_that_do_not_start_are_reported_and_tried_again(
 
 
 def test_only_some_workers_take_jobs_for_a_gpu():
-    queue, on_gpu, plain = JobQueue(2), Job(b"", 1, "a", True, gpu=True), Job(b"", 1, "b", True)
+    queue, on_gpu, plain = JobQueue(), Job(b"", 1, "a", True, gpu=True), Job(b"", 1, "b", True)
     queue.join(on_gpu)
     queue.join(plain)
     assert [queue.take(0, gpu) for gpu in (False, False, True)] == [plain, None, on_gpu]

@@ -1,6 +1,7 @@
 """Run calls in worker processes, cancel them, and replace workers that fail."""
 
 import logging
+import math
 import pickle
 import threading
 import time
@@ -27,8 +28,11 @@ _log = logging.getLogger("gnnviz")
 class Pool:
     """Workers that have already imported `preload`. One that dies or freezes is replaced.
 
-    Of several workers, one is always left for short jobs. Only the first `gpu_workers` take jobs
-    that may use a GPU, since each process that does holds some hundred megabytes there.
+    Of several workers, the last is the quick one: it takes only short jobs, for which a visitor
+    is waiting, and keeps the server's priority. The others run at low priority. Only the first of
+    those is always up; the rest start when it has too much to do, and stop after `spare_seconds`
+    with no job. Only the first `gpu_workers` take jobs that may use a GPU, since each process that
+    does holds some hundred megabytes there.
     """
 
     def __init__(
@@ -37,15 +41,18 @@ class Pool:
         preload: Sequence[str] = (),
         gpu_workers: int = 1,
         patience: float = limits.FROZEN_SECONDS,
+        spare_seconds: float = 300,
     ) -> None:
-        self._preload, self._patience = preload, patience
-        self._queue = JobQueue(long_slots=max(size - 1, 1))
+        self._preload, self._patience, self._spare_seconds = preload, patience, spare_seconds
+        self._queue = JobQueue()
         self._starting = threading.Lock()  # one at a time, so that the first is ready soonest
         self._failed_starts = 0  # in a row
         self._ready: list[bool] = []  # for each worker that is up, whether it may use a GPU
+        roles = [(place, place < gpu_workers, False) for place in range(max(size - 1, 1))]
+        if size > 1:
+            roles.append((0, False, True))
         self._threads = [
-            threading.Thread(target=self._serve, args=(place < gpu_workers,), daemon=True)
-            for place in range(size)
+            threading.Thread(target=self._serve, args=role, daemon=True) for role in roles
         ]
         for thread in self._threads:
             thread.start()
@@ -75,25 +82,27 @@ class Pool:
         for thread in self._threads:
             thread.join()
 
-    def _serve(self, gpu: bool) -> None:
+    def _serve(self, place: int, gpu: bool, quick: bool) -> None:
+        """Keep one worker up. Unless its `place` is 0, it is a spare, behind so many others."""
         while not self._queue.closed:
-            if worker := self._start():
+            if place:
+                self._queue.wait_for_demand(place)
+            if worker := self._start(quick):
                 self._ready.append(gpu)
-                while not self._queue.closed and self._take_one(worker, gpu):
-                    pass
+                self._work(worker, gpu, quick, self._spare_seconds if place else math.inf)
                 self._ready.remove(gpu)
                 worker.close()
             elif self._failed_starts >= _TRIES:  # from now on, try again only for a job's sake
                 self._queue.refuse(lambda job: not any(map(job.suits, self._ready)), _NO_START)
                 self._queue.wait_for_work()
 
-    def _start(self) -> WorkerProcess | None:
+    def _start(self, quick: bool) -> WorkerProcess | None:
         with self._starting:
             if self._queue.closed:
                 return None
             deadline, outcome = time.monotonic() + limits.JOB_SECONDS, "died"
             try:
-                worker = WorkerProcess(self._preload)
+                worker = WorkerProcess(self._preload, low_priority=not quick)
             except OSError as error:
                 reason = str(error)
             else:
@@ -112,19 +121,22 @@ class Pool:
                 _log.warning("A worker process did not start: %s.", reason)
             return None
 
-    def _take_one(self, worker: WorkerProcess, gpu: bool) -> bool:
-        """Run the next job, if one comes. Returns whether the worker is still usable."""
-        job = self._queue.take(_IDLE, gpu)
-        if not worker.alive:
-            _log.warning("An idle worker stopped, and was replaced.")
-            if job:  # which is not at fault
-                self._queue.release(job, again=True)
-            return False
-        if not job:
-            return True
-        usable = self._run(worker, job)
-        self._queue.release(job)
-        return usable
+    def _work(self, worker: WorkerProcess, gpu: bool, quick: bool, idle_seconds: float) -> None:
+        """Run jobs until the worker is unusable, or has had none for `idle_seconds`."""
+        last_busy = time.monotonic()
+        while not self._queue.closed and time.monotonic() < last_busy + idle_seconds:
+            job = self._queue.take(_IDLE, gpu, quick)
+            if not worker.alive:
+                _log.warning("An idle worker stopped, and was replaced.")
+                if job:  # which is not at fault
+                    self._queue.release(job, again=True)
+                return
+            if job:
+                usable = self._run(worker, job)
+                self._queue.release(job)
+                if not usable:
+                    return
+                last_busy = time.monotonic()
 
     def _run(self, worker: WorkerProcess, job: Job[Any]) -> bool:
         job.report(0.0, "Working")

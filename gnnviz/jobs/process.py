@@ -16,6 +16,7 @@ from typing import Any, Literal
 import psutil
 
 from gnnviz.jobs.progress import Listener
+from gnnviz.jobs.worker import EQUAL_PRIORITY
 
 Answer = Future[tuple[str, Any]]
 _TICK = 0.05
@@ -23,25 +24,28 @@ _TICKS_A_LOOK = 10
 
 # In a process group of its own, a worker does not hear Ctrl-C. The server does, and stops it.
 if sys.platform == "win32":
-    _APART: dict[str, Any] = {
-        "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP
-        | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    _APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    _APART_AND_LOW = {
+        "creationflags": _APART["creationflags"] | subprocess.BELOW_NORMAL_PRIORITY_CLASS
     }
 else:
     _APART: dict[str, Any] = {"process_group": 0}
+    _APART_AND_LOW = _APART  # the worker lowers its own priority
 
 
 class WorkerProcess:
     """One worker. Threads read and write its pipes, since a frozen worker would block them."""
 
-    def __init__(self, preload: Sequence[str]) -> None:
-        threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    def __init__(self, preload: Sequence[str], low_priority: bool) -> None:
+        settings = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        if not low_priority:
+            settings[EQUAL_PRIORITY] = "1"
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "gnnviz.jobs.worker", *preload],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, **threads, "PYTHONPATH": os.pathsep.join(sys.path)},
-            **_APART,
+            env={**os.environ, **settings, "PYTHONPATH": os.pathsep.join(sys.path)},
+            **(_APART_AND_LOW if low_priority else _APART),
         )
         self._reader, self._writer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._heard = 0  # reports of progress

@@ -54,14 +54,14 @@ class Job(Generic[T]):
 class JobQueue:
     """First come, first served, under two rules that keep anyone from holding up the others.
 
-    An owner has at most one long job and one short job running, and at most `long_slots` long
-    jobs run in all.
+    An owner has at most one long job and one short job running. A `quick` worker takes only short
+    jobs, and has the first pick of them.
     """
 
-    def __init__(self, long_slots: int) -> None:
-        self._long_slots = long_slots
+    def __init__(self) -> None:
         self._waiting: list[Job[Any]] = []
         self._running: list[Job[Any]] = []
+        self._quick_is_idle = False
         self._changed = threading.Condition()
         self.closed = False
 
@@ -76,12 +76,16 @@ class JobQueue:
                 self._waiting.append(job)
                 self._changed.notify_all()
 
-    def take(self, seconds: float, gpu_worker: bool = True) -> Job[Any] | None:
+    def take(self, seconds: float, gpu_worker: bool = True, quick: bool = False) -> Job[Any] | None:
         """The next job that may run, if one comes in time. Hand it back with `release`."""
         with self._changed:
-            if job := self._changed.wait_for(lambda: self._next(gpu_worker), seconds):
+            self._quick_is_idle |= quick
+            if job := self._changed.wait_for(lambda: self._next(gpu_worker, quick), seconds):
                 self._waiting.remove(job)
                 self._running.append(job)
+            if quick:
+                self._quick_is_idle = False
+                self._changed.notify_all()
             return job
 
     def release(self, job: Job[Any], again: bool = False) -> None:
@@ -102,6 +106,16 @@ class JobQueue:
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self.closed)
 
+    def wait_for_demand(self, workers: int) -> None:
+        """Until the jobs that a quick worker cannot take would keep more than `workers` busy."""
+
+        def demand() -> int:
+            jobs = (*self._waiting, *self._running)
+            return len({(job.owner, job.long) for job in jobs if job.long or job.gpu})
+
+        with self._changed:
+            self._changed.wait_for(lambda: demand() > workers or self.closed)
+
     def cancel(self, owner: Hashable) -> None:
         with self._changed:
             for job in (*self._waiting, *self._running):
@@ -116,14 +130,18 @@ class JobQueue:
             self._drop_cancelled()
             self._changed.notify_all()
 
-    def _next(self, gpu_worker: bool) -> Job[Any] | None:
+    def _next(self, gpu_worker: bool, quick: bool) -> Job[Any] | None:
         self._drop_cancelled()
         busy = {(job.owner, job.long) for job in self._running}
-        full = sum(job.long for job in self._running) >= self._long_slots
-        free = (job for job in self._waiting if (job.owner, job.long) not in busy)
-        return next(
-            (job for job in free if job.suits(gpu_worker) and not (job.long and full)), None
-        )
+        for job in self._waiting:
+            if (job.owner, job.long) in busy or not job.suits(gpu_worker):
+                continue
+            for_quick = not (job.long or job.gpu)
+            if quick and for_quick:
+                return job
+            if not quick and not (for_quick and self._quick_is_idle):
+                return job
+        return None
 
     def _drop_cancelled(self) -> None:
         for job in [job for job in self._waiting if job.cancelled]:

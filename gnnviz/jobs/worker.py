@@ -4,6 +4,7 @@ It reads pickles from one pipe and answers on another; only its parent holds the
 they close, so it cannot outlive the server.
 """
 
+import gc
 import importlib
 import os
 import pickle
@@ -16,7 +17,7 @@ from typing import BinaryIO
 from gnnviz.errors import InputError
 from gnnviz.jobs.progress import listening
 
-EQUAL_PRIORITY = "_GNNVIZ_EQUAL_PRIORITY"  # set by the tests, which must pass on a busy machine
+EQUAL_PRIORITY = "_GNNVIZ_EQUAL_PRIORITY"  # set for the quick worker, and by the tests
 _REPORT_SECONDS = 0.1
 Calls = queue.SimpleQueue[tuple[bytes, threading.Event]]
 
@@ -27,8 +28,11 @@ def main() -> None:
     incoming, answers = _take_pipes()
     calls: Calls = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, calls), daemon=True).start()
+    gc.disable()  # loading makes little garbage, and many objects to search for it
     for module in sys.argv[1:]:
         importlib.import_module(module)
+    gc.freeze()
+    gc.enable()
 
     reported = 0.0
 

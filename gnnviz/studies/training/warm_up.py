@@ -1,7 +1,5 @@
 """A worker imports this before it takes jobs, so that first uses cost no visitor any time."""
 
-import gc
-
 from gnnviz.graphs.named import shorthand
 from gnnviz.models.architectures import preset
 from gnnviz.studies.training.catalogue import built_in, pair_task
@@ -20,4 +18,3 @@ _race = Race(
 while not _race.finished:
     _race.step()
 built_in("hubs")
-gc.freeze()
