@@ -16,7 +16,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(names):
         parser.error(f"there is no benchmark {unknown.pop()}")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the app's workers
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # as in the app and the commands
     failed = False
     for name in arguments.names or names:
         print(f"\n# {name}", flush=True)

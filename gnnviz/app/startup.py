@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import importlib
+import os
 import sys
 from collections.abc import AsyncIterator
 from concurrent.futures import Future
@@ -66,6 +67,7 @@ def _allow_more_open_files() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # for NumPy, which is yet to load
     _allow_more_open_files()
     patch_libraries()
     running = asyncio.create_task(_run())

@@ -15,6 +15,9 @@ _WRITTEN = ("output", "save", "predictions", "export")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Before NumPy and torch load. Their threads spin while they wait for each other, which on a
+    # busy machine makes small graphs tens of times as slow.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
