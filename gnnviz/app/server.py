@@ -13,6 +13,7 @@ from streamlit import runtime
 from gnnviz.app import visitors
 from gnnviz.gallery import DEFAULT
 from gnnviz.jobs.pool import Pool
+from gnnviz.lessons.files import catalogue
 from gnnviz.models.architectures import PRESETS
 from gnnviz.models.embeddings import forward
 from gnnviz.pages import VIEWS
@@ -23,6 +24,7 @@ from gnnviz.views.workspace import from_example
 _RACES = 2  # at once
 _WORKERS = _RACES + 2  # one more for other long work, and one that only takes short jobs
 _SWEEP_SECONDS = 5
+_FIRST_PAGE_SECONDS = 3  # in which nothing else is loaded, so that Explore opens sooner
 
 
 @cache
@@ -63,6 +65,8 @@ async def run(ready: Callable[[], None]) -> None:
     scheduler()
     try:
         ready()
+        await asyncio.sleep(_FIRST_PAGE_SECONDS)
+        await asyncio.to_thread(catalogue, shared().data_folder)  # which also loads SymPy
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
             is_open = runtime.get_instance().is_active_session

@@ -1,6 +1,7 @@
 """Find and read lesson files: the built-in course, then a lecturer's own."""
 
 import re
+import threading
 import tomllib
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ from gnnviz.formats.text import decode
 from gnnviz.lessons.schema import Lesson
 
 COURSE = Path(__file__).parent / "course"
+_reading = threading.Lock()  # or a class that arrives together would each read every file
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ def catalogue(folder: Path | None = None) -> dict[str, Entry]:
         name = re.sub(r"^\d+-(?=.)", "", path.stem)
         while name in entries:
             name += "-own"
-        entries[name] = _entry(path, path.stat().st_mtime_ns)
+        with _reading:
+            entries[name] = _entry(path, path.stat().st_mtime_ns)
     return entries
 
 

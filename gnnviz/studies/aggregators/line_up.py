@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
 
 from gnnviz import limits
@@ -63,18 +64,22 @@ def values(
     aggregators: LineUp, multisets: Sequence[Multiset], scaler: str = "identity", delta: float = 1.0
 ) -> tuple[Values, ...]:
     """Each aggregator's exact values on the multisets, and which of them tie."""
+    given = tuple(map(tuple, multisets))
+    return tuple(_values(chosen, given, scaler, delta) for chosen in aggregators)
+
+
+@lru_cache(maxsize=256)  # a keystroke changes one aggregator, and a page asks several times
+def _values(
+    chosen: Aggregator, multisets: tuple[Multiset, ...], scaler: str, delta: float
+) -> Values:
     encoded = typed.columns(multisets)
-
-    def evaluated(chosen: Aggregator) -> Values:
-        try:
-            cells = ties.row(encoded, chosen.text, [scaler], delta)[scaler]
-        except UndefinedError as error:
-            return Values(chosen, tuple(multisets), scaler, error=str(error))
-        groups = {tuple(sorted((i, *c.tied_with))) for i, c in enumerate(cells) if c.tied_with}
-        digits = min((cell.digits for cell in cells if cell.digits is not None), default=None)
-        return Values(chosen, tuple(multisets), scaler, tuple(cells), tuple(sorted(groups)), digits)
-
-    return tuple(map(evaluated, aggregators))
+    try:
+        cells = ties.row(encoded, chosen.text, [scaler], delta)[scaler]
+    except UndefinedError as error:
+        return Values(chosen, multisets, scaler, error=str(error))
+    groups = {tuple(sorted((i, *c.tied_with))) for i, c in enumerate(cells) if c.tied_with}
+    digits = min((cell.digits for cell in cells if cell.digits is not None), default=None)
+    return Values(chosen, multisets, scaler, tuple(cells), tuple(sorted(groups)), digits)
 
 
 @dataclass(frozen=True)

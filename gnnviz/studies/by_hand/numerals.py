@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Literal
 
 from gnnviz import limits
@@ -31,6 +32,7 @@ def decimal(number: Number) -> str:
     return rounded(value, 4)
 
 
+@lru_cache(maxsize=4096, typed=True)  # a page repeats a few numbers, and SymPy orders terms slowly
 def exact(number: Number, tex: bool = False) -> str | None:
     """The number written exactly, such as 9/4, 1/√6 or 1/2 + 2√6/3. None for a decimal."""
     if number.is_Float:

@@ -8,7 +8,7 @@ The aggregation is the layer's own `mixing`. Its matrix M, with Z = M·H, is wha
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,11 +19,19 @@ from gnnviz.graphs.features import UNIFORM
 from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.architectures import ModelSpec
 from gnnviz.models.architectures.nn.layer import BothWays, Layer, Mixing, make_layer
-from gnnviz.studies.by_hand.exact import Exact, exact_adjacency
 from gnnviz.studies.by_hand.exercise import LAYERS, Exercise, with_small_numbers
+
+if TYPE_CHECKING:
+    from gnnviz.studies.by_hand.exact import Exact
 
 Numbers = Any  # a 2-D array of SymPy numbers
 _DRAWS = 50
+
+
+def _exact(rows: Any) -> "Exact":
+    from gnnviz.studies.by_hand.exact import Exact  # SymPy is slow to import
+
+    return Exact.of(rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +50,7 @@ class Worked:
     def matrix(self) -> Numbers:
         """The matrix M of Z = M·H. For a non-linear aggregation, which nodes count for which."""
         mix = self.mixing.mix if self.mixing.linear else self.mixing.counts or self.mixing.mix
-        mixed: Any = mix(Exact.of(np.eye(len(self.before), dtype=int)).tensor)
+        mixed: Any = mix(_exact(np.eye(len(self.before), dtype=int)).tensor)
         return mixed.cells
 
 
@@ -77,10 +85,10 @@ def attends(spec: ModelSpec) -> bool:
     return _layer(spec).form == "attention"
 
 
-def _weights(exercise: Exercise, copies: int) -> Exact:
+def _weights(exercise: Exercise, copies: int) -> "Exact":
     """W, checked. It is twice as tall if the layer sets a node's row beside its aggregate."""
     width = len(exercise.x[0])
-    weights = Exact.of(exercise.weights or np.tile(np.eye(width, dtype=int), (copies, 1)))
+    weights = _exact(exercise.weights or np.tile(np.eye(width, dtype=int), (copies, 1)))
     rows, columns = weights.cells.shape
     if rows != copies * width:
         twice = ", twice over: for the node's own row, and for its neighbours' mean"
@@ -96,12 +104,12 @@ def _weights(exercise: Exercise, copies: int) -> Exact:
     return weights
 
 
-def _attention(exercise: Exercise, width: int) -> Exact | None:
+def _attention(exercise: Exercise, width: int) -> "Exact | None":
     if not attends(exercise.spec):
         if exercise.attention:
             raise InputError(f"{exercise.spec.title} has no attention vectors.")
         return None
-    vectors = Exact.of(exercise.attention or np.ones((2, width), int))
+    vectors = _exact(exercise.attention or np.ones((2, width), int))
     if vectors.cells.shape != (2, width):
         raise InputError(
             f"The attention vectors are two rows of {counted(width, 'number')}, as wide as W: one "
@@ -111,6 +119,8 @@ def _attention(exercise: Exercise, width: int) -> Exact | None:
 
 
 def solve(exercise: Exercise) -> Solution:
+    from gnnviz.studies.by_hand.exact import Exact, exact_adjacency
+
     spec, batch = exercise.spec, join([exercise.graph], UNIFORM)
     weighted = spec.NEEDS is EdgeInput.WEIGHTS and spec.reads(batch.edge_input)
     layer, graph = _layer(spec, weighted), exact_adjacency(batch, weighted)
@@ -121,7 +131,7 @@ def solve(exercise: Exercise) -> Solution:
         layer = BothWays(layer, layer)
     weights = _weights(exercise, 1 + beside)
     attention = _attention(exercise, weights.cells.shape[1])
-    h = x = Exact.of(exercise.x)
+    h = x = _exact(exercise.x)
     steps = []
     for number in range(1, exercise.steps + 1):
         projected = h @ weights if attention else h

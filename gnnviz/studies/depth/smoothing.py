@@ -13,7 +13,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from scipy.spatial.distance import pdist
 
 from gnnviz.errors import OverflowedError
 from gnnviz.graphs.graph import Floats, Graph
@@ -122,6 +121,8 @@ def _merge(layer: int, double: Floats, single: Floats) -> Merge | None:
 
     The first shows that their exact values differ. If float32 has any gap left, it is noise.
     """
+    from scipy.spatial.distance import pdist  # which is slow to import
+
     if not np.isfinite(single).all():
         return None
     classes, (u, v) = group_rows(double), np.triu_indices(len(double), 1)
