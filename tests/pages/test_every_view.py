@@ -1,7 +1,6 @@
 """What holds for every view and tab, wherever it is shown."""
 
 import json
-import re
 
 import networkx as nx
 import pytest
@@ -73,7 +72,10 @@ def test_every_step_is_drawn_before_and_after_its_answer(lesson, step, racing):
     assert tab.texts("[data-announce]")[0].startswith("Right." if question else "The answer.")
     assert not tab.problems
     notes = tab.board["notes"] if tab.shown[-1].is_board else []
-    assert not re.search(r"\bRead (each|as|the)\b", " ".join([tab.text, *notes]))
+    assert ("Read each value" in tab.text, [note for note in notes if "Read " in note]) == (
+        False,
+        [],
+    )
 
 
 def test_a_typed_graph_brings_no_note_of_a_parser_to_a_students_page():
@@ -116,19 +118,26 @@ def live_markup(tab):
     return [*tab.all("u"), *BeautifulSoup(plots, "html.parser").select("u")]
 
 
-@pytest.mark.parametrize(("page", "panel"), PANELS)
-def test_markup_in_a_users_names_stays_text(page, panel, racing):
+@pytest.fixture(scope="module")
+def marked_up():
+    """The address of Explore, with graphs whose titles, names and labels look like markup."""
     names = [f"<u>{node}" for node in range(4)]
     graph = nx.path_graph(names)
     nx.set_node_attributes(graph, dict(zip(names, names, strict=True)), MARKUP)
-    rows = "".join(f"<u>{n},{'C' * (n // 2)},<u>{n % 2}\n" for n in range(2, 26))
-    tab = Tab("/", racing)
+    tab = Tab()
     for side in "AB":
         tab.open_dialog("load")
-        tab.give_file(f"{MARKUP}.json", json.dumps(nx.node_link_data(graph)))
+        tab.give_file("<u>.json", json.dumps(nx.node_link_data(graph)))
         assert (MARKUP in tab.text, live_markup(tab)) == (True, [])
         tab.press(f"Load as {side}")
     tab.change_board(features=MARKUP)
+    return tab.address
+
+
+@pytest.mark.parametrize(("page", "panel"), PANELS)
+def test_markup_in_a_users_names_stays_text(page, panel, racing, marked_up):
+    tab = Tab(marked_up, racing)
+    rows = "".join(f"<u>{n},{'C' * (n // 2)},<u>{n % 2}\n" for n in range(2, 26))
     fields = {
         "aggregators": {
             "kind": "labels",

@@ -58,7 +58,7 @@ def _same(name: str, asked: str) -> bool:
 
 
 def split(task: Task, seed: int, folds: int | None = None, run: int = 0) -> Split:
-    """One part in `folds` is the test, and a ninth of the rest is for validation.
+    """A split: one part in `folds` is the test, and a ninth of the rest is for validation.
 
     Units are dealt out class by class, so every part has the classes in proportion. Ten
     parts give 80%, 10% and 10%. One graph's nodes are few, so there validation takes a quarter.
@@ -91,7 +91,7 @@ def split(task: Task, seed: int, folds: int | None = None, run: int = 0) -> Spli
         empty = PARTS[[len(part) for part in found].index(0)]
         raise InputError(f"The split has no {unit} with a target in its {empty} part.")
     kinds = len(known) if task.groups is None else len(set(task.groups[known].tolist()))
-    if not all(map(len, found)) or kinds < max(3, folds or 0, 4 * (folds == 2)):
+    if not all(map(len, found)) or kinds < max(3, folds or 0, 4 if folds == 2 else 0):
         units = counted(kinds, unit if task.groups is None else "scaffold")
         raise InputError(
             f"{task.title} has {units}: too few for "
@@ -129,8 +129,9 @@ def _by_groups(
         totals, tested = np.zeros(parts), []
         for group in order[np.argsort(-sizes[order], kind="stable")].tolist():
             totals[emptiest := totals.argmin()] += sizes[group]
-            tested += [group] * int(emptiest == fold)
+            if emptiest == fold:
+                tested.append(group)
     rest = order[~np.isin(order, tested)]
-    validating = filled(rest, sizes[rest].sum() / share)
-    test, validation = np.isin(groups, tested), np.isin(groups, validating)
+    validated = filled(rest, sizes[rest].sum() / share)
+    test, validation = np.isin(groups, tested), np.isin(groups, validated)
     return units[~test & ~validation], units[validation], units[test]
