@@ -57,7 +57,8 @@ class Client:
         """Ask again whenever the server says to, until `done()`."""
         deadline = time.monotonic() + 30 * _PATIENCE
         while not done():
-            assert self.results["pending"] and time.monotonic() < deadline, self.markup
+            assert self.results["pending"], self.markup
+            assert time.monotonic() < deadline
             self._post("wait", seconds=self.results["pending"])
             self.refresh()
 

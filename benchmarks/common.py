@@ -26,6 +26,7 @@ PLAIN = (
     "formulas",
     "training",
     "quality",
+    "whole",
 )
 IN_A_BROWSER = ("explore", "views", "race", "travel", "classroom", "memory")
 TINY = "GNNVIZ_TINY_BENCHMARKS"

@@ -38,7 +38,7 @@ def compare(name, model, epochs, device):
         wait()
 
     turns = [(timed(ours, number)[0], timed(theirs)[0]) for number in range(1, epochs + 1)]
-    a, b = (1000 * median(own) for own in zip(*turns, strict=True))
+    a, b = (1000 * median(times) for times in zip(*turns, strict=True))
     print(
         f"{name}, {model}: {a:.0f} ms against stock PyG's {b:.0f} ms, {b / a:.2f} times as fast. "
         f"Logits differ by {logits:.0e} and gradients by {gradients:.0e}."

@@ -79,7 +79,7 @@ def stock_on_molecules(task, split):
                     for data in held
                 ]
             )
-    return abs(max(scores, key=lambda own: own[0])[1])
+    return abs(max(scores, key=lambda pair: pair[0])[1])
 
 
 def stock_on_nodes(task, batch, split):
@@ -98,16 +98,16 @@ def stock_on_nodes(task, batch, split):
         with torch.no_grad():
             right = (model.eval()(data.x, data.edge_index).argmax(1) == data.y).float()
         scores.append([right[part].mean().item() for part in (split.validation, split.test)])
-    return max(scores, key=lambda own: own[0])[1]
+    return max(scores, key=lambda pair: pair[0])[1]
 
 
 def spread(values):
     return f"{statistics.mean(values):.3f} ± {statistics.stdev(values) if values[1:] else 0:.3f}"
 
 
-def measure(name, path, model, field, device, **options):
+def measure(name, path, model, field, device, seeds=3, **options):
     ours, stock, mlp, seconds = [], [], [], np.zeros(2)
-    seeds, options = size(3, 1), options | size({}, {"epochs": 1})
+    seeds, options = size(seeds, 1), options | size({}, {"epochs": 1})
     torch.set_num_threads(1)
     for seed in range(seeds):
         start = time.perf_counter()
@@ -123,8 +123,8 @@ def measure(name, path, model, field, device, **options):
         )
         seconds[1] += time.perf_counter() - start
     print(
-        f"{name}, {model}, {field}: {spread(ours)} in {seconds[0] / seeds:.0f} s a seed; "
-        f"stock PyG {spread(stock)} in {seconds[1] / seeds:.0f} s"
+        f"{name}, {model}, {field}: {spread(ours)} in {seconds[0] / seeds:.1f} s a seed; "
+        f"stock PyG {spread(stock)} in {seconds[1] / seeds:.1f} s"
         + (f"; MLP {spread(mlp)}; homophily {done.homophily:.2f}" if task.on_nodes else "")
     )
 
@@ -135,15 +135,20 @@ def esol(device):
         measure(f"ESOL, {features}", file, "gin", "test_rmse", device, features=features)
 
 
-def bbbp(device):
+def bbbp(device, seeds=3):
     file = reference("molecules/bbbp.csv")
-    measure("BBBP", file, "gin", "test_auc", device, features="chemistry")
+    measure("BBBP", file, "gin", "test_auc", device, seeds, features="chemistry")
 
 
-def cora(device):
+def cora_files():
     folder = reference("nodes/cora")
     table = {"nodes": folder / "nodes.csv.gz", "target": "topic", "split": "split"}
-    measure("Cora", folder / "edges.csv", "gcn-sym", "test_accuracy", device, **table)
+    return folder / "edges.csv", table
+
+
+def cora(device, seeds=3):
+    file, table = cora_files()
+    measure("Cora", file, "gcn-sym", "test_accuracy", device, seeds, **table)
 
 
 def texas(device):

@@ -7,7 +7,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from gnnviz.cli.parser import make_parser
 from gnnviz.errors import InputError, quoted
 
 _READ = ("graph", "other", "collection", "nodes", "saved", "weights")
@@ -18,6 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Before NumPy and torch load. Their threads spin while they wait for each other, which on a
     # busy machine makes small graphs tens of times as slow.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    from gnnviz.cli.parser import make_parser
+
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")

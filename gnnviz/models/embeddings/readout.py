@@ -39,7 +39,9 @@ def pool(done: ForwardPass, layer: int) -> Pooled:
         terms = terms * (counts / sizes)[:, None]
     reduce = np.maximum if done.spec.readout == "max" else np.add
     vectors = np.zeros((batch.graph_count, level.rows.shape[1]))
-    sizes_in = np.zeros_like(vectors)
     vectors[present] = reduce.reduceat(terms, starts)
+    if level.rows.min(initial=0) >= 0:  # as after ReLU, so nothing has cancelled
+        return Pooled(vectors, row_scales(vectors))
+    sizes_in = np.zeros_like(vectors)
     sizes_in[present] = reduce.reduceat(np.abs(terms), starts)
     return Pooled(vectors, row_scales(sizes_in))

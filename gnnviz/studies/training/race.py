@@ -178,6 +178,14 @@ class Slice:
 _races: OrderedDict[str, Race] = OrderedDict()  # a worker keeps its data ready between slices
 
 
+def run_packed_slice(
+    plan_id: str, packed: bytes, checkpoint: bytes | None, most: int, cancelled: Callable[[], bool]
+) -> Slice | None:
+    """`run_slice` for a pickled plan, which holds the data and so is unpacked only once."""
+    plan = _races[plan_id].plan if plan_id in _races else pickle.loads(packed)
+    return run_slice(plan, checkpoint, most, cancelled)
+
+
 def run_slice(
     plan: Plan, checkpoint: bytes | None, most: int, cancelled: Callable[[], bool]
 ) -> Slice | None:

@@ -16,7 +16,7 @@ from typing import Literal
 from gnnviz.devices import is_gpu
 from gnnviz.jobs.pool import Pool
 from gnnviz.jobs.queues import Job
-from gnnviz.studies.training.race import Slice, run_slice
+from gnnviz.studies.training.race import Slice, run_packed_slice
 from gnnviz.studies.training.records import History
 
 Status = Literal["queued", "running", "paused", "finished", "failed"]
@@ -78,6 +78,10 @@ class _Run:
     members: list[Training] = field(default_factory=list)
     job: Job[Slice | None] | None = None
     fresh: bool = True
+
+    @cached_property
+    def packed_plan(self) -> bytes:
+        return pickle.dumps(self.state.history.plan)
 
     def tell(self, status: Status, message: str | None = None) -> None:
         self.state.status = status
@@ -195,8 +199,9 @@ class Scheduler:
         history = run.state.history
         left = run.state.until - history.done
         run.job = self._pool.submit(
-            run_slice,
-            history.plan,
+            run_packed_slice,
+            history.plan.id,
+            run.packed_plan,
             run.state.checkpoint,
             min(left, 1) if run.fresh else left,
             seconds=_EPOCH_SECONDS,
