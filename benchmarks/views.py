@@ -33,7 +33,7 @@ CHANGES = (
     ("scalers", "α", pressing("α, from attenuating to amplifying", "ArrowLeft")),
     ("depth", "the layer", pressing("Layers", "ArrowRight")),
     ("by-hand", "the activation", pressing("Activation", "ArrowUp", "ArrowDown")),
-    ("census", "the tab", clicking("tab", "Find a counterexample", "Confused pairs")),
+    ("census", "the tab", clicking("tab", "One table", "Confused pairs")),
     ("train", "the tab", clicking("tab", "Method and published figures", "Predictions")),
     ("lessons", "the step", clicking("button", "Step 2", "Step 3", "Step 1")),
 )

@@ -53,7 +53,8 @@ def _page(name: str) -> None:
         visitors.of(st.context.cookies.get(COOKIE) or spare).sessions.add(context.session_id)
     addresses = {"route": startup.ROUTE_ADDRESS, "plotly": PLOTLY_ADDRESS}
     data = {"page": name, "token": spare, "styles": assets.styles(), "constants": constants()}
-    _component()(data=data | addresses, key="app")
+    # In a list, or Streamlit would load pandas and Arrow to look for tables among its values.
+    _component()(data=[data | addresses], key="app")
 
 
 def apologise(error: Exception) -> bool:

@@ -198,6 +198,6 @@ function keepSequence(store) {
 
 let theApp;
 
-export default function ({ data, parentElement }) {
+export default function ({ data: [data], parentElement }) {
   (theApp ??= new App(data)).show(data.page, parentElement);
 }

@@ -44,6 +44,13 @@ function themeOf(element, zoom) {
   };
 }
 
+/** The last such value, if this one equals it. Plotly redraws everything for a new object. */
+function reused(root, name, value) {
+  const [last, text] = [root.last ??= {}, JSON.stringify(value)];
+  if (last[name]?.text !== text) last[name] = { text, value };
+  return last[name].value;
+}
+
 async function drawPlot(holder, address) {
   const root = holder.firstChild ?? holder.appendChild(document.createElement("div"));
   // Heights are chosen for a laptop. A large screen has room for more, and a slide is scaled whole.
@@ -57,8 +64,10 @@ async function drawPlot(holder, address) {
   if (!holder.isConnected || root.shown === shown) return;
   root.shown = shown;
   const figure = JSON.parse(text);
-  const layout = { ...figure.layout, height: heightOf(figure), template };
-  await library.react(root, figure.data, layout, { displayModeBar: false });
+  const data = reused(root, "data", figure.data);
+  const theme = reused(root, "template", template);
+  const layout = { ...figure.layout, height: heightOf(figure), template: theme };
+  await library.react(root, data, layout, { displayModeBar: false });
   root.observer ??= new ResizeObserver(() => {
     if (root.offsetWidth) library.Plots.resize(root);
     else if (!root.isConnected) library.purge(root);
