@@ -27,6 +27,7 @@ PLAIN = (
     "training",
     "quality",
     "whole",
+    "busy",
 )
 IN_A_BROWSER = ("explore", "views", "race", "travel", "classroom", "memory")
 TINY = "GNNVIZ_TINY_BENCHMARKS"
