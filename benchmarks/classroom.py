@@ -15,7 +15,16 @@ from urllib.parse import urlencode
 import numpy as np
 from playwright.sync_api import expect
 
-from benchmarks.browsing import TIMER, WINDOW, measure, together, two_graphs, warm_server, workers
+from benchmarks.browsing import (
+    TIMER,
+    WINDOW,
+    measure,
+    together,
+    two_graphs,
+    wait_until_idle,
+    warm_server,
+    workers,
+)
 from benchmarks.client import visit
 from benchmarks.common import random_edges, reference, report, size, timed
 from gnnviz.formats import read_path
@@ -192,11 +201,12 @@ def hard(server, chromium):
 
 
 def recovery(server, chromium):
+    wait_until_idle(server)
     before = workers(server)
     before[0].kill()
 
     def wait():
-        while len([w for w in workers(server) if w != before[0]]) < len(before):
+        while set(workers(server)) <= set(before):
             time.sleep(0.05)
 
     print(f"A killed worker's replacement starts after {timed(wait)[0]:.1f} s")
