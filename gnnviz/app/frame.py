@@ -34,7 +34,7 @@ def show() -> None:
     icon = assets.text(assets.ICON)
     st.set_page_config(page_title=f"{chosen.title} · gnnviz", page_icon=icon, layout="wide")
     st.logo(assets.text(assets.LOGO), size="large")
-    st.html(f"<style>{assets.text('app/static/page.css')}</style>")
+    st.html(f"<style>{assets.text('app/static/page.css', assets.DIALOG)}</style>")
     chosen.run()
 
 

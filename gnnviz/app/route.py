@@ -11,8 +11,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
-from gnnviz import limits, links
-from gnnviz.app import replies, server, visitors
+from gnnviz import limits, links, replies
+from gnnviz.app import server, visitors
 from gnnviz.app.cookie import COOKIE
 from gnnviz.errors import InputError
 from gnnviz.formats.data_sets import NamedFile

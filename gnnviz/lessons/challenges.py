@@ -14,7 +14,7 @@ from gnnviz.errors import UndefinedError, counted
 from gnnviz.graphs.batch import Batch, join
 from gnnviz.graphs.features import BUILT_IN, show
 from gnnviz.graphs.graph import Graph
-from gnnviz.lessons.schema import YOURS, Challenge
+from gnnviz.lessons.schema import YOURS, AggregatorsFigure, BoardFigure, Challenge, Step
 from gnnviz.models.aggregation import ties, typed
 from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.aggregation.arithmetic import rounded
@@ -130,3 +130,13 @@ def check_multisets(
         if bool(scaler) == (asked in goal.fool):
             return Outcome(False, said[-1] if scaler else f"{said[-1]} It should not.")
     return Outcome(True, " ".join(said))
+
+
+def solution_outcome(step: Step) -> Outcome:
+    figure, goal = step.solved, step.challenge
+    assert goal
+    if isinstance(figure, BoardFigure):
+        return check_graphs(goal, figure.workspace.graphs, figure.features)
+    assert isinstance(figure, AggregatorsFigure)
+    multisets = [typed.parse(text, figure.kind) for text in figure.multisets]
+    return check_multisets(goal, multisets, figure.scalers, goal.formula)

@@ -17,7 +17,7 @@ from gnnviz.comparison.methods import EXACT
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.remedies import remedies
 from gnnviz.errors import InputError, quoted
-from gnnviz.lessons import challenges
+from gnnviz.lessons.challenges import solution_outcome
 from gnnviz.lessons.schema import (
     AggregatorsFigure,
     BoardFigure,
@@ -65,16 +65,6 @@ def faults(step: Step) -> list[str]:
     if step.challenge and not (outcome := solution_outcome(step)).right:
         found.append(f"the solution is wrong. {outcome.why}")
     return found
-
-
-def solution_outcome(step: Step) -> challenges.Outcome:
-    figure, goal = step.solved, step.challenge
-    assert goal
-    if isinstance(figure, BoardFigure):
-        return challenges.check_graphs(goal, figure.workspace.graphs, figure.features)
-    assert isinstance(figure, AggregatorsFigure)
-    multisets = [typed.parse(text, figure.kind) for text in figure.multisets]
-    return challenges.check_multisets(goal, multisets, figure.scalers, goal.formula)
 
 
 def _agrees(value: Any, claimed: Any) -> bool:

@@ -20,7 +20,6 @@ from gnnviz.models.aggregation import typed
 from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.architectures import AGGREGATOR, PRESETS, presets
 from gnnviz.studies.by_hand.exercise import Activation
-from gnnviz.studies.by_hand.solution import solve
 from gnnviz.studies.training.catalogue import TASKS
 from gnnviz.views.aggregators.state import AggregatorsState
 from gnnviz.views.by_hand.state import ByHandState
@@ -208,6 +207,8 @@ class ByHandFigure(_Part):
 
     @model_validator(mode="after")
     def _can_be_shown(self) -> Self:
+        from gnnviz.studies.by_hand.solution import solve  # SymPy is slow to import
+
         if (self.node or 0) not in range(len(solve(self.state.exercise()).x)):
             raise InputError("node names a node that the graph does not have.")
         return self

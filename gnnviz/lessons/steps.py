@@ -1,6 +1,6 @@
 """One step of a lesson: its words, its question or challenge, the reveal, and its figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from html import escape
 from typing import NamedTuple
@@ -9,8 +9,8 @@ from gnnviz.errors import InputError, quoted
 from gnnviz.figures import prose
 from gnnviz.figures.glossary import TERMS
 from gnnviz.figures.markup import paragraph, tag
-from gnnviz.lessons import claims, figures
-from gnnviz.lessons.challenges import Outcome
+from gnnviz.lessons import figures
+from gnnviz.lessons.challenges import Outcome, solution_outcome
 from gnnviz.lessons.files import Entry, catalogue
 from gnnviz.lessons.schema import Challenge, Question, Step
 from gnnviz.lessons.state import LessonsState
@@ -37,8 +37,8 @@ class Standing(NamedTuple):
     solved: bool = False
 
 
-def entries(host: Host) -> dict[str, Entry]:
-    return catalogue(host.server.data_folder)
+def entries(host: Host) -> Mapping[str, Entry]:
+    return host.server.lessons or catalogue(host.server.data_folder)
 
 
 def step_of(state: LessonsState, host: Host) -> Step:
@@ -59,7 +59,7 @@ def standing(step: Step, state: LessonsState, host: Host) -> Standing:
         return Standing(attempt.answered or given_away, attempt.answered)
     solved = given_away or bool(attempt.solutions)
     if given_away or (solved and host.recorded):
-        return Standing(True, False, claims.solution_outcome(step), solved)
+        return Standing(True, False, solution_outcome(step), solved)
     outcome = figures.checked(step, state, host) if attempt.checked else None
     right = bool(outcome and outcome.right)
     return Standing(right or solved, right and not solved, outcome, solved)

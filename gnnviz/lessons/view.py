@@ -8,7 +8,7 @@ from gnnviz.errors import InputError
 from gnnviz.figures.markup import paragraph, tag
 from gnnviz.jobs.placement import PENDING
 from gnnviz.jobs.queues import uninterrupted
-from gnnviz.lessons import claims, figures, steps
+from gnnviz.lessons import figures, steps
 from gnnviz.lessons.files import Entry
 from gnnviz.lessons.schema import RaceFigure, Step
 from gnnviz.lessons.state import LessonsState
@@ -107,6 +107,8 @@ def _faults(step: Step, state: LessonsState, host: Host) -> list[str]:
     entry = steps.entries(host)[state.lesson or ""]
     if entry.built_in or host.server.static or not (step.claims or step.challenge):
         return []
+    from gnnviz.lessons import claims  # which imports every study
+
     call, long = (uninterrupted, claims.faults, step), isinstance(step.figure, RaceFigure)
     try:
         found = host.jobs.poll(step.model_dump_json(), *call, long=long)

@@ -5,21 +5,18 @@
 import { followProgress } from "../../lessons/progress.js";
 import { Board } from "../../views/explore/static/board.js";
 import { WorkspaceStore } from "../../views/explore/static/workspace.js";
+import { showDialog } from "../../views/shell/static/dialog.js";
 import { button, el } from "../../views/shell/static/dom.js";
 import { Mount } from "../../views/shell/static/mount.js";
 import { Shell } from "../../views/shell/static/shell.js";
 import { keep, recall } from "../../views/shell/static/storage.js";
-import { Refusal, sameJSON, Store } from "../../views/shell/static/store.js";
+import { Refusal, sameJSON, secret, Store } from "../../views/shell/static/store.js";
 import { restorePages, stashPages } from "./reloading.js";
 import { Route } from "./route.js";
 
 const SEQUENCE = "gnnviz-sequence";
 const PROGRESS_KEY = "gnnviz-progress";
 const TOO_LONG = "This is too much text for a link, so the address bar is behind.";
-
-function secret() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-").padEnd(16, "0");
-}
 
 class App {
   pages = {}; // a store for each
@@ -154,24 +151,10 @@ class App {
     const key = JSON.stringify([view, state]);
     const data = { view, state: { ...this.starts[view], ...state }, place: "dialog", key };
     const shown = store ?? (view === "load" ? this.storeFor(data) : this.#store(data));
-    const [holder, close] = [el("div"), button("×", "Close", () => this.#closeDialog())];
-    const box = el("dialog", { class: `gnnviz-dialog ${view}` }, close, holder);
-    const mount = this.mount(holder);
-    close.ariaLabel = "Close";
-    this.#closeDialog = (chosen) => {
+    this.#closeDialog = showDialog(this, { ...data, store: shown }, this.#holder, (chosen) => {
       this.#closeDialog = null;
-      shown.act(["cancel"]);
-      shown.act(["retry"]); // or it would open next time on "It was cancelled"
-      mount.destroy();
-      box.close();
-      box.remove();
       if (chosen !== undefined && then) opener.act([then, chosen]);
-    };
-    box.addEventListener("cancel", () => this.#closeDialog());
-    box.addEventListener("pointerdown", ({ target }) => target === box && this.#closeDialog());
-    this.#holder.after(box);
-    box.showModal();
-    mount.show({ ...data, store: shown });
+    });
   }
 
   #saveView() {

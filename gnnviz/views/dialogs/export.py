@@ -53,7 +53,9 @@ def _files(state: ExportState, host: Host) -> Panes:
         ),
     )
     kinds = (
-        c.button(k.title, c.call(save_figure, key), disabled=waiting) for key, k in PICTURES.items()
+        c.button(kind.title, c.call(save_figure, key), disabled=waiting)
+        for key, kind in PICTURES.items()
+        if not (key == "png" and host.server.static)  # Pillow is not built for the browser
     )
     yield f"<h3>Figure</h3>{choices}{c.row(*kinds)}"
     rows = [
@@ -189,4 +191,5 @@ EXPORT = View(
         save_embeddings,
         save_script,
     ),
+    dialog=True,
 )

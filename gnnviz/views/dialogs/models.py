@@ -44,4 +44,5 @@ MODELS = View(
     Panel("Edit a model", _editor),
     question=lambda state: "Edit a model",
     actions=(inspect, edit),
+    dialog=True,
 )

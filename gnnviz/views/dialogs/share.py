@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from html import escape
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import segno
 
@@ -28,10 +28,8 @@ _HOLDS = {
     "lessons": "It opens this step afresh, with its answer hidden.",
     "present": "It opens the first view, and holds the hidden answers too.",
 }
-_LOCAL = (
-    "**It only works on this machine.** To open the app to a room, start it with "
-    "`gnnviz serve --host`."
-)
+_LOCAL = "**It only works on this machine.**"
+_TO_A_ROOM = "To open the app to a room, start it with `gnnviz serve --host`."
 
 
 class ShareState(State):
@@ -86,11 +84,14 @@ def _link(state: ShareState, host: Host, query: dict[str, str], holds: str) -> P
     address = shared_url(
         host.address, "" if page == EXPLORE else page, server.public_url, server.room_url
     )
+    if server.static:
+        address = urljoin(host.address, f"{page}.html")
     url = f"{address}?{urlencode(query)}"
     if len(url) > _SCANNABLE:
         cut = ", and some chat programs may cut it short" if len(url) > _LONG else ""
         holds += f" At {len(url):,} characters it is too long for a QR code{cut}."
-    local = prose.paragraphs(_LOCAL, {}) if is_local(urlsplit(url).hostname) else ""
+    advice = _LOCAL if server.static else f"{_LOCAL} {_TO_A_ROOM}"
+    local = prose.paragraphs(advice, {}) if is_local(urlsplit(url).hostname) else ""
     yield Pane(_copyable("Link", url) + local + paragraph(holds, "faint"), 6)
     if len(url) <= _SCANNABLE:
         code = segno.make(url, error="l", micro=False)
@@ -122,4 +123,5 @@ SHARE = View(
     Panel("Share", _share),
     question=lambda state: "Share",
     actions=(save_workspace, save_page),
+    dialog=True,
 )

@@ -8,7 +8,7 @@ from gnnviz.graphs.direction import DIRECTIONS
 from gnnviz.graphs.document import document
 from gnnviz.graphs.features import NO_EDGE_LABELS
 from gnnviz.views.explore.columns import Contents
-from gnnviz.views.workspace import Workspace, from_example
+from gnnviz.views.workspace import EMPTY, Workspace
 
 _HINT = "Point at a node to see its class everywhere. Click two nodes to compare them."
 
@@ -57,7 +57,8 @@ def _shown_example(workspace: Workspace) -> str | None:
 
 @cache
 def _fingerprint(example: str) -> str:
-    return from_example(example).batch.fingerprint
+    a, b, *_ = (*EXAMPLES[example].graphs(), EMPTY)  # which need no layout for this
+    return Workspace((a, b), ()).batch.fingerprint
 
 
 def _attributes(workspace: Workspace, owner: str) -> dict[str, Any]:

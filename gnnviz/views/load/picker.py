@@ -67,11 +67,15 @@ def _loaded(state: LoadState, host: Host) -> Loaded:
 def data_sets(state: LoadState, host: Host) -> Panes:
     sources, source = _sources(state, host), _source(state, host)
     chosen = c.bind(state, "source")._replace(value=source)
-    yield c.row(
-        c.select("Data set", sources, chosen) if sources else "",
-        c.text("Or a name in the TU collection", c.bind(state, "download")),
-        c.button("Download", c.call(download), _CONTACT),
-    ) + paragraph(_CONTACT, "faint")
+    menu = c.select("Data set", sources, chosen) if sources else ""
+    if host.server.static:  # which asks no other host for anything
+        yield menu or paragraph("Upload a file of several graphs, and pick among them here.")
+    else:
+        yield c.row(
+            menu,
+            c.text("Or a name in the TU collection", c.bind(state, "download")),
+            c.button("Download", c.call(download), _CONTACT),
+        ) + paragraph(_CONTACT, "faint")
     if not source:
         return
     data_set, collection = _loaded(state, host)

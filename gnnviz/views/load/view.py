@@ -24,4 +24,5 @@ LOAD = View(
         *(picker.download, picker.read_again, picker.use_chosen, picker.show_pair),
         generator.load_generated,
     ),
+    dialog=True,
 )

@@ -21,6 +21,7 @@ SHELL_STYLES = (
     *sorted(str(sheet.relative_to(PACKAGE)) for sheet in PACKAGE.glob("views/*/*.css")),
     "lessons/lesson.css",
 )
+DIALOG = "views/shell/static/dialog.css"
 THEME, ICON, LOGO = (f"views/shell/static/{name}" for name in ("theme.css", "icon.svg", "logo.svg"))
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[\w./-]+\.js)";\n', re.MULTILINE)
 

@@ -22,6 +22,10 @@ from gnnviz.views.workspace.analysis import Analysis, analyse
 Place = Literal["page", "lesson", "slide", "dialog"]
 
 
+def page_at(address: str) -> str:
+    return urlsplit(address).path.rstrip("/").rpartition("/")[2].removesuffix(".html")
+
+
 @dataclass(frozen=True)
 class Server:
     """What all visitors share. The defaults are those of a program that serves nobody.
@@ -30,6 +34,7 @@ class Server:
         views: Every `View`, by name.
         public_url: With `room_url`, where others can reach the app.
         static: Whether its pages are those of the static site, which has no workers.
+        lessons: Each lesson's `Entry` by its name, in place of those that are read from files.
     """
 
     views: Mapping[str, Any] = field(default_factory=dict)
@@ -39,6 +44,7 @@ class Server:
     public_url: str | None = None
     room_url: str | None = None
     static: bool = False
+    lessons: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -81,14 +87,15 @@ class Host:
 
     @property
     def devices(self) -> list[str]:
+        if self.server.static:
+            return [self.device]
         return list(dict.fromkeys(["auto", *available(), self.device]))
 
     @property
     def link(self) -> tuple[str, dict[str, str]]:
         """In a dialog: the name of the page that it is over, and the query of that page's link."""
-        parts = urlsplit(self.address)
-        page = parts.path.rstrip("/").rpartition("/")[2]
-        return page if page in self.server.views else "explore", dict(parse_qsl(parts.query))
+        page, query = page_at(self.address), dict(parse_qsl(urlsplit(self.address).query))
+        return page if page in self.server.views else "explore", query
 
     def redraw_in(self, seconds: float) -> None:
         """For a view whose results change by themselves, as a race's do."""

@@ -112,6 +112,7 @@ class View(Generic[S]):
     actions: Each takes the state, the host and a control's arguments, and gives an `Outcome`.
         One that needs an unfinished job is called again at each redraw, until the state changes.
     looks: The fields that only say where one looks. Changing those is no step to undo.
+    dialog: Whether it opens over a page, and is no page itself.
     """
 
     name: str
@@ -124,6 +125,7 @@ class View(Generic[S]):
     tabs: Mapping[str, Panel[S]] = field(default_factory=dict)
     actions: Sequence[Callable[..., Any]] = ()
     looks: tuple[str, ...] = ("tab",)
+    dialog: bool = False
 
 
 class Open(NamedTuple):

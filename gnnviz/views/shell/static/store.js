@@ -9,6 +9,11 @@ const RETRY_MS = 1000;
 /** The reason for turning a request down. Any other error is the connection's. */
 export class Refusal extends Error {}
 
+/** A name for a store's cache on the server, which nobody else can guess. */
+export function secret() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-").padEnd(16, "0");
+}
+
 export function sameJSON(a, b) {
   return a === b || JSON.stringify(a) === JSON.stringify(b);
 }

@@ -15,7 +15,6 @@ from gnnviz.errors import InputError, quoted
 from gnnviz.figures.markup import tag
 from gnnviz.gallery import DEFAULT
 from gnnviz.jobs.background import Background, UnfinishedError
-from gnnviz.pages import PAGES, VIEWS
 from gnnviz.views.explore import actions
 from gnnviz.views.explore import replies as board
 from gnnviz.views.shell.host import Host, Place, Server
@@ -86,9 +85,9 @@ def reply(
             return {}
         if asked.view == EXPLORE:
             return _of_board(verb, asked, host, crowded)
-        if asked.view not in VIEWS or verb == "vector":
+        if asked.view not in server.views or verb == "vector":
             raise InputError(f"There is no view {quoted(asked.view)} that answers this.")
-        view = VIEWS[asked.view]
+        view = server.views[asked.view]
         state = links.checked(lambda: view.state.model_validate(asked.state), "That")
         with suppress(InputError):  # Explore shows what is wrong with its own graphs
             host = _with_workspace(asked, host)
@@ -108,23 +107,25 @@ def _with_workspace(asked: Asked, host: Host) -> Host:
 
 def _opened(asked: Asked, host: Host) -> dict[str, Any]:
     """Every view's first state, which of them the link gave, and what is wrong with the link."""
-    states = {name: view.state() for name, view in PAGES.items()}
+    views = host.server.views
+    pages = {name: view for name, view in views.items() if not view.dialog}
+    states = {name: view.state() for name, view in pages.items()}
     workspace, problem = None, None
     try:
         workspace = linked(asked.query, host.visitor.unlinked, host.jobs.run)
     except InputError as error:
         problem = str(error)
     try:
-        if asked.view in PAGES:
-            states[asked.view] = PAGES[asked.view].state.from_query(asked.query, host)
+        if asked.view in pages:
+            states[asked.view] = pages[asked.view].state.from_query(asked.query, host)
     except InputError as error:
         problem = str(error)
     given = [] if problem else [asked.view, EXPLORE] if workspace else [asked.view]
     every = {EXPLORE: workspace or from_example(DEFAULT), **states}
     return {
         "states": {name: _as_json(state, host) for name, state in every.items()},
-        "starts": {name: _as_json(VIEWS[name].state(), host) for name in VIEWS.keys() - PAGES},
-        "looks": {name: view.looks for name, view in VIEWS.items()},
+        "starts": {name: _as_json(views[name].state(), host) for name in views.keys() - pages},
+        "looks": {name: view.looks for name, view in views.items()},
         "linked": given,
         "problem": problem,
     }
