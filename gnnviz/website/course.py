@@ -13,6 +13,14 @@ from gnnviz.gallery import EXAMPLES, Example
 from gnnviz.lessons.files import Entry, catalogue
 from gnnviz.views.present import sequence as sequences
 
+# The app's pages that a live site has too.
+TOOLS = {
+    "explore": "Explore",
+    "aggregators": "Aggregators",
+    "scalers": "Scalers",
+    "by-hand": "By hand",
+}
+
 
 @dataclass(frozen=True)
 class Run:
@@ -40,6 +48,10 @@ class Course:
     lessons: Sequence[Run]
     lectures: Sequence[Run]
     examples: Mapping[str, Example]
+
+
+def tool_file(name: str) -> str:
+    return f"{name}.html"
 
 
 def example_file(name: str) -> str:

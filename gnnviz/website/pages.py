@@ -9,14 +9,15 @@ from gnnviz.gallery import Example
 from gnnviz.graphs.positions import placed
 from gnnviz.views.explore.recorded import page
 from gnnviz.views.shell import assets
-from gnnviz.website.course import Course, Run, example_file
+from gnnviz.website.course import TOOLS, Course, Run, example_file, tool_file
 
 MARK = '<meta name="generator" content="gnnviz site">'
 SCRIPT, STYLES, PLOTLY, INDEX = "gnnviz.js", "gnnviz.css", "plotly.js", "index.html"
-_THE_APP = (
-    "To draw or load graphs of your own, or to train on them, install gnnviz and start it with "
-    "the command <code>gnnviz</code>."
-)
+_THE_APP = "install gnnviz and start it with the command <code>gnnviz</code>."
+_LACKING = {  # by whether the site is live
+    False: "To draw or load graphs of your own, or to train on them",
+    True: "What you draw or type stays in your browser. For training, molecules or large graphs",
+}
 
 
 def whole(title: str, body: str, version: str) -> str:
@@ -40,6 +41,15 @@ def bar(*markup: str, before: str | None = None, after: str | None = None) -> st
         if file
     )
     return tag("header", home, *markup, tag("span", *onward, class_="onward"), class_="bar")
+
+
+def tools(here: str | None = None) -> str:
+    """Links to the pages that the engine makes live. `here` names the one that is open."""
+    links = (
+        tag("a", title, href=tool_file(name), aria_current="page" if name == here else None)
+        for name, title in TOOLS.items()
+    )
+    return tag("nav", tag("a", "Lessons", href=INDEX), *links, class_="tools", aria_label="Pages")
 
 
 def heading(title: str) -> str:
@@ -81,7 +91,7 @@ def _card(name: str, example: Example) -> str:
     return tag("a", drawn, escape(example.title), href=example_file(name))
 
 
-def contents(course: Course) -> str:
+def contents(course: Course, live: bool, with_tools: bool) -> str:
     first = [run.files[0] for run in (*course.lessons, *course.lectures)]
     first += map(example_file, course.examples)
     start = (
@@ -97,6 +107,6 @@ def contents(course: Course) -> str:
         _listing("Lectures", course.lectures, lessons=False),
         _listing("Lessons", course.lessons, lessons=True),
         tag("section", tag("h2", "Examples"), cards) if course.examples else "",
-        tag("p", _THE_APP, class_="faint"),
+        tag("p", f"{_LACKING[live]}, {_THE_APP}", class_="faint"),
     )
-    return bar() + tag("main", *parts, class_="contents")
+    return bar(tools() if with_tools else "") + tag("main", *parts, class_="contents")

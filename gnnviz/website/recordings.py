@@ -9,11 +9,15 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import product
 from typing import Any
 
 from gnnviz.errors import InputError
-from gnnviz.lessons import steps
+from gnnviz.gallery import DEFAULT
+from gnnviz.graphs.graph import Graph
+from gnnviz.lessons import figures, steps
+from gnnviz.lessons.schema import BoardFigure
 from gnnviz.lessons.state import LessonsState
 from gnnviz.lessons.view import LESSONS
 from gnnviz.studies.training.catalogue import DATA_SET, NODES
@@ -29,10 +33,12 @@ from gnnviz.views.shell.packing import as_json, pack
 from gnnviz.views.shell.render import problem, render
 from gnnviz.views.shell.view import Pane, Panel, State, View
 from gnnviz.views.train.state import TrainState
-from gnnviz.views.workspace import Workspace
+from gnnviz.views.workspace import Workspace, from_example
 from gnnviz.views.workspace.sent import SENT, received
+from gnnviz.views.workspace.typed_graph import graph_of
 from gnnviz.website import races
 from gnnviz.website.cache import remembered
+from gnnviz.website.engine.views import runs, view_named
 
 Mounted = dict[str, Any]  # what views/shell/static/mount.js lists
 Dials = Mapping[str, Sequence[object]]
@@ -51,17 +57,40 @@ def _workspace(sent: Mapping[str, Any], host: Host) -> Workspace:
     return received(SENT.validate_python(sent), host.visitor.graphs.use, host.jobs.run, {})
 
 
+@cache
+def _usual_workspace() -> Workspace:
+    return from_example(DEFAULT)
+
+
+def _step_runs(state: LessonsState, host: Host) -> bool:
+    """Whether the engine can build the step, which it cannot do from a molecule's SMILES."""
+    try:
+        step = steps.step_of(state, host)
+    except InputError:
+        return False
+    graphs: list[Graph] = []
+    for figure in (step.figure, step.solved):
+        if isinstance(figure, BoardFigure):
+            graphs += figure.workspace.graphs
+        elif text := getattr(figure, "graph", None):
+            graphs.append(graph_of(text))
+    drawn = runs(figures.page_of(step.figure), getattr(step.figure, "panel", None))
+    return drawn and not any(graph.molecule for graph in graphs)
+
+
 @dataclass
 class Recorder:
     """Records one page.
 
     Attributes:
-        views: By key: whether it is `live`, its `dials`, and its `frames`. A frame is a `state`,
-            whether it is `hidden`, the start of its texts' keys, and the replies to its `actions`.
+        live: Whether the site has the engine.
+        views: By key: whether it is `live`, and its `frames`. A frame has a `state`, whether it is
+            `hidden`, its `dials`, the start of its `text`s' keys, and the replies to its `actions`.
         notes: What the lecturer should know.
     """
 
     server: Server
+    live: bool = False
     views: dict[str, dict[str, Any]] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -82,23 +111,26 @@ class Recorder:
         if asked in self._asked:
             return
         self._asked.add(asked)
-        host = self._host(mounted)
-        if mounted["view"] == EXPLORE:
+        name, host = mounted["view"], self._host(mounted)
+        live = self.live and runs(name, host.panel)
+        if name == EXPLORE:
             self._board(mounted, host)
-            return
-        view = self.server.views[mounted["view"]]
-        state = view.state.model_validate(mounted["state"])
-        if isinstance(state, LessonsState):
-            self._attempts(mounted, state, host, {})
+        elif name == LESSONS.name:
+            state = LessonsState.model_validate(mounted["state"])
+            self.live = live = live and _step_runs(state, host)  # which its figure follows
+            self._attempts(mounted, state, replace(host, recorded=not live), {})
         else:
-            self._figure(mounted, view, state, host)
+            view = view_named(name) if live else self.server.views[name]
+            host = replace(host, recorded=not live)
+            self._figure(mounted, view, view.state.model_validate(mounted["state"]), host)
+        self.views[mounted["key"]]["live"] = live
 
     def _host(self, mounted: Mounted) -> Host:
         looking = {name: mounted[name] for name in ("place", "panel", "hidden") if name in mounted}
         host = Host(**looking, server=self.server, recorded=True)
         if "workspace" in mounted:
             return replace(host, workspace=_workspace(mounted["workspace"], host))
-        return host
+        return replace(host, workspace=_usual_workspace())
 
     def _add(
         self, mounted: Mounted, state: object, dials: Dials | None, markups: Mapping[str, str]
@@ -143,6 +175,7 @@ class Recorder:
             return seen[markup]
         seen[markup] = state.model_dump(mode="json", exclude={"figure"})
         frame = self._add(mounted, seen[markup], None, {"": markup})
+        frame["checks"] = state.attempt.checked  # a figure that may since have changed
         for action in _attributes("data-act", markup):
             name, *arguments = action
             if name in _ATTEMPTS and not state.attempt.solutions:
@@ -181,6 +214,8 @@ class Recorder:
 
 def _dials(view: View[Any], state: State, host: Host) -> Dials:
     """Each has the value that the figure opens on, too."""
+    if host.on_page:
+        return {"tab": list(view.tabs)} if view.tabs else {}
     panel = view.tabs.get(host.panel or "", view.main)
     given = panel.dials(state) if panel and panel.dials else {}
     opening = dict(state)

@@ -1,11 +1,12 @@
 """Work out every page of the site, and write them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from gnnviz.gallery import DEFAULT
 from gnnviz.jobs.progress import Listener, current_listener, listening
 from gnnviz.lessons import claims
 from gnnviz.lessons.state import LessonsState
@@ -20,14 +21,21 @@ from gnnviz.views.shell.packing import as_json
 from gnnviz.views.shell.visitor import Visitor
 from gnnviz.views.workspace import from_example
 from gnnviz.views.workspace.sent import for_browser
+from gnnviz.website import bundle, pages
 from gnnviz.website import course as courses
-from gnnviz.website import pages
+from gnnviz.website.bundle import Bundle
 from gnnviz.website.cache import digest, remembered
-from gnnviz.website.course import Course, Run, example_file
+from gnnviz.website.course import TOOLS, Course, Run, example_file, tool_file
+from gnnviz.website.engine import lessons
 from gnnviz.website.folder import earlier_files, replace_site
 from gnnviz.website.recordings import Mounted, Recorder
+from gnnviz.website.runtime import UnavailableError
 
-_STYLES = ("views/shell/static/base.css", assets.THEME, "website/static/site.css")
+_STYLES = ("views/shell/static/base.css", assets.THEME, assets.DIALOG, "website/static/site.css")
+_ONLY_RECORDED = (
+    "This site is only a recording, on which nothing can be drawn or typed, since its engine could "
+    "not be built."
+)
 
 
 class Page(NamedTuple):
@@ -38,7 +46,14 @@ class Page(NamedTuple):
 
 def write(folder: Path, data: Path | None, only: bool = False) -> tuple[str, ...]:
     """Returns notes. Nothing is written until every page is ready."""
-    site = _Site(courses.read(data, only), Server(VIEWS, data_folder=data, static=True))
+    course, engine, notes = courses.read(data, only), None, []
+    earlier_files(folder, [pages.INDEX])  # a folder that cannot be used is named before any work
+    try:
+        engine = bundle.build(lessons.to_json(course.entries))
+    except UnavailableError as error:
+        notes.append(f"{_ONLY_RECORDED} {error}")
+    tools = list(TOOLS) if engine and not only else []
+    site = _Site(course, Server(VIEWS, data_folder=data, static=True), engine, tools, notes)
     planned, files = list(site.pages()), site.shared_files()
     earlier = earlier_files(folder, [*(file for file, _, _ in planned), *files])
     version, tell = digest(files[pages.SCRIPT], files[pages.STYLES]), current_listener()
@@ -59,7 +74,9 @@ def _within(tell: Listener, done: int, count: int, file: str) -> Listener:
 class _Site:
     course: Course
     server: Server
-    notes: list[str] = field(default_factory=list)
+    engine: Bundle | None
+    tools: list[str]
+    notes: list[str]
 
     def shared_files(self) -> dict[str, bytes]:
         settings = {
@@ -67,12 +84,21 @@ class _Site:
             "constants": constants(),
             "plotly": pages.PLOTLY,
             "looks": {name: view.looks for name, view in VIEWS.items()},
+            "starts": {name: view.state() for name, view in VIEWS.items() if view.dialog},
+            "workspace": _board(DEFAULT),
+            "engine": self.engine and self.engine.manifest,
+            "files": {
+                "tools": {name: tool_file(name) for name in self.tools},
+                "examples": {name: example_file(name) for name in self.course.examples},
+                "lessons": [[run.name, run.files] for run in self.course.lessons],
+            },
         }
         script = page.script("website/static/site.js")
         return {
             pages.SCRIPT: f"globalThis.gnnvizSite = {as_json(settings)};\n{script}".encode(),
             pages.STYLES: assets.text(*_STYLES).encode(),
             pages.PLOTLY: assets.plotly_script().read_bytes(),
+            **(self.engine.files if self.engine else {}),
         }
 
     def pages(self) -> Iterator[Page]:
@@ -91,11 +117,16 @@ class _Site:
         gallery = Run("Examples", "", list(map(example_file, course.examples)))
         for i, (name, example) in enumerate(course.examples.items()):
             yield Page(gallery.files[i], example.title, partial(self._example, name, gallery, i))
-        yield Page(pages.INDEX, "Contents", partial(pages.contents, course))
+        for name in self.tools:
+            yield Page(tool_file(name), TOOLS[name], partial(self._tool, name))
+        contents = cache(partial(pages.contents, course, bool(self.engine), bool(self.tools)))
+        yield Page(pages.INDEX, "Contents", contents)
+        if self.tools:  # for the app's links to a lesson
+            yield Page(tool_file("lessons"), "Contents", contents)
 
     def _holder(self, mounted: Mounted, place: str, talk: PresentState | None = None) -> str:
         """`place` names the page in notes."""
-        recorder = Recorder(self.server)
+        recorder = Recorder(self.server, live=bool(self.engine))
         if talk:
             recorder.talk(mounted, talk)
         else:
@@ -123,10 +154,22 @@ class _Site:
         return _bar(run, i, pages.INDEX) + holder
 
     def _example(self, name: str, gallery: Run, i: int) -> str:
-        state = for_browser(from_example(name), Visitor().keep_graph)
-        mounted = {"view": EXPLORE, "key": EXPLORE, "place": "page", "state": state}
+        mounted = self._as_page(EXPLORE, _board(name)) | {"example": name}
         title = pages.heading(self.course.examples[name].title)
-        return _bar(gallery, i, pages.INDEX, title) + self._holder(mounted, f"The example {name}")
+        bar = _bar(gallery, i, pages.INDEX, pages.tools(EXPLORE) if self.tools else title)
+        return bar + self._holder(mounted, f"The example {name}")
+
+    def _tool(self, name: str) -> str:
+        state = _board(DEFAULT) if name == EXPLORE else VIEWS[name].state().model_dump(mode="json")
+        return pages.bar(pages.tools(name)) + self._holder(self._as_page(name, state), TOOLS[name])
+
+    def _as_page(self, view: str, state: object) -> Mounted:
+        linkable = bool(self.engine)
+        return {"view": view, "key": view, "place": "page", "state": state, "linkable": linkable}
+
+
+def _board(example: str) -> dict[str, Any]:
+    return for_browser(from_example(example), Visitor().keep_graph)
 
 
 def _bar(run: Run, i: int, after: str, *markup: str) -> str:

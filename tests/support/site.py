@@ -67,7 +67,10 @@ def one_step_course(folder):
 
 
 def go_offline(patch, folder):
-    """With an empty cache in that folder."""
+    """With an empty cache in that folder, and package managers that are told to stay offline."""
+    patch.setenv("npm_config_offline", "true")
+    patch.setenv("npm_config_cache", str(folder / "npm"))
+    patch.setenv("PIP_NO_INDEX", "1")
     patch.setenv("GNNVIZ_CACHE", str(folder / "cache"))
 
 

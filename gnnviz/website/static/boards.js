@@ -2,9 +2,11 @@
 
 import { nameOf, recordedPanel, recordedResults } from "../../views/explore/recorded/recorded.js";
 import { WorkspaceStore } from "../../views/explore/static/workspace.js";
+import { button, el } from "../../views/shell/static/dom.js";
 import { unpack } from "../../views/shell/static/recording.js";
 
 const LOOKS = ["round", "tab", "inspected", "hidden", "selection", "positions", "variant"];
+const APOLOGIES = ["elsewhere", "apart", "unfilled"]; // the keys of notes on what was left out
 
 /** Equal for workspaces that one recording answers for. */
 function subjectOf(workspace) {
@@ -38,23 +40,39 @@ export class BoardRecording {
       Boolean(text?.(`results|${nameOf(workspace.selection)}`));
   }
 
-  /** Gives the `reply`, if there is one. */
+  /** answers.js says what it gives. */
   find(verb, { workspace, panel, action, at }) {
     const text = this.#texts.get(subjectOf(workspace));
     if (!text || !this.compares(workspace)) return {};
     if (verb === "act") {
       if (!action.variant) return {};
       const { variant: _, ...state } = JSON.parse(text(`${action.variant}#workspace`));
-      return { reply: { state: { ...state, hidden: workspace.hidden } } };
+      return { reply: { state: { ...state, hidden: workspace.hidden } }, fits: "nearly" };
     }
     const results = recordedResults(text, workspace);
     if (verb === "results") {
-      return { reply: { ...results, panel: recordedPanel(text, workspace, panel, results) } };
+      const markup = recordedPanel(text, workspace, panel, results);
+      const lacking = APOLOGIES.some((key) => markup?.includes(text(key)));
+      const menus = { ...results.menus, device: [[], ""] };
+      const reply = { ...results, menus, panel: markup, query: null };
+      return { reply, fits: lacking ? "nearly" : "exact" };
     }
     const [column, place] = at;
     const number = results.columns[column].rounds[workspace.round].numbers[place];
     return { reply: JSON.parse(text(`vector|${column}|${workspace.round}|${number}`) ?? "[]") };
   }
+}
+
+/** Take away a board's controls that need the engine, and say what its recording lacks. */
+export function fixBoard(board) {
+  const { recording, lesson } = board.store.data;
+  board.root.classList.add("recorded");
+  if (lesson?.drawing) board.enlarge(null);
+  board.toolbar.foot.append(el("span", { class: "left-out", role: "note" }, recording.leftOut));
+  if (lesson || board.presenter.staged) return;
+  const present = button("Present", "Large type (P)", () => board.presenter.toggle());
+  present.classList.add("present");
+  board.presenter.leave.after(present);
 }
 
 /** For a board that has only its `data.recording`. */

@@ -1,9 +1,28 @@
 // Turns pages without leaving the document, so that what runs in it goes on.
 
-export const SITE_FOLDER = new URL(".", location.href).href;
+const SITE_FOLDER = new URL(".", location.href).href;
 
-export function fileOf(address) {
+function fileOf(address) {
   return new URL(address, location.href).pathname.replace(/.*\//, "") || "index.html";
+}
+
+/** The parts of the address that hold a view's state, if there are any. */
+export function linkQuery() {
+  const query = Object.fromEntries(new URLSearchParams(location.search));
+  return ["w", "s", "example"].some((name) => name in query) ? query : null;
+}
+
+export function showInAddress(query) {
+  const search = `?${new URLSearchParams(query)}`;
+  if (search !== location.search) history.replaceState(null, "", location.pathname + search);
+}
+
+/** For the contents: the page that is meant by a link from the app's Explore or Lessons. */
+export function linkedPage({ tools, lessons }) {
+  const query = new URLSearchParams(location.search);
+  if (linkQuery() && tools.explore) return tools.explore + location.search;
+  const [, files] = lessons.find(([name]) => name === query.get("lesson")) ?? [];
+  return files?.[Number(query.get("step") ?? 1) - 1];
 }
 
 export class Navigation {
@@ -17,6 +36,11 @@ export class Navigation {
     addEventListener("popstate", () => {
       if (location.pathname !== this.#path) this.go(location.href, false);
     });
+  }
+
+  /** Whether the address is that of the page on show. After Back it changes first. */
+  get settled() {
+    return location.pathname === this.#path;
   }
 
   #clicked(event) {

@@ -10,8 +10,9 @@ function placeAmong(values, value) {
 }
 
 export class ViewRecording {
-  constructor({ frames }, text) {
-    [this.frames, this.text] = [frames, text];
+  /** A page's own view was recorded with `workspace`, as Explore's. */
+  constructor({ frames }, text, workspace) {
+    Object.assign(this, { frames, text, workspace });
   }
 
   /** Each field that can be changed, with its recorded values. */
@@ -19,18 +20,22 @@ export class ViewRecording {
     return Object.assign({}, ...this.frames.map(({ dials }) => dials));
   }
 
-  /** Gives the `reply`, if there is one. */
-  find(verb, { state, hidden, action }) {
+  /** answers.js says what it gives. */
+  find(verb, { state, hidden, action, workspace }) {
     const { dials } = this;
-    const fits = ([name, value]) => name in dials || sameJSON(value, state[name]);
+    const agrees = ([name, value]) => name in dials || sameJSON(value, state[name]);
     const frame = this.frames.find((frame) =>
-      frame.hidden === Boolean(hidden) && Object.entries(frame.state).every(fits)
+      frame.hidden === Boolean(hidden) && Object.entries(frame.state).every(agrees)
     );
     if (!frame) return {};
     if (verb === "act") return { reply: frame.actions[JSON.stringify(action)] };
-    const places = Object.entries(frame.dials).map(([path, values]) =>
-      placeAmong(values, partAt(state, path))
-    );
-    return { reply: { markup: this.text(frame.text + places.join()) } };
+    const turned = Object.entries(frame.dials).map(([path, all]) => [all, partAt(state, path)]);
+    const places = turned.map(([all, value]) => placeAmong(all, value));
+    const reply = { markup: this.text(frame.text + places.join()), query: null };
+    if (frame.checks || (this.workspace && !sameJSON(workspace, this.workspace))) {
+      return { reply, fits: "barely" };
+    }
+    const exact = turned.every(([all, value], i) => sameJSON(all[places[i]], value));
+    return { reply, fits: exact ? "exact" : "nearly" };
   }
 }
