@@ -20,7 +20,7 @@ const TOO_LONG = "This is too much text for a link, so the address bar is behind
 
 class App {
   pages = {}; // a store for each
-  #others = new Map(); // the stores of lessons' figures and of Load, by key
+  #others = new Map(); // the stores of lessons' figures and of dialogs, by key
   #closeDialog = null;
   #saver = button("Save view", "Add this page to your sequence", () => this.#saveView());
   #holder = el("div");
@@ -150,7 +150,7 @@ class App {
     if (this.#closeDialog) return;
     const key = JSON.stringify([view, state]);
     const data = { view, state: { ...this.starts[view], ...state }, place: "dialog", key };
-    const shown = store ?? (view === "load" ? this.storeFor(data) : this.#store(data));
+    const shown = store ?? this.storeFor(data);
     this.#closeDialog = showDialog(this, { ...data, store: shown }, this.#holder, (chosen) => {
       this.#closeDialog = null;
       if (chosen !== undefined && then) opener.act([then, chosen]);

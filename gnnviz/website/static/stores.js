@@ -37,11 +37,10 @@ export class Stores {
     return store;
   }
 
-  /** Load stays as it was left. */
+  /** A dialog stays as it was left. */
   ofDialog(data) {
-    const store = this.#kept.get(data.key) ?? this.#make(data, null, true);
-    if (data.view === "load") this.#kept.set(data.key, store);
-    return store;
+    if (!this.#kept.has(data.key)) this.#kept.set(data.key, this.#make(data, null, true));
+    return this.#kept.get(data.key);
   }
 
   /** Those that are on show ask again. */
