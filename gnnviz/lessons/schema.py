@@ -275,7 +275,7 @@ class Step(_Part):
     figure: Annotated[Figure, Field(discriminator="view")]
     question: Question | None = None
     challenge: Challenge | None = None
-    reveal: Prose
+    reveal: Prose | None = None
     claims: dict[str, Any] = {}
 
     @model_validator(mode="after")

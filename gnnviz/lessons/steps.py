@@ -117,12 +117,13 @@ def _challenge_buttons(now: Standing, host: Host) -> Iterator[str]:
 def _feedback(step: Step, state: LessonsState, host: Host, now: Standing) -> str:
     earned, wrong = now.earned or None, state.attempt.wrong
     if step.challenge and now.outcome:
-        more = _html(step.reveal if now.outcome.right else _hint(step.challenge))
+        more = _html((step.reveal or "") if now.outcome.right else _hint(step.challenge))
         return prose.feedback(now.outcome.right and earned, paragraph(now.outcome.why) + more)
     if step.question and now.revealed:
+        reveal = _html(step.reveal) if step.reveal else "<p></p>"  # for the feedback's lead
         if figures.is_changed(step.figure, state, host):
-            return prose.feedback(None, _html(step.reveal) + _html(_CHANGED))
-        return prose.feedback(earned, _html(step.reveal))
+            return prose.feedback(None, reveal + _html(_CHANGED))
+        return prose.feedback(earned, reveal)
     if step.question and wrong and wrong[-1] in range(len(step.question.choices)):
         return prose.feedback(False, _html(step.question.choices[wrong[-1]].why or "Try another."))
     return ""
