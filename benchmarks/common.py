@@ -27,7 +27,7 @@ PLAIN = (
     "training",
     "quality",
 )
-IN_A_BROWSER = ("explore", "race", "travel", "classroom")
+IN_A_BROWSER = ("explore", "race", "travel", "site", "classroom")
 TINY = "GNNVIZ_TINY_BENCHMARKS"
 
 

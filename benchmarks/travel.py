@@ -25,9 +25,9 @@ PAIRS = {
 # From the start of navigation to the end of the first frame in which the page is ready.
 TIMER = """window.usable = new Promise((resolve) => {
   const look = () => {
-    const main = document.querySelector("main[data-state=ready]");
-    const board = main?.querySelector("[data-board]:not([hidden] *)");
-    if (main && (!board || board.shadowRoot.querySelector("[data-state=current]"))) {
+    const drawn = (root) => [...root.querySelectorAll("[data-packed], [data-mount]")].every(
+      ({ shadowRoot }) => shadowRoot?.querySelector("[data-state=current]") && drawn(shadowRoot));
+    if (document.querySelector("#page[data-state=ready]") && drawn(document)) {
       setTimeout(() => resolve(performance.now()));
     } else requestAnimationFrame(look);
   };
@@ -65,7 +65,7 @@ def course(_, chromium):
     with tempfile.TemporaryDirectory() as folder:
         write = size(gnnviz.site, partial(write_small_site, Path(folder)))
         seconds = timed(write, site := Path(folder, "course"))[0]
-        total = sum(file.stat().st_size for file in site.iterdir())
+        total = sum(file.stat().st_size for file in site.rglob("*"))
         print(f"The site: {total / 1e6:.0f} MB in {seconds:.0f} s.")
         pages(site, chromium)
 

@@ -80,6 +80,22 @@ def test_only_writes_just_the_lecturers_course_numbered_from_one(site):
     )
 
 
+def test_without_a_network_it_writes_the_recording_and_says_so(site):
+    assert "only a recording" in site[1][0]
+    assert "Fetching Pyodide failed" in site[1][0] or "Node.js" in site[1][0]
+    step = "".join(unpacked((site[0] / "lesson-week-one-2.html").read_text("utf-8"))[1].values())
+    assert "Show a solution" in step
+    assert "Check my answer" not in step
+
+
+def test_a_step_needs_no_reveal(tmp_path):
+    lesson = one_step_course(tmp_path / "data") / "one.toml"
+    lesson.write_text(re.sub("reveal = .*", "", lesson.read_text("utf-8")), "utf-8")
+    gnnviz.site(tmp_path / "out", data=lesson.parent, only=True)
+    texts = unpacked((tmp_path / "out/lesson-one-1.html").read_text("utf-8"))[1]
+    assert any("<p><b>Right.</b> </p>" in text for text in texts.values())
+
+
 def test_only_needs_a_course(tmp_path, capsys):
     for data, words in (([], "--data"), (["--data", str(tmp_path)], "holds no lesson")):
         assert main(["site", str(tmp_path / "out"), "--only", *data]) == 2

@@ -1,7 +1,7 @@
 """The engine's files: Pyodide, and packs of compiled Python.
 
-A pack is one line of JSON that lists paths and sizes, and then those files' bytes. The first packs
-are in gzip, which a browser unpacks fastest. Later ones are in the smaller xz, for Python.
+A pack is one line of JSON that lists paths and sizes, and then those files' bytes. Python and its
+main libraries are in gzip, which a browser unpacks fastest. The rest are in the smaller xz.
 Compiling halves the time to start, and only Pyodide's own Python can do it, so Node.js runs that.
 """
 
@@ -46,16 +46,17 @@ _UNUSED = re.compile(
     | ^pydantic/(v1/|mypy)
     | ^sympy/(physics|stats|categories|crypto|diffgeom|holonomic|liealgebras|vector|codegen
         |combinatorics|unify|sandbox|testing|parsing/(autolev|latex|c|fortran)|logic/algorithms
-        |tensor/array/expressions|plotting/pygletplot|utilities/(mathml|_compilation))/
+        |tensor/array/expressions|utilities/(mathml/data|_compilation))/
     | ^sympy/(integrals/(risch|rde|prde|manualintegrate|intpoly|heurisch)|parsing/mathematica
-        |matrices/(common|matrices)|utilities/(codegen|autowrap)|plotting/experimental_lambdify
+        |matrices/(common|matrices)|utilities/(codegen|autowrap)
+        |plotting/(experimental_lambdify|pygletplot/(?!__init__)\w+)
         |polys/(subresultants_qq_zz|modulargcd|distributedmodules)
         |printing/(c|cxx|fortran|rust|aesaracode|theanocode|llvmjitcode))\.py""",
     re.VERBOSE,
 )
 _UNUSED_STANDARD = re.compile(
     r"(_pyrepl|pydoc|unittest|doctest|pdb|sqlite3|multiprocessing|xmlrpc|wsgiref|dbm|_pydecimal"
-    r"|_pydatetime|_pyio|imaplib|smtplib|ftplib|poplib|mailbox|pickletools|optparse|tarfile|turtle"
+    r"|_pydatetime|_pyio|imaplib|smtplib|ftplib|poplib|mailbox|pickletools|optparse|turtle"
     r"|netrc|bdb|cProfile|profile|pstats|trace\.|modulefinder|zipapp|wave|plistlib|curses|venv"
     r"|http/(server|cookie)|logging/(handlers|config)|xml/dom|concurrent/interpreters)"
 )
@@ -93,9 +94,9 @@ def _packed(name: str, files: Files) -> bytes:
     """Pyodide takes the standard library as a zip file."""
     listing = json.dumps([[path, len(content)] for path, content in files.items()]).encode()
     whole = _zipped(files) if name == "python" else b"".join([listing, b"\n", *files.values()])
-    if name in _ON_DEMAND:
-        return lzma.compress(whole, filters=[_XZ])
-    return gzip.compress(whole, mtime=0)
+    if name in ("python", "libraries"):
+        return gzip.compress(whole, mtime=0)
+    return lzma.compress(whole, filters=[_XZ])
 
 
 def build(lessons: str) -> Bundle:

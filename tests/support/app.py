@@ -85,12 +85,16 @@ class Server:
         return self.output.read().decode(errors="replace")
 
 
+def launch_options():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    return {"executable_path": chromium.find(), "args": quiet}
+
+
 @contextmanager
 def browser():
     from playwright.sync_api import sync_playwright  # only the browser tests need it
 
     with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        launched = playwright.chromium.launch(executable_path=chromium.find(), args=quiet)
+        launched = playwright.chromium.launch(**launch_options())
         yield launched
         launched.close()

@@ -2,7 +2,7 @@
 
 import { button, el, setText } from "../../views/shell/static/dom.js";
 
-const PATIENCE_MS = 700; // work that ends this soon is not mentioned
+const UNMENTIONED_MS = 700; // work that ends this soon gets no note
 
 export class EngineNotice {
   #words = el("span", { role: "status" });
@@ -26,7 +26,7 @@ export class EngineNotice {
     if (failed) setText(this.#words, why);
     this.#bar.hidden = this.cancel.hidden = failed;
     this.retry.hidden = this.dismiss.hidden = !failed;
-    if (state === "ready" && busy) this.#timer ??= setTimeout(() => this.#raise(), PATIENCE_MS);
+    if (state === "ready" && busy) this.#timer ??= setTimeout(() => this.#raise(), UNMENTIONED_MS);
     else {
       clearTimeout(this.#timer);
       this.#timer = null;

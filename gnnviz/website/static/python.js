@@ -1,12 +1,22 @@
 // Starts gnnviz under Pyodide, from the files that website/bundle.py makes.
 
 const ROOT = "/engine";
+const [GZIP, XZ] = [0x1f, 0xfd]; // their first bytes
 
 async function bytesOf(stream) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-function writePack({ FS }, bytes) {
+function fromXZ(pyodide, bytes) {
+  const packed = pyodide.toPy(bytes);
+  const unpacked = pyodide.pyimport("lzma").decompress(packed);
+  const copy = unpacked.toJs();
+  for (const proxy of [packed, unpacked]) proxy.destroy();
+  return copy;
+}
+
+function writePack(pyodide, pack) {
+  const [{ FS }, bytes] = [pyodide, pack[0] === XZ ? fromXZ(pyodide, pack) : pack];
   let start = bytes.indexOf("\n".charCodeAt(0)) + 1;
   const folders = new Set();
   for (const [path, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, start)))) {
@@ -23,12 +33,15 @@ function writePack({ FS }, bytes) {
  * Gives the `pyodide`, and `call(method, ...values)` for the methods of engine/answers.py's Engine.
  */
 export async function startPython(manifest, { load, read, tell }) {
-  const inflated = async (name) =>
-    bytesOf((await read(manifest.packs[name])).pipeThrough(new DecompressionStream("gzip")));
+  const fetchPack = async (name) => {
+    const bytes = await bytesOf(await read(manifest.packs[name]));
+    if (bytes[0] !== GZIP) return bytes;
+    return bytesOf(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  };
   const env = { PYDANTIC_DISABLE_PLUGINS: "1", PYTHONWARNINGS: "ignore" };
   const [pyodide, ...packs] = await Promise.all([
-    inflated("python").then((library) => load({ env }, library)),
-    ...manifest.first.map(inflated),
+    fetchPack("python").then((library) => load({ env }, library)),
+    ...manifest.first.map(fetchPack),
   ]);
   for (const pack of packs) writePack(pyodide, pack);
   const start = pyodide.runPython(`
@@ -49,10 +62,7 @@ start`);
     const answer = JSON.parse(engine[method](...values));
     if (!answer.needs) return answer;
     if (fetched.has(answer.needs)) throw new Error(`The pack ${answer.needs} is incomplete.`);
-    const packed = pyodide.toPy(await bytesOf(await read(manifest.packs[answer.needs])));
-    const unpacked = pyodide.pyimport("lzma").decompress(packed);
-    writePack(pyodide, unpacked.toJs());
-    for (const proxy of [packed, unpacked]) proxy.destroy();
+    writePack(pyodide, await fetchPack(answer.needs));
     fetched.add(answer.needs);
     pyodide.runPython("import importlib; importlib.invalidate_caches()");
     return call(method, ...values);
