@@ -26,8 +26,10 @@ PLAIN = (
     "formulas",
     "training",
     "quality",
+    "whole",
+    "busy",
 )
-IN_A_BROWSER = ("explore", "race", "travel", "site", "classroom")
+IN_A_BROWSER = ("explore", "views", "race", "travel", "site", "classroom", "memory")
 TINY = "GNNVIZ_TINY_BENCHMARKS"
 
 

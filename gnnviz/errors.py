@@ -21,6 +21,10 @@ class FormulaError(InputError):
     place: int | None = None
 
 
+class ModuleError(InputError):
+    """A user's torch module cannot be loaded, built or run. Beside other models, it is left out."""
+
+
 def quoted(text: object, length: int = 40) -> str:
     """Quote a piece of the user's input for a message, shortened and on one line."""
     shown = str(text)
@@ -39,5 +43,5 @@ def listed(names: Sequence[str]) -> str:
 
 def on_lines(lines: Sequence[int], most: int = 20) -> str:
     """Write 'on line 9' or 'on lines 61, 63 and 393'."""
-    more = [f"{len(lines) - most:,} more"] * (len(lines) > most)
-    return f"on line{'s' * (len(lines) > 1)} {listed([*map(str, lines[:most]), *more])}"
+    more = [f"{len(lines) - most:,} more"] if lines[most:] else []
+    return f"on line{'s' if lines[1:] else ''} {listed([*map(str, lines[:most]), *more])}"

@@ -80,6 +80,7 @@ def test_the_first_example_is_whole_and_small_and_says_what_the_app_would():
     assert from_file(texts["file"].encode())[0].batch.fingerprint == workspace.batch.fingerprint
 
 
+@pytest.mark.slow
 def test_two_irregular_graphs_stay_under_500_kb_and_say_what_went(tmp_path):
     a, b = (nx.gnm_random_graph(16, 30, seed=seed) for seed in (1, 2))
     notes, text, data, texts = exported(tmp_path, a, b, ["gin", "pna", "gat"])
@@ -88,6 +89,7 @@ def test_two_irregular_graphs_stay_under_500_kb_and_say_what_went(tmp_path):
     assert ("why|2|1|B15" in texts, "trees|0|1|A0 B1" in texts) == (True, False)
 
 
+@pytest.mark.slow
 def test_deep_networks_on_small_graphs_stay_under_500_kb_too(tmp_path):
     a, b = (nx.random_labeled_tree(20, seed=seed) for seed in (1, 2))
     notes, text, _, _ = exported(tmp_path, a, b, ["gin", "pna", "gcn-sym"], layers=12)
@@ -124,7 +126,7 @@ def test_names_stay_text(tmp_path):
     nx.set_node_attributes(graph, NASTY[0], NASTY[0])
     graph.name = NASTY[0]
     _, text, data, texts = exported(tmp_path, graph, features=NASTY[0])
-    assert data["workspace"]["graphs"][0]["names"] == list(NASTY)
+    assert data["state"]["graphs"][0]["names"] == list(NASTY)
     assert (text.count("</script"), text.count("<img"), text.count("<!--")) == (1, 0, 0)
     markup = "".join(own for key, own in texts.items() if not key.startswith(("results", "file")))
     assert not re.search("<img|</scr|<!--0 cell-", markup)
@@ -134,7 +136,7 @@ def test_a_hidden_answer_is_in_no_picture_or_title(tmp_path):
     for hidden in (False, True):
         _, text, data, _ = exported(tmp_path, "p4", "claw", hidden=hidden)
         assert ("told apart in" in text.split("<script>")[0]) is not hidden
-        assert (data["workspace"]["hidden"], data["workspace"]["round"]) == (hidden, 1 - hidden)
+        assert (data["state"]["hidden"], data["state"]["round"]) == (hidden, 1 - hidden)
 
 
 def test_the_command_writes_each_format_by_its_suffix(tmp_path, capsys):
@@ -153,7 +155,7 @@ def test_the_command_writes_each_format_by_its_suffix(tmp_path, capsys):
 def test_a_workspace_file_is_exported_as_it_is_with_its_trained_model(tmp_path):
     file = ROOT / "tests/released/workspace-1.gnnviz.json"
     _, _, data, texts = exported(tmp_path, file)
-    assert (data["workspace"]["selection"], data["workspace"]["hidden"]) == ([[0, 1]], True)
+    assert (data["state"]["selection"], data["state"]["hidden"]) == ([[0, 1]], True)
     assert all(column["rounds"] for column in json.loads(texts["results|A1"])["columns"])
     assert texts["file"].encode() == to_file(*from_file(file.read_bytes()))
 
@@ -213,7 +215,7 @@ def test_a_module_that_fails_is_not_said_never_to_succeed(tmp_path):
     shown = json.loads(texts["results|"])
     assert [own["badge"] for own in shown["columns"][1:]] == [
         "told apart in layer 1",
-        "not told apart",
+        "lost in a layer",
     ]
     assert shown["answer"].startswith("GIN can, from layer 1. GAT: It does not tell them apart.")
 
@@ -226,7 +228,7 @@ class Pooled(torch.nn.Module):
 def test_a_module_with_one_row_a_graph_has_no_verdict_on_nodes():
     texts = in_notebook(gnnviz.compare("p4", "claw", Pooled()))[1]
     graphs, nodes = (json.loads(texts[key])["columns"][1] for key in ("results|", "results|A0 B1"))
-    assert (graphs["badge"], graphs["own"]) == ("told apart", "One output a graph")
+    assert (graphs["badge"], graphs["output"]) == ("told apart", "One output a graph")
     assert (nodes["verdict"], nodes["rounds"]) == (None, [])
     assert "cannot compare nodes" in nodes["detail"]
 

@@ -77,7 +77,7 @@ class BoardFigure(_Part):
             raise InputError(f"There is no example {quoted(self.example)}.")
         base = from_example(self.example) if self.example else Workspace((EMPTY, EMPTY), ())
         if self.graphs:
-            a, b, *_ = (*(replace(graph_of(text), notes=()) for text in self.graphs), EMPTY)
+            a, b, *_ = (*map(graph_of, self.graphs), EMPTY)
             base = base.with_graphs(a, b)
         given: dict[str, Any] = {
             "graphs": tuple(replace(g, title=_spelt_out(g.title)) for g in base.graphs),
@@ -314,7 +314,7 @@ class Step(_Part):
         if not self.challenge:
             return self.figure
         field = "graphs" if isinstance(self.figure, BoardFigure) else "multisets"
-        fields = self.figure.model_dump() | {field: self.challenge.solution}
+        fields: dict[str, Any] = self.figure.model_dump() | {field: self.challenge.solution}
         if self.challenge.formula:
             fields["settings"] = fields.get("settings", {}) | {"formula": self.challenge.formula}
         return type(self.figure)(**fields)

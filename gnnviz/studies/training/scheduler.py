@@ -16,7 +16,7 @@ from typing import Literal
 from gnnviz.devices import is_gpu
 from gnnviz.jobs.pool import Pool
 from gnnviz.jobs.queues import Job
-from gnnviz.studies.training.race import Slice, run_slice
+from gnnviz.studies.training.race import Slice, run_packed_slice
 from gnnviz.studies.training.records import History
 
 Status = Literal["queued", "running", "paused", "finished", "failed"]
@@ -55,7 +55,7 @@ class Training:
 
     @cached_property
     def key(self) -> Hashable:
-        """Equal for plans that give the same race. A visitor's own data counts by its content."""
+        """A key that is equal for plans that give the same race. Data counts by its content."""
         fields = {name: part for name, part in vars(self.history.plan).items() if name != "id"}
         if not isinstance(fields["task"], str):
             fields["task"] = hashlib.sha256(pickle.dumps(fields["task"])).digest()
@@ -70,7 +70,7 @@ class Training:
 class _Run:
     """The work behind one or more races. `state` is how far it has got, and belongs to no visitor.
 
-    It is `fresh` until it has delivered a point, and until then goes before all that have.
+    A run is `fresh` until it has trained one epoch. Fresh runs go first in the queue.
     """
 
     key: Hashable
@@ -78,6 +78,10 @@ class _Run:
     members: list[Training] = field(default_factory=list)
     job: Job[Slice | None] | None = None
     fresh: bool = True
+
+    @cached_property
+    def packed_plan(self) -> bytes:
+        return pickle.dumps(self.state.history.plan)
 
     def tell(self, status: Status, message: str | None = None) -> None:
         self.state.status = status
@@ -132,7 +136,7 @@ class Scheduler:
             run.tell(run.state.status)
 
     def pause(self, training: Training, message: str | None = None) -> None:
-        """At once. If nobody else shares it, the slice under way is dropped."""
+        """Pause a race at once. If nobody shares its run, the slice under way is dropped."""
         with self._changed:
             if training.active:
                 self._leave(training)
@@ -195,8 +199,9 @@ class Scheduler:
         history = run.state.history
         left = run.state.until - history.done
         run.job = self._pool.submit(
-            run_slice,
-            history.plan,
+            run_packed_slice,
+            history.plan.id,
+            run.packed_plan,
             run.state.checkpoint,
             min(left, 1) if run.fresh else left,
             seconds=_EPOCH_SECONDS,
@@ -224,7 +229,8 @@ class Scheduler:
         run.fresh = run.fresh and not done.epochs[-1].number
         waiting = self._waiting()
         if not any(done.epochs[-1].scores):
-            self._end(run, "failed", "Every model has diverged.")
+            failures = " ".join(filter(None, done.epochs[-1].failures))
+            self._end(run, "failed", failures or "Every model has diverged.")
         elif history.finished:
             self._end(run, "finished")
         elif history.done >= state.until or self._closed:

@@ -8,6 +8,7 @@ from typing import Any
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method, Progress, Result
 from gnnviz.comparison.methods import BESIDE_WL, WL, Network
+from gnnviz.comparison.methods.served import ServedModule
 from gnnviz.comparison.numbering import Numbers, number_rounds, number_wl
 from gnnviz.comparison.pipeline import evaluate
 from gnnviz.comparison.selection import nodes_to_explain
@@ -120,6 +121,10 @@ class Analysis:
         """The nodes that Why? is about."""
         if self.selected or not len(self.batch):
             return self.selected
+        if self.workspace.inspected >= len(self.workspace.models):
+            diagnosis = self.inspected and self.inspected.diagnosis
+            if diagnosis and diagnosis.nodes:
+                return list(diagnosis.nodes)
         return nodes_to_explain(self.batch, self.experiment.wl)
 
     @property
@@ -129,17 +134,17 @@ class Analysis:
         return marks_of(self.workspace.graphs).tolist() if in_use else []
 
     @property
-    def own(self) -> list[Method]:
-        """The user's own modules, which no workspace holds. They follow the other models."""
+    def modules(self) -> list[Method]:
+        """The user's modules. They follow the other models."""
         return [method for method in self.methods if method.kind == "module"]
 
     @property
     def model_count(self) -> int:
-        return len(self.workspace.models) + len(self.own)
+        return len(self.workspace.models) + len(self.modules)
 
     @property
     def inspected(self) -> Result | None:
-        return self.results[1 + self.workspace.inspected] if self.workspace.models else None
+        return self.results[1 + self.workspace.inspected] if self.model_count else None
 
     @cached_property
     def names(self) -> list[str]:
@@ -167,19 +172,26 @@ def has_two(graphs: tuple[Graph, Graph]) -> bool:
     return all(map(len, graphs))
 
 
+def modules_of(workspace: Workspace, examined: Sequence[Method] = ()) -> Sequence[Method]:
+    """The server's modules that the workspace names, unless a program has `examined` its own."""
+    return examined or [ServedModule(name) for name in workspace.modules]
+
+
 def analyse(
     workspace: Workspace,
     device: str,
     trained: Mapping[str, Trained],
     previous: Analysis | None = None,
     defer: Defer = at_once,
-    own: Sequence[Method] = (),
+    examined: Sequence[Method] = (),
 ) -> Analysis:
     batch, selected = workspace.batch, _selected(workspace)
     settings = (batch.fingerprint, workspace.depth, workspace.seed, workspace.delta, device)
     cache: dict[Hashable, Any] = {"settings": settings}
     if previous and previous.experiment.cache["settings"] == settings:
-        networks = [key for key in previous.experiment.cache if isinstance(key, Network)]
+        networks = [
+            key for key in previous.experiment.cache if isinstance(key, Network | ServedModule)
+        ]
         unused = {key for key in networks if key not in previous.methods}
         cache = {k: v for k, v in previous.experiment.cache.items() if k not in unused}
     experiment = Experiment(
@@ -194,6 +206,5 @@ def analyse(
         cache=cache,
     )
     models = [network_of(model, experiment, trained) for model in workspace.models]
-    return Analysis(
-        workspace, experiment, [WL, *models, *own, *map(BESIDE_WL.__getitem__, workspace.tests)]
-    )
+    tests = map(BESIDE_WL.__getitem__, workspace.tests)
+    return Analysis(workspace, experiment, [WL, *models, *modules_of(workspace, examined), *tests])

@@ -1,6 +1,6 @@
 """The one value that holds everything on the Explore page."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
@@ -8,6 +8,7 @@ from pydantic import Field
 
 from gnnviz import limits
 from gnnviz.comparison.methods import BESIDE_WL
+from gnnviz.comparison.methods.served import NAME_LENGTH
 from gnnviz.errors import InputError
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs.batch import Batch, EdgeInput, edge_attributes, join, node_attributes
@@ -56,6 +57,7 @@ class Choices:
     inspected: int = 0  # the model that the tabs show
     example: str | None = None
     tests: tuple[str, ...] = ()  # exact methods that have a column, beside WL
+    modules: tuple[str, ...] = ()  # the names of the server's modules that have a column
     hidden: bool = False  # the verdicts, until they are revealed
 
 
@@ -75,7 +77,7 @@ class Workspace(Choices):
     def _batch(self, slowly: Runner) -> Batch:
         key = (self.graphs, self.features, self.edge_labels)
         if (batch := self._joined.get(key)) is None:
-            counted_nodes = max(map(len, self.graphs)) * (self.features in STRUCTURAL)
+            counted_nodes = max(map(len, self.graphs)) if self.features in STRUCTURAL else 0
             batch = slowly(placement.cubic(counted_nodes), join, *key)
             self._joined.clear()
             self._joined[key] = batch
@@ -116,8 +118,8 @@ class Workspace(Choices):
 
     @property
     def feature_choice(self) -> str:
-        own = next(filter(None, self.in_use("node")), None)
-        return self.features or (choice_of(own) if own else UNIFORM)
+        attribute = next(filter(None, self.in_use("node")), None)
+        return self.features or (choice_of(attribute) if attribute else UNIFORM)
 
     def in_use(self, owner: str) -> list[str | None]:
         """For each graph, the "node" or "edge" attribute that gives it labels, if any does."""
@@ -130,7 +132,8 @@ class Workspace(Choices):
 
         Work that may take long goes through `slowly`, which a server has send it to a worker.
         """
-        limits.check(len(self.models), limits.MODELS, "models", "The page")
+        model_count = len(self.models) + len(self.modules)
+        limits.check(model_count, limits.MODELS, "models", "The page")
         limits.check_whole(1 if self.depth is None else self.depth, 1, limits.LAYERS, "The depth")
         limits.check_whole(self.seed, 0, limits.SEED, "The seed")
         if self.delta is not None and not DELTA_RANGE[0] <= self.delta <= DELTA_RANGE[1]:
@@ -138,7 +141,7 @@ class Workspace(Choices):
 
         def place(graph: Graph) -> Graph:
             laid_out: Graph = slowly(
-                placement.cubic(len(graph) * (graph.positions is None)), placed, graph
+                placement.cubic(len(graph) if graph.positions is None else 0), placed, graph
             )
             return laid_out
 
@@ -154,7 +157,8 @@ class Workspace(Choices):
             edge_labels=self.edge_labels if labels_known else None,
             round=min(max(self.round, 0), limits.LAYERS),
             selection=tuple(dict.fromkeys(selection))[-2:],
-            inspected=min(max(self.inspected, 0), max(len(self.models) - 1, 0)),
+            inspected=min(max(self.inspected, 0), max(model_count - 1, 0)),
+            modules=tuple(name[:NAME_LENGTH] for name in self.modules),
             tests=tuple(name for name in BESIDE_WL if name in self.tests),
             example=self.example if self.example in EXAMPLES else None,
         )
@@ -191,6 +195,13 @@ class Workspace(Choices):
             features=self.features if nodes_fit else None,
             edge_labels=self.edge_labels if edges_fit else None,
         )
+
+    def with_models(
+        self, models: Sequence[ModelSpec | TrainedSpec], inspected: int = 0
+    ) -> "Workspace":
+        """The server's modules keep their columns as far as there is room."""
+        modules = self.modules[: max(limits.MODELS - len(models), 0)]
+        return replace(self, models=tuple(models), modules=modules, inspected=inspected)
 
     def following(self, direction: Direction | None, simple: bool | None) -> "Workspace":
         """With these choices for both graphs. None leaves one as it is."""
