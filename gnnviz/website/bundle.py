@@ -45,7 +45,7 @@ _UNUSED = re.compile(
     | ^numpy/_core/_(\w+_tests|simd|rational)\.
     | ^pydantic/(v1/|mypy)
     | ^sympy/(physics|stats|categories|crypto|diffgeom|holonomic|liealgebras|vector|codegen
-        |combinatorics|unify|sandbox|testing|parsing/(autolev|latex|c|fortran)|logic/algorithms
+        |unify|sandbox|testing|parsing/(autolev|latex|c|fortran)|logic/algorithms
         |tensor/array/expressions|utilities/(mathml/data|_compilation))/
     | ^sympy/(integrals/(risch|rde|prde|manualintegrate|intpoly|heurisch)|parsing/mathematica
         |matrices/(common|matrices)|utilities/(codegen|autowrap)
@@ -61,7 +61,9 @@ _UNUSED_STANDARD = re.compile(
     r"|http/(server|cookie)|logging/(handlers|config)|xml/dom|concurrent/interpreters)"
 )
 _XZ = {"id": lzma.FILTER_LZMA2, "dict_size": 2**24, "pb": 0, "nice_len": 273}
-_ON_THE_SERVER = re.compile(r"(app|api|cli|_app|lessons/course)/|website/(?!engine/|__init__)")
+_ON_THE_SERVER = re.compile(
+    r"(app|api|cli|_app|lessons/course)/|website/(?!engine/|__init__)|.*/warm_up"
+)
 _KEPT_AS_SOURCE = "gnnviz/models/aggregation/kernels.py"  # the PyG script quotes it
 
 

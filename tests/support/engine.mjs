@@ -8,6 +8,11 @@ import { join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 
+process.on("uncaughtException", (error) => {
+  console.error(error.stack ?? error); // Node.js would quote the whole of Pyodide's one line
+  process.exit(1);
+});
+
 const at = (...names) => join(process.argv[2], ...names);
 const engine = (name) => at("gnnviz-engine", name);
 writeFileSync(at("package.json"), '{"type": "module"}');

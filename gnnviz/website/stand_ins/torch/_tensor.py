@@ -245,4 +245,7 @@ class Tensor:
     def scatter_reduce(self, dim: int, index: "Tensor", values: "Tensor", reduce: str) -> "Tensor":
         return Tensor(self.array.copy()).scatter_reduce_(dim, index, values, reduce)
 
-    int = _unary(lambda x: x.astype(np.int32))  # last, since it hides the type of that name
+    # These come last, since they hide the types of the same names.
+    int = _unary(lambda x: x.astype(np.int32))
+    float = _unary(lambda x: x.astype(np.float32))
+    half = bfloat16 = _unary(lambda x: x.astype(np.float16))
