@@ -5,7 +5,7 @@ import { toggleFullScreen } from "./fullscreen.js";
 const TYPING = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
 const ARROWED = "[type=range], select, .view";
 const LAPTOP = 1280; // pixels of width, for which the views are made
-const SMALLEST = 0.3;
+const SMALLEST_SCALE = 0.3;
 
 /** Press the button under `root` whose `data-keys` has this event's key. */
 export function pressByKey(root, event) {
@@ -40,6 +40,6 @@ export function fitToScreen(root) {
       return box.offsetHeight * scale <= room && ![...box.querySelectorAll(".pane")].some(scrolls);
     };
     let scale = Math.max(1.1 * innerWidth / LAPTOP, 1);
-    while (!fitsAt(scale) && innerWidth >= 900 && scale > SMALLEST) scale *= 0.95;
+    while (!fitsAt(scale) && innerWidth >= 900 && scale > SMALLEST_SCALE) scale *= 0.95;
   }
 }
