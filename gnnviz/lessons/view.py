@@ -94,7 +94,8 @@ def _onward(state: LessonsState, host: Host, revealed: bool) -> str:
     elif later:
         label, target = "Next lesson", c.call(go, later[0])
     else:
-        return c.primary("That was the last. Go on to Explore", c.call(finish)) if revealed else ""
+        onward = "Back to the contents" if host.server.static else "Go on to Explore"
+        return c.primary(f"That was the last. {onward}", c.call(finish)) if revealed else ""
     return (
         c.primary(label, target, data_to_top=True)
         if revealed

@@ -172,8 +172,8 @@ def test_long_work_can_be_cancelled_while_the_page_goes_on(site, new_page):
     board.set("Add a model", "2-fwl")
     settle(page)
     nodes = board.nodes(0).count()
-    endless = "for (;;);"  # in place of a long computation, whose end the test would have to race
-    page.workers[0].evaluate(f"setTimeout(() => {{ {endless} }}) && null")
+    # The next request never ends. The test would have to race a real computation's end.
+    page.workers[0].evaluate("() => { onmessage = () => { for (;;); }; }")
     board.press("Draw")
     board.click(board.spot(0, 0.06, 0.9))
     expect(board.nodes(0)).to_have_count(nodes + 1)
