@@ -7,6 +7,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message names the cause and is fit to show a user."""
 
 
+class NeedsAppError(InputError):
+    """Input that may be sound, but that the engine in a browser lacks a library for."""
+
+
 class OverflowedError(InputError):
     """A network's numbers grew past what a float holds."""
 

@@ -12,7 +12,7 @@ from itertools import islice
 import numpy as np
 
 from gnnviz import limits
-from gnnviz.errors import InputError, quoted
+from gnnviz.errors import InputError, NeedsAppError, quoted
 from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import Numbers
 from gnnviz.formats.collections import molecule_size, records, sixbit
@@ -44,6 +44,8 @@ class Molecules(records.Store):
         molecule_size.check(code, line)
         try:
             atoms, bonds, ends = molecules.parts(code)
+        except NeedsAppError:
+            raise
         except InputError as error:
             what = (
                 "this is not a valid molecule" if block else f"{quoted(code)} is not valid SMILES"
