@@ -182,7 +182,7 @@ def test_what_cannot_run_says_in_one_line_how_to_get_the_app():
             request("load", state={"tab": "data-set"}, place="dialog"),
         ]
     )
-    assert f"molecule {imports.THE_APP}" in molecule["refusal"]
+    assert molecule["refusal"] == f"Reading or drawing a molecule {imports.THE_APP}"
     assert large["refusal"].endswith(f"edges {imports.THE_APP}")
     assert all(imports.THE_APP in answer["reply"]["markup"] for answer in (race, signal))
     assert "Download" not in words(data_sets["reply"]["markup"])

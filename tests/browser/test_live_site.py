@@ -69,7 +69,7 @@ def test_a_student_brings_graphs_and_shares_them_with_the_app(site, new_page, se
     board.press("Load")
     engine_is(page, "ready")
     board.paste("CC(=O)Oc1ccccc1")
-    says(page, "molecule needs the app")
+    expect(board.problem.first).to_contain_text("molecule needs the app", **SLOW)
     board.paste("Åsa b\nb c\nc d\nd e\ne f\nf Åsa")
     expect(board.dialog).to_have_count(0, **SLOW)
     (file := tmp_path / "two triangles.csv").write_text("from,to\n1,2\n2,3\n3,1\n4,5\n5,6\n6,4")

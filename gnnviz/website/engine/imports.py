@@ -7,7 +7,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn
 
-from gnnviz.errors import InputError
+from gnnviz.errors import NeedsAppError
 
 THE_APP = "needs the app: install gnnviz, and start it with the command gnnviz."
 # Libraries that the bundle lacks, and what gnnviz uses each for.
@@ -43,7 +43,7 @@ class _Absent(type):
         return cls
 
     def __call__(cls, *arguments: object, **named: object) -> NoReturn:
-        raise InputError(f"{cls.use} {THE_APP}")
+        raise NeedsAppError(f"{cls.use} {THE_APP}")
 
 
 class _Finder(MetaPathFinder, Loader):

@@ -3,7 +3,7 @@
 // A recording's `find(verb, body)` gives a `reply` if it has one, and how well that `fits`:
 //   "exact"     it is what the engine would say
 //   "nearly"    it will do until the engine has loaded
-//   "barely"    it will do if the engine cannot load
+//   "barely"    it will do if the engine never loads
 
 import { Refusal } from "../../views/shell/static/store.js";
 import { EngineFailure } from "./engine.js";
@@ -25,7 +25,8 @@ export async function answerFrom(recording, engine, verb, body) {
   try {
     return await engine.ask(verb, body);
   } catch (error) {
-    if (reply && error instanceof EngineFailure) return reply;
+    const outdated = fits === "barely" && engine.hasRun; // the figure may have been edited since
+    if (reply && error instanceof EngineFailure && !outdated) return reply;
     throw error;
   }
 }

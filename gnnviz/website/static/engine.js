@@ -11,6 +11,7 @@ export class EngineFailure extends Refusal {}
 
 export class Engine {
   state = "idle"; // or "loading", "ready" or "failed"
+  hasRun = false;
   #worker = null;
   #why = "";
   #pending = new Map(); // { resolve, reject }, by each request's number
@@ -54,6 +55,7 @@ export class Engine {
     if (progress) return this.#notice.progress(...progress);
     this.#pending.get(id)?.resolve(answer);
     this.#pending.delete(id);
+    this.hasRun = true;
     this.#enter("ready");
     if (ready) this.onReady();
   }

@@ -30,9 +30,8 @@ function watchDownloads({ sizes, packs, first }) {
     const file = String(address).replace(/.*\//, "");
     const response = await fetchPlainly(address, options).catch(() => null);
     if (!response?.ok) {
-      const error = new Error(`The file ${file} could not be fetched.`);
-      if (!python) fail(error);
-      throw error;
+      fail(`The file ${file} could not be fetched.`);
+      return new Promise(() => {}); // the page ends this thread
     }
     if (starting.includes(file) || file.endsWith(".pack")) {
       count(file, response.clone().body).catch(() => {}); // whoever reads the file fails too

@@ -166,7 +166,7 @@ class Tensor:
     __and__, __or__ = _binary(np.bitwise_and), _binary(np.bitwise_or)
     __lt__, __le__ = _binary(np.less), _binary(np.less_equal)
     __gt__, __ge__ = _binary(np.greater), _binary(np.greater_equal)
-    __eq__, __ne__ = _binary(np.equal), _binary(np.not_equal)  # type: ignore[assignment]
+    __eq__, __ne__ = _binary(np.equal), _binary(np.not_equal)
     __hash__ = object.__hash__
     __neg__, __invert__ = _unary(np.negative), _unary(np.invert)
     abs, sign, square, sqrt = map(_unary, (np.abs, np.sign, np.square, np.sqrt))
