@@ -80,7 +80,7 @@ def test_a_student_brings_graphs_and_shares_them_with_the_app(site, new_page, se
     page.get_by_label("Swap this model").last.select_option(label="GCN")
     board.has_verdicts(*["separated"] * 4)
     board.press("Draw")
-    board.press("Tidy")
+    page.get_by_role("button", name="Tidy").first.click()
     board.press("Done")
     settle(page)
     expect(board.problem).to_have_count(0)

@@ -50,7 +50,7 @@ def test_a_learner_takes_a_lesson_and_comes_back(root, new_page):
         page.get_by_role("link", name="Contents").first.click()
         expect(page.locator("[data-progress]")).to_contain_text("1 of 3 steps done")
         press(page, "Continue")
-        press(page, "Skip")
+        press(page, "Next step")
         press(page, "Yes")
         expect(page.get_by_text("Recorded: a real run with seed 0")).to_be_visible()
         page.get_by_role("button", name="Start").click()
