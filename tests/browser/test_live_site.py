@@ -223,6 +223,7 @@ def test_in_firefox(site):
         page.type("3\n")
         page.shows(".headline .answer", "1 of")
         page.click(".tools a", "Explore")
+        page.shows(".board[data-state=current]")
         page.click("button", "Load")
         page.click("textarea")
         page.type("a b\nb c")

@@ -8,6 +8,7 @@ import tempfile
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from threading import Thread
 
 from websockets.sync.client import connect
 
@@ -103,6 +104,7 @@ def firefox():
                 address = next(
                     m[0] for line in process.stderr if (m := re.search(r"ws://\S+", line))
                 )
+                Thread(target=process.stderr.read, daemon=True).start()  # or the pipe would fill
                 with connect(f"{address}/session", proxy=None, ping_interval=None) as socket:
                     yield (driven := Firefox(socket))
                     assert not driven.errors
