@@ -76,7 +76,7 @@ def _edits(chromium, address):
     board.press("Draw")
     absent = list(nx.non_edges(nx.Graph(small_worlds(30)[0].edges.tolist())))
     pairs = np.random.default_rng(0).permutation(absent)[: size(40, 2)].tolist()
-    times = measure(board, [partial(board.connect, 0, u, v) for u, v in pairs], 300)
+    times = measure(page, [partial(board.connect, 0, u, v) for u, v in pairs], 300)
     page.close()
     return times
 
