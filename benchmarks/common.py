@@ -29,7 +29,7 @@ PLAIN = (
     "whole",
     "busy",
 )
-IN_A_BROWSER = ("explore", "views", "race", "travel", "classroom", "memory")
+IN_A_BROWSER = ("explore", "views", "race", "travel", "site", "classroom", "memory")
 TINY = "GNNVIZ_TINY_BENCHMARKS"
 
 

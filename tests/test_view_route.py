@@ -13,8 +13,8 @@ from pydantic_core import to_json
 from starlette.requests import Request
 
 import gnnviz
-from gnnviz import limits
-from gnnviz.app import replies, route
+from gnnviz import limits, replies
+from gnnviz.app import route
 from gnnviz.app import server as served
 from gnnviz.errors import InputError
 from gnnviz.graphs.convert import from_networkx

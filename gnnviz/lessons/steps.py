@@ -1,6 +1,6 @@
 """One step of a lesson: its words, its question or challenge, the reveal, and its figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from html import escape
 from typing import NamedTuple
@@ -9,8 +9,8 @@ from gnnviz.errors import InputError, quoted
 from gnnviz.figures import prose
 from gnnviz.figures.glossary import TERMS
 from gnnviz.figures.markup import paragraph, tag
-from gnnviz.lessons import claims, figures
-from gnnviz.lessons.challenges import Outcome
+from gnnviz.lessons import figures
+from gnnviz.lessons.challenges import Outcome, solution_outcome
 from gnnviz.lessons.files import Entry, catalogue
 from gnnviz.lessons.schema import Challenge, Question, Step
 from gnnviz.lessons.state import LessonsState
@@ -37,8 +37,8 @@ class Standing(NamedTuple):
     solved: bool = False
 
 
-def entries(host: Host) -> dict[str, Entry]:
-    return catalogue(host.server.data_folder)
+def entries(host: Host) -> Mapping[str, Entry]:
+    return host.server.lessons or catalogue(host.server.data_folder)
 
 
 def step_of(state: LessonsState, host: Host) -> Step:
@@ -59,7 +59,7 @@ def standing(step: Step, state: LessonsState, host: Host) -> Standing:
         return Standing(attempt.answered or given_away, attempt.answered)
     solved = given_away or bool(attempt.solutions)
     if given_away or (solved and host.recorded):
-        return Standing(True, False, claims.solution_outcome(step), solved)
+        return Standing(True, False, solution_outcome(step), solved)
     outcome = figures.checked(step, state, host) if attempt.checked else None
     right = bool(outcome and outcome.right)
     return Standing(right or solved, right and not solved, outcome, solved)
@@ -117,12 +117,13 @@ def _challenge_buttons(now: Standing, host: Host) -> Iterator[str]:
 def _feedback(step: Step, state: LessonsState, host: Host, now: Standing) -> str:
     earned, wrong = now.earned or None, state.attempt.wrong
     if step.challenge and now.outcome:
-        more = _html(step.reveal if now.outcome.right else _hint(step.challenge))
+        more = _html((step.reveal or "") if now.outcome.right else _hint(step.challenge))
         return prose.feedback(now.outcome.right and earned, paragraph(now.outcome.why) + more)
     if step.question and now.revealed:
+        reveal = _html(step.reveal) if step.reveal else "<p></p>"  # for the feedback's lead
         if figures.is_changed(step.figure, state, host):
-            return prose.feedback(None, _html(step.reveal) + _html(_CHANGED))
-        return prose.feedback(earned, _html(step.reveal))
+            return prose.feedback(None, reveal + _html(_CHANGED))
+        return prose.feedback(earned, reveal)
     if step.question and wrong and wrong[-1] in range(len(step.question.choices)):
         return prose.feedback(False, _html(step.question.choices[wrong[-1]].why or "Try another."))
     return ""

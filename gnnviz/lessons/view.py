@@ -8,7 +8,7 @@ from gnnviz.errors import InputError
 from gnnviz.figures.markup import paragraph, tag
 from gnnviz.jobs.placement import PENDING
 from gnnviz.jobs.queues import uninterrupted
-from gnnviz.lessons import claims, figures, steps
+from gnnviz.lessons import figures, steps
 from gnnviz.lessons.files import Entry
 from gnnviz.lessons.schema import RaceFigure, Step
 from gnnviz.lessons.state import LessonsState
@@ -94,7 +94,8 @@ def _onward(state: LessonsState, host: Host, revealed: bool) -> str:
     elif later:
         label, target = "Next lesson", c.call(go, later[0])
     else:
-        return c.primary("That was the last. Go on to Explore", c.call(finish)) if revealed else ""
+        onward = "Back to the contents" if host.server.static else "Go on to Explore"
+        return c.primary(f"That was the last. {onward}", c.call(finish)) if revealed else ""
     return (
         c.primary(label, target, data_to_top=True)
         if revealed
@@ -107,6 +108,8 @@ def _faults(step: Step, state: LessonsState, host: Host) -> list[str]:
     entry = steps.entries(host)[state.lesson or ""]
     if entry.built_in or host.server.static or not (step.claims or step.challenge):
         return []
+    from gnnviz.lessons import claims  # which imports every study
+
     call, long = (uninterrupted, claims.faults, step), isinstance(step.figure, RaceFigure)
     try:
         found = host.jobs.poll(step.model_dump_json(), *call, long=long)

@@ -4,8 +4,11 @@ import pytest
 
 import gnnviz
 from gnnviz import links
+from gnnviz.gallery import DEFAULT, EXAMPLES
+from gnnviz.lessons import files
 from gnnviz.views.present.sequence import Sequence, Slide
 from gnnviz.views.shell.view import VERSION
+from gnnviz.website import course as courses
 from tests.support.recorded import NASTY
 
 QUESTION = """
@@ -67,8 +70,21 @@ def one_step_course(folder):
 
 
 def go_offline(patch, folder):
-    """With an empty cache in that folder."""
+    """With an empty cache in that folder, and package managers that are told to stay offline."""
+    patch.setenv("npm_config_offline", "true")
+    patch.setenv("npm_config_cache", str(folder / "npm"))
+    patch.setenv("PIP_NO_INDEX", "1")
     patch.setenv("GNNVIZ_CACHE", str(folder / "cache"))
+
+
+def write_live_site(folder, site):
+    """The small course and two examples, with the live pages. It uses the machine's own cache."""
+    examples = {name: EXAMPLES[name] for name in (DEFAULT, "lost-in-readout")}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(files, "COURSE", folder / "none")
+        patch.setattr(courses, "EXAMPLES", examples)
+        notes = gnnviz.site(site, data=course(folder / "data"))
+    assert not [note for note in notes if "recording" in note], notes
 
 
 def write_small_site(folder, site):

@@ -14,8 +14,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from bs4 import BeautifulSoup
 from pydantic_core import to_json
 
-from gnnviz import links
-from gnnviz.app import replies
+from gnnviz import links, replies
 from gnnviz.errors import InputError
 from gnnviz.formats.data_sets import NamedFile
 from gnnviz.jobs.background import Background
