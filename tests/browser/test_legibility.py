@@ -1,9 +1,17 @@
 """What a user must be able to read and reach, on a small laptop and on a phone."""
 
+from dataclasses import replace
+
 from playwright.sync_api import expect
 
+from gnnviz.models.architectures import presets
+from gnnviz.views.workspace import to_link
+from gnnviz.views.workspace.workspace import from_example
 from tests.support.explore import Explore
 
+EIGHT = presets(
+    *(f"agg:{name}" for name in ["sum", "mean", "max", "min", "std", "var", "median", "softmax"])
+)
 OVERFLOWING = """(panel) => [panel, ...panel.querySelectorAll("math, table")].filter((part) =>
   part.scrollWidth > part.clientWidth + 1 ||
   part.getBoundingClientRect().right > panel.getBoundingClientRect().right + 1
@@ -20,6 +28,16 @@ def test_why_fits_a_small_laptop_and_shows_where_two_strips_differ(visit):
     expect(side.locator(".why tr:has-text('≠')")).to_have_count(2)
     expect(side.locator(".why tr:has-text('≠') .strip.gap")).to_have_count(4)
     expect(side.locator(".why .strip.gap")).to_have_count(4)
+
+
+def test_eight_models_keep_their_names_and_room_for_their_graphs(visit):
+    app = visit(f"?w={to_link(replace(from_example('path-vs-star'), models=EIGHT))}")
+    expect(app.columns).to_have_count(9)
+    for i in range(1, 9):
+        assert app.columns.nth(i).locator("select").bounding_box()["width"] > 50
+        box = app.view(0, i).bounding_box()
+        assert (box["width"] > 140, box["height"] > 70) == (True, True)
+        expect(app.badges.nth(i)).to_be_in_viewport(ratio=1)
 
 
 def test_a_challenge_on_a_phone(server, new_page):

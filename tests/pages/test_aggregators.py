@@ -271,6 +271,7 @@ def test_the_line_up_goes_on_to_explore_census_and_train(racing):
         "Aggregator: sum",
         "Aggregator: range",
     ]
+    assert [column["title"] for column in tab.board["columns"]] == ["WL", "Sum", "Range"]
 
     tab.go("aggregators")
     tab.press("A whole collection")

@@ -1,5 +1,6 @@
 """Every round of every column, with its verdict, as the board's script takes them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +30,7 @@ from gnnviz.studies.training.trained import Trained
 from gnnviz.views.workspace import Workspace
 from gnnviz.views.workspace.analysis import Analysis, has_two, modules_of
 
+_OF_AN_AGGREGATOR = re.compile(r"Aggregator: (?P<name>.+?)(?P<raw>, raw messages)?")
 _IN_THE_ANSWER = ("separated", "isomorphic", "wl-limit")
 _MODULE = "A module of your own. Its layers are read as it runs, and its ideal is not known."
 _CAUSE_BADGES = {
@@ -67,7 +69,7 @@ class Contents:
 def heads(workspace: Workspace, examined: Sequence[Method] = ()) -> list[dict[str, Any]]:
     """Each column's kind, title and explanation."""
     sights = (model.untrained.ideal(workspace.edge_input).describe() for model in workspace.models)
-    models = zip(distinct_titles(workspace.models), sights, strict=True)
+    models = zip(_titles(workspace), sights, strict=True)
     tests = ((name, BESIDE_WL[name]) for name in workspace.tests)
     examined = modules_of(workspace, examined)
     return [
@@ -79,6 +81,16 @@ def heads(workspace: Workspace, examined: Sequence[Method] = ()) -> list[dict[st
         ),
         *({"kind": "test", "name": n, "title": t.title, "about": t.about} for n, t in tests),
     ]
+
+
+def _titles(workspace: Workspace) -> list[str]:
+    """Networks that differ only in their aggregator go by its name, which fits a narrow column."""
+    titles = distinct_titles(workspace.models)
+    found = [_OF_AN_AGGREGATOR.fullmatch(title) for title in titles]
+    names = [match["name"] for match in found if match]
+    if len(set(names)) < max(len(titles), 2) or len({m["raw"] for m in found if m}) > 1:
+        return titles
+    return [name.capitalize() if name.isalpha() and name.islower() else name for name in names]
 
 
 def _output(module: Method) -> str:

@@ -14,6 +14,7 @@ import { Tooltip } from "./tooltip.js";
 
 const PATIENCE_MS = 80; // results that come this soon are drawn together with their change
 const BOTTOM = 8; // pixels left under the board
+const MOST_IN_A_ROW = 6; // columns
 
 export class Board {
   columns = [];
@@ -183,6 +184,7 @@ export class Board {
     const drawing = this.#enlarged !== null;
     this.columns.forEach((column, i) => column.describe(i === this.#enlarged, drawing));
     this.#grid.classList.toggle("drawing", drawing);
+    this.#grid.classList.toggle("crowded", !drawing && this.columns.length > MOST_IN_A_ROW);
     setAttribute(this.#grid, "data-count", String(this.columns.length));
     setAttribute(this.#grid, "style", `--count: ${this.columns.length}`);
     this.tools.root.hidden = !drawing || excerpt;
