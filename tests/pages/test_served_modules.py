@@ -29,6 +29,15 @@ class Net(torch.nn.Module):
     def forward(self, x, edge_index, batch):
         return self.head(global_add_pool(self.first(x, edge_index).tanh(), batch))
 
+class Deep(Net):
+    def __init__(self, in_channels, num_classes):
+        super().__init__(in_channels, num_classes)
+        self.second = SAGEConv(8, 8)
+
+    def forward(self, x, edge_index, batch):
+        x = self.second(self.first(x, edge_index).tanh(), edge_index)
+        return self.head(global_add_pool(x.tanh(), batch))
+
 class Broken(Net):
     def forward(self, x, edge_index, batch):
         raise RuntimeError("out of order")
@@ -59,6 +68,13 @@ def test_explore_has_a_column_for_it_with_its_diagnosis(offered):
         tab.open_dialog(dialog)
         assert not tab.problems
         tab.close_dialog()
+
+
+def test_past_its_last_layer_why_points_at_the_layer_that_fails(offered, tmp_path):
+    served.offer([UsersModule(Reference.parse(f"{tmp_path / 'mine.py'}:Deep"), name="Deep")])
+    tab = Tab("/?example=path-vs-star")
+    tab.change_board(models=[], modules=["Deep"], inspected=0, depth=3, round=3)
+    assert "Step back to layer 1," in tab.text
 
 
 def test_a_link_to_a_module_that_the_server_lacks_says_so(offered, monkeypatch):

@@ -141,7 +141,9 @@ def module(scene: Scene, diagnosis: Diagnosis, nodes: list[int], numbers: Sequen
     if 1 <= k <= count:
         step = _module_layer(scene, diagnosis, nodes, numbers)
     else:
-        where = f"to layer {diagnosis.layer or 1}" if k == 0 else f"back to layer {count}"
+        where = (
+            f"back to layer {diagnosis.layer or count}" if k else f"to layer {diagnosis.layer or 1}"
+        )
         step = f'<p class="faint prompt">Step {where}, to see what the nodes gather.</p>'
     return f'{lead}{step}<table class="surplus">{"".join(rows)}</table>'
 
