@@ -38,6 +38,9 @@ def preview_of(source: Source | None, of_nodes: bool = False) -> Preview | None:
     rows = above + [row for row in rows if row[0] > (found.header or 0)][:_ROWS]
     if rows and not headings:
         header = dict(rows).get(found.header or 0, rows[0][1] if found.header is None else [])
-        headings = headings_of(header, max(len(cells) for _, cells in rows))
+        width = max(len(cells) for _, cells in rows)
+        if found.format == "matrix" and len(header) == width - 1:  # as R writes one, with no corner
+            header = ["", *header]
+        headings = headings_of(header, width)
     rows = [(line, [cell[:80] for cell in cells]) for line, cells in rows]
     return Preview(found, source.sheets, headings, rows, usual)

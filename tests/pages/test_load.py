@@ -286,3 +286,8 @@ def test_a_large_graph_leaves_every_page_working_and_is_shared_as_a_file(racing)
     assert "kept only for the browser that loaded them" in Tab(tab.address).problems
     tab.reload()
     assert sizes(tab) == [600, 0]
+
+
+def test_a_matrix_with_no_corner_has_each_heading_over_its_own_column(tab):
+    tab.give_file("flows.csv", '"a" "b" "c"\n"a" 0 2.5 0\n"b" 0 0 1\n"c" 4 0 0\n')
+    assert tab.texts(".file-rows th") == ["line", "column 1", "a", "b", "c"]
