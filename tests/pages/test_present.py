@@ -144,6 +144,12 @@ def test_a_hidden_layer_gives_all_that_it_takes_to_work_it_out():
     assert all(given in slide(tab) for given in ("The layer: GAT", "Then apply ReLU."))
 
 
+def test_a_hidden_line_up_names_its_aggregators():
+    tab = presenting("aggregators", AggregatorsState(line_up=("sum", "median")))
+    assert "The aggregators: sum and median." in slide(tab)
+    assert not tab.all(".gauge")
+
+
 def test_a_slide_cannot_open_another_page_even_if_it_is_asked_to():
     tab = presenting("scalers", ScalersState(), open_tab=True)
     tab.press("Reveal")

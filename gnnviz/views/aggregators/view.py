@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import get_args
 
 from gnnviz import limits
+from gnnviz.errors import listed
 from gnnviz.figures.markup import paragraph
 from gnnviz.models.aggregation import typed
 from gnnviz.models.aggregation.aggregators import AGGREGATORS as BUILT_IN
@@ -101,11 +102,16 @@ def _main(state: AggregatorsState, host: Host) -> Panes:
         yield paragraph(PRESETS[name].look_for if (name := _example(state)) else _HINT)
 
 
+def _givens(state: AggregatorsState, host: Host) -> Panes:
+    yield from builder.stars(state, host)
+    yield paragraph(f"The aggregators: {listed([chosen.title for chosen in state.chosen])}.")
+
+
 AGGREGATORS = View(
     "aggregators",
     "Aggregators",
     AggregatorsState,
-    Panel("Values", _main, builder.stars),
+    Panel("Values", _main, _givens),
     question=lambda state: "Which aggregators can tell these neighbourhoods apart?",
     answer=lambda state, host: headline.answer(state.neighbourhoods()[0], state.chosen),
     toolbar=_toolbar,
