@@ -220,7 +220,7 @@ def attribute(
         return encoded(name, column, False, _about_missing({name: column}, owner, False))
     rows, gaps, notes = _numbers({name: column}, owner)
     if owner == "edge":
-        notes.append(f"{quoted(name)} is numbers, which presets get scaled to at most 1 in size.")
+        notes.append(f"{quoted(name)} holds numbers. Presets get them scaled to at most 1 in size.")
     return replace(encoded(name, rows, True, notes), gaps=gaps)
 
 
