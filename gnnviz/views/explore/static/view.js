@@ -2,6 +2,7 @@
 
 import { Camera } from "./camera.js";
 import {
+  clamp,
   el,
   resize,
   setAttribute,
@@ -65,8 +66,19 @@ export class View {
   measure() {
     const { top, width, height } = this.root.getBoundingClientRect();
     const below = top - this.root.closest(".board").getBoundingClientRect().top;
-    if (this.enlarged && this.size) this.camera.shift[1] += this.#below - below;
+    if (this.enlarged && this.size) {
+      this.camera.shift[1] += this.#keptInView(this.#below - below, height);
+    }
     [this.size, this.#below] = [[width, height], below];
+  }
+
+  /** As much of a move up or down as hides no node. A phone's view has no room to spare. */
+  #keptInView(move, height) {
+    if (innerWidth >= PHONE) return move;
+    const { camera, graph } = this;
+    const ys = graph.positions.map((position) => camera.toPixel(position)[1]);
+    const [up, down] = [camera.radius - Math.min(...ys), height - camera.radius - Math.max(...ys)];
+    return clamp(move, Math.min(up, 0), Math.max(down, 0));
   }
 
   fit() {
