@@ -150,3 +150,21 @@ def test_crowded_nodes_are_dots_until_zoomed_in(app):
     app.page.mouse.wheel(0, -1200)
     expect(app.nodes(0)).to_have_count(364)
     assert set(app.numbers(0)) == {"1", "2", "3"}
+
+
+def test_escape_closes_more_and_a_mistyped_formula_stays_to_be_corrected(app):
+    app.press("More")
+    app.page.keyboard.press("Escape")
+    expect(app.page.get_by_role("dialog", name="More")).to_be_hidden()
+    for name in ("More", "Edit a model"):
+        app.press(name)
+    app.dialog.get_by_role("button", name="PNA", exact=True).click()
+    formula = app.dialog.get_by_label("Add a formula, such as max(x) - min(x)")
+    formula.fill("max(x) - ")
+    formula.press("Enter")
+    expect(app.dialog.get_by_role("alert")).to_contain_text("at its end")
+    expect(app.dialog.locator(".shell")).to_have_attribute("data-state", "current")
+    expect(formula).to_have_value("max(x) - ")
+    formula.fill("max(x) - min(x)")
+    formula.press("Enter")
+    expect(formula).to_have_value("")

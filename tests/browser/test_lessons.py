@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.app import ROOT, Server
 from tests.support.explore import Explore
-from tests.support.pages import field, press, says
+from tests.support.pages import field, press, says, settle
 
 
 def test_a_whole_lesson_with_wrong_answers_first_and_the_back_button(server, new_page):
@@ -87,6 +87,28 @@ def test_a_drawing_challenge_fits_a_phone(server, new_page):
     ask.evaluate("ask => { ask.style.scrollMarginTop = '60px'; ask.scrollIntoView() }")
     for part in (ask, app.page.get_by_role("button", name="Check my"), app.view(0), app.view(1)):
         expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_on_a_phone_a_change_of_tool_pushes_no_node_out_of_view(server, new_page):
+    app = Explore(new_page(390, 844), f"{server.url}/lessons?lesson=direction&step=3")
+    for tool in ("Reverse", "Label", "Add"):
+        app.press(tool)
+        for g in (0, 1):
+            box = app.view(g).bounding_box()
+            heights = [app.centre(g, node)[1] - box["y"] for node in range(4)]
+            assert 10 < min(heights) < max(heights) < box["height"] - 10
+
+
+def test_enter_adds_a_formula_once_in_a_lessons_figure(server, new_page):
+    page, acts = new_page(), []
+    page.on("request", lambda request: request.url.endswith("/act") and acts.append(request))
+    page.goto(f"{server.url}/lessons?lesson=your-aggregator&step=2")
+    field(page, "Your own aggregator").fill("sum(x^3)")
+    expect(page.get_by_role("button", name="Add it")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Drop sum(x^3)")).to_be_visible()
+    settle(page)
+    assert len(acts) == 1
 
 
 @pytest.mark.slow

@@ -13,6 +13,7 @@ export function handleKey(event, board) {
   const passes = inMenu && (presenter.active ? PRESENTERS_KEYS : /^p$/i).test(event.key);
   if (event.altKey || (!passes && path.some((node) => node.matches?.(OWN_KEYS)))) return;
   if (document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape" && board.root.querySelector(".more:popover-open")) return;
   if (event.shiftKey && path[0].matches?.(".view") && event.key.startsWith("Arrow")) return;
   const chord = event.ctrlKey || event.metaKey;
   const actions = chord

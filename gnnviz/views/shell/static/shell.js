@@ -52,7 +52,9 @@ export class Shell {
     const { store, root } = this;
     const [markup, problem] = [store.results?.markup, problemOf(store)];
     if (markup !== undefined && markup !== this.#markup) this.#draw(this.#markup = markup);
-    if (store.current) resetValues(root, this.#typing);
+    // Text that was refused stays, to be corrected.
+    const refused = store.problem && root.querySelector("[type=text][data-act]:focus");
+    if (store.current) resetValues(root, this.#typing ?? refused);
     const { past, future, state, data } = store;
     const idle = { undo: !past.length, redo: !future.length, reset: sameJSON(state, data.start) };
     for (const button of root.querySelectorAll("[data-history]")) {
@@ -153,10 +155,10 @@ export class Shell {
     const [target] = event.composedPath();
     const inside = event.composedPath().includes(this.root);
     if (!inside && document.querySelector("dialog[open]")) return;
-    if (inside && event.key === "Enter" && target.matches("[data-lazy]")) {
-      nextCell(this.root, target);
-    }
-    if (inside && event.key === "Enter" && target.matches("[data-submits]")) {
+    // A view that is mounted in this one answers for its own fields.
+    const entered = event.key === "Enter" && this.root.contains(target);
+    if (entered && target.matches("[data-lazy]")) nextCell(this.root, target);
+    if (entered && target.matches("[data-submits]")) {
       this.store.sent().then(() => target.nextElementSibling.click());
     }
     pressByKey(this.root, event);
