@@ -4,7 +4,7 @@ import { button, el, resize, setAttribute, setText } from "../../shell/static/do
 
 const TABS = { why: "Why?", trees: "Subtrees", embeddings: "Embeddings", kernel: "Kernel" };
 const OF_A_MODEL = ["why", "embeddings", "working"];
-const LEAST_ZOOM = 0.5;
+const LEAST_ZOOM = 0.5; // of its usual size
 
 export class Panel {
   #tabs = el("div", { class: "tabs", role: "tablist" });
