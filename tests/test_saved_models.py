@@ -13,6 +13,7 @@ from gnnviz.graphs.named import labelled
 from gnnviz.models.architectures import TrainedSpec
 from gnnviz.studies.training import saved
 from gnnviz.studies.training.splits import split
+from gnnviz.studies.training.trained import FeatureMap
 from gnnviz.views.workspace import from_example, from_link, to_link
 from tests.support.training import pair, train
 
@@ -68,3 +69,10 @@ def test_a_trained_model_keeps_its_depth_and_features_when_other_graphs_are_load
     workspace = replace(from_example("karate"), models=(model,), depth=2, features="degree")
     loaded = workspace.with_graphs(gnnviz.load("p4"), gnnviz.load("claw")).checked()
     assert (loaded.models, loaded.depth, loaded.features) == ((model,), 2, "degree")
+
+
+def test_the_labels_under_a_structural_feature_keep_their_stored_name():
+    features = FeatureMap(name="triangles", scale=(1.0,), base=FeatureMap(name="x", labels=(1, 2)))
+    stored = features.to_json()
+    assert ('"own":{' in stored, '"base"' in stored) == (True, False)
+    assert FeatureMap.model_validate_json(stored) == features

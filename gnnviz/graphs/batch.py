@@ -129,7 +129,7 @@ class Batch:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for batches that give equal results, whatever their names and positions."""
-        labels = self.features.own
+        labels = self.features.base
         amounts = self.edge_labels and self.edge_labels.numeric and self.edge_labels.values
         values = (
             self.features.values,
@@ -216,7 +216,7 @@ def _weights(labels: Encoding) -> Floats | None:
         return None
     table = np.array(labels.values, float)
     table = table[:, : table.shape[1] - len(labels.gaps)]
-    single = table.shape[1] == 1 and not labels.own
+    single = table.shape[1] == 1 and not labels.base
     if not (single or labels.name.endswith(f",{EDGE_WEIGHT}")) or table[:, -1].min() <= 0:
         return None
     weights: Floats = table[labels.codes, -1]

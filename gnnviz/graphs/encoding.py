@@ -20,7 +20,7 @@ class Encoding:
     notes: tuple[str, ...] = ()
     # The labels that a structural feature is added to, with one code for each of `values`. Those
     # may then repeat, as they also do where two different fractions round to one float.
-    own: "Encoding | None" = None
+    base: "Encoding | None" = None
     # A missing number is 0 beside a flag of 1. The flags end each vector, one for each attribute
     # with gaps, and this is the range of columns that each flag speaks for.
     gaps: tuple[tuple[int, int], ...] = ()
@@ -31,8 +31,8 @@ class Encoding:
         width = len(first) if isinstance(first, tuple) else len(self.values)
         most = (limits.FEATURES, "columns") if self.numeric else (limits.LABELS, "different labels")
         limits.check(width, *most, f"The attribute {quoted(self.name)}")
-        if self.own:
-            self.own.check_width()
+        if self.base:
+            self.base.check_width()
 
     def rows(self) -> Floats:
         """An untrained model's input, one row for each of `values`."""
@@ -47,7 +47,9 @@ class Encoding:
         if not self.numeric:
             return np.eye(max(len(self.values), 1))
         table = np.array(self.values, dtype=float)
-        return np.hstack([self.own.unscaled_rows()[self.own.codes], table]) if self.own else table
+        return (
+            np.hstack([self.base.unscaled_rows()[self.base.codes], table]) if self.base else table
+        )
 
     def powers(self) -> Ints:
         """For each column of `rows`, the power of two that it was divided by."""
@@ -61,12 +63,12 @@ class Encoding:
         """The encoding of just these nodes or edges, with only the values that they have."""
         used, codes = np.unique(self.codes[indices], return_inverse=True)
         values = tuple(self.values[code] for code in used.tolist())
-        return replace(self, values=values, codes=codes, own=self.own and self.own.take(used))
+        return replace(self, values=values, codes=codes, base=self.base and self.base.take(used))
 
     def label(self, index: int) -> str:
         """The value of one node or edge, as text."""
         code = int(self.codes[index])
-        prefix = self.own.label(code) if self.own else ""
+        prefix = self.base.label(code) if self.base else ""
         value = self.values[code]
         if self.gaps and isinstance(value, tuple):
             flags = zip(self.gaps, value[-len(self.gaps) :], strict=True)

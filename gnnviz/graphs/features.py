@@ -181,7 +181,7 @@ def _beside(
         np.array([code[entry] for entry in column], np.int64),
         numeric=True,
         notes=tuple(notes),
-        own=replace(labels, codes=np.array([label for label, _ in distinct], np.int64)),
+        base=replace(labels, codes=np.array([label for label, _ in distinct], np.int64)),
     )
 
 

@@ -259,7 +259,7 @@ def _candidates(model: UserModule, batch: Batch) -> Iterator[Call]:
     without_weight, beside = labels, bool(labels and labels.name.endswith(f",{EDGE_WEIGHT}"))
     if labels and amounts is not None and beside:  # PyG's two inputs, which are handed back apart
         values, name = tuple(map(tuple, amounts[:, :-1].tolist())), labels.name.rpartition(",")[0]
-        without_weight = replace(labels, name=name, values=values, own=None)
+        without_weight = replace(labels, name=name, values=values, base=None)
     for positional, named, needed in _signatures(model):
         taken = set(_ROLES) if "data" in positional else {*positional, *named.values()}
         attributes: list[Form | None] = [None]
@@ -317,7 +317,7 @@ def _table(features: Encoding) -> Floats:
     """A row for each distinct feature: labels one-hot, and numbers unscaled."""
     if not features.numeric:
         return features.rows()
-    label_columns = [_table(features.own)[features.own.codes]] if features.own else []
+    label_columns = [_table(features.base)[features.base.codes]] if features.base else []
     return np.hstack([*label_columns, np.array(features.values, float)])
 
 
@@ -332,7 +332,7 @@ def _whole(encoding: Encoding | None) -> Form | None:
             return Form(np.array(rows, np.int64), f"the whole numbers {name}")
     if encoding.numeric or all(isinstance(value, int) for value in values):
         table = np.array(values, float).reshape(len(values), -1)
-        if not encoding.own and ((table >= 0) & (table % 1 == 0)).all():
+        if not encoding.base and ((table >= 0) & (table % 1 == 0)).all():
             return Form(table.astype(np.int64), f"the whole numbers {name}")
     if encoding.numeric:
         return None

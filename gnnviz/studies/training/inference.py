@@ -117,7 +117,7 @@ def _run_module(file: bytes, module: UsersModule, batch: Batch, device: str) -> 
 
 def _joined(card: DataCard, graphs: Sequence[Graph]) -> Batch:
     """The batch with the features and edge labels of training, whatever the file would choose."""
-    labels = attribute_of(card.features.own.name) if card.features.own else None
+    labels = attribute_of(card.features.base.name) if card.features.base else None
     labelled = [replace(card.reading(graph), features=labels) for graph in graphs]
     edges = card.edge_labels.name if card.edge_labels else NO_EDGE_LABELS
     if card.edge_labels and not any(len(graph.edges) for graph in graphs):
@@ -176,8 +176,8 @@ def _units(card: DataCard, collection: Collection, batch: Batch, given: Sequence
 
 
 def _find_unseen(known: FeatureMap, given: Encoding, owners: Ints, found: list[list[str]]) -> None:
-    if known.own and given.own:
-        known, given = known.own, replace(given.own, codes=given.own.codes[given.codes])
+    if known.base and given.base:
+        known, given = known.base, replace(given.base, codes=given.base.codes[given.codes])
     if given.numeric:
         return
     new = [code for code, value in enumerate(given.values) if value not in known.labels]

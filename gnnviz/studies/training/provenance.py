@@ -45,7 +45,7 @@ def _read(tables: Sequence[Columns], encoding: Encoding | None) -> dict[str, boo
     Chemistry holds the label and the charge, and a label of several columns holds each of them.
     """
     known = dict.fromkeys(name for table in tables for name in table)
-    choices = [encoding.name, *([encoding.own.name] if encoding.own else [])] if encoding else []
+    choices = [encoding.name, *([encoding.base.name] if encoding.base else [])] if encoding else []
     used = {name for choice in choices for name in attributes_in(attribute_of(choice), known)}
     held = {"label", "charge"} - used if CHEMISTRY in used else set()
     if "label" in used:

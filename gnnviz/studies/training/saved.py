@@ -29,9 +29,9 @@ def save(
     """The file. For a user's module its tensors are exactly that module's state_dict."""
     metadata = {"format": FORMAT, "version": str(VERSION)}
     if isinstance(card, ModuleCard):
-        metadata |= {"module": card.model_dump_json(), SIZES_KEY: json.dumps(card.sizes)}
+        metadata |= {"module": card.to_json(), SIZES_KEY: json.dumps(card.sizes)}
     else:
-        metadata["card"] = card.model_dump_json()
+        metadata["card"] = card.to_json()
     if packed := graphs and graphs.packed():
         metadata["training_graphs"] = packed
     return safetensors.torch.save(

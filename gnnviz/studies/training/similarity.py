@@ -135,8 +135,8 @@ def _hashed(encoding: Encoding) -> Hashes:
         return hashlib.blake2b(text, digest_size=8).digest()
 
     hashes: Hashes = np.frombuffer(b"".join(map(digest, encoding.values)), "<u8")
-    if encoding.own:
-        hashes = _mixed(hashes) + _hashed(encoding.own)
+    if encoding.base:
+        hashes = _mixed(hashes) + _hashed(encoding.base)
     return hashes[encoding.codes]
 
 

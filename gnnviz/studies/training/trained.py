@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 import torch
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
 from gnnviz import limits
 from gnnviz.devices import holds
@@ -30,18 +30,24 @@ from gnnviz.models.refinement.ranks import common_refinement, first_members
 class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+    def to_json(self) -> str:
+        """The record as a saved model holds it, with each field under its stored name."""
+        return self.model_dump_json(by_alias=True)
+
 
 class FeatureMap(Record):
     """One-hot over `labels`, or else numbers less `shift` and divided by `scale`.
 
-    A structural feature comes after the graph's `own` labels.
+    A structural feature comes after the graph's labels, which `base` maps.
     """
 
     name: str
     labels: tuple[Value, ...] = Field(default=(), max_length=limits.LABELS)
     scale: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
     shift: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
-    own: "FeatureMap | None" = None
+    base: "FeatureMap | None" = Field(
+        default=None, validation_alias=AliasChoices("own", "base"), serialization_alias="own"
+    )
     gaps: tuple[tuple[int, int], ...] = Field(default=(), max_length=limits.FEATURES)
     # For a missing number that `gaps` has no flag for. Versions 1 and 2 have none, and use 0.
     means: tuple[float, ...] = Field(default=(), max_length=limits.FEATURES)
@@ -62,10 +68,10 @@ class FeatureMap(Record):
             return cls(name=encoding.name, labels=encoding.values)
         table = np.array(encoding.values)[encoding.codes[training]]
         means = tuple(table.mean(axis=0).tolist()) if len(table) else ()
-        if encoding.own and encoding.name == RICH_CHEMISTRY:  # flags, which need no scaling
-            labels = cls.fit(encoding.own, encoding.codes[training])
-            return cls(name=encoding.name, scale=(1.0,) * table.shape[1], own=labels)
-        if encoding.own and len(table):
+        if encoding.base and encoding.name == RICH_CHEMISTRY:  # flags, which need no scaling
+            labels = cls.fit(encoding.base, encoding.codes[training])
+            return cls(name=encoding.name, scale=(1.0,) * table.shape[1], base=labels)
+        if encoding.base and len(table):
             # The std of a constant column is rounding noise, not 0.
             spread = np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), 1)
             return cls(
@@ -74,7 +80,7 @@ class FeatureMap(Record):
                 shift=means,
                 gaps=encoding.gaps,
                 means=means,
-                own=cls.fit(encoding.own, encoding.codes[training]),
+                base=cls.fit(encoding.base, encoding.codes[training]),
             )
         largest = np.abs(table).max(axis=0, initial=0)
         scale = tuple(np.where(largest > 0, largest, 1).tolist())
@@ -82,7 +88,7 @@ class FeatureMap(Record):
 
     @property
     def width(self) -> int:
-        return len(self.labels or self.scale) + (self.own.width if self.own else 0)
+        return len(self.labels or self.scale) + (self.base.width if self.base else 0)
 
     def scaling(self) -> Scaling:
         """What is taken from each input column, and what it is then divided by."""
@@ -91,9 +97,9 @@ class FeatureMap(Record):
             np.array(self.shift or [0.0] * count),
             np.array(self.scale or [1.0] * count),
         )
-        if not self.own:
+        if not self.base:
             return Scaling(shifts, divisors)
-        first = self.own.scaling()
+        first = self.base.scaling()
         return Scaling(np.append(first.shifts, shifts), np.append(first.divisors, divisors))
 
     def rows(self, encoding: Encoding, lenient: bool = False) -> Floats:
@@ -114,9 +120,9 @@ class FeatureMap(Record):
             )
         if self.scale:
             table = self._numbers(encoding)
-            if self.own and encoding.own:
-                labels = self.own.unscaled_rows(encoding.own, lenient)
-                return np.hstack([labels[encoding.own.codes], table])
+            if self.base and encoding.base:
+                labels = self.base.unscaled_rows(encoding.base, lenient)
+                return np.hstack([labels[encoding.base.codes], table])
             return table
         place = {label: column for column, label in enumerate(self.labels)}
         if not lenient and (unknown := [v for v in encoding.values if v not in place]):

@@ -59,7 +59,7 @@ def _choosing(graph: Graph, features: str | None, edge_labels: str | None) -> Gr
 
 def _values(features: Encoding) -> Sequence[Value]:
     """One for each code. A structural feature follows the one-hot labels that it is added to."""
-    if not features.own:
+    if not features.base:
         return features.values
     rows = features.unscaled_rows()
     if len(np.unique(rows, axis=0)) < len(rows):  # different fractions that round to one float
@@ -72,7 +72,7 @@ def _values(features: Encoding) -> Sequence[Value]:
 
 def _free_name(features: Encoding, graphs: Sequence[Graph], columns: Sequence[_Column]) -> str:
     """It says that the values no longer follow the edges, and replaces no other attribute."""
-    parts = [features.own.name] if features.own and features.own.name != UNIFORM else []
+    parts = [features.base.name] if features.base and features.base.name != UNIFORM else []
     stem = " + ".join([*parts, features.name])
     name, number = f"{stem} (fixed)", 1
     while any(g.node_attributes.get(name, c) != c for g, c in zip(graphs, columns, strict=True)):

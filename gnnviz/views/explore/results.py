@@ -66,5 +66,5 @@ def _attributes(workspace: Workspace, owner: str) -> dict[str, Any]:
     encoding = None
     if not workspace.large:
         encoding = workspace.batch.edge_labels if owner == "edge" else workspace.batch.features
-    numeric = encoding and (encoding.own or encoding).numeric
+    numeric = encoding and (encoding.base or encoding).numeric
     return {"used": used, "paint": "label" if numeric else next(filter(None, used), "label")}

@@ -82,7 +82,7 @@ def examples(
     account: str | None = None,
 ) -> Open:
     """One or two graphs with this model alone. Of a large graph, the node's neighbourhood."""
-    if labels := trained.card.features.own:
+    if labels := trained.card.features.base:
         graphs = [replace(graph, features=attribute_of(labels.name)) for graph in graphs]
     loaded = replace(host.workspace, models=()).with_graphs(*(*graphs, EMPTY)[:2])
     selection = () if node is None else tuple((g, node) for g in range(len(graphs)))

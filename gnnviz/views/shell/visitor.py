@@ -104,7 +104,7 @@ class Visitor:
 
     def keep_model(self, trained: Trained) -> str:
         """The key that a `TrainedSpec` names it by. Equal weights get equal keys."""
-        digest = hashlib.sha256(trained.card.model_dump_json().encode())
+        digest = hashlib.sha256(trained.card.to_json().encode())
         for weights in trained.network.state_dict().values():
             digest.update(weights.cpu().numpy().tobytes())
         return self.models.keep(digest.hexdigest()[:16], trained)

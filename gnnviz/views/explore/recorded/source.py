@@ -50,7 +50,7 @@ class Source:
 
     Attributes:
         files: The saved weights of the workspace's trained models.
-        own: The user's own modules, already examined on these graphs.
+        examined: The user's own modules, already examined on these graphs.
     """
 
     workspace: Workspace
