@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Graph
-from gnnviz.graphs.listing import Listing
 from gnnviz.graphs.named import NAMED, labelled, shorthand, skip_links, star, with_leaf
+from gnnviz.graphs.pairs import PairKind
 from gnnviz.graphs.positions import fit
 from gnnviz.models.architectures import ModelSpec, preset, presets
 
@@ -69,7 +69,7 @@ def _arcs(title: str, arcs: str, points: Sequence[tuple[float, float]]) -> Graph
     """A directed graph from arcs such as "01 21", between nodes of one digit."""
     pairs = [tuple(map(int, arc)) for arc in arcs.split()]
     return build(
-        range(len(points)), pairs, listing=Listing.ARCS, positions=fit(points), title=title
+        range(len(points)), pairs, pair_kind=PairKind.ARCS, positions=fit(points), title=title
     )
 
 

@@ -16,7 +16,7 @@ from gnnviz import InputError
 from gnnviz.formats import FORMATS, WRITERS
 from gnnviz.graphs.build import build
 from gnnviz.graphs.convert import from_networkx
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 from tests.support.graphs import random_graph, tu_zip
 from tests.support.reading import edges, encoded, named, read, read_all
 from tests.test_format_collections import GIN, ogb
@@ -54,7 +54,7 @@ def graphs(draw, value):
         node_attributes=nodes,
         edge_attributes=columns(len(pairs)),
         features=next(iter(nodes), None),
-        listing=draw(st.sampled_from([Listing.EDGES, Listing.ARCS])),
+        pair_kind=draw(st.sampled_from([PairKind.EDGES, PairKind.ARCS])),
         positions=draw(st.none() | column(st.tuples(*[st.integers(0, 700)] * 2), len(names))),
     )
 

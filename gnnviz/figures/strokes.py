@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gnnviz.graphs.graph import Floats, Graph
-from gnnviz.graphs.listing import pair_keys
+from gnnviz.graphs.pairs import pair_keys
 
 LOOP = 2.7  # radii from a node's centre to the far end of its first loop
 

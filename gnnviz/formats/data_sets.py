@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gnnviz.formats import datasets
-from gnnviz.formats.files import Opening
+from gnnviz.formats.files import FileReader
 from gnnviz.formats.reading import Reading
 from gnnviz.graphs.graph import Collection
 
@@ -54,11 +54,11 @@ class DataSet:
         held = (self.source, self.nodes and self.nodes.data)
         return sum(len(part) for part in held if isinstance(part, bytes))
 
-    def opening(self, most: int | None = None) -> Opening:
+    def reader(self, most: int | None = None) -> FileReader:
         """`most` molecules are enough for a preview."""
-        return Opening(self.reading, self.nodes and self.nodes.data, self.node_reading, most)
+        return FileReader(self.reading, self.nodes and self.nodes.data, self.node_reading, most)
 
-    def read(self, opening: Opening | None = None) -> Collection:
+    def read(self, reader: FileReader | None = None) -> Collection:
         if isinstance(self.source, str):
             return datasets.download(self.source)
-        return (opening or self.opening()).read(self.source, self.title)
+        return (reader or self.reader()).read(self.source, self.title)

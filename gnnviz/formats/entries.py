@@ -12,7 +12,7 @@ from gnnviz.formats.cells import number
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import RawColumns, build, check_pairs
 from gnnviz.graphs.graph import Floats, Graph, Ints
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 
 def from_dense(names: Iterable[object], values: Floats, title: str) -> Graph:
@@ -29,16 +29,16 @@ def from_entries(
     weights: Floats | None,
     title: str,
     *notes: str,
-    listing: Listing = Listing.MATRIX,
+    pair_kind: PairKind = PairKind.MATRIX,
 ) -> Graph:
     """The graph with an arc from each entry's row to its column; undirected if symmetric."""
     names = list(names)
-    check_pairs(pairs, len(names), listing)
+    check_pairs(pairs, len(names), pair_kind)
     return build(
         names,
         pairs,
         edge_attributes=_weights(weights),
-        listing=listing,
+        pair_kind=pair_kind,
         title=title,
         notes=notes,
     )

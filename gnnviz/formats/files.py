@@ -41,12 +41,12 @@ WRITERS: dict[str, Writer] = {w.key: w for module in _MODULES if (w := module.ge
 
 def read_bytes(data: bytes, title: str, *, nodes: bytes | None = None, **how: Any) -> Collection:
     """The graphs in a file's bytes. `nodes` is a node table, and `how` the fields of `Reading`."""
-    return Opening(Reading(**how), nodes).read(data, title)
+    return FileReader(Reading(**how), nodes).read(data, title)
 
 
 def read_path(path: Path, *, nodes: bytes | None = None, **how: Any) -> Collection:
     """The graphs in a file or a folder. The options are those of `read_bytes`."""
-    return Opening(Reading(**how), nodes).read(path, path.name)
+    return FileReader(Reading(**how), nodes).read(path, path.name)
 
 
 @contextmanager
@@ -61,7 +61,7 @@ def within(place: str) -> Iterator[None]:
 
 
 @dataclass
-class Opening:
+class FileReader:
     """Reads one file, and keeps its `Source` for a preview even if reading fails.
 
     Attributes:

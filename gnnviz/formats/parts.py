@@ -11,7 +11,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.build import build, check_pairs, columns_of
 from gnnviz.graphs.graph import Collection, Floats, Graph
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 from gnnviz.graphs.positions import fit
 
 Record = dict[str, Any]
@@ -22,10 +22,10 @@ _NO_VALUES: Record = {}
 class Parts:
     """The nodes and edges that a reader has found so far.
 
-    `listing` is what the source says of its edges. Any edge marked as an arc overrides it.
+    `pair_kind` is what the source says of its edges. Any edge marked as an arc overrides it.
     """
 
-    listing: Listing = Listing.BARE
+    pair_kind: PairKind = PairKind.BARE
     y_up: bool = False
     notes: list[str] = field(default_factory=list)
     index: dict[Hashable, int] = field(default_factory=dict)
@@ -94,8 +94,8 @@ class Parts:
                 f"Added {counted(extra, 'node')} that only edges name, such as {quoted(first)}."
             )
         pairs = np.array(self.ends, np.int64).reshape(-1, 2)
-        listing = Listing.ARCS if self.arcs else self.listing
-        check_pairs(pairs, len(names), listing)
+        pair_kind = PairKind.ARCS if self.arcs else self.pair_kind
+        check_pairs(pairs, len(names), pair_kind)
         columns = dict(columns_of(self.nodes))
         for key in named_by:
             labels = ["" if label is None else str(label).strip() for label in columns.get(key, ())]
@@ -109,7 +109,7 @@ class Parts:
             node_attributes=columns,
             edge_attributes=columns_of(self.edges) if any(self.edges) else {},
             positions=positions_of(points or points_in(columns), self.y_up, fitted),
-            listing=listing,
+            pair_kind=pair_kind,
             two_way=~np.isin(np.arange(len(pairs)), self.arcs) if self.arcs else None,
             title=title,
             notes=notes,
@@ -195,8 +195,8 @@ def numbered(title: str, index: int, count: int) -> str:
     return f"{title} #{index}" if count > 1 else title
 
 
-def declared(directed: object) -> Listing:
+def declared(directed: object) -> PairKind:
     """What a format's field "directed" says of its edges. None is for a file without it."""
     if directed is None:
-        return Listing.BARE
-    return Listing.ARCS if str(directed).lower() in ("true", "1") else Listing.EDGES
+        return PairKind.BARE
+    return PairKind.ARCS if str(directed).lower() in ("true", "1") else PairKind.EDGES

@@ -12,7 +12,7 @@ from typing import Any
 from gnnviz import limits
 from gnnviz.errors import InputError, quoted
 from gnnviz.formats.archives import contents
-from gnnviz.formats.files import Opening, within
+from gnnviz.formats.files import FileReader, within
 from gnnviz.formats.reading import Reading
 from gnnviz.gallery import EXAMPLES
 from gnnviz.graphs import named
@@ -69,10 +69,10 @@ def _collection(
     if name != "-" and not os.path.exists(name):
         return all_following(_from_gallery(name), reading.direction, bool(reading.simple))
     with within(str(nodes)):
-        opening = Opening(reading, None if nodes is None else contents(Path(nodes)), most=most)
+        reader = FileReader(reading, None if nodes is None else contents(Path(nodes)), most=most)
     with within(shown := "standard input" if name == "-" else name):
         given = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if name == "-" else Path(name)
-        return opening.read(given, shown)
+        return reader.read(given, shown)
 
 
 def _from_gallery(name: str) -> Collection:

@@ -23,7 +23,7 @@ from gnnviz.graphs.features import (
     Encoding,
 )
 from gnnviz.graphs.graph import Floats, Graph, Ints
-from gnnviz.graphs.listing import with_reverses
+from gnnviz.graphs.pairs import with_reverses
 from gnnviz.graphs.rich_chemistry import enriched
 
 

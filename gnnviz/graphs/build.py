@@ -13,7 +13,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError, counted, on_lines, quoted
 from gnnviz.graphs.features import attributes_in
 from gnnviz.graphs.graph import Flags, Graph, Ints, Value
-from gnnviz.graphs.listing import Listing, meaning_of, pair_keys, with_reverses
+from gnnviz.graphs.pairs import PairKind, meaning_of, pair_keys, with_reverses
 
 RawColumns = Mapping[str, Sequence[object]]
 _EXACT_IN_FLOAT = 2**53
@@ -28,7 +28,7 @@ def build(
     features: str | None = None,
     edge_labels: str | None = None,
     positions: ArrayLike | None = None,
-    listing: Listing = Listing.EDGES,
+    pair_kind: PairKind = PairKind.EDGES,
     two_way: Flags | None = None,
     title: str = "",
     notes: Iterable[str] = (),
@@ -36,7 +36,7 @@ def build(
 ) -> Graph:
     """Build a graph from node names and pairs of node indices.
 
-    `listing` says what the pairs stand for. Among arcs, `two_way` marks those that are undirected
+    `pair_kind` says what the pairs stand for. Among arcs, `two_way` marks those that are undirected
     edges. `lines` gives each pair's line in the user's file, for the notes.
     """
     node_names = _distinct_names(list(names))
@@ -47,13 +47,13 @@ def build(
         stray = listed.min() if listed.min() < 0 else listed.max()
         raise InputError(f"An edge names node {stray}, but the graph has {counted(n, 'node')}.")
 
-    check_pairs(listed, n, listing)
+    check_pairs(listed, n, pair_kind)
 
     said = list(notes)
     nodes = _columns(node_attributes or {}, n, "node", [features], said)
     wanted = attributes_in(edge_labels, edge_attributes or {})
     values = _columns(edge_attributes or {}, len(listed), "edge", wanted, said)
-    rows, directed, note = meaning_of(listing, listed, n, list(values.values()))
+    rows, directed, note = meaning_of(pair_kind, listed, n, list(values.values()))
     said += filter(None, [note])
     edges = listed[rows]
     if directed and two_way is not None and two_way.any():
@@ -62,7 +62,7 @@ def build(
     limits.check(len(edges), limits.EDGES, "edges")
     order = _stable_order(pair_keys(edges, n))
     edges, rows = edges[order], rows[order]
-    bare = listing is Listing.BARE and not directed and len(rows) == len(listed)
+    bare = pair_kind is PairKind.BARE and not directed and len(rows) == len(listed)
     turned = edges[:, 0] > edges[:, 1] if bare else None
     if not directed:
         edges = np.column_stack([np.minimum(*edges.T), np.maximum(*edges.T)])
@@ -84,11 +84,11 @@ def build(
     )
 
 
-def check_pairs(pairs: Ints, n: int, listing: Listing = Listing.BARE) -> None:
+def check_pairs(pairs: Ints, n: int, pair_kind: PairKind = PairKind.BARE) -> None:
     """Refuse too large a graph before any slower work on it."""
     limits.check(n, limits.NODES, "nodes")
     if len(pairs) > limits.EDGES:
-        limits.check(len(meaning_of(listing, pairs, n).rows), limits.EDGES, "edges")
+        limits.check(len(meaning_of(pair_kind, pairs, n).rows), limits.EDGES, "edges")
 
 
 def _stable_order(keys: Ints) -> Ints:

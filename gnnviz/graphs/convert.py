@@ -16,7 +16,7 @@ from gnnviz.graphs.build import build, columns_of, value
 from gnnviz.graphs.direction import underlying
 from gnnviz.graphs.features import EDGE_WEIGHT
 from gnnviz.graphs.graph import Columns, Graph, Value
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -31,7 +31,7 @@ def from_networkx(graph: "nx.Graph[Any]", title: str = "") -> Graph:
         [(index[u], index[v]) for u, v, _ in edges],
         node_attributes=columns_of([data for _, data in graph.nodes(data=True)]),
         edge_attributes=columns_of([data for _, _, data in edges]),
-        listing=Listing.ARCS if graph.is_directed() else Listing.EDGES,
+        pair_kind=PairKind.ARCS if graph.is_directed() else PairKind.EDGES,
         title=title,
     )
 
@@ -67,7 +67,7 @@ def from_pyg(data: Any) -> Graph:
         edge_attributes={key: _rows(data[key]) for key in edge_keys},
         features="x",
         edge_labels=",".join(key for key in ("edge_attr", EDGE_WEIGHT) if key in edge_keys) or None,
-        listing=Listing.MATRIX,
+        pair_kind=PairKind.MATRIX,
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gnnviz.errors import InputError, counted, quoted
 from gnnviz.graphs.graph import Collection, Direction, Graph, Ints
-from gnnviz.graphs.listing import pair_keys, with_reverses
+from gnnviz.graphs.pairs import pair_keys, with_reverses
 
 DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
 

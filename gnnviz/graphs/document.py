@@ -10,7 +10,7 @@ from gnnviz import limits
 from gnnviz.errors import InputError
 from gnnviz.graphs.build import build
 from gnnviz.graphs.graph import Direction, Graph
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _Index = Annotated[int, Field(ge=0, lt=limits.NODES)]
 _Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -37,9 +37,9 @@ class GraphDocument(BaseModel):
         if self.positions is not None and len(self.positions) != len(self.names):
             raise InputError("A graph has more or fewer positions than nodes.")
         fields = dict(self)
-        listing = Listing.ARCS if fields.pop("directed") else Listing.EDGES
+        pair_kind = PairKind.ARCS if fields.pop("directed") else PairKind.EDGES
         choices = fields.pop("direction"), fields.pop("simple")
-        built = build(fields.pop("names"), fields.pop("edges"), listing=listing, **fields)
+        built = build(fields.pop("names"), fields.pop("edges"), pair_kind=pair_kind, **fields)
         return replace(built, direction=choices[0], simple=choices[1])
 
 

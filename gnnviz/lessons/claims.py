@@ -35,7 +35,7 @@ from gnnviz.studies.aggregators import one_layer
 from gnnviz.studies.by_hand import numerals
 from gnnviz.studies.by_hand.solution import solve
 from gnnviz.studies.depth.influence import farthest, influence
-from gnnviz.studies.depth.smoothing import Smoothing, smoothing
+from gnnviz.studies.depth.smoothing import Convergence, smoothing
 from gnnviz.studies.depth.stack import Stack, inputs_of
 from gnnviz.studies.scalers import blocks, signal
 from gnnviz.studies.training import summary
@@ -123,7 +123,7 @@ def _of_depth(figure: DepthFigure) -> Facts:
     def stack(place: str, residual: bool = state.residual) -> Stack:
         return Stack(state.models[int(place) - 1], state.weights, residual, state.seed)
 
-    def smoothed(place: str, *residual: str) -> Smoothing:
+    def smoothed(place: str, *residual: str) -> Convergence:
         return smoothing(graph, x, stack(place, state.residual or residual == ("residual",)))
 
     def far_share(place: str, layer: str, *edges: str) -> float:

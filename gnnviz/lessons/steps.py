@@ -22,7 +22,7 @@ _CHANGED = "*That is about the figure before you changed it. **Reset** brings it
 _ON_PAPER = "This page is a recording, and cannot check an answer. Try it on paper first."
 
 
-class Standing(NamedTuple):
+class StepStatus(NamedTuple):
     """How a step stands for the learner.
 
     Attributes:
@@ -52,20 +52,20 @@ def step_of(state: LessonsState, host: Host) -> Step:
     return entry.lesson.steps[state.step - 1]
 
 
-def standing(step: Step, state: LessonsState, host: Host) -> Standing:
+def status_of(step: Step, state: LessonsState, host: Host) -> StepStatus:
     """On a slide, the clicker gives the answer away."""
     attempt, given_away = state.attempt, host.place == "slide" and not host.hidden
     if step.question:
-        return Standing(attempt.answered or given_away, attempt.answered)
+        return StepStatus(attempt.answered or given_away, attempt.answered)
     solved = given_away or bool(attempt.solutions)
     if given_away or (solved and host.recorded):
-        return Standing(True, False, claims.solution_outcome(step), solved)
+        return StepStatus(True, False, claims.solution_outcome(step), solved)
     outcome = figures.checked(step, state, host) if attempt.checked else None
     right = bool(outcome and outcome.right)
-    return Standing(right or solved, right and not solved, outcome, solved)
+    return StepStatus(right or solved, right and not solved, outcome, solved)
 
 
-def shown(step: Step, state: LessonsState, host: Host, now: Standing, onward: str = "") -> str:
+def shown(step: Step, state: LessonsState, host: Host, now: StepStatus, onward: str = "") -> str:
     """`onward` is more markup for the row of buttons."""
     slide = host.place == "slide"
     parts = [] if slide else [tag("h2", escape(step.title)), paragraph(step.source, "faint source")]
@@ -89,7 +89,7 @@ def shown(step: Step, state: LessonsState, host: Host, now: Standing, onward: st
     return tag("div", words, figure, class_=kind, data_finished=finished)
 
 
-def _question(question: Question, state: LessonsState, now: Standing) -> Iterator[str]:
+def _question(question: Question, state: LessonsState, now: StepStatus) -> Iterator[str]:
     """Once the right choice is known, only it is left."""
     yield tag("div", _html(question.ask), class_="ask")
     for i, choice in enumerate(question.choices):
@@ -105,7 +105,7 @@ def _hint(challenge: Challenge) -> str:
     return f"*Hint:* {challenge.hint}" if challenge.hint else ""
 
 
-def _challenge_buttons(now: Standing, host: Host) -> Iterator[str]:
+def _challenge_buttons(now: StepStatus, host: Host) -> Iterator[str]:
     if host.recorded:
         yield "" if now.revealed else c.primary("Show a solution", c.call(show_solution))
         return
@@ -114,7 +114,7 @@ def _challenge_buttons(now: Standing, host: Host) -> Iterator[str]:
         yield c.button("Show a solution", c.call(show_solution))
 
 
-def _feedback(step: Step, state: LessonsState, host: Host, now: Standing) -> str:
+def _feedback(step: Step, state: LessonsState, host: Host, now: StepStatus) -> str:
     earned, wrong = now.earned or None, state.attempt.wrong
     if step.challenge and now.outcome:
         more = _html(step.reveal if now.outcome.right else _hint(step.challenge))

@@ -76,7 +76,7 @@ def _step(state: LessonsState, host: Host) -> Panes:
     if not state.lesson:
         return
     step = steps.step_of(state, host)
-    now = steps.standing(step, state, host)
+    now = steps.status_of(step, state, host)
     if not host.on_page:
         yield steps.shown(step, state, host, now)
         return

@@ -16,7 +16,7 @@ from gnnviz.formats.frame import column_of
 from gnnviz.formats.text import decode
 from gnnviz.graphs.build import value
 from gnnviz.graphs.graph import Collection, Floats
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _SIZES = re.compile(r"(.*)num-node-list\.csv(\.gz)?")
 _PART = r"(train|valid|test)\.csv(\.gz)?"
@@ -69,7 +69,7 @@ def read(folder: Folder, title: str, target: str | None) -> Collection:
         arcs,
         of_nodes,
         of_edges,
-        listing=Listing.UNDIRECTED,  # its loader adds each edge's reverse
+        pair_kind=PairKind.UNDIRECTED,  # its loader adds each edge's reverse
         format="Open Graph Benchmark",
         splits=_splits(folder, home, len(graph_of) if len(nodes) == 1 else len(nodes)),
         **aims,

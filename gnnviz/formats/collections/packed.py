@@ -15,7 +15,7 @@ from gnnviz.errors import InputError, counted, quoted
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import build, value
 from gnnviz.graphs.graph import Collection, Floats, Graph, Ints
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 Arrays = dict[str, NDArray[Any]]  # an attribute each, with a row a node or a row an edge
 
@@ -63,7 +63,7 @@ def collection(
         int(np.bincount(graph_of).max(initial=0)), limits.NODES, "nodes", "Its largest graph"
     )
     members = _Members.of(graph_of, count), _Members.of(graph_of[arcs[:, 0]], count)
-    graphs = _Graphs(title, arcs, nodes, edges, *members, rest.pop("listing", Listing.MATRIX))
+    graphs = _Graphs(title, arcs, nodes, edges, *members, rest.pop("pair_kind", PairKind.MATRIX))
     return Collection(title, count, graphs.make, **rest)
 
 
@@ -96,7 +96,7 @@ class _Graphs:
     of_edges: Arrays
     nodes_in: _Members
     arcs_in: _Members
-    listing: Listing
+    pair_kind: PairKind
 
     def make(self, index: int) -> Graph:
         nodes, inside = self.nodes_in[index], self.arcs_in[index]
@@ -110,6 +110,6 @@ class _Graphs:
                 name: column[inside].tolist() for name, column in self.of_edges.items()
             },
             features="label",
-            listing=self.listing,
+            pair_kind=self.pair_kind,
             title=f"{self.title} #{index}",
         )

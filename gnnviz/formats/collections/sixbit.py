@@ -19,7 +19,7 @@ from gnnviz.formats.parts import check_listed, numbered
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.build import build, text
 from gnnviz.graphs.graph import Collection, Graph, Ints
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _CODE = re.compile(r"(?:>>\w++<<)?+([:&]?)([?-~]++)")
 _KINDS = {"": "graph6", ":": "sparse6", "&": "digraph6"}
@@ -85,7 +85,7 @@ class Codes(records.Store):
         places = 6 * used[character] + bit
         if kind == "digraph6":
             arcs = np.column_stack(np.divmod(places[places < n * n], max(n, 1)))
-            return build(range(n), arcs, listing=Listing.ARCS, title=title)
+            return build(range(n), arcs, pair_kind=PairKind.ARCS, title=title)
         places = places[places < n * (n - 1) // 2]
         column_starts = np.arange(n) * (np.arange(n) - 1) // 2
         columns = np.searchsorted(column_starts, places, side="right") - 1

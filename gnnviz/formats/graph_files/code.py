@@ -15,7 +15,7 @@ from gnnviz.formats.parts import Parts, check_listed, collect
 from gnnviz.formats.reading import AmbiguousError
 from gnnviz.graphs.build import build, check_pairs, value
 from gnnviz.graphs.graph import Collection, Floats, Graph
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _SHAPES = 'Give "nodes" and "edges", a list of pairs, an edge_index, an adjacency dict or a matrix.'
 
@@ -143,21 +143,21 @@ def _read_pairs(source: Source) -> Collection:
     return Collection.of(source.title, graph)
 
 
-def _declared_in(source: Source) -> Listing:
+def _declared_in(source: Source) -> PairKind:
     """What pasted pairs stand for, going by a NetworkX class or the word `edge_index`."""
     if "DiGraph(" in source.head:
-        return Listing.ARCS
+        return PairKind.ARCS
     if "MultiGraph(" in source.head:
-        return Listing.EDGES
-    return Listing.MATRIX if "edge_index" in source.head else Listing.BARE
+        return PairKind.EDGES
+    return PairKind.MATRIX if "edge_index" in source.head else PairKind.BARE
 
 
 def _from_pairs(
-    data: Any, title: str, document: Any = None, listing: Listing = Listing.BARE
+    data: Any, title: str, document: Any = None, pair_kind: PairKind = PairKind.BARE
 ) -> Graph:
     if not isinstance(data, list):
         raise InputError(f"This is not a list of pairs. {_SHAPES}")
-    parts = Parts(listing)
+    parts = Parts(pair_kind)
     numbers = numbers_of(data) if len(data) > limits.EDGES else None
     if numbers is not None and numbers.shape[1] > 1:
         names, pairs = np.unique(numbers[:, :2], return_inverse=True)
@@ -194,7 +194,7 @@ def _read_edge_index(source: Source) -> Collection:
     notes = []
     if unused:
         notes.append(f"Nodes run from 0 to {n - 1:,}, and no edge names {unused:,} of them.")
-    graph = build(range(n), numbers.T, listing=Listing.MATRIX, title=source.title, notes=notes)
+    graph = build(range(n), numbers.T, pair_kind=PairKind.MATRIX, title=source.title, notes=notes)
     return Collection.of(source.title, graph)
 
 

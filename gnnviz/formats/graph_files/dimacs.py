@@ -16,7 +16,7 @@ from gnnviz.formats.parts import check_listed
 from gnnviz.formats.text import line_of
 from gnnviz.graphs.build import build, check_pairs
 from gnnviz.graphs.graph import Collection
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _PROBLEM = re.compile(
     r"^[ \t]*+p[ \t]++([a-z]\w*+)[ \t]++(\d{1,18})[ \t]++(\d{1,18})\b[^,\n]*+$", re.I | re.M
@@ -35,14 +35,14 @@ def _read(source: Source) -> Collection:
     limits.check(n, limits.NODES, "nodes")
     check_listed(max(declared, body.count("\n") - 2 * n), twice=True)
     lines = _OTHER.sub("\n", body).lower()
-    listing = Listing.ARCS if re.search(r"\n[ \t]*+a", lines) else Listing.UNDIRECTED
+    pair_kind = PairKind.ARCS if re.search(r"\n[ \t]*+a", lines) else PairKind.UNDIRECTED
     bare = re.sub(r"\n[ \t]*+[ea](?=[ \t])", "\n", lines)  # PACE's files have no letters
     table = number_rows(bare, line_of(source.text, problem.end()), "%")
     if table.size and table.shape[1] < 2:
         raise InputError("A DIMACS edge needs two node numbers.")
     notes: list[str] = []
     pairs = node_numbers(table[:, :2].reshape(-1, 2), (n, n), notes)
-    check_pairs(pairs, n, listing)
+    check_pairs(pairs, n, pair_kind)
     if declared not in (len(pairs), 2 * len(pairs), len(pairs) / 2):
         notes.append(f"The file declares {declared:,} edges, but lists {len(pairs):,}.")
     values = {int(node): entry(value) for node, value in _NODE.findall(body)}
@@ -51,7 +51,7 @@ def _read(source: Source) -> Collection:
         pairs,
         node_attributes={"value": [values.get(node + 1) for node in range(n)]},
         edge_attributes={"weight": table[:, -1].tolist()} if np.size(table, 1) > 2 else {},
-        listing=listing,
+        pair_kind=pair_kind,
         title=source.title,
         notes=notes,
     )

@@ -15,7 +15,7 @@ from gnnviz.formats.cells import entry
 from gnnviz.formats.parts import Parts, Record, check_depth, check_listed, collect
 from gnnviz.formats.text import line_of
 from gnnviz.graphs.graph import Collection
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _SKIP = r"(?:\s++|//.*+|\#.*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+"
 _STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
@@ -90,7 +90,7 @@ class _Parser:
         if not (kind := self.keyword("graph", "digraph")):
             self.take("graph or digraph")
         self.parts, self.subgraphs = (
-            Parts(Listing.ARCS if kind == "digraph" else Listing.EDGES, y_up=True),
+            Parts(PairKind.ARCS if kind == "digraph" else PairKind.EDGES, y_up=True),
             {},
         )
         while self.skip(_ID, _QUOTED):

@@ -11,7 +11,7 @@ from gnnviz.formats.graph_files import xmltree
 from gnnviz.formats.graph_files.xmltree import children, required
 from gnnviz.formats.parts import Parts, Record
 from gnnviz.graphs.graph import Collection
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 Kinds = dict[str, tuple[str, str]]  # by id, an attribute's name and type
 
@@ -47,7 +47,7 @@ def _read(source: Source) -> Collection:
     graph = next(children(xmltree.parse(source.text), "graph"), None)
     if graph is None:
         raise InputError("The GEXF has no <graph>.")
-    parts = Parts(Listing.EDGES, y_up=True)
+    parts = Parts(PairKind.EDGES, y_up=True)
     if graph.get("mode") == "dynamic":
         parts.notes.append("The graph changes over time; all its nodes and edges were kept.")
     declared = _declared(graph, "node")

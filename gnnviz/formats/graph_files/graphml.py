@@ -17,7 +17,7 @@ from gnnviz.formats.graph_files.xmltree import children, required
 from gnnviz.formats.parts import Parts, Record, collect, declared
 from gnnviz.graphs.features import attributes_in
 from gnnviz.graphs.graph import Collection, Graph
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 EXPORTED_GRAPH = "gnnviz"  # the id of a graph whose names and positions are kept as they are
 JSON_KEY = "json."  # starts the id of a key whose values are JSON: vectors, or mixed types
@@ -90,7 +90,7 @@ def _graph(top: Element, keys: _Keys, title: str) -> Graph:
                 required(edge, "source"), required(edge, "target"), keys.record(edge), arc=arc
             )
     if parts.edges and not parts.arcs:
-        parts.listing = Listing.EDGES
+        parts.pair_kind = PairKind.EDGES
     if next(top.iter("hyperedge"), None) is not None:
         raise InputError("The graph has hyperedges, which join more than two nodes.")
     parts.drop_groups(groups)

@@ -16,7 +16,7 @@ from gnnviz.formats.entries import from_entries, node_numbers, number_rows, two_
 from gnnviz.formats.parts import check_listed
 from gnnviz.formats.text import line_of
 from gnnviz.graphs.graph import Collection, Floats
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _BANNER = re.compile(r"^[ \t]*+%++ *+MatrixMarket(.*+)", re.I | re.M)
 _SIZES = r"(\d{1,18}+)[ \t]++(\d{1,18}+)(?:[ \t]++(\d{1,18}+))?[ \t]*+$"
@@ -58,8 +58,8 @@ def _read(source: Source) -> Collection:
         pairs, weights = np.concatenate([pairs, pairs[:, ::-1]]), np.append(weights, -weights)
         graph = from_entries(rows, pairs, weights, source.title)
     else:
-        listing = Listing.MATRIX if "general" in kind or not kind else Listing.UNDIRECTED
-        graph = from_entries(rows, pairs, weights, source.title, listing=listing)
+        pair_kind = PairKind.MATRIX if "general" in kind or not kind else PairKind.UNDIRECTED
+        graph = from_entries(rows, pairs, weights, source.title, pair_kind=pair_kind)
     return Collection.of(source.title, replace(graph, notes=(*notes, *graph.notes)))
 
 

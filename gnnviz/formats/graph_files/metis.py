@@ -13,7 +13,7 @@ from gnnviz.formats.base import Format, Source
 from gnnviz.formats.cells import entry
 from gnnviz.formats.parts import Parts
 from gnnviz.graphs.graph import Collection
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _HEADER = re.compile(
     r"(?:\s++|%.*+)*+(\d{1,9})[ \t]++(\d{1,12})"
@@ -60,7 +60,7 @@ def _read(source: Source) -> Collection:
     n, first, step = _layout(header)
     limits.check(n, limits.NODES, "nodes")
     limits.check(int(header[2]), limits.EDGES, "edges")
-    rows, parts = _rows(source.text, header.end()), Parts(Listing.MATRIX)
+    rows, parts = _rows(source.text, header.end()), Parts(PairKind.MATRIX)
     if len(rows) > n:
         raise InputError(f"The file declares {n:,} nodes, but has a line for {len(rows):,}.")
     for node in range(1, n + 1):

@@ -14,7 +14,7 @@ from gnnviz.formats.parts import Parts, Record, check_listed, collect, declared
 from gnnviz.graphs.build import value
 from gnnviz.graphs.features import WEIGHTS
 from gnnviz.graphs.graph import Collection, Graph, Value
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"), ("u", "v"), ("v", "w"))
 _NODES, _EDGES = ("nodes", "vertices"), ("edges", "links", "adjacency")
@@ -96,8 +96,8 @@ def _graph(document: Record, title: str) -> Graph:
 
     options = document.get("options")
     kind = options.get("type") if isinstance(options, dict) else None
-    listing = declared(document.get("directed", {"directed": 1, "undirected": 0}.get(str(kind))))
-    parts = Parts(Listing.UNDIRECTED if by_node and listing is Listing.EDGES else listing)
+    pair_kind = declared(document.get("directed", {"directed": 1, "undirected": 0}.get(str(kind))))
+    parts = Parts(PairKind.UNDIRECTED if by_node and pair_kind is PairKind.EDGES else pair_kind)
     unique = len(set(ids)) == len(ids)
     for place, (name, record) in enumerate(zip(names, records, strict=True)):
         for field in _SIMULATION if "vx" in record or record.get("index") == place else ():

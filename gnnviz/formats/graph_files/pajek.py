@@ -13,7 +13,7 @@ from gnnviz.formats.cells import entry, number
 from gnnviz.formats.parts import Parts, check_listed, collect
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.graph import Collection
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _VERTICES = re.compile(r"^[ \t]*+\*[ \t]*+vertices\b(?!,)", re.I | re.M)
 _WORD = re.compile(r'"([^"]*+)"|(\[[^\]]*+\]?)|([^\s,]++(?:,\d++(?=\s|$))?)')
@@ -51,7 +51,7 @@ class _Network:
         self.size = _whole(words[0], line) if words else len(lines)
         self.first_mode = _whole(words[1], line) if words[1:] and words[1].isdecimal() else 0
         self.first = 0 if any(words[0] == "0" for _, words in lines) else 1
-        self.parts = Parts(Listing.UNDIRECTED)
+        self.parts = Parts(PairKind.UNDIRECTED)
         for node in range(self.size):
             self.parts.touch(node + self.first)
             if self.first_mode:
@@ -95,7 +95,7 @@ class _Network:
                 f"{self.first_mode or self.size:,} × {width:,}."
             )
         if not self.first_mode:
-            self.parts.listing = Listing.MATRIX
+            self.parts.pair_kind = PairKind.MATRIX
         for place, (line, word) in enumerate(cells):
             if word != "0" and (weight := number(word)) != 0:
                 if weight is None:

@@ -15,7 +15,7 @@ from gnnviz.formats.reading import AmbiguousError
 from gnnviz.formats.tables.headings import ARROWS, named_ends
 from gnnviz.formats.text import numbered_lines
 from gnnviz.graphs.graph import Collection
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _COMMENTS = ("#", "%", "//")
 _MARKED = re.compile(r'\s*+("[^"]*+"|[^:,;\t"{]++):(?!//)(.*+)|\s*+(\S++)\s++(?:->|→)(.*+)')
@@ -109,7 +109,7 @@ def _read(source: Source) -> Collection:
     if not rows:
         raise InputError("There is no graph here: every line is blank or a comment.")
     arrows = any(map(text.__contains__, ("->", "→")))
-    parts = Parts(Listing.MATRIX if arrows else Listing.BARE)
+    parts = Parts(PairKind.MATRIX if arrows else PairKind.BARE)
     name = cache(node_name)
     for cells in rows:
         parts.touch(name(cells[0]))

@@ -28,7 +28,7 @@ from gnnviz.formats.tables.layout import Layout
 from gnnviz.formats.tables.second_header import skip_second_header
 from gnnviz.graphs.build import build, check_pairs, columns_of
 from gnnviz.graphs.graph import Collection, Flags, Ints
-from gnnviz.graphs.listing import Listing
+from gnnviz.graphs.pairs import PairKind
 
 _PAIR = re.compile(r"(\d++)(?: *+([-–]) *+| ++)(\d++)")
 _LINKED = re.compile(r"(\w++) *+(<->|->|<-|--|[-–→]) *+(\w++)")
@@ -109,7 +109,7 @@ def _read(source: Source) -> Collection:
     if pair := spelled_alike(words):
         layout.notes.append(f"{pair} are spelled alike, but are two nodes.")
     columns = _named_columns(edges, layout, table.numbers)
-    listing, two_way = _declared(said, arrows, columns, edges.lines, layout.notes)
+    pair_kind, two_way = _declared(said, arrows, columns, edges.lines, layout.notes)
     pairs = edges.pairs
     if _BACKWARD.intersection(arrows) and len(arrows) == len(pairs):
         pairs = np.where(np.isin(arrows, [*_BACKWARD])[:, None], pairs[:, ::-1], pairs)
@@ -120,7 +120,7 @@ def _read(source: Source) -> Collection:
         names,
         pairs,
         edge_attributes=columns,
-        listing=listing,
+        pair_kind=pair_kind,
         two_way=two_way,
         title=source.title,
         notes=layout.notes,
@@ -135,7 +135,7 @@ def _declared(
     columns: dict[str, Sequence[object]],
     lines: Sequence[int],
     notes: list[str],
-) -> tuple[Listing, Flags | None]:
+) -> tuple[PairKind, Flags | None]:
     """What the rows are, and which of them are undirected edges among arcs.
 
     Gephi says so in a column Type, which is taken out of `columns`. People type arrows, and SNAP
@@ -147,8 +147,8 @@ def _declared(
         if set(kinds) <= {*DIRECTIONS, ""}:
             del columns[name]
             if "directed" in kinds:  # which is also what Gephi takes an empty cell for
-                return Listing.ARCS, np.isin(kinds, ["undirected", "mutual"])
-            return Listing.UNDIRECTED, None
+                return PairKind.ARCS, np.isin(kinds, ["undirected", "mutual"])
+            return PairKind.UNDIRECTED, None
         if DIRECTIONS.intersection(kinds):
             row = next(row for row, kind in enumerate(kinds) if kind not in {*DIRECTIONS, ""})
             notes.append(
@@ -156,12 +156,12 @@ def _declared(
                 f"line {lines[row]} has {quoted(columns[name][row])}."
             )
     if (_FORWARD | _BACKWARD).intersection(arrows):
-        return Listing.ARCS, np.isin(arrows, [*ARROWS - _FORWARD - _BACKWARD])
+        return PairKind.ARCS, np.isin(arrows, [*ARROWS - _FORWARD - _BACKWARD])
     if re.match(r"% *asym\b|# *directed graph", comments):
-        return Listing.ARCS, None
+        return PairKind.ARCS, None
     if re.match(r"% *(sym|bip)\b|# *undirected graph", comments):
-        return Listing.UNDIRECTED, None
-    return Listing.BARE, None
+        return PairKind.UNDIRECTED, None
+    return PairKind.BARE, None
 
 
 def _lone_by_intent(table: Table, rows: list[Row]) -> bool:

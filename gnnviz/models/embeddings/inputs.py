@@ -9,7 +9,7 @@ from gnnviz.graphs.graph import Floats
 from gnnviz.models.embeddings.forward import ForwardPass, Level
 
 
-class Scaling(NamedTuple):
+class InputScale(NamedTuple):
     """The shift and the divisor that a network applies to each input column."""
 
     shifts: Floats
@@ -35,17 +35,17 @@ def _exact(number: float) -> str:
 class _Fitted(Protocol):
     """Weights that keep the scaling of their training, whatever the batch."""
 
-    def scaling(self) -> Scaling: ...
+    def scaling(self) -> InputScale: ...
 
     def unscaled_rows(self, batch: Batch) -> Floats: ...
 
 
-def input_scaling(done: ForwardPass) -> Scaling:
+def input_scaling(done: ForwardPass) -> InputScale:
     if isinstance(done.weights, _Fitted):
         return done.weights.scaling()
     powers = done.batch.features.powers()
     with np.errstate(over="ignore"):  # 2¹⁰²⁴ is just past the largest float
-        return Scaling(np.zeros(len(powers)), np.ldexp(1.0, powers))
+        return InputScale(np.zeros(len(powers)), np.ldexp(1.0, powers))
 
 
 def unscaled(done: ForwardPass) -> Level:

@@ -80,7 +80,7 @@ def _slips(
         yield before[v, j], "ReLU turns a negative number into 0."
     elif stage == "u" and solution.weights.shape[0] == solution.weights.shape[1]:
         yield before[v] @ solution.weights[j].astype(float), "That uses a row of W, not a column."
-    elif stage == "z" and step.mixing.linear and step.aggregated.shape == step.before.shape:
+    elif stage == "z" and step.mixer.linear and step.aggregated.shape == step.before.shape:
         without = truth - float(step.matrix[v, v] * step.before[v, j])
         yield without, "The node's own row is left out."
         unweighted = step.before[step.matrix[v] != 0, j].astype(float).sum()

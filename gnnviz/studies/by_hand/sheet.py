@@ -54,7 +54,7 @@ def _matrix(rows: Numbers) -> str:
 def _task(
     solution: Solution, text: Callable[[str], str], display: Callable[[str], str]
 ) -> list[str]:
-    exercise, mixing = solution.exercise, solution.steps[0].mixing
+    exercise, mixer = solution.exercise, solution.steps[0].mixer
     names = list(map(text, exercise.graph.names))
     graph = exercise.graph
     form = r"{} $\to$ {}" if graph.directed else "({}, {})"
@@ -74,9 +74,9 @@ def _task(
         f"A graph has the nodes {', '.join(names)}, and the {edges}. Each matrix "
         f"$H$ has one row for each node, in that order. $A$ is the adjacency matrix{entries}.",
         display(given),
-        f"A layer first aggregates. {mixing.words} Then it applies the weights:",
-        display(rf"Z = {mixing.product}, \qquad H' = {layer}"),
-        *([display(mixing.definition)] if mixing.definition else []),
+        f"A layer first aggregates. {mixer.words} Then it applies the weights:",
+        display(rf"Z = {mixer.product}, \qquad H' = {layer}"),
+        *([display(mixer.definition)] if mixer.definition else []),
         f"Apply {counted(exercise.steps, 'layer')}, and give $H^{{({exercise.steps})}}$. Give "
         f"exact values where you can, or else round to at least {PLACES} places.",
     ]
@@ -88,7 +88,7 @@ def _working(solution: Solution) -> list[str]:
         if step.scores is not None:
             lines.append(rf"H^{{({k - 1})}} W = {_matrix(step.projected)}")
             lines.append(f"e = {_matrix(step.scores)}")
-        if step.mixing.linear and (k == 1 or step.scores is not None):
+        if step.mixer.linear and (k == 1 or step.scores is not None):
             lines.append(f"M = {_matrix(step.matrix)}")
         result = _matrix(step.weighted)
         if solution.exercise.activation == "relu":

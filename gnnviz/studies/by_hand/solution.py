@@ -2,7 +2,7 @@
 
     Z = aggregate(H),    U = Z·W,    H' = activation(U)
 
-The aggregation is the layer's own `mixing`. Its matrix M, with Z = M·H, is what it makes of I.
+The aggregation is the layer's own `mixer`. Its matrix M, with Z = M·H, is what it makes of I.
 """
 
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from gnnviz.graphs.batch import EdgeInput, join
 from gnnviz.graphs.features import UNIFORM
 from gnnviz.models.aggregation.aggregators import aggregator
 from gnnviz.models.architectures import ModelSpec
-from gnnviz.models.architectures.nn.layer import BothWays, Layer, Mixing, make_layer
+from gnnviz.models.architectures.nn.layer import BothWays, Layer, Mixer, make_layer
 from gnnviz.studies.by_hand.exercise import LAYERS, Exercise, with_small_numbers
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _exact(rows: Any) -> "Exact":
 class Worked:
     """One application of the layer. `scores` is GAT's e, with None where there is no edge."""
 
-    mixing: Mixing
+    mixer: Mixer
     before: Numbers
     aggregated: Numbers
     weighted: Numbers
@@ -49,7 +49,7 @@ class Worked:
     @cached_property
     def matrix(self) -> Numbers:
         """The matrix M of Z = M·H. For a non-linear aggregation, which nodes count for which."""
-        mix = self.mixing.mix if self.mixing.linear else self.mixing.counts or self.mixing.mix
+        mix = self.mixer.mix if self.mixer.linear else self.mixer.counts or self.mixer.mix
         mixed: Any = mix(_exact(np.eye(len(self.before), dtype=int)).tensor)
         return mixed.cells
 
@@ -135,21 +135,21 @@ def solve(exercise: Exercise) -> Solution:
     steps = []
     for number in range(1, exercise.steps + 1):
         projected = h @ weights if attention else h
-        mixing = layer.mixing(graph, projected.tensor, attention.tensor if attention else None)
-        mixed: Any = mixing.mix(h.tensor)
+        mixer = layer.mixer(graph, projected.tensor, attention.tensor if attention else None)
+        mixed: Any = mixer.mix(h.tensor)
         aggregated = Exact(np.hstack([h.cells, mixed.cells])) if beside else mixed
         product = aggregated @ weights
         after = product.maximum(0) if exercise.activation == "relu" else product
         if max(abs(float(cell)) for cell in product.cells.flat) > 10.0**limits.EXPONENT:
             raise OverflowedError(f"The numbers pass 1e{limits.EXPONENT} in step {number}.")
         scores = None
-        if isinstance(mixing.scores, Exact):
+        if isinstance(mixer.scores, Exact):
             scores = np.full((len(h.cells),) * 2, None)
             source, target = graph.with_loops.edge_index.numpy()
-            scores[target, source] = mixing.scores.cells[:, 0]
+            scores[target, source] = mixer.scores.cells[:, 0]
         parts = (h, aggregated, product, after, projected)
         before, z, u, out, sent = (part.cells for part in parts)
-        steps.append(Worked(mixing, before, z, u, out, sent, scores))
+        steps.append(Worked(mixer, before, z, u, out, sent, scores))
         h = after
     vectors = attention.cells if attention else None
     notes, shown = _notes(exercise, weighted), [""] * len(exercise.graph.edges)

@@ -37,7 +37,7 @@ class Merge:
 
 
 @dataclass(frozen=True, eq=False)
-class Smoothing:
+class Convergence:
     """How the nodes' vectors converge, layer by layer.
 
     Attributes:
@@ -75,7 +75,7 @@ def energy(h: Floats, graph: Graph) -> float | None:
     return float(np.square(ends[:, 0] - ends[:, 1]).sum()) / size if size else None
 
 
-def smoothing(graph: Graph, x: Floats, stack: Stack, cancelled: Cancelled = never) -> Smoothing:
+def smoothing(graph: Graph, x: Floats, stack: Stack, cancelled: Cancelled = never) -> Convergence:
     arcs, h, single = arcs_of(graph), torch.from_numpy(x), torch.from_numpy(x).float()
     levels, merge, overflow = [x], _merge(0, x, single.numpy()), None
     pairs = zip(stack.layers(arcs, h), stack.layers(arcs, single), strict=True)
@@ -94,16 +94,16 @@ def smoothing(graph: Graph, x: Floats, stack: Stack, cancelled: Cancelled = neve
             merge = _merge(number, levels[-1], single.numpy())
     known = stack.weightless and not graph.directed
     limit = settled = _limit(graph, x, stack) if known else None
-    words, factor = stack.mixing(arcs).limit if known else "", ""
+    words, factor = stack.mixer(arcs).limit if known else "", ""
     if (factors := stack.factors(arcs)) is not None and np.ptp(factors / factors[:, :1]) > 1e-9:
         divided = [level / scale for level, scale in zip(levels, factors, strict=True)]
         # Weights and biases blur the factor. Then the nodes may fade together with it or without.
         last = [energy(rows[-1], graph) or 0 for rows in (divided, levels)]
         if stack.weightless or last[0] < last[1]:
-            levels, factor = divided, stack.mixing(arcs).factor
+            levels, factor = divided, stack.mixer(arcs).factor
             if limit is not None and (scale := _limit(graph, factors[0], stack)) is not None:
                 settled = np.divide(limit, scale, out=np.zeros_like(limit), where=scale > 1e-200)
-    return Smoothing(
+    return Convergence(
         stack.weightless,
         tuple(energy(level, graph) for level in levels),
         _spread(levels if settled is None else [*levels, settled]),
@@ -141,17 +141,17 @@ def _limit(graph: Graph, x: Floats, stack: Stack) -> Floats | None:
 
     A linear aggregation M tends to a multiple of its leading eigenvectors, and a max settles.
     """
-    mixing = stack.mixing(arcs_of(graph))
-    if not mixing.limit:  # none is known
+    mixer = stack.mixer(arcs_of(graph))
+    if not mixer.limit:  # none is known
         return None
-    if not mixing.linear:
+    if not mixer.linear:
         if stack.residual:
             return None
         h = torch.from_numpy(x)
-        while not torch.equal(h, following := mixing.mix(h)):
+        while not torch.equal(h, following := mixer.mix(h)):
             h = following
         return h.numpy()
-    matrix = mixing.mix(torch.eye(len(x), dtype=torch.float64)).numpy()
+    matrix = mixer.mix(torch.eye(len(x), dtype=torch.float64)).numpy()
     matrix = matrix + stack.residual * np.eye(len(x))
     if (matrix < 0).any() or not matrix.diagonal().all():  # it may then swing for ever
         return None

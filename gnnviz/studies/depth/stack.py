@@ -14,7 +14,7 @@ from gnnviz.graphs.features import NO_EDGE_LABELS, UNIFORM
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.models.architectures import ModelSpec
 from gnnviz.models.architectures.nn.adjacency import Adjacency, adjacency_of
-from gnnviz.models.architectures.nn.layer import Mixing, make_layer
+from gnnviz.models.architectures.nn.layer import Mixer, make_layer
 
 _RANDOM_COLUMNS = 3
 
@@ -37,10 +37,10 @@ class Stack:
     def weightless(self) -> bool:
         return not self.weights and make_layer(self.spec, 1, 0, 0, 1).form == "plain"
 
-    def mixing(self, arcs: Adjacency) -> Mixing:
+    def mixer(self, arcs: Adjacency) -> Mixer:
         """The aggregation alone, of an architecture that has one without weights."""
         layer = make_layer(self.spec, 1, 0, 0, 1, both_ways=bool(arcs.backward))
-        return layer.requires_grad_(False).mixing(arcs)
+        return layer.requires_grad_(False).mixer(arcs)
 
     def factors(self, arcs: Adjacency) -> Floats | None:
         """Shape (layers + 1, nodes, 1): what the graph alone multiplies each node's vector by.
@@ -50,18 +50,18 @@ class Stack:
         """
         if (
             make_layer(self.spec, 1, 0, 0, 1).form != "plain"
-            or not (mixing := self.mixing(arcs)).linear
+            or not (mixer := self.mixer(arcs)).linear
         ):
             return None
-        found = [mixing.resting(torch.ones(len(arcs.segments.degree), 1, dtype=torch.float64))]
+        found = [mixer.resting(torch.ones(len(arcs.segments.degree), 1, dtype=torch.float64))]
         for _ in range(limits.LAYERS):
-            found.append(self._joined(mixing.mix)(found[-1]))
+            found.append(self._joined(mixer.mix)(found[-1]))
         factors: Floats = torch.stack(found).numpy()
         return factors if (factors > 0).all() and np.isfinite(factors).all() else None
 
     def layers(self, arcs: Adjacency, x: Tensor) -> Iterator[Callable[[Tensor], Tensor]]:
         """The layers in x's precision, with the weights that Explore has for this seed."""
-        mix = self.mixing(arcs).mix if self.weightless else None
+        mix = self.mixer(arcs).mix if self.weightless else None
         for number in range(1, limits.LAYERS + 1):
             if mix:
                 yield self._joined(mix)

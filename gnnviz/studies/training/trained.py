@@ -22,7 +22,7 @@ from gnnviz.models.architectures.nn.predictor import Predictor, Shape
 from gnnviz.models.architectures.stored import StoredSpec
 from gnnviz.models.embeddings import forward
 from gnnviz.models.embeddings.forward import ForwardPass, Level
-from gnnviz.models.embeddings.inputs import Scaling
+from gnnviz.models.embeddings.inputs import InputScale
 from gnnviz.models.embeddings.readout import pool, pooled_layers
 from gnnviz.models.refinement.ranks import common_refinement, first_members
 
@@ -90,7 +90,7 @@ class FeatureMap(Record):
     def width(self) -> int:
         return len(self.labels or self.scale) + (self.base.width if self.base else 0)
 
-    def scaling(self) -> Scaling:
+    def scaling(self) -> InputScale:
         """What is taken from each input column, and what it is then divided by."""
         count = len(self.labels or self.scale)
         shifts, divisors = (
@@ -98,9 +98,9 @@ class FeatureMap(Record):
             np.array(self.scale or [1.0] * count),
         )
         if not self.base:
-            return Scaling(shifts, divisors)
+            return InputScale(shifts, divisors)
         first = self.base.scaling()
-        return Scaling(np.append(first.shifts, shifts), np.append(first.divisors, divisors))
+        return InputScale(np.append(first.shifts, shifts), np.append(first.divisors, divisors))
 
     def rows(self, encoding: Encoding, lenient: bool = False) -> Floats:
         """The input row for each of the encoding's values, which must be like those of training.
@@ -254,7 +254,7 @@ class Trained:
     def unscaled_rows(self, batch: Batch) -> Floats:
         return self.card.features.unscaled_rows(batch.features)
 
-    def scaling(self) -> Scaling:
+    def scaling(self) -> InputScale:
         return self.card.features.scaling()
 
     def edge_rows(self, batch: Batch) -> Floats | None:

@@ -94,7 +94,7 @@ class _Figure:
 
     def givens(self) -> str:
         """All that it takes to work the layer out."""
-        solution, mixing = self.solution, self.step.mixing
+        solution, mixer = self.solution, self.step.mixer
         shown = [self.matrix("X", "h", solution.x, named=True)]
         if "u" in self.stages:
             shown.append(self.matrix("W", "w", solution.weights))
@@ -106,7 +106,7 @@ class _Figure:
             then.append(f"Do all that {steps} times.")
         return (
             f"<h3>The layer: {escape(solution.exercise.spec.title)}</h3>"
-            f"<p>{maths.sentence(mixing.words)} {' '.join(then)}</p>{_product(shown)}"
+            f"<p>{maths.sentence(mixer.words)} {' '.join(then)}</p>{_product(shown)}"
         )
 
     def feedback(self) -> str:
@@ -195,25 +195,25 @@ class _Figure:
         return self.matrix(title, stage, self.values[stage], lights, named)
 
     def products(self) -> str:
-        step, mixing, number = self.step, self.step.mixing, len(self.solution.steps)
+        step, mixer, number = self.step, self.step.mixer, len(self.solution.steps)
         given = "X" if number == 1 else f"After layer {number - 1}"
         legend = " &emsp;A has a 1 for each edge, and I for each node itself."
         if not self.graph.is_plain:
             legend = " &emsp;A counts the edges into each row's node, and I is the node itself."
-        legend *= "A + " in mixing.definition
-        definition = f'<p class="faint">{maths.formula(mixing.definition)}{legend}</p>'
-        mixer = "M" if mixing.linear else "Who counts"
+        legend *= "A + " in mixer.definition
+        definition = f'<p class="faint">{maths.formula(mixer.definition)}{legend}</p>'
+        heading = "M" if mixer.linear else "Who counts"
         first = [
-            self.matrix(mixer, "m", step.matrix, self.of_share, named=True),
-            _sign("·" if mixing.linear else escape(mixing.aggregator)),
+            self.matrix(heading, "m", step.matrix, self.of_share, named=True),
+            _sign("·" if mixer.linear else escape(mixer.aggregator)),
             self.matrix(given, "h", step.before, self.of_input),
             _sign("→" if self.kept else "="),
             self.result("Z", "z"),
         ]
         parts = [
             f"<h3>{'1. ' if len(self.stages) > 1 else ''}Aggregate</h3>",
-            f"<p>{maths.sentence(mixing.words)}</p>",
-            definition if mixing.definition else "",
+            f"<p>{maths.sentence(mixer.words)}</p>",
+            definition if mixer.definition else "",
         ]
         if step.scores is not None:
             assert self.solution.attention is not None
@@ -248,12 +248,12 @@ class _Figure:
             column = step.before[self.senders[v], j - self.kept]
             if j < self.kept:
                 text = "its own number"
-            elif step.mixing.linear:
+            elif step.mixer.linear:
                 text = _products(step.matrix[v, self.senders[v]], column)
             else:
-                times = step.matrix[v, self.senders[v]] if step.mixing.counts else 1
+                times = step.matrix[v, self.senders[v]] if step.mixer.counts else 1
                 listed = ", ".join(map(brief, np.repeat(column, np.array(times, int))))
-                name = escape(step.mixing.aggregator)
+                name = escape(step.mixer.aggregator)
                 text = f"{name}({listed})" if name.isalnum() else f"{name} of {{{listed}}}"
             about = f"Z of node {self.names[v]}, column {j + 1}"
             yield line(f"z{v}-{j}", about, f"{text} {in_full(value)}")
@@ -263,7 +263,7 @@ class _Figure:
             if "o" in self.stages:
                 text += ", which ReLU " + ("keeps" if value == step.after[v, j] else "makes 0")
             yield line(f"u{v}-{j}", f"Result of node {self.names[v]}, column {j + 1}", text)
-        for v, senders in enumerate(self.senders if step.mixing.linear else []):
+        for v, senders in enumerate(self.senders if step.mixer.linear else []):
             for u in senders:
                 about = f"From node {self.names[u]} to node {self.names[v]}"
                 yield line(f"m{v}-{u}", about, self.share_working(v, u))
@@ -271,7 +271,7 @@ class _Figure:
     def share_working(self, v: int, u: int) -> str:
         step, share = self.step, in_full(self.step.matrix[v, u])
         if step.scores is None or self.solution.attention is None:
-            return f"{step.mixing.arithmetic(u, v) or 'weight'} {share}"
+            return f"{step.mixer.arithmetic(u, v) or 'weight'} {share}"
         sender, receiver = self.solution.attention
         score = f"{_products(sender, step.projected[u])} + {_products(receiver, step.projected[v])}"
         powers = [f"exp({brief(step.scores[v, w])})" for w in self.senders[v]]

@@ -35,7 +35,7 @@ def on_graph(solution: Solution, results: Results, lights: Sequence[str], editab
     before = solution.x if results == "hidden" else step.before
 
     def times(v: int, u: int) -> str:
-        plain = results == "hidden" or not step.mixing.linear or step.matrix[v, u] in (0, 1)
+        plain = results == "hidden" or not step.mixer.linear or step.matrix[v, u] in (0, 1)
         return "" if plain else f"× {_short(step.matrix[v, u])}"
 
     def length(v: int) -> int:

@@ -16,7 +16,7 @@ from gnnviz.figures.strokes import strokes
 from gnnviz.graphs.direction import with_edges
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.models.aggregation.arithmetic import rounded
-from gnnviz.studies.depth.smoothing import FADED, Smoothing
+from gnnviz.studies.depth.smoothing import FADED, Convergence
 from gnnviz.views.depth.study import DepthStudy, Shares
 
 _LAYERS = range(limits.LAYERS + 1)
@@ -117,7 +117,7 @@ def _smoothing_card(study: DepthStudy, model: int, layer: int) -> str:
     return "".join([*parts, _precision(result, study.graph)])
 
 
-def _limit(result: Smoothing) -> str:
+def _limit(result: Convergence) -> str:
     assert result.limit is not None
     said = f"<b>The limit</b> has energy {_energy(result.limit_energy)}. {result.limit_words}"
     if np.allclose(result.limit, result.limit[0], rtol=1e-6, atol=0) and result.limit.shape[1] <= 4:
@@ -125,7 +125,7 @@ def _limit(result: Smoothing) -> str:
     return said
 
 
-def _precision(result: Smoothing, graph: Graph) -> str:
+def _precision(result: Convergence, graph: Graph) -> str:
     said = []
     if merge := result.merge:
         u, v = (short_name(graph.names[node]) for node in merge.nodes)

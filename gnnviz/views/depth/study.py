@@ -9,7 +9,7 @@ from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.jobs.cancellation import Cancelled, never
 from gnnviz.models.architectures import distinct_titles
 from gnnviz.studies.depth.influence import farthest, influence
-from gnnviz.studies.depth.smoothing import Smoothing, smoothing
+from gnnviz.studies.depth.smoothing import Convergence, smoothing
 from gnnviz.studies.depth.stack import Stack, inputs_of
 from gnnviz.views.depth.state import DepthState
 
@@ -31,7 +31,7 @@ class DepthStudy:
     titles: list[str]
     weightless: list[bool]
     node: int
-    smoothing: list[Smoothing] = field(default_factory=list)
+    smoothing: list[Convergence] = field(default_factory=list)
     shares: list[Shares] = field(default_factory=list)
     unedited: list[Shares] = field(default_factory=list)
     far: list[int] = field(default_factory=list)

@@ -58,19 +58,19 @@ class Attempt:
 def attempt(data_set: DataSet, most: int | None, cancelled: Cancelled) -> Attempt:
     """With `most`, it stops after so many molecules."""
     outcome: Opened | InputError
-    opening = data_set.opening(most)
+    reader = data_set.reader(most)
     report(0, "Reading")
     try:
-        collection = data_set.read(opening)
+        collection = data_set.read(reader)
         _ = collection.weight  # which the server would be slow to find
         graph = collection.pick(0)
         first = graph if too_large_to_draw(graph) else placed(graph)
         others = map(collection.make, range(1, min(collection.count, _SAMPLED)))
         sample = (first, *islice((other for other in others if not other.is_plain), 20))
-        outcome = Opened(collection, first, not opening.cut, graph.positions is not None, sample)
+        outcome = Opened(collection, first, not reader.cut, graph.positions is not None, sample)
     except InputError as error:
         outcome = error
-    return Attempt(outcome, preview_of(opening.source), preview_of(opening.node_source, True))
+    return Attempt(outcome, preview_of(reader.source), preview_of(reader.node_source, True))
 
 
 def previewed(data_set: DataSet, host: Host) -> Attempt:

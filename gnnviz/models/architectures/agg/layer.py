@@ -16,7 +16,7 @@ from torch.nn.functional import silu
 from gnnviz.models.architectures.agg.spec import Spec
 from gnnviz.models.architectures.nn.adjacency import Adjacency
 from gnnviz.models.architectures.nn.aggregation import Aggregation
-from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixing, Step
+from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixer, Step
 
 
 class AggregatorLayer(Layer):
@@ -48,14 +48,14 @@ class AggregatorLayer(Layer):
         title = self.spec.aggregator.title
         yield Step("aggregate", f"{title} of the messages", self.pooled(sent, graph))
 
-    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+    def mixer(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixer:
         """The aggregate of the neighbours alone, without the node's own row."""
         (chosen,) = self.aggregation.present()
         words = (
             f"In each column, a node takes ${chosen.tex}$ of its $d$ neighbours' numbers $x$. Its "
             "own number takes no part, and without neighbours it gets 0."
         )
-        return Mixing(
+        return Mixer(
             lambda h: self.pooled(h, graph),
             words,
             "",

@@ -19,7 +19,7 @@ from torch.nn.functional import elu, leaky_relu
 
 from gnnviz.models.architectures.gat.spec import Spec
 from gnnviz.models.architectures.nn.adjacency import Adjacency, Message
-from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixing, Step
+from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixer, Step
 
 _SLOPE = 0.2
 
@@ -92,7 +92,7 @@ class GATLayer(_Attention):
 
         return score
 
-    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+    def mixer(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixer:
         """The attention of one head. W is linear, so it may come after the weighted mean."""
         assert z is not None
         assert a is not None
@@ -107,7 +107,7 @@ class GATLayer(_Attention):
             rf"e_{{vu}} = \mathrm{{LeakyReLU}}_{{{_SLOPE}}}(a \cdot h_u W + a' \cdot h_v W), "
             r"\quad M_{vu} = \mathrm{softmax}_u\,e_{vu}"
         )
-        return Mixing(
+        return Mixer(
             lambda h: arcs.segments.sum(alpha * arcs.at_u(h)), words, definition, scores=scores
         )
 

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from gnnviz.models.architectures.gcn.spec import Spec
 from gnnviz.models.architectures.nn.adjacency import Adjacency
-from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixing, Step
+from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixer, Step
 
 
 class GCNLayer(Layer):
@@ -62,7 +62,7 @@ class GCNLayer(Layer):
         )
         yield Step("aggregate", "weighted sum", self.normalised_sum(h, graph))
 
-    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+    def mixer(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixer:
         def arithmetic(u: int, v: int) -> str:
             arcs = graph.with_loops
             (source, target), w = arcs.edge_index, self.weights(arcs)
@@ -74,7 +74,7 @@ class GCNLayer(Layer):
         if graph.has_loops or graph.edge_weights is not None:
             words += " Every node has exactly one loop."
             definition = r"M = \hat D^{-1/2} \hat A \hat D^{-1/2}, \quad \hat D = \text{row sums}"
-        return Mixing(
+        return Mixer(
             lambda h: self.normalised_sum(h, graph),
             words,
             definition,

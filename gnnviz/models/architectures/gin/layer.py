@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from gnnviz.models.architectures.gin.spec import Spec
 from gnnviz.models.architectures.nn.adjacency import Adjacency
-from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixing, Step
+from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixer, Step
 
 
 class Sine(nn.Module):
@@ -57,12 +57,12 @@ class GINLayer(_WithMLP):
     def pooled(self, h: Tensor, graph: Adjacency) -> Tensor:
         return (1 + self.epsilon) * h + self.gathered(h, graph)
 
-    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+    def mixer(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixer:
         times = f"{1 + self.spec.epsilon:g}" if self.spec.epsilon else ""
         centre = f"{times} times its own" if times else "its own"
         words = f"Each node adds its neighbours' rows to {centre}."
         limit = "Connected nodes all get one vector, times a factor that is largest at the hubs."
-        return Mixing(
+        return Mixer(
             partial(self.pooled, graph=graph),
             words,
             f"M = A + {times}I",
@@ -120,10 +120,10 @@ class MeanLayer(_WithMLP):
     def pooled(self, h: Tensor, graph: Adjacency) -> Tensor:
         return (h + graph.sum(h)) / (graph.degree(h) + 1)
 
-    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+    def mixer(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixer:
         words = "Each node takes the mean of its own row and its neighbours' rows."
         definition = r"M = (D + I)^{-1} (A + I), \quad D = \text{the degrees}"
-        return Mixing(
+        return Mixer(
             partial(self.pooled, graph=graph),
             words,
             definition,
@@ -152,11 +152,11 @@ class MaxLayer(MeanLayer):
         largest = graph.aggregate("max", lambda arcs: arcs.at_u(h))
         return h.maximum(largest.where(graph.degree(h) > 0, h))
 
-    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+    def mixer(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixer:
         words = "In each column, a node takes the largest of its own and its neighbours' numbers."
         product = r"\max_{A + I}\,H"
         limit = "Connected nodes all get the largest of their inputs."
-        return Mixing(partial(self.pooled, graph=graph), words, "", product, False, limit)
+        return Mixer(partial(self.pooled, graph=graph), words, "", product, False, limit)
 
 
 def make(spec: Spec, maker: Maker) -> Layer:

@@ -37,7 +37,7 @@ class Messages:
 
 
 @dataclass(frozen=True)
-class Mixing:
+class Mixer:
     """A layer's aggregation as courses write it, with the weight matrix left for afterwards.
 
     Attributes:
@@ -87,7 +87,7 @@ class Maker:
 class Layer(nn.Module):
     """One message-passing layer: `forward(h, graph)` maps one row a node to another."""
 
-    # How its `mixing` is used, if it has one: as it is, beside the node's own row, or with
+    # How its `mixer` is used, if it has one: as it is, beside the node's own row, or with
     # attention vectors.
     form: ClassVar[Literal["plain", "beside", "attention"] | None] = None
 
@@ -95,7 +95,7 @@ class Layer(nn.Module):
         """The equation, in LaTeX."""
         raise NotImplementedError
 
-    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+    def mixer(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixer:
         """The aggregation alone, as `forward` does it. Attention needs z = H·W and its vectors."""
         raise NotImplementedError
 
@@ -141,16 +141,16 @@ class BothWays(Layer):
                 else:
                     yield replace(step, backward=way == "out")
 
-    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+    def mixer(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixer:
         """The mean of the two directions' aggregations, which differ only in their arcs."""
-        along, against = (layer.mixing(arcs, z, a) for layer, arcs in self._ways(graph))
+        along, against = (layer.mixer(arcs, z, a) for layer, arcs in self._ways(graph))
 
         def counts(h: Tensor) -> Tensor:
             assert along.counts
             assert against.counts
             return along.counts(h) + against.counts(h)
 
-        return Mixing(
+        return Mixer(
             lambda h: (along.mix(h) + against.mix(h)) / 2,
             f"{along.words} That is done along the arcs and against them, and the two averaged.",
             r"M = (M_{\text{in}} + M_{\text{out}}) / 2" if along.linear else "",

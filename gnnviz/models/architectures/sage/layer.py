@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from gnnviz.models.architectures.nn.adjacency import Adjacency
-from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixing, Step, varying
+from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixer, Step, varying
 from gnnviz.models.architectures.sage.spec import Spec
 
 
@@ -28,10 +28,10 @@ class MeanLayer(Layer):
     def mean(self, h: Tensor, graph: Adjacency) -> Tensor:
         return graph.sum(h) / graph.degree(h).clamp(min=1)
 
-    def mixing(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixing:
+    def mixer(self, graph: Adjacency, z: Tensor | None = None, a: Tensor | None = None) -> Mixer:
         words = "Each node sets the mean of its neighbours' rows beside its own row."
         definition = r"M = D^{-1} A, \quad D = \text{the degrees}"
-        return Mixing(lambda h: self.mean(h, graph), words, definition, r"[\,H,\ M\,H\,]")
+        return Mixer(lambda h: self.mean(h, graph), words, definition, r"[\,H,\ M\,H\,]")
 
     def explain(self, h: Tensor, graph: Adjacency) -> Iterator[Step | Messages]:
         yield Messages(graph, graph.at_u(h))

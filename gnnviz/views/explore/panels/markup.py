@@ -7,7 +7,7 @@ from gnnviz.comparison.question import Question
 from gnnviz.comparison.sameness import Sameness
 from gnnviz.comparison.verdicts import gap_at
 from gnnviz.models.embeddings.forward import ForwardPass
-from gnnviz.models.embeddings.inputs import Scaling, input_scaling
+from gnnviz.models.embeddings.inputs import InputScale, input_scaling
 from gnnviz.models.embeddings.readout import pool, pooled_layers
 from gnnviz.models.embeddings.trace import Trace, trace
 from gnnviz.models.refinement.kernel import histograms
@@ -72,7 +72,7 @@ def markup(analysis: Analysis, name: str, k: int, index: int) -> str:
     return start + explanation(analysis, scene, index, steps, strips, numbers)
 
 
-def opening(analysis: Analysis, scene: Scene, scaling: Scaling) -> str:
+def opening(analysis: Analysis, scene: Scene, scaling: InputScale) -> str:
     nodes, of_graphs = analysis.explained, scene.two_graphs and len(analysis.selected) < 2
     return _tests(analysis) + why.features(scene, nodes, scaling, analysis.marked, of_graphs)
 

@@ -17,7 +17,7 @@ from gnnviz.figures.markup import chip, numeral, row, short, short_name
 from gnnviz.graphs.features import BUILT_IN, DISTANCE, UNIFORM
 from gnnviz.graphs.graph import Floats, Ints
 from gnnviz.models.embeddings.equality import row_scales, two_differ
-from gnnviz.models.embeddings.inputs import Scaling
+from gnnviz.models.embeddings.inputs import InputScale
 from gnnviz.models.embeddings.trace import Inbox, Trace
 from gnnviz.models.refinement.kernel import histograms
 from gnnviz.models.refinement.ranks import class_count
@@ -205,7 +205,7 @@ def formula(latex: str) -> str:
 
 
 def features(
-    scene: Scene, nodes: list[int], scaling: Scaling, marks: Sequence[int], of_graphs: bool
+    scene: Scene, nodes: list[int], scaling: InputScale, marks: Sequence[int], of_graphs: bool
 ) -> str:
     """The user's own values, how a network is given them, and how the graphs differ in them."""
     encoding, counts = scene.batch.features, _surplus(scene) if of_graphs else ""

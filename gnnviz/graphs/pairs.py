@@ -10,8 +10,8 @@ import numpy as np
 from gnnviz.graphs.graph import Flags, Ints, Value
 
 
-class Listing(Enum):
-    """What a source says about its rows."""
+class PairKind(Enum):
+    """What a source says that its pairs of nodes are."""
 
     EDGES = auto()  # each is an undirected edge
     ARCS = auto()  # each is an arc
@@ -29,25 +29,25 @@ class Meaning(NamedTuple):
 
 
 def meaning_of(
-    listing: Listing, pairs: Ints, n: int, columns: Sequence[Sequence[Value]] = ()
+    pair_kind: PairKind, pairs: Ints, n: int, columns: Sequence[Sequence[Value]] = ()
 ) -> Meaning:
     """Decide whether pairs are arcs, edges, or edges listed both ways.
 
     One row mirrors another only if their values in `columns` are equal too.
     """
     every = np.arange(len(pairs))
-    if listing in (Listing.EDGES, Listing.ARCS):
-        return Meaning(every, listing is Listing.ARCS)
+    if pair_kind in (PairKind.EDGES, PairKind.ARCS):
+        return Meaning(every, pair_kind is PairKind.ARCS)
     source, target = pairs.T
     up, down = (source * n + target)[source < target], (target * n + source)[source > target]
     mirrored = len(up) == len(down) and np.array_equal(np.sort(up), np.sort(down))
     if mirrored and _values_mirror(pairs, columns):
         return Meaning(np.flatnonzero(source <= target), False)
-    if listing is Listing.UNDIRECTED:
+    if pair_kind is PairKind.UNDIRECTED:
         return Meaning(every, False)
     if mirrored:
         why = "an edge's values differ between its two directions"
-    elif listing is Listing.MATRIX:
+    elif pair_kind is PairKind.MATRIX:
         why = "not every edge is listed both ways"
     elif _intersect(up, down):
         why = "some pairs are listed both ways, and others are not"
