@@ -158,7 +158,10 @@ def _results(view: View[Any], state: State, asked: Asked, host: Host) -> dict[st
     earlier_state, action = host.cache.pop(_WAITING, (None, None))
     try:
         if earlier_state == state:
-            found["outcome"] = _as_reply(_acted(view, state, host, action), host)
+            outcome = _acted(view, state, host, action)
+            if isinstance(outcome, File):  # which only the reply to "act" can carry
+                raise InputError("The file is ready. Press its button again to save it.")
+            found["outcome"] = _as_reply(outcome, host)
     except UnfinishedError as unfinished:
         busy = progress(unfinished)
     except InputError as error:

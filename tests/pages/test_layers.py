@@ -7,6 +7,7 @@ import pytest
 
 from gnnviz.views.by_hand import labels
 from gnnviz.views.by_hand.state import ByHandState
+from gnnviz.views.scalers.state import ScalersState
 from tests.support.tab import Tab, address_of, words
 
 
@@ -123,3 +124,10 @@ def test_scalers_take_a_data_sets_degrees(with_mutag):
     tab = Tab("/scalers", with_mutag)
     tab.use_data_set("MUTAG")
     assert "δ=1.1354" in tab.text
+
+
+def test_a_scalers_link_whose_graph_cannot_be_read_says_why_and_offers_others():
+    tab = Tab(address_of("scalers", ScalersState(graph="(")))
+    assert "Line 1" in tab.problems
+    tab.choose("Degrees", "Degrees: the karate club")
+    assert ("those of the karate club" in tab.text, tab.problems) == (True, "")

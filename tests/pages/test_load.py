@@ -286,3 +286,19 @@ def test_a_large_graph_leaves_every_page_working_and_is_shared_as_a_file(racing)
     assert "kept only for the browser that loaded them" in Tab(tab.address).problems
     tab.reload()
     assert sizes(tab) == [600, 0]
+
+
+@pytest.mark.parametrize("option", ["encoding", "separator", "ends", "sheet"])
+def test_a_reading_option_that_takes_text_refuses_a_number(tab, option):
+    tab.paste("0 1\n1 2")
+    before = tab.dialog.state
+    tab.dialog.act(["choose", "reading", option, 7])
+    assert (f"{option} takes text" in tab.problems, tab.dialog.state) == (True, before)
+
+
+@pytest.mark.parametrize("pasted", ["", "0 1"])
+def test_a_molecule_in_a_file_called_pasted_is_not_named_after_the_paste_tab(tab, pasted):
+    tab.paste(pasted)
+    tab.give_file("Pasted.smi", "CCO\n")
+    tab.press("Load as A")
+    assert (tab.workspace.graphs[0].title, sizes(tab)[0]) == ("Pasted", 3)

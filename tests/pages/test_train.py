@@ -6,8 +6,16 @@ from dataclasses import replace
 import pytest
 
 from gnnviz import limits
+from gnnviz.app.replies import Client
+from gnnviz.graphs.features import marked
+from gnnviz.graphs.named import star
+from gnnviz.jobs.background import Background
+from gnnviz.views.shell.host import Host
+from gnnviz.views.train.plans import planned
 from gnnviz.views.train.state import TrainState
-from tests.support.tab import Tab, address_of, words
+from gnnviz.views.workspace import Workspace
+from tests.support.app import ROOT
+from tests.support.tab import Store, Tab, address_of, words
 
 CHAINS = "smiles,y\n" + "".join(f"{'C' * n},{n + 300.5}\n" for n in range(1, 21))
 RINGS = "smiles,y\n" + "".join(
@@ -315,3 +323,39 @@ def test_each_step_of_a_lesson_has_its_own_race_and_leaves_the_visitors_alone(tr
         tab.press("Open it in Explore on test graphs")
         assert re.search("It predicts .* for B", last_column(tab))
         assert sum("It predicts" in column["detail"] for column in tab.board["columns"]) == 1
+
+
+def test_marking_a_node_changes_the_race_on_distances_between_explores_graphs():
+    def key(node):
+        graph = marked(star(3), [node])
+        host = Host(Workspace((graph, graph), (), features="uniform"))
+        return planned(TrainState.of("pair").but(features="distance"), host).key
+
+    assert key(0) == key(0) != key(2)
+
+
+@pytest.fixture
+def predicting(racing):
+    """The Predict tab, with a saved model and molecules to predict for."""
+    tab = Tab(address_of("train", TrainState.of("data-set").but(tab="predict")), racing)
+    saved = (ROOT / "tests/released/regressor-3.safetensors").read_bytes()
+    tab.upload("Load a saved model", "model.safetensors", saved)
+    load(tab, "b.smi", "CCC propane\nCCO ethanol\n", PREDICT_FOR)
+    return tab
+
+
+def test_predictions_that_the_server_must_work_out_again_can_still_be_saved(
+    predicting, workers, busy
+):
+    predicting.pages["train"].client = Client(Background(workers))  # its cache was dropped
+    with busy():
+        predicting.press("Every prediction as CSV")
+    predicting.until("The file is ready")
+    assert b"propane" in predicting.download("Every prediction as CSV")
+
+
+def test_a_slide_does_not_offer_to_open_the_loaded_model(predicting):
+    data = predicting.pages["train"].data | {"state": predicting.pages["train"].state}
+    slide = Store(predicting, data | {"place": "slide", "panel": "predict"})
+    slide.refresh()
+    assert ("trained on" in words(slide.markup), "Explore" in words(slide.markup)) == (True, False)

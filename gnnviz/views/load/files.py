@@ -184,7 +184,7 @@ def load(state: LoadState, host: Host, place: Place) -> Open:
     graph = opened.first
     if opened.collection.count > 1:
         host.visitor.keep_data_set(data_set, opened.collection)
-    elif graph.molecule and graph.title == PASTED:
+    elif state.tab == "paste" and graph.molecule and graph.title == PASTED:
         graph = replace(
             graph, title=state.text.split()[0] if "\n" not in state.text.strip() else PASTED
         )

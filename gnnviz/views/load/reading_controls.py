@@ -48,6 +48,8 @@ def choose(
 ) -> LoadState:
     if option not in vars(Reading()):
         raise InputError(f"There is no reading option {quoted(option)}.")
+    if isinstance(value, int) and option not in ("header", "simple"):
+        raise InputError(f"The reading option {option} takes text.")
     choices = state.choices_for(host)
     # Other rows and columns may lack the headings that were chosen.
     changes: dict[str, Any] = dict(_COLUMNS) if option in _ABOUT_ROWS else {}

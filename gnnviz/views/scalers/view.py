@@ -1,7 +1,9 @@
 """The scalers' curves over a degree histogram, and the δ that comes from it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from gnnviz.errors import InputError
 from gnnviz.figures.markup import paragraph
 from gnnviz.graphs.graph import Collection
 from gnnviz.jobs.placement import reading
@@ -21,7 +23,10 @@ def _answer(state: ScalersState, host: Host) -> str:
 def _toolbar(state: ScalersState, host: Host) -> Iterator[str]:
     sources = {None: "Degrees: Explore's graphs", "karate": "Degrees: the karate club"}
     chosen = c.calling("a data set" if state.degrees else state.graph, choose_graph)
-    yield c.menu("Degrees", sources, chosen, f"Degrees: {state.degrees_in(host.workspace).title}")
+    title = "a graph that cannot be read"
+    with suppress(InputError):  # which the main figure shows
+        title = state.degrees_in(host.workspace).title
+    yield c.menu("Degrees", sources, chosen, f"Degrees: {title}")
     yield c.load_button(use_data_set)
     about = "PNA's four aggregators, alone and under this scaler, with this δ."
     yield c.button("Open as a model in Explore", c.call(open_model), about)

@@ -34,6 +34,8 @@ def planned(state: TrainState, host: Host) -> Planned:
         if not all(map(len, workspace.graphs)):
             raise InputError("This task needs two graphs. Draw or load them in Explore.")
         task, data = pair_task(*workspace.graphs), host.drawn().batch.fingerprint
+        if features:  # which may read labels or marks that Explore's own features leave out
+            data = data, repr([(g.features, g.node_attributes) for g in workspace.graphs])
         features, edge_labels = features or workspace.features, workspace.edge_labels
     elif state.task in ON_DATA_SETS:
         if state.data_set:

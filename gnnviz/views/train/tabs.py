@@ -154,7 +154,7 @@ def _predict(state: TrainState, host: Host) -> Panes:
         else:
             about = f"{card.spec.title}, {counted(card.depth, 'layer')}, trained on {card.task}."
             opener = c.button("Open the loaded model in Explore", c.call(open_loaded))
-            yield c.row(paragraph(about), opener)
+            yield c.row(paragraph(about), opener if host.on_page else "")
     else:
         yield c.row(_picker(state, history) if history else "", load)
     choose = c.load_button(predict_for, "Load the molecules or graphs to predict for")
