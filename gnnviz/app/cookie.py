@@ -34,5 +34,5 @@ class TokenCookie:
 
 
 def _is_first_page(request: HTTPConnection) -> bool:
-    """Judged by the request, since the answer for a cached page has no type."""
+    """Whether a new browser asks for a page. The request tells, as a cached answer has no type."""
     return COOKIE not in request.cookies and "text/html" in request.headers.get("accept", "")

@@ -15,7 +15,7 @@ sent it for a workspace file instead, which holds graphs of any size.</p>
 
 
 class LongLinks:
-    """Middleware."""
+    """Middleware that answers a link that is too long with status 414."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

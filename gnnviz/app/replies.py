@@ -75,7 +75,10 @@ class Client:
 def reply(
     verb: str, asked: Asked, client: Client, visitor: Visitor, server: Server, crowded: bool = False
 ) -> Any:
-    """JSON's values, or a `File`. `crowded` if the server is at work on another request."""
+    """The answer to a request: JSON's values, or a `File`.
+
+    `crowded` says that the server is at work on another request.
+    """
     looking = (asked.place, asked.panel, asked.hidden, asked.address)
     host = Host(Host().workspace, *looking, server, visitor, client.jobs, client.cache)
     with client.lock:
@@ -132,7 +135,7 @@ def _opened(asked: Asked, host: Host) -> dict[str, Any]:
 
 
 def _first_workspace() -> Workspace:
-    """The server's modules are what it was started for, so the first two have a column."""
+    """The default example, with a column for each of the server's first two modules."""
     return replace(from_example(DEFAULT), modules=tuple(served.names()[:2]))
 
 

@@ -21,7 +21,7 @@ _loaded: Future[None] = Future()
 
 
 def wait() -> None:
-    """Until pages can run."""
+    """Block until torch is loaded, and pages can run."""
     _loaded.result()
 
 

@@ -19,10 +19,12 @@ class NamedFile(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class DataSet:
-    """Attributes:
-    source: A file's content, a path on this machine, or a name in the TU collection.
-    nodes: A node table, which `node_reading` is about.
-    features: The columns that were chosen as it was loaded.
+    """A file or a download, and how to read it.
+
+    Attributes:
+        source: A file's content, a path on this machine, or a name in the TU collection.
+        nodes: A node table, which `node_reading` is about.
+        features: The columns that were chosen as it was loaded.
     """
 
     title: str
@@ -55,7 +57,7 @@ class DataSet:
         return sum(len(part) for part in held if isinstance(part, bytes))
 
     def reader(self, most: int | None = None) -> FileReader:
-        """`most` molecules are enough for a preview."""
+        """A reader with this data set's choices. For a preview, it stops after `most` molecules."""
         return FileReader(self.reading, self.nodes and self.nodes.data, self.node_reading, most)
 
     def read(self, reader: FileReader | None = None) -> Collection:

@@ -31,7 +31,10 @@ class Outcome:
 
 
 def first_round(method: str, graphs: Sequence[Graph], features: str | None) -> int | None:
-    """A preset stands for its ideal, and a feature for WL with that feature."""
+    """The first round in which a method separates the graphs, or None.
+
+    A preset stands for its ideal, and a feature for WL with that feature.
+    """
     batch = join(graphs, method if method in BUILT_IN else features)
     chosen = IdealOf(preset(method)) if _is_model(method) else EXACT.get(method, WL)
     return evaluate([chosen], Experiment(batch))[0].separated_at
@@ -99,7 +102,7 @@ def check_graphs(goal: Challenge, graphs: Sequence[Graph], features: str | None)
 def check_multisets(
     goal: Challenge, multisets: Sequence[Multiset], scalers: Sequence[str], formula: str = ""
 ) -> Outcome:
-    """`formula` is the learner's own aggregator."""
+    """Whether the multisets meet the challenge. `formula` is the learner's own aggregator."""
     if YOURS in (*goal.fool, *goal.see) and not formula.strip():
         return Outcome(False, "Type a formula of your own under the cards.")
     a, b = multisets[:2]

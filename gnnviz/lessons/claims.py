@@ -48,7 +48,7 @@ Facts = dict[str, Callable[..., Any]]
 
 
 def faults(step: Step) -> list[str]:
-    """Each claim that is false, and a solution that is none."""
+    """A sentence for each false claim, and for a solution that does not meet its challenge."""
     facts, found = _facts(step.solved), []
     for key, claimed in step.claims.items():
         name, *about = key.split() or [""]

@@ -26,7 +26,7 @@ def page_of(figure: Figure) -> str:
 
 
 def mounted(step: Step, state: LessonsState, host: Host, hidden: bool, solved: bool) -> str:
-    """If it is `solved`, the challenge's solution comes into it, as a step to undo."""
+    """The step's figure as markup. If `solved`, it gets the solution, as a step to undo."""
     figure = step.figure
 
     def state_of(shown: Figure) -> object:
@@ -62,7 +62,7 @@ def as_it_stands(figure: Figure, state: LessonsState, host: Host) -> Workspace |
 
 
 def is_changed(figure: Figure, state: LessonsState, host: Host) -> bool:
-    """Whether its graphs or numbers are no longer the step's own. Its dials are there to turn."""
+    """Whether the figure's graphs or numbers are no longer the step's. Dials do not count."""
     try:
         now = as_it_stands(figure, state, host)
     except InputError:

@@ -30,7 +30,7 @@ class Entry:
 
 
 def catalogue(folder: Path | None = None) -> dict[str, Entry]:
-    """By the name that links use: the file's, without the number that orders it."""
+    """Every lesson, by the name that links use: its file's, less the number that orders it."""
     lecturers = (
         [*sorted(folder.glob("*.toml")), *sorted(folder.glob("lessons/*.toml"))] if folder else []
     )

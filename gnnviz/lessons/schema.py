@@ -42,7 +42,7 @@ def _known_terms(text: str) -> str:
 
 
 def _spelt_out(title: str) -> str:
-    """A student has not met the names P5, C6 and K4."""
+    """A graph's title with names such as P5, C6 and K4 in words, for a student."""
     kinds = {"P": "path", "C": "ring", "K": "clique"}
     words = re.sub(r"\b([PCK])(\d+)\b(?!,\d)", lambda m: f"{kinds[m[1]]} of {m[2]}", title)
     return words[:1].upper() + words[1:]

@@ -9,7 +9,7 @@ from gnnviz.views.shell.view import Query, State, Text
 
 
 class Attempt(State):
-    """At one step."""
+    """What the learner has tried at one step."""
 
     wrong: Annotated[tuple[int, ...], Field(max_length=50)] = ()  # the choices that were tried
     answered: bool = False  # the question, rightly
@@ -25,10 +25,12 @@ class Reported(State):
 
 
 class LessonsState(State):
-    """Attributes:
-    lesson: None until the browser has looked up where the learner left off.
-    attempts: By the key of their step's figure.
-    resets: The times that progress was reset. Each starts all figures afresh.
+    """The step on show, and the learner's attempts.
+
+    Attributes:
+        lesson: None until the browser has looked up where the learner left off.
+        attempts: By the key of their step's figure.
+        resets: The times that progress was reset. Each starts all figures afresh.
     """
 
     lesson: Text | None = None

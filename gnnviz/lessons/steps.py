@@ -53,7 +53,7 @@ def step_of(state: LessonsState, host: Host) -> Step:
 
 
 def status_of(step: Step, state: LessonsState, host: Host) -> StepStatus:
-    """On a slide, the clicker gives the answer away."""
+    """How the step stands for the learner. On a slide, the clicker reveals the answer."""
     attempt, given_away = state.attempt, host.place == "slide" and not host.hidden
     if step.question:
         return StepStatus(attempt.answered or given_away, attempt.answered)
@@ -66,7 +66,7 @@ def status_of(step: Step, state: LessonsState, host: Host) -> StepStatus:
 
 
 def shown(step: Step, state: LessonsState, host: Host, now: StepStatus, onward: str = "") -> str:
-    """`onward` is more markup for the row of buttons."""
+    """A step's words beside its figure. `onward` is more markup for the row of buttons."""
     slide = host.place == "slide"
     parts = [] if slide else [tag("h2", escape(step.title)), paragraph(step.source, "faint source")]
     if not (slide and now.revealed):  # the answer needs the room
@@ -90,7 +90,7 @@ def shown(step: Step, state: LessonsState, host: Host, now: StepStatus, onward: 
 
 
 def _question(question: Question, state: LessonsState, now: StepStatus) -> Iterator[str]:
-    """Once the right choice is known, only it is left."""
+    """The question and its choices. Once the right choice is known, only it is left."""
     yield tag("div", _html(question.ask), class_="ask")
     for i, choice in enumerate(question.choices):
         kind, mark = ("wrong", "✗") if i in state.attempt.wrong else ("", "")

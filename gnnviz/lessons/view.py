@@ -22,7 +22,7 @@ from gnnviz.views.workspace import Workspace
 
 
 def _count(entry: Entry) -> int:
-    """Of its steps. A broken lesson has one, which says what is wrong."""
+    """The number of a lesson's steps. A broken lesson has one, which says what is wrong."""
     return len(entry.lesson.steps) if entry.lesson else 1
 
 
@@ -103,7 +103,7 @@ def _onward(state: LessonsState, host: Host, revealed: bool) -> str:
 
 
 def _faults(step: Step, state: LessonsState, host: Host) -> list[str]:
-    """A lecturer's claims are put to the engine as their step opens. Tests do so for ours."""
+    """The false claims in a lecturer's step. Tests check those of the built-in course."""
     entry = steps.entries(host)[state.lesson or ""]
     if entry.built_in or host.server.static or not (step.claims or step.challenge):
         return []

@@ -21,7 +21,7 @@ _SLIDER_REACH, _STAND_IN = 10, 7.77
 
 
 def title(place: int, chosen: Aggregator) -> str:
-    """Its name after its number, in the colour that it has at every scale."""
+    """An aggregator's number and name as markup, in the colour that it has on every tab."""
     colour = f"background:{palette.MODELS[place]};color:#fff"
     return (
         f"{tag('span', str(place + 1), class_='chip model', style=colour)} {escape(chosen.title)}"
@@ -29,7 +29,7 @@ def title(place: int, chosen: Aggregator) -> str:
 
 
 def cards(state: AggregatorsState, named: dict[str, Multiset], editable: bool) -> str:
-    """The formula that is being typed has a card too, as soon as it can be read."""
+    """A card for each aggregator, and one for the formula being typed once it can be read."""
     multisets, chosen = list(named.values()), state.chosen
     labels = [element for element in alphabet(multisets) if isinstance(element, str)]
     shown = []
@@ -83,7 +83,7 @@ def _card(
 
 
 def _slider(place: int, chosen: Aggregator) -> str:
-    """It rewrites the aggregator's text, whose last number is the parameter."""
+    """A slider for the parameter, if any. It rewrites the last number in the aggregator's text."""
     if not chosen.parameter:
         return ""
     before, _, after = chosen.tuned(_STAND_IN).text.rpartition(str(_STAND_IN))
@@ -134,7 +134,7 @@ def drop(state: AggregatorsState, host: Host, place: int) -> AggregatorsState:
 
 
 def _bars(values: Sequence[Decimal], low: Decimal, high: Decimal, fills: Sequence[str]) -> str:
-    """One an entry, from zero, on a scale from `low` to `high`."""
+    """A bar for each entry, from zero, on a scale from `low` to `high`."""
     span = (high - low) or 1
     bars = (
         f'<i style="margin-left:{(value.min(0) - low) / span:.1%};width:{abs(value) / span:.1%};'

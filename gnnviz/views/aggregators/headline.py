@@ -25,7 +25,7 @@ class Suggestion(NamedTuple):
 def _separating(
     aggregators: LineUp, multisets: Sequence[Multiset], scaler: str = "identity"
 ) -> LineUp:
-    """Those that give every multiset its own value."""
+    """The aggregators that give every multiset its own value."""
     results = values(aggregators, multisets, scaler)
     return tuple(found.aggregator for found in results if not found.ties and not found.error)
 

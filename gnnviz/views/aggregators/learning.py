@@ -78,7 +78,7 @@ def _parameters(history: History) -> Chart | None:
 
 
 def grid_rows(state: AggregatorsState, host: Host) -> tuple[list[Row], UnfinishedError | None]:
-    """Those that are ready. They are worked out one at a time, which leaves workers for others."""
+    """The rows that are ready, and the job of the next. One runs at a time, to spare workers."""
     rows = []
     for place in range(len(state.line_up)):
         try:

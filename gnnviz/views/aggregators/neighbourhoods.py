@@ -32,7 +32,7 @@ def _heading(scaler: str) -> str:
 
 
 def _pill(element: Element) -> tuple[str, str, str]:
-    """Its text, fill and ink."""
+    """An element's text, fill and ink."""
     fill, ink = palette.of_label(element) if isinstance(element, str) else palette.NEUTRAL
     return short(spell(element).replace("-", "−"), 9), fill, ink
 
@@ -54,7 +54,10 @@ def star(
     brushes: Sequence[Element],
     action: Callable[[bool, str], Attributes] | None,
 ) -> str:
-    """`action` makes a control that adds (True) or removes (False) the element so spelled."""
+    """A neighbourhood as a star, with a button for each of `brushes`.
+
+    `action` makes a control that adds (True) or removes (False) the element so spelled.
+    """
     lines, leaves = [], []
     shown = multiset[:_MOST_LEAVES]
     for i, element in enumerate(shown):
@@ -162,7 +165,7 @@ def vector(values: Sequence[Decimal], digits: int) -> str:
 
 
 def enough_digits(group: list[Cell]) -> int:
-    """Enough that values which differ do not look equal."""
+    """The number of digits at which values that differ no longer look equal."""
     fewest = 5 if len(group[0].values) == 1 else 2
     classes = len({min((i, *cell.tied_with)) for i, cell in enumerate(group)})
     enough = (d for d in range(fewest, 16) if len({vector(c.values, d) for c in group}) >= classes)

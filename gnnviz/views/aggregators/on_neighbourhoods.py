@@ -148,7 +148,7 @@ def add_scaler(state: AggregatorsState, host: Host, text: str) -> AggregatorsSta
 
 
 def open_tie(state: AggregatorsState, host: Host, place: int) -> Open:
-    """The aggregator that is fooled comes first, and the rest of the line-up after it."""
+    """Open an aggregator's smallest tie in Explore, with that aggregator first in the line-up."""
     ties = results.smallest_ties(state, host)
     if place not in range(len(ties)) or not ties[place].pair:
         raise InputError("Nothing fools that aggregator.")

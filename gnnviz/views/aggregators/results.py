@@ -23,7 +23,10 @@ _results: Recent[Any] = Recent("result", 200)
 
 
 def shared(host: Host, function: Callable[..., T], *arguments: Hashable, long: bool = False) -> T:
-    """Of a function that gives the same for the same arguments, and little of it."""
+    """The result of `function(*arguments)`, kept for all visitors.
+
+    The result must be small, and depend only on what the arguments' reprs show.
+    """
     key = repr((function.__module__, function.__qualname__, arguments))
     if (found := _results.get(key)) is None:
         found = host.jobs.result(key, function, *arguments, patience=0.1, long=long)
@@ -54,7 +57,7 @@ def kept(state: AggregatorsState, host: Host) -> tuple[line_up.Kept, ...]:
 
 
 def pair(state: AggregatorsState, host: Host) -> tuple[on_graphs.PairVerdict, ...]:
-    """On the graphs or the two nodes that Explore asks about, with its features, depth and seed."""
+    """Each aggregator's verdict on Explore's question, with its features, depth and seed."""
     return on_graphs.pair_verdicts(state.chosen, host.analysis().experiment)
 
 

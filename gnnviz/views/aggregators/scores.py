@@ -114,7 +114,7 @@ def start_race(state: AggregatorsState, host: Host) -> None:
 
 
 def save_scores(state: AggregatorsState, host: Host, suffix: str) -> File:
-    """Of what is on show, so a result that is still to come is left out."""
+    """The scoreboard as a file. A result that is still to come is left out."""
     if suffix not in KINDS:
         raise InputError(f"A scoreboard is saved as one of: {', '.join(KINDS)}.")
     return File(f"aggregators{suffix}", KINDS[suffix].write(_so_far(state, host)[0]))

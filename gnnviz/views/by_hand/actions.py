@@ -22,7 +22,7 @@ from gnnviz.views.workspace.typed_graph import graph_of
 
 
 def choose_layer(state: ByHandState, host: Host, name: str) -> ByHandState:
-    """GraphSAGE's W is twice as tall, so the one that was typed is stacked or halved to fit."""
+    """The state with this layer. GraphSAGE's W is twice as tall, so W is stacked or halved."""
     chosen = state.but(model=name)
     with suppress(InputError):
         weights, width = matrix(state.weights, "W"), len(matrix(state.x, "X")[0])
@@ -49,7 +49,7 @@ def new_exercise(state: ByHandState, host: Host) -> ByHandState:
 
 
 def take_graph(state: ByHandState, host: Host, letter: Literal["A", "B"]) -> ByHandState:
-    """One of Explore's."""
+    """The state with one of Explore's graphs, and a row of X for each of its nodes."""
     taken = state.but(graph=letter, node=None, entries={})
     return _with_rows_for(taken, len(taken.chosen(host.workspace)))
 
@@ -98,7 +98,7 @@ def _redrawn(
 
 
 def text_of(before: Graph, names: list[str], edges: list[tuple[int, int]]) -> str:
-    """As edges such as "0-1, 1-2" if that reads back as this graph, and otherwise as JSON.
+    """A graph's text: edges such as "0-1, 1-2" if that reads back as it, and otherwise JSON.
 
     The edges that were there before keep their values.
     """
@@ -131,7 +131,7 @@ def text_of(before: Graph, names: list[str], edges: list[tuple[int, int]]) -> st
 
 
 def _with_rows_for(state: ByHandState, nodes: int) -> ByHandState:
-    """New nodes start with zeros. An X that cannot be read is left as it was typed."""
+    """The state with X cut, or padded with zeros, to so many rows. A faulty X is left as typed."""
     with suppress(InputError):
         rows = matrix(state.x, "X")
         if len(rows) != nodes:

@@ -28,7 +28,7 @@ def figure(
     entries: Mapping[str, str] | None = None,
     editable: bool = False,
 ) -> str:
-    """Of the solution's last step, with this node lit up. `entries` are a student's answers."""
+    """The solution's last step as markup, with this node lit. `entries` are a student's."""
     return _Figure(solution, results, entries or {}).markup(_first_lit(solution, node), editable)
 
 

@@ -22,12 +22,12 @@ _SHOWN_COLUMNS = 4
 
 @lru_cache(maxsize=32)
 def drawing_of(graph: Graph) -> Drawing:
-    """With room for the rows beside the nodes."""
+    """The graph's drawing, with room for the rows beside the nodes."""
     return Drawing.fitted(placed(graph), (440, 350), 16, (59, 49))
 
 
 def on_graph(solution: Solution, results: Results, lights: Sequence[str], editable: bool) -> str:
-    """`lights` has what pointing at each node lights up."""
+    """The layer drawn on its graph, as SVG. `lights` has what pointing at each node lights up."""
     step, graph = solution.steps[-1], solution.exercise.graph
     drawing = drawing_of(graph) if editable else drawing_of(graph).trimmed(49)
     points, stages = drawing.points, stages_of(solution)
@@ -70,7 +70,7 @@ def on_graph(solution: Solution, results: Results, lights: Sequence[str], editab
 
 
 def _message(sender: Floats, receiver: Floats, key: str, factor: str, size: float) -> str:
-    """Dashed, open and halfway along, where an arc's own head is solid and at its end."""
+    """A message's arrow. It is dashed, open and halfway along, to differ from an arc's head."""
     along = (receiver - sender) / (np.linalg.norm(receiver - sender) or 1)
     across, head = np.array([-along[1], along[0]]), 0.42 * sender + 0.58 * receiver
     corners = head - 9 * along + 6 * across, head, head - 9 * along - 6 * across

@@ -35,7 +35,7 @@ def _last_depth(tally: Tally) -> int:
 
 
 def _depths(tally: Tally) -> list[int]:
-    """All of them if they fit, and otherwise the first few and the last."""
+    """The depths that get a column: all if they fit, and otherwise the first few and the last."""
     last = _last_depth(tally)
     return [*range(min(last, _DEPTHS - 1)), last]
 
@@ -75,7 +75,7 @@ def _cell(count: int, wl: int) -> str:
 
 
 def plot(tally: Tally) -> Chart:
-    """The scale is logarithmic in one more than the count, so that it can show 0."""
+    """The confused pairs by depth. The scale is log(1 + count), so that it can show 0."""
 
     def height(count: int) -> float:
         return math.log10(1 + count)

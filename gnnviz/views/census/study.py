@@ -19,7 +19,7 @@ from gnnviz.views.shell.names import MODULE, method_of
 
 @dataclass(frozen=True)
 class Question:
-    """Equal for states that give the same census."""
+    """What a census is of. States that give the same census have equal questions."""
 
     source: Collection | str
     methods: tuple[str, ...]  # WL first, and each network after its ideal
@@ -33,20 +33,20 @@ class Census(NamedTuple):
 
     @property
     def rows(self) -> dict[str, Row]:
-        """By their methods' names. A method that failed has none."""
+        """The tally's rows, by their methods' names. A method that failed has none."""
         found = {row.method: row for row in self.tally.rows}
         methods = {name: method_of(name) for name in self.question.methods}
         return {name: found[method] for name, method in methods.items() if method in found}
 
 
 def first_graph(state: CensusState, host: Host) -> Graph | None:
-    """Of the visitor's own collection, if that is chosen and the server has it."""
+    """The first graph of the visitor's own collection, if it is chosen and the server has it."""
     loaded = host.visitor.data_sets.get(state.data_set or "")
     return loaded.collection.pick(0) if loaded and state.collection == DATA_SET else None
 
 
 def feature_choices(state: CensusState, first: Graph | None) -> list[str]:
-    """No built-in collection has marks to measure a distance to."""
+    """The features on offer. No built-in collection has marks to measure a distance to."""
     if first:
         return choices(first.node_attributes, state.features)
     return [name for name in BUILT_IN if name != "distance"]

@@ -31,7 +31,7 @@ _HINT = (
 
 
 def _finished(state: CensusState, host: Host) -> Census | None:
-    """On the page, the main figure already says why there is none."""
+    """The census, or None on the page, where the main figure already says why there is none."""
     try:
         return census(state, host)
     except (InputError, UnfinishedError):

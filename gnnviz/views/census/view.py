@@ -102,13 +102,13 @@ def choose_collection(state: CensusState, host: Host, name: str) -> CensusState:
 
 
 def use_data_set(state: CensusState, host: Host, key: str) -> CensusState:
-    """The features stay as they were chosen, as long as the graphs have them."""
+    """The state with this data set. The chosen features stay, as long as its graphs have them."""
     features = together(host.visitor.data_sets.use(key).data_set.features) or state.features
     return state.but(collection=DATA_SET, data_set=key, features=features, first_pair=0)
 
 
 def toggle_method(state: CensusState, host: Host, name: str) -> CensusState:
-    """One network too many takes the place of the oldest."""
+    """The state with this method added or removed. One network too many replaces the oldest."""
     chosen = [other for other in state.methods if other != name]
     if name not in state.methods:
         chosen.append(name)

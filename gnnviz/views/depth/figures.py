@@ -45,7 +45,7 @@ def start(graph: Graph, node: int | None = None) -> str:
 
 
 def answer(study: DepthStudy, layer: int) -> str:
-    """As plain text."""
+    """The page's headline, as plain text."""
     if study.smoothing:
         return _fading(study)
     if not study.steps:
@@ -155,7 +155,7 @@ def _influence_card(study: DepthStudy, model: int, layer: int) -> str:
 
 
 def _purple(share: float) -> str:
-    """On a logarithmic scale, from a ten-thousandth up. No influence at all is hollow."""
+    """The fill for an influence, on a logarithmic scale from 10⁻⁴ up. None at all is hollow."""
     if not share:
         return "transparent"
     strength = 0.1 + 0.9 * min(max(1 + np.log10(share) / 4, 0), 1) ** 2

@@ -36,7 +36,7 @@ class DepthState(State):
         return self.graph in FROM_EXPLORE
 
     def graphs(self, workspace: Workspace | None = None) -> tuple[Graph, Graph]:
-        """The one that was chosen, and the same with the edits."""
+        """The chosen graph, and the same graph with the edits."""
         chosen = chosen_graph(self.graph, workspace, limits.PAGE_NODES)
         known = [edit for edit in self.edits if max(edit) < len(chosen) and edit[0] != edit[1]]
         if not (edits := {(u, v) if chosen.directed or u < v else (v, u) for u, v in known}):

@@ -45,7 +45,7 @@ def _layers(state: DepthState, graph: Graph) -> range:
 
 
 def key_of(state: DepthState, chosen: Graph, graph: Graph, features: str | None) -> Hashable:
-    """Equal where `study` gives the same."""
+    """A key that is equal wherever `study` gives the same result."""
     return state.model_copy(update={"layer": 0}), _layers(state, graph), chosen, features
 
 
@@ -56,7 +56,7 @@ def study(
     features: str | None = None,
     cancelled: Cancelled = never,
 ) -> DepthStudy:
-    """Of the two graphs that `state.graphs` gives."""
+    """The smoothing or the influence of each model, on the two graphs of `state.graphs`."""
     if not state.models:
         raise InputError("Choose at least one model.")
     x, node = inputs_of(graph, state.start, state.seed, features), state.node % len(graph)

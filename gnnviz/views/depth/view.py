@@ -102,7 +102,7 @@ def choose_graph(state: DepthState, host: Host, name: str) -> DepthState:
 
 
 def toggle_model(state: DepthState, host: Host, title: str) -> DepthState:
-    """One too many takes the place of the oldest."""
+    """The state with this model added or removed. One too many replaces the oldest."""
     others = [spec for spec in state.models if spec.title != title]
     if len(others) == len(state.models) and title in (offered := _offered(state, host)):
         others.append(offered[title])

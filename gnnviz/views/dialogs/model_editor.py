@@ -24,12 +24,12 @@ _ALPHA = "alpha"  # stands for the field that adds a scaler
 
 
 def picker(models: Sequence[ModelSpec | TrainedSpec | UsersModule], bound: c.Bound) -> str:
-    """The bound value is a model's place."""
+    """A button for each model. The bound value is a model's place."""
     return c.segments("Model", dict(enumerate(distinct_titles(models))), bound)
 
 
 def editor(spec: ModelSpec, action: Callable[..., object], edges: EdgeInput) -> str:
-    """Each control calls `action` with its field and its value, which `edited` takes."""
+    """The controls for a model. Each calls `action` with the field and value for `edited`."""
     lists, fields, boxes = [], [], []
     for control in (*spec.controls(), *_COMMON):
         value, label = getattr(spec, control.field), control.label
@@ -61,7 +61,7 @@ def editor(spec: ModelSpec, action: Callable[..., object], edges: EdgeInput) -> 
 
 
 def edited(spec: ModelSpec, field: str, value: Value | None) -> ModelSpec:
-    """For a field that holds a list, the value joins it or leaves it."""
+    """The spec with one option changed. In a field that holds a list, the value is toggled."""
     if value is None or value == "":
         return spec
     if field == _ALPHA and isinstance(value, int | float):

@@ -22,7 +22,7 @@ _SLOWER = 20  # RDKit, than a table of as many bytes
 
 @dataclass(frozen=True)
 class Opened:
-    """`whole` is false for a preview that stopped before the end of the file."""
+    """A file that was read. `whole` is false for a preview that stopped before its end."""
 
     collection: Collection
     first: Graph  # laid out, unless it is too large to draw
@@ -32,7 +32,7 @@ class Opened:
 
     @property
     def account(self) -> str:
-        """Of what was read, for Explore."""
+        """Sentences for Explore on what was read."""
         graph, count = self.first, self.collection.count
         placing = ", with its own positions" if self.placed_by_file else ""
         said = [f"Read as {self.collection.format}: {graph.description}{placing}."]
@@ -56,7 +56,7 @@ class Attempt:
 
 
 def attempt(data_set: DataSet, most: int | None, cancelled: Cancelled) -> Attempt:
-    """With `most`, it stops after so many molecules."""
+    """The result of reading a data set. With `most`, it stops after so many molecules."""
     outcome: Opened | InputError
     reader = data_set.reader(most)
     report(0, "Reading")
@@ -78,7 +78,7 @@ def previewed(data_set: DataSet, host: Host) -> Attempt:
 
 
 def opened(data_set: DataSet, host: Host) -> Opened:
-    """The whole of it. Raises what is wrong with it."""
+    """The whole data set, where a preview may hold only its start. Raises if it is faulty."""
     outcome = previewed(data_set, host).outcome
     if isinstance(outcome, Opened) and not outcome.whole:
         outcome = _attempted(data_set, None, reading(_SLOWER * data_set.size), host).outcome
@@ -88,6 +88,6 @@ def opened(data_set: DataSet, host: Host) -> Opened:
 
 
 def _attempted(data_set: DataSet, most: int | None, seconds: float, host: Host) -> Attempt:
-    """A small file is a short job, so that it never waits for races or a census."""
+    """`attempt`, from a worker. A small file is a short job, which never waits for a race."""
     key, long = (replace(data_set, features=()).key, most), place(seconds) == "long"
     return host.jobs.result(key, attempt, data_set, most, patience=_PATIENCE, long=long)

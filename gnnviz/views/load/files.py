@@ -61,7 +61,7 @@ def _name_of(key: str | None, host: Host) -> str | None:
 
 
 def _contents(state: LoadState, host: Host) -> Panes:
-    """The buttons come first, so that they never move as the preview changes."""
+    """The buttons and then the preview, so that the buttons stay put as the preview changes."""
     upload = host.visitor.uploads.get(state.file or "")
     data = state.text.encode(errors="replace") if state.tab == "paste" else upload and upload.data
     if data and state.purpose == "explore" and is_file(data):
@@ -197,7 +197,10 @@ def use(state: LoadState, host: Host) -> Chosen:
 
 
 def open_workspace(state: LoadState, host: Host) -> Open:
-    """Weights get keys from their content, so a file cannot replace the visitor's own."""
+    """Open a workspace file in Explore.
+
+    Weights get keys from their content, so a file cannot replace the visitor's own.
+    """
     data = state.given(host)[1]
     workspace, files = host.jobs.run(reading(len(data)), from_file, data)
     keys = {key: host.visitor.keep_model(saved.load(file)) for key, file in files.items()}

@@ -14,7 +14,7 @@ def _family(state: LoadState) -> str:
 
 
 def _value(state: LoadState, parameter: Parameter) -> float:
-    """Of the type of its default, since NetworkX takes no float for a count."""
+    """The parameter's value, with its default's type: NetworkX takes no float for a count."""
     value = state.parameters.get(f"{_family(state)}: {parameter.name}", parameter.default)
     return type(parameter.default)(value)
 

@@ -22,7 +22,7 @@ _CONTACT = "This contacts the TU collection's server, and keeps the file for nex
 
 
 def _sources(state: LoadState, host: Host) -> dict[str, str]:
-    """Each with its title. The browser picks among these, and never sends a path."""
+    """The title of each data set on offer, by its key. The browser never sends a path."""
     kept = dict(reversed(host.visitor.data_sets.items()))
     found = {f"kept/{key}": _title(loaded.data_set) for key, loaded in kept.items()}
     upload = host.visitor.uploads.get(state.file or "")
@@ -41,7 +41,7 @@ def _title(data_set: DataSet) -> str:
 
 
 def _source(state: LoadState, host: Host) -> str | None:
-    """The one that was chosen, or else the visitor's latest."""
+    """The key of the chosen data set, or else of the visitor's latest."""
     sources = _sources(state, host)
     if state.source in sources or (state.source or "").startswith("download/"):
         return state.source
@@ -112,7 +112,7 @@ def download(state: LoadState, host: Host) -> LoadState:
 
 
 def read_again(state: LoadState, host: Host) -> LoadState:
-    """On the Upload tab, with the node table and every choice that it was read with."""
+    """The state with this data set on the Upload tab, with its node table and every choice."""
     data_set, keep = _loaded(state, host).data_set, host.visitor.keep_upload
     if _source(state, host) == _UPLOAD or not isinstance(data_set.source, bytes):
         return state.but(tab="upload")

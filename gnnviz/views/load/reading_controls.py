@@ -124,7 +124,7 @@ def of_table(table: Table, preview: Preview | None, asked: Reading) -> Iterator[
 
 
 def _ends(preview: Preview) -> Iterator[str]:
-    """Choosing the other end's column swaps the two."""
+    """The menus From and To. Choosing the other end's column swaps the two."""
     a, b = preview.found.ends or preview.headings[:2]
     starts = {(name, a if name == b else b): name for name in preview.headings}
     ends = {(b if name == a else a, name): name for name in preview.headings}

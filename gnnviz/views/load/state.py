@@ -25,11 +25,13 @@ class Choices(State):
 
 
 class LoadState(State):
-    """Attributes:
-    purpose: Whether graphs are loaded into Explore, or a data set is chosen for another page.
-    file: With `nodes`, the key of an upload.
-    source: On the Data set tab: "upload", "kept/KEY", "folder/NAME" or "download/NAME".
-    picked: The numbers of graphs A and B in that data set.
+    """What has been typed, uploaded and chosen in the Load dialog.
+
+    Attributes:
+        purpose: Whether graphs are loaded into Explore, or a data set is chosen for another page.
+        file: With `nodes`, the key of an upload.
+        source: On the Data set tab: "upload", "kept/KEY", "folder/NAME" or "download/NAME".
+        picked: The numbers of graphs A and B in that data set.
     """
 
     purpose: Literal["explore", "data-set"] = "explore"
@@ -54,7 +56,7 @@ class LoadState(State):
         return title_of(upload.name), upload.data
 
     def choices_for(self, host: Host) -> Choices:
-        """Those made for another file do not hold for this one."""
+        """The user's choices for the present file. Those made for another file do not count."""
         file = self.file or ""
         if self.tab == "paste":
             file = hashlib.sha256(self.given(host)[1]).hexdigest()[:16]

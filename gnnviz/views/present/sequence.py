@@ -43,7 +43,7 @@ class Slide(_Part):
     tab: bool = False
 
     def workspace(self, slowly: Runner = here) -> Workspace:
-        """Explore's, whose graphs the other pages use too."""
+        """Explore's workspace as it was saved. The other pages use its graphs too."""
         if "w" in self.query:
             return from_link(self.query["w"], slowly)
         return from_example(self.query.get("example", DEFAULT))
@@ -58,7 +58,7 @@ class Sequence(_Part):
         return self.model_copy(update={"views": tuple(views)})
 
     def to_link(self) -> str:
-        """For `/present?q=`. `links.fits` says whether it is short enough."""
+        """The sequence packed for `/present?q=`. `links.fits` says whether it is short enough."""
         return links.pack(VERSION, self.model_dump(mode="json", exclude_defaults=True))
 
     def to_json(self) -> dict[str, object]:

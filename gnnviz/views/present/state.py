@@ -14,12 +14,14 @@ from gnnviz.views.shell.view import Query, State
 
 
 class PresentState(State):
-    """Attributes:
-    draft: The visitor's own sequence, as the JSON of its file. Their browser keeps it.
-    linked: Another sequence, from a link or a lesson. If there is one, it is what is presented.
-    at: Twice the place of the view on show, from 0, and one more once its answer is revealed.
-    back: The page to go back to after the talk, if it is not this one.
-    title: With `answer`, `open_tab` and `saved`, the form of the Save view dialog.
+    """The visitor's sequence, and the place in a talk.
+
+    Attributes:
+        draft: The visitor's own sequence, as the JSON of its file. Their browser keeps it.
+        linked: Another sequence, from a link or a lesson. If there is one, it is what is presented.
+        at: Twice the place of the view on show, from 0, and one more once its answer is revealed.
+        back: The page to go back to after the talk, if it is not this one.
+        title: With `answer`, `open_tab` and `saved`, the form of the Save view dialog.
     """
 
     draft: dict[str, Any] = {}

@@ -67,12 +67,15 @@ def talk(state: PresentState, host: Host) -> str:
 
 
 def advance(state: PresentState, host: Host, by: int) -> PresentState:
-    """An action, so that quick presses of a clicker add up."""
+    """The state one step on or back. It is an action, so that quick presses add up."""
     return state.but(at=min(max(state.at + by, 0), 2 * len(state.presented.views) - 1))
 
 
 def leave(state: PresentState, host: Host) -> PresentState | Open:
-    """After a reload, the visitor's own sequence comes from the address. It is still their own."""
+    """End the talk, and go back to where it began.
+
+    After a reload, the visitor's own sequence comes from the address. It is still their own.
+    """
     if state.back:
         return Open(state.back, None, leaving=state.but(playing=False, linked=None, back=None))
     return state.but(playing=False, linked=None if state.linked == state.mine else state.linked)

@@ -118,7 +118,7 @@ def move(
 
 
 def _joined(state: PresentState, other: Sequence) -> PresentState:
-    """Someone's views go after the visitor's own, so that none is lost."""
+    """The state with another sequence's views after the visitor's own, so that none is lost."""
     mine = state.mine
     return state.with_mine(mine.with_views([*mine.views, *other.views]) if mine.views else other)
 

@@ -93,7 +93,7 @@ def _spaced(degrees: list[int], gap: float) -> list[int]:
 
 
 def _bars(histogram: Histogram, last: int) -> Chart:
-    """Where degrees are too many to see, neighbouring ones share a bar."""
+    """The histogram's trace. Where degrees are too many to see, neighbouring ones share a bar."""
     size, bins = math.ceil(last / _MOST_BARS), Counter[int]()
     for degree, count in histogram:
         bins[degree - degree % size] += count

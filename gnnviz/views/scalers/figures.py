@@ -125,7 +125,7 @@ def followers(counts: Sequence[int]) -> tuple[Chart, str]:
 
 
 def by_depth(sizes: dict[str, tuple[Sizes, Sizes]], field: str, times: int) -> Chart:
-    """Solid lines are on the given degrees, and dotted ones on the larger."""
+    """A plot of sizes by depth: solid on the given degrees, and dotted on the larger ones."""
     traces = [
         {
             "y": getattr(measured, field),

@@ -60,7 +60,7 @@ def use_data_set(state: ScalersState, host: Host, key: str) -> ScalersState:
 
 
 def open_model(state: ScalersState, host: Host) -> Open:
-    """Explore works out the δ of its own graphs, and then follows their edits."""
+    """Open PNA with this scaler in Explore. δ is fixed, unless it is that of Explore's graphs."""
     fixed = state.delta or state.degrees or state.graph
     delta = state.delta_in(host.workspace) if fixed else None
     return handovers.model(host, tabs.model_of(state), delta)

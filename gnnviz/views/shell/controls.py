@@ -38,7 +38,7 @@ def as_attribute(value: object) -> str:
 
 
 def bind(state: object, path: str) -> Bound:
-    """To a field of the state, or a part of one, such as "lemma.0"."""
+    """A control's link to a field of the state, or to a part of one, such as "lemma.0"."""
     value: Any = state
     for step in path.split("."):
         if isinstance(value, Mapping):
@@ -49,7 +49,7 @@ def bind(state: object, path: str) -> Bound:
 
 
 def assign(path: str, value: object) -> Attributes:
-    """For a button that sets one field."""
+    """The attributes of a button that sets one field."""
     return {"data_field": path, "data_value": as_attribute(value)}
 
 
@@ -62,7 +62,7 @@ def calling(value: object, action: Action, *arguments: object) -> Bound:
 
 
 def dialog(view: str, then: Action | None = None, **state: object) -> Attributes:
-    """For a button that opens a dialog. The action `then` gets what is chosen there."""
+    """The attributes of a button that opens a dialog. The action `then` gets what is chosen."""
     opened = {"view": view, "state": state, "then": then and then.__name__}
     return {"data_dialog": as_attribute(opened)}
 
@@ -153,7 +153,7 @@ def number(
     empty: str | None = None,
     help: str | None = None,
 ) -> str:
-    """`empty` is what an empty field stands for, if it may be left so."""
+    """A field for a number. `empty` is what an empty field stands for, if it may be left so."""
     value = "" if bound.value is None else bound.value
     fields = {"min": low, "max": high, "step": step, "value": value, "placeholder": empty}
     box = tag(
@@ -181,7 +181,10 @@ def lines(label: str, bound: Bound, help: str | None = None, **attributes: Any) 
 
 
 def upload(label: str, target: Attributes, name: str | None, help: str | None = None) -> str:
-    """Its value is the key under which the server keeps the file. `name` is the present file's."""
+    """A drop zone for a file. `name` is that of the present file.
+
+    The control's value is the key under which the server keeps the file.
+    """
     box = tag("input", type="file", aria_label=label, data_most=limits.FILE_BYTES, **target)
     said = tag("b", escape(name)) if name else "Choose a file, or drop it here"
     return _labelled(label, tag("span", said, box, class_="upload"), help, "wide")
@@ -213,7 +216,7 @@ def _flag(value: bool) -> str:
 
 
 def load_button(then: Action, label: str = "Load a data set") -> str:
-    """The action gets the key of the data set that is chosen."""
+    """A button that opens the Load dialog. The action `then` gets the chosen data set's key."""
     return button(label, dialog("load", then, purpose="data-set", tab="upload"))
 
 

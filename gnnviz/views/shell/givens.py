@@ -8,13 +8,13 @@ from gnnviz.figures.markup import tag
 
 
 def cards(*given: tuple[str, str]) -> str:
-    """Each is a title, and markup."""
+    """A row of cards, each from a title and its markup."""
     shown = (tag("section", tag("h3", escape(title)), markup) for title, markup in given)
     return tag("div", *shown, class_="givens")
 
 
 def words(text: str) -> str:
-    """Plain text, with formulas between dollar signs."""
+    """A paragraph of plain text, with formulas between dollar signs."""
     return tag("p", maths.sentence(text, tall=True))
 
 

@@ -23,7 +23,7 @@ EXPLORE = "explore"
 
 
 def _with_model(workspace: Workspace, spec: ModelSpec | TrainedSpec) -> Workspace:
-    """It takes the place of the last if there is no room, and is the one that Why? explains."""
+    """The workspace with this model added and inspected. If it is full, the last model goes."""
     models = (*[model for model in workspace.models if model != spec][: limits.MODELS - 1], spec)
     return workspace.with_models(models, inspected=len(models) - 1)
 
@@ -33,7 +33,7 @@ def model(host: Host, spec: ModelSpec, delta: float | None) -> Open:
 
 
 def stars(host: Host, pair: Sequence[Multiset], spec: ModelSpec, delta: float | None) -> Open:
-    """Two stars with equal centres, which are selected, under this model and δ."""
+    """Open two stars with equal centres, which are selected, under this model and δ."""
     opened = host.workspace.with_graphs(*star_graphs(*pair))
     opened = replace(_with_model(opened, spec), features=None, delta=delta)
     return Open(EXPLORE, replace(opened, selection=((0, 0), (1, 0)), depth=1, round=1, tab="why"))
@@ -42,7 +42,7 @@ def stars(host: Host, pair: Sequence[Multiset], spec: ModelSpec, delta: float | 
 def pair(
     host: Host, graphs: Sequence[Graph], methods: Sequence[Method], depth: int, **settings: Any
 ) -> Open:
-    """Two graphs under these methods."""
+    """Open two graphs under these methods."""
     specs = tuple(dict.fromkeys(method.spec for method in methods if method.spec))
     tests = tuple(name for name, test in BESIDE_WL.items() if test in methods)
     loaded = replace(host.workspace, models=()).with_graphs(*graphs)
@@ -59,7 +59,7 @@ def pair(
 def trained_model(
     host: Host, trained: Trained, workspace: Workspace | None = None, account: str | None = None
 ) -> Open:
-    """At the model's depth, and with its features if any graph has those."""
+    """Open a trained model at its depth, and with its features if any graph has those."""
     card, workspace = trained.card, workspace or host.workspace
     plain = all(graph.is_plain and graph.direction == "in" for graph in workspace.graphs)
     if card.direction == "both" or not plain:
@@ -81,7 +81,7 @@ def examples(
     node: int | None = None,
     account: str | None = None,
 ) -> Open:
-    """One or two graphs with this model alone. Of a large graph, the node's neighbourhood."""
+    """Open one or two graphs with this model alone, or of a large one the node's neighbourhood."""
     if labels := trained.card.features.base:
         graphs = [replace(graph, features=attribute_of(labels.name)) for graph in graphs]
     loaded = replace(host.workspace, models=()).with_graphs(*(*graphs, EMPTY)[:2])
@@ -91,7 +91,7 @@ def examples(
 
 
 def device_menu(host: Host) -> str:
-    """Every page shares the one setting, which Explore's workspace holds."""
+    """The Device menu. Every page shares the one setting, which Explore's workspace holds."""
     about = "Auto uses a GPU, where there is one, for large graphs, collections and batches."
     chosen = controls.calling(host.device, choose_device)
     return controls.select("Device", controls.named(host.devices), chosen, about)

@@ -43,13 +43,15 @@ class Server:
 
 @dataclass(frozen=True)
 class Host:
-    """Attributes:
-    workspace: Explore's, whose graphs the other views use too.
-    panel: In a lesson or on a slide, the tab to show in place of the main figure.
-    hidden: Whether the answer is still to be revealed.
-    address: The page's, as the browser has it.
-    cache: What this view keeps from one request to the next. Losing it costs only time.
-    recorded: Whether it is drawn for a page where nothing can be worked out, or so edited.
+    """All that a view gets beside its state.
+
+    Attributes:
+        workspace: Explore's, whose graphs the other views use too.
+        panel: In a lesson or on a slide, the tab to show in place of the main figure.
+        hidden: Whether the answer is still to be revealed.
+        address: The page's, as the browser has it.
+        cache: What this view keeps from one request to the next. Losing it costs only time.
+        recorded: Whether it is drawn for a page where nothing can be worked out, or so edited.
     """
 
     workspace: Workspace = field(default_factory=lambda: Workspace((EMPTY, EMPTY), ()))
@@ -65,12 +67,12 @@ class Host:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
-        """An action's arguments are checked, and of this one only the type."""
+        """A schema that checks only the type, for when an action's arguments are validated."""
         return is_instance_schema(cls)
 
     @property
     def on_page(self) -> bool:
-        """Only there may a button lead to another page."""
+        """Whether the view has a page to itself. Only there may a button lead to another page."""
         return self.place == "page"
 
     @property
@@ -85,13 +87,13 @@ class Host:
 
     @property
     def link(self) -> tuple[str, dict[str, str]]:
-        """In a dialog: the name of the page that it is over, and the query of that page's link."""
+        """The name and the query of the page that a dialog is over."""
         parts = urlsplit(self.address)
         page = parts.path.rstrip("/").rpartition("/")[2]
         return page if page in self.server.views else "explore", dict(parse_qsl(parts.query))
 
     def redraw_in(self, seconds: float) -> None:
-        """For a view whose results change by themselves, as a race's do."""
+        """Ask for a redraw, because the results change by themselves, as a race's do."""
         self.cache["redraw in"] = seconds
 
     def drawn(self) -> Workspace:

@@ -18,7 +18,7 @@ MODULE = "module:"  # before the name of one of the server's modules
 
 
 def spelled(spelling: Callable[[str], str], most: int, what: str) -> AfterValidator:
-    """For a list of names or formulas, each of which is put into its standard spelling."""
+    """A validator that puts a list of names or formulas into their standard spellings."""
 
     def check(texts: tuple[str, ...]) -> tuple[str, ...]:
         limits.check(len(texts), most, what, "The list")

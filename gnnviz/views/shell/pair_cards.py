@@ -19,7 +19,7 @@ _PATIENCE = 0.4
 
 
 def places(first: int, total: int) -> range:
-    """Those of the pairs on show. `first` is the state's field `first_pair`."""
+    """The places of the pairs on show. `first` is the state's field `first_pair`."""
     start = first if first < total else 0
     return range(start, min(start + _AT_ONCE, total))
 
@@ -43,7 +43,10 @@ def of_collection(
     caption: Callable[[int], str],
     opener: c.Action,
 ) -> str:
-    """Each pair comes with a sentence. The action `opener` gets the two graphs' numbers."""
+    """Cards for the `shown` pairs of a collection, each of which comes with a sentence.
+
+    The action `opener` gets the two graphs' numbers.
+    """
     chosen = list(islice(pairs, shown.start, shown.stop))
     numbers = tuple(sorted({number for pair, _ in chosen for number in pair}))
     plain = list(map(pick, numbers))

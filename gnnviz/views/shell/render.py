@@ -53,7 +53,7 @@ def _headline(view: View[S], state: S, host: Host) -> str:
 
 
 def _tabs(view: View[S], state: S, host: Host) -> str:
-    """Only the open one is worked out."""
+    """The row of tabs, and the open tab's panel. The other panels are not worked out."""
     chosen = dict(state).get("tab", "")
     if chosen not in view.tabs:
         return ""

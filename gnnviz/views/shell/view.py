@@ -21,7 +21,7 @@ Query = Mapping[str, str]
 
 
 def among(choices: Sequence[str]) -> AfterValidator:
-    """For a field that holds several of these names."""
+    """A validator for a field that holds several of these names. It drops repeats."""
 
     def check(names: tuple[str, ...]) -> tuple[str, ...]:
         if not set(names) <= set(choices):
@@ -50,7 +50,7 @@ class State(BaseModel):
         return links.checked(lambda: type(self).model_validate(dict(self) | changes), "That")
 
     def query(self) -> dict[str, str]:
-        """Its part of the page's link."""
+        """The parts of the page's link that hold this state."""
         return {"s": links.pack(VERSION, self.model_dump(mode="json"))}
 
     @property
@@ -105,13 +105,15 @@ class Panel(Generic[S]):
 
 @dataclass(frozen=True)
 class View(Generic[S]):
-    """Attributes:
-    name: Its address.
-    question: With `answer`, the page's headline, as plain text.
-    tabs: By the value of the state's field `tab`.
-    actions: Each takes the state, the host and a control's arguments, and gives an `Outcome`.
-        One that needs an unfinished job is called again at each redraw, until the state changes.
-    looks: The fields that only say where one looks. Changing those is no step to undo.
+    """A page or a dialog: its state's type, its panels and its actions.
+
+    Attributes:
+        name: Its address.
+        question: With `answer`, the page's headline, as plain text.
+        tabs: By the value of the state's field `tab`.
+        actions: Each takes the state, the host and a control's arguments, and gives an `Outcome`.
+            One whose job is unfinished is called again at each redraw, until the state changes.
+        looks: The fields that only say where one looks. Changing those is no step to undo.
     """
 
     name: str

@@ -64,7 +64,10 @@ class Seat:
 
 @dataclass
 class Visitor:
-    """`make_room` is called before so many more bytes are kept, and may refuse."""
+    """One browser's uploads, data sets, races and caches.
+
+    `make_room` is called before so many more bytes are kept, and may refuse.
+    """
 
     make_room: Callable[[int], None] = lambda weight: None
     race: Seat = field(default_factory=Seat)
@@ -110,7 +113,7 @@ class Visitor:
         return self.models.keep(digest.hexdigest()[:16], trained)
 
     def model_files(self, specs: Iterable[ModelSpec | TrainedSpec]) -> dict[str, bytes]:
-        """The saved form of those that are trained, and that this visitor has."""
+        """The saved file of each trained model among `specs` that this visitor has, by its key."""
         keys = {spec.weights for spec in specs if isinstance(spec, TrainedSpec)}
         return {
             key: saved.save(trained.card, trained.network.state_dict())
@@ -136,6 +139,6 @@ class Visitor:
 
 
 def weight_of(graph: Graph) -> int:
-    """Roughly the bytes that it holds, with the classes that are worked out for it."""
+    """Roughly the bytes that a graph takes, with the classes that are worked out for it."""
     of_nodes, of_edges = len(graph.node_attributes), len(graph.edge_attributes)
     return len(graph) * (300 + 40 * of_nodes) + len(graph.edges) * (16 + 40 * of_edges)

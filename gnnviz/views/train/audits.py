@@ -20,7 +20,7 @@ from gnnviz.views.train.state import TrainState
 
 
 def table(found: Findings, opener: Callable[[int, str], str]) -> str:
-    """`opener` makes the markup for the count of a line that has pairs, given its place."""
+    """The findings as a table. `opener` makes a count's markup from its line's place and text."""
     unfit = f"Not separated by {counted(found.depth, 'layer')}, though their targets differ"
     rows = [row(["In the data", "Pairs", "Graphs", "What it costs"], "th")]
     for place, line in enumerate(found.lines):
@@ -36,7 +36,7 @@ def _line_button(place: int, count: str) -> str:
 
 
 def _audited(state: TrainState, host: Host) -> tuple[Planned, Findings, Line | None]:
-    """The last is the line whose pairs are shown."""
+    """The plan, its findings, and the line whose pairs are shown, if any."""
     chosen = planned(state, host)
     found = host.jobs.result(("audit", chosen.key), audit, chosen.plan, long=True)
     lines = {place: line for place, line in enumerate(found.lines) if line.count}

@@ -23,7 +23,7 @@ def _scheduler(host: Host) -> Scheduler:
 
 
 def _replace(seat: Seat, host: Host, planned: Planned | None, epochs: int | None = 0) -> None:
-    """With no epochs, the new race only scores the untrained models.
+    """Put a new race in the seat, and run it for `epochs`. With 0 it only scores the models.
 
     Only a worker can tell whether the data suit the plan, so a race that has trained is held until
     the new one has too.
@@ -89,7 +89,7 @@ def carry_out(command: Command, seat: Seat, host: Host, planned: Planned | None)
 
 
 def buttons(seat: Seat, planned: Planned | None, action: c.Action) -> str:
-    """Each keeps its place and none is its own opposite, so a double click does no harm."""
+    """Start, Pause, One epoch and Reset. None is a toggle, so a double click does no harm."""
     running = bool(seat.training and seat.training.active and begun(seat))
     if can_go_on(seat):
         label, idle = "Resume" if begun(seat) else "Start", running

@@ -14,7 +14,7 @@ HEIGHT = 290
 
 
 def _repeats(history: History) -> list[int]:
-    """All of them once the race is over, and until then the current one."""
+    """The repeats to draw: all once the race is over, and until then the current one."""
     last = history.epochs[-1].repeat
     return list(range(last + 1)) if history.finished else [last]
 
@@ -114,7 +114,7 @@ def _ceiling_label(names: list[str]) -> str:
 
 
 def _loss_axis(traces: list[Chart]) -> dict[str, Any]:
-    """Logarithmic, over at least one power of ten, so that its ticks are few and round."""
+    """A logarithmic axis over at least one power of ten, so that its ticks are few and round."""
     logs = np.log10(np.concatenate([t["y"] for t in traces if "yaxis" not in t]).clip(1e-12))
     low, high = logs.min(initial=0), logs.max(initial=-12)
     low = min(low, high - 1)

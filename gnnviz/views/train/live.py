@@ -13,7 +13,7 @@ _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x", "star", 
 
 
 def panels(history: History) -> Chart:
-    """A panel a model."""
+    """A plot with a scatter panel for each model."""
     overview, count = history.overviews[-1], len(history.views)
     columns = min(count, 2) if count <= 4 else 3
     rows = -(-count // columns)

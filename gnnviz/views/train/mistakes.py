@@ -19,7 +19,7 @@ _MOST_CLASSES, _MOST_POINTS, _SIDE = 20, 1_500, 260
 
 
 def overview(units: Units, predicted: Predicted, opener: Opener | None = None) -> str:
-    """Nothing, if no target is known."""
+    """A confusion matrix or a scatter plot, or nothing if no target is known."""
     if not len(rows := predictions.scored(units, predicted)):
         return ""
     unit = "graph" if units.nodes is None else "node"
@@ -55,7 +55,7 @@ def _confusion(units: Units, predicted: Predicted) -> str:
 
 
 def _scatter(units: Units, predicted: Predicted, opener: Opener | None) -> str:
-    """The worst are drawn on top, and the rest thinned out if they are many."""
+    """Predicted against true, as SVG. The worst are on top, and the rest thinned out if many."""
     ranked = predictions.worst(units, predicted)
     shown = [*ranked[WORST :: 1 + len(ranked) // _MOST_POINTS], *ranked[:WORST]]
     pairs = np.column_stack([units.truth[shown, -1], predicted.values[shown, -1]])
@@ -90,7 +90,7 @@ def _spelled(units: Units, value: float) -> str:
 
 
 def statement(units: Units, predicted: Predicted, unit: int) -> str:
-    """As plain text."""
+    """A plain sentence with one graph's or node's true and predicted values."""
     truth, value = (_spelled(units, table[unit, -1]) for table in (units.truth, predicted.values))
     name = f"{'Node ' if units.nodes is not None else ''}{units.found_at(unit)}"
     return f"{name}: " + (f"is {truth}, " if truth else "") + f"predicted {value}."
@@ -136,7 +136,7 @@ def _rows(
 
 
 def _similarity(predicted: Predicted, unit: int) -> str:
-    """To the nearest training graph."""
+    """The cell that gives the similarity to the nearest training graph."""
     if predicted.similarity is None or predicted.far is None:
         return ""
     return f"{predicted.similarity[unit]:.2f}" + (", <b>far</b>" if predicted.far[unit] else "")

@@ -25,7 +25,7 @@ class Planned(NamedTuple):
 
 
 def planned(state: TrainState, host: Host) -> Planned:
-    """Raises if the task lacks its graphs."""
+    """The plan that the state asks for, and its key. Raises if the task lacks its graphs."""
     workspace, collection = host.workspace, collection_of(state, host)
     task: Task | Collection | str = state.task
     data: Hashable = None
@@ -94,12 +94,12 @@ def split_of(state: TrainState, collection: Collection | None) -> str:
 
 
 def asked_kind(state: TrainState, collection: Collection) -> Kind | None:
-    """The user's choice, where the target leaves one."""
+    """Whether the user takes the target as classes or numbers, if it could be either."""
     return state.kind if could_be_either(collection) else None
 
 
 def edge_attribute(collection: Collection) -> str | None:
-    """From the first graphs, since a lone atom has no bonds to label."""
+    """The attribute that labels edges. Several graphs are tried, as a lone atom has no bonds."""
     some = map(collection.make, range(min(collection.count, 10)))
     return next(
         (graph.edge_labels or name for graph in some for name in graph.edge_attributes), None
@@ -116,5 +116,5 @@ def feature_choices(state: TrainState, collection: Collection | None) -> list[st
 
 
 def features_of(state: TrainState, collection: Collection | None) -> str | None:
-    """None for the task's own."""
+    """The chosen features if the data have them, or else None for the task's own."""
     return state.features if state.features in feature_choices(state, collection) else None

@@ -36,9 +36,10 @@ def running(
     beside: str = "",
     examples: bool = False,
 ) -> Panes:
-    """`action` gets a `control.Command`, and `beside` is more markup for the row of buttons.
+    """The panes of the seat's race: its buttons, its status and its figures.
 
-    On a page, a race that has begun stays on show, whatever is chosen, until it is replaced.
+    `action` gets a `control.Command`, and `beside` is more markup for the row of buttons. On a
+    page, a race that has begun stays on show, whatever is chosen, until it is replaced.
     """
     planned, fault = plan_or_fault(state, host)
     message = control.follow(seat, host, planned, gives_way=not host.on_page)
@@ -60,7 +61,7 @@ def running(
 
 
 def _kernel(state: TrainState, host: Host, history: History) -> str:
-    """It is fitted in a job of its own, once the race is over. Returns what to say until then."""
+    """The remark for a WL kernel baseline with no score. Once the race is over, this fits it."""
     if not state.kernel:
         return "skipped"
     if not history.finished:
@@ -78,7 +79,11 @@ def _kernel(state: TrainState, host: Host, history: History) -> str:
 
 
 def figures(history: History, held_out: str, kernel: str, examples: bool) -> Panes:
-    """The Train page starts with the examples and the curves alone, and says the winner itself."""
+    """The race's curves, scatter plots and standings.
+
+    `examples` is for the Train page, which starts with the examples and the curves alone, and names
+    the winner in its headline.
+    """
     overview, with_views = history.overviews[-1], bool(history.done) or not examples
     if examples:
         about = paragraph("Examples of what is to be learnt.", "faint")

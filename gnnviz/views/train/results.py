@@ -29,7 +29,7 @@ def _name(history: History, model: int) -> str:
 
 
 def standings(history: History, kernel_status: str = "skipped") -> str:
-    """No model's scores before training, the current epoch's during it, and then the results."""
+    """The table of scores: blank before training, then the current epoch's, then the results."""
     overview, last = history.overviews[-1], history.epochs[-1]
     accuracy, with_mae = bool(overview.classes), overview.measure == "rmse"
     cells = partial(summary.cells, overview)

@@ -192,7 +192,7 @@ def _settings(state: TrainState, host: Host) -> Iterator[str]:
 
 
 def _for_task(state: TrainState, task: str) -> TrainState:
-    """With that task's own line-up and settings."""
+    """The state for another task, with that task's own line-up and settings."""
     kept = ("data_set", "target", "tab", "saved_model", "predicted_for", "raced")
     return TrainState.of(task).but(**{name: getattr(state, name) for name in kept})
 
@@ -202,7 +202,10 @@ def choose_task(state: TrainState, host: Host, task: str) -> TrainState:
 
 
 def use_data_set(state: TrainState, host: Host, key: str) -> TrainState:
-    """Choices outlast the loading wherever they fit, but another file's own split comes first."""
+    """The state with this data set.
+
+    Earlier choices stay wherever they fit, but a new file's own split comes first.
+    """
     data_set, collection = host.visitor.data_sets.use(key)
     earlier, task = host.visitor.data_sets.get(state.data_set or ""), plans.task_for(collection)
     state = state if task == state.task else _for_task(state, task)
@@ -230,7 +233,7 @@ def choose_features(state: TrainState, host: Host, features: str | None) -> Trai
 
 
 def _with_new_defaults(before: TrainState, after: TrainState, host: Host) -> TrainState:
-    """What was still at the earlier defaults moves to those for the new data and features."""
+    """`after`, with whatever was still at the earlier defaults moved to the new ones."""
     old, new = _entry(before, host), _entry(after, host)
     if after.settings.norm == old.settings.norm:
         after = after.but(settings=replace(after.settings, norm=new.settings.norm))

@@ -43,7 +43,7 @@ class TrainState(State):
         return self.task == PAIR
 
     def query(self) -> dict[str, str]:
-        """`race` is left out of the links that are shared."""
+        """The link's parts. `race` says that one has begun, and is left out of shared links."""
         return State.query(self.but(raced=False)) | ({"race": "begun"} if self.raced else {})
 
     @classmethod
@@ -52,6 +52,6 @@ class TrainState(State):
 
     @classmethod
     def of(cls, task: str) -> "TrainState":
-        """With the task's own line-up and settings."""
+        """The state for a task, with that task's own line-up and settings."""
         entry = TASKS[task]
         return cls(task=task, models=entry.sized(LINE_UPS[entry.line_up]), settings=entry.settings)

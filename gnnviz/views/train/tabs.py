@@ -48,7 +48,7 @@ def _finished(host: Host) -> History | None:
 
 
 def _shown(state: TrainState, history: History) -> int:
-    """The winner, until the visitor picks another of this race's models."""
+    """The place of the model on show: the winner, until the visitor picks another."""
     race_id, model = state.shown_model or (None, 0)
     picked = race_id == history.plan.id and model in range(len(history.plan.models))
     return model if picked else summary.leader(history)
@@ -71,7 +71,7 @@ def _picker(state: TrainState, history: History) -> str:
 def _cases(
     units: Units, predicted: Predicted, host: Host, action: c.Action, unseen: Sequence[str] = ()
 ) -> Panes:
-    """Where the file gives no targets, the first few."""
+    """An overview and the worst predictions, or the first few if the file gives no targets."""
     opener = (lambda unit: c.call(action, unit)) if host.on_page else None
     if overview := mistakes.overview(units, predicted, opener):
         yield Pane(overview, 5)
@@ -121,7 +121,7 @@ def _files(state: TrainState, host: Host) -> Panes:
 
 
 def _predictor(state: TrainState, host: Host) -> bytes:
-    """A saved model if one is loaded, and else one of the race's."""
+    """The file of the model that predicts: the loaded one, or else one of the race's."""
     if state.saved_model:
         return host.visitor.uploads.use(state.saved_model).data
     if not _finished(host):
@@ -226,7 +226,7 @@ def _check(unit: int, units: Units) -> None:
 
 
 def open_case(state: TrainState, host: Host, unit: int) -> Open:
-    """With the weights that made this prediction."""
+    """Open one prediction's graph in Explore, with the weights that made the prediction."""
     history, model = _trained(state, host)
     outcomes, (units, predicted) = history.outcomes(model), history.predictions(model)
     _check(unit, units)
