@@ -41,7 +41,8 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
-def on_lines(lines: Sequence[int], most: int = 20) -> str:
+def on_lines(lines: Sequence[int]) -> str:
     """Write 'on line 9' or 'on lines 61, 63 and 393'."""
+    most = 20
     more = [f"{len(lines) - most:,} more"] if lines[most:] else []
     return f"on line{'s' if lines[1:] else ''} {listed([*map(str, lines[:most]), *more])}"

@@ -19,6 +19,7 @@ from gnnviz.jobs.background import Background, UnfinishedError
 from gnnviz.pages import PAGES, VIEWS
 from gnnviz.views.explore import actions
 from gnnviz.views.explore import replies as board
+from gnnviz.views.shell.handovers import EXPLORE
 from gnnviz.views.shell.host import Host, Place, Server
 from gnnviz.views.shell.render import progress, render
 from gnnviz.views.shell.view import Chosen, File, Open, Outcome, State, View
@@ -27,7 +28,6 @@ from gnnviz.views.workspace import Workspace, from_example
 from gnnviz.views.workspace.link import link_of, linked
 from gnnviz.views.workspace.sent import Sent, for_browser, received
 
-EXPLORE = "explore"
 _WAITING = "waiting action"  # in a cache: an action that needs a job, and the state that it was for
 _BOARD_PATIENCE, _PROGRESS_SECONDS = 20.0, 0.4  # the first is less than a proxy's
 _ACTION: TypeAdapter[actions.Action] = TypeAdapter(actions.Action)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from html import escape
 from typing import NamedTuple
 
@@ -77,28 +77,31 @@ def tex_text(text: str) -> str:
     )
 
 
-def _latex(grid: Grid) -> bytes:
-    def line(cells: list[str]) -> str:
-        return " & ".join(cells) + r" \\"
-
-    titles = [column.title for column in grid.columns]
+def latex_table(
+    caption: str, alignment: str, head: Iterable[list[str]], body: Iterable[list[str]]
+) -> bytes:
+    """A table that shrinks to the line's width. The caption is plain text, and the cells TeX."""
+    top, rest = ([" & ".join(cells) + r" \\" for cells in rows] for rows in (head, body))
     lines = [
         r"% Needs the packages booktabs and graphicx.",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{Pairs of graphs. {tex_text(' '.join(grid.notes))}}}",
+        rf"\caption{{{tex_text(caption)}}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{l{'r' * len(titles)}}}",
-        r"\toprule",
-        line(["Method", *map(tex_text, titles)]),
-        line(["", *(column.measure for column in grid.columns)]),
-        r"\midrule",
-        *(line([tex_text(method), *_counts(grid, method)]) for method in grid.methods),
-        r"\bottomrule",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        *(r"\toprule", *top, r"\midrule", *rest, r"\bottomrule"),
         r"\end{tabular}}",
         r"\end{table}",
     ]
     return "\n".join([*lines, ""]).encode()
+
+
+def _latex(grid: Grid) -> bytes:
+    titles = [tex_text(column.title) for column in grid.columns]
+    head = [["Method", *titles], ["", *(column.measure for column in grid.columns)]]
+    body = ([tex_text(method), *_counts(grid, method)] for method in grid.methods)
+    caption = f"Pairs of graphs. {' '.join(grid.notes)}"
+    return latex_table(caption, "l" + "r" * len(titles), head, body)
 
 
 def _svg(grid: Grid) -> bytes:

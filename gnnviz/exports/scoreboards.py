@@ -7,7 +7,7 @@ from html import escape
 from itertools import accumulate
 from typing import NamedTuple
 
-from gnnviz.exports.grids import markdown_text, tex_text
+from gnnviz.exports.grids import latex_table, markdown_text, tex_text
 from gnnviz.exports.tables import as_csv, as_text
 from gnnviz.figures import palette
 from gnnviz.studies.aggregators.scoreboard import Scoreboard
@@ -63,19 +63,9 @@ def _markdown(board: Scoreboard) -> bytes:
 
 
 def _latex(board: Scoreboard) -> bytes:
-    heading, *rows = (" & ".join(row) + r" \\" for row in _rows(board, tex_text, r"\textbf{{{}}}"))
-    lines = [
-        r"% Needs the packages booktabs and graphicx.",
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{Aggregators side by side. {tex_text(' '.join(_notes(board)))}}}",
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{'l' * (1 + len(board.columns))}}}",
-        *(r"\toprule", heading, r"\midrule", *rows, r"\bottomrule"),
-        r"\end{tabular}}",
-        r"\end{table}",
-    ]
-    return "\n".join([*lines, ""]).encode()
+    heading, *rows = _rows(board, tex_text, r"\textbf{{{}}}")
+    caption = f"Aggregators side by side. {' '.join(_notes(board))}"
+    return latex_table(caption, "l" * len(heading), [heading], rows)
 
 
 def _svg(board: Scoreboard) -> bytes:

@@ -44,9 +44,9 @@ def read_bytes(data: bytes, title: str, *, nodes: bytes | None = None, **how: An
     return FileReader(Reading(**how), nodes).read(data, title)
 
 
-def read_path(path: Path, *, nodes: bytes | None = None, **how: Any) -> Collection:
-    """The graphs in a file or a folder. The options are those of `read_bytes`."""
-    return FileReader(Reading(**how), nodes).read(path, path.name)
+def read_path(path: Path, **how: Any) -> Collection:
+    """The graphs in a file or a folder. `how` holds the fields of `Reading`."""
+    return FileReader(Reading(**how)).read(path, path.name)
 
 
 @contextmanager

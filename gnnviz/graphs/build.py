@@ -112,11 +112,9 @@ def _about_repeats(edges: Ints, n: int, lines: ArrayLike, rows: Ints) -> list[st
     return [f"Read {counted(len(repeats), 'repeated row')} as parallel edges, {where}."]
 
 
-def columns_of(records: Sequence[Mapping[str, object]], skip: Iterable[str] = ()) -> RawColumns:
+def columns_of(records: Sequence[Mapping[str, object]]) -> RawColumns:
     """Turn a mapping for each node or edge into a column for each attribute."""
     keys = dict.fromkeys(key for record in records for key in record)
-    for key in skip:
-        keys.pop(key, None)
     limits.check(len(keys), limits.FEATURES, "attributes")
     limits.check(len(keys) * len(records), limits.CELLS, "attribute values")
     return {str(key): [record.get(key) for record in records] for key in keys}

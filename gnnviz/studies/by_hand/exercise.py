@@ -130,14 +130,12 @@ def written(rows: Matrix | None, between: str = "\n") -> str:
     return between.join(" ".join(map(typed.exactly, row)) for row in rows or ())
 
 
-def with_small_numbers(
-    exercise: Exercise, seed: int, rows_of_w: int, attends: bool, columns: int = 2
-) -> Exercise:
+def with_small_numbers(exercise: Exercise, seed: int, rows_of_w: int, attends: bool) -> Exercise:
     """The exercise with small random numbers.
 
     With X from 0 to 3, and weights from −1 to 2. `rows_of_w` is for each column of X.
     """
-    rng = np.random.default_rng(seed)
+    rng, columns = np.random.default_rng(seed), 2
 
     def drawn(rows: int, low: int, high: int) -> Matrix:
         numbers = rng.integers(low, high + 1, (rows, columns)).tolist()

@@ -17,7 +17,7 @@ from gnnviz.views.workspace.stored import from_link
 from gnnviz.views.workspace.workspace import Runner, Workspace, from_example, here
 
 FORMAT, VERSION, SUFFIX = "gnnviz-sequence", 1, ".sequence.json"
-QUERY_NAMES = ("w", "example", "s", "lesson", "step")
+QueryName = Literal["w", "example", "s", "lesson", "step"]
 TITLE, ANSWER = 200, 2_000  # characters
 
 
@@ -29,17 +29,14 @@ class Slide(_Part):
     """One saved view.
 
     Attributes:
-    answer: Plain text, with TeX between dollar signs. It is hidden until it is asked for.
-    tab: Whether to show the page's open tab, in place of its main figure.
+        answer: Plain text, with TeX between dollar signs. It is hidden until it is asked for.
+        tab: Whether to show the page's open tab, in place of its main figure.
     """
 
     title: str = Field(max_length=TITLE)
     answer: str = Field(default="", max_length=ANSWER)
     page: str = Field(pattern="^[a-z-]{1,30}$")
-    query: dict[
-        Literal["w", "example", "s", "lesson", "step"],
-        Annotated[str, Field(max_length=limits.LINK_CHARACTERS)],
-    ] = {}
+    query: dict[QueryName, Annotated[str, Field(max_length=limits.LINK_CHARACTERS)]] = {}
     tab: bool = False
 
     def workspace(self, slowly: Runner = here) -> Workspace:

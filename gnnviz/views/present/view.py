@@ -1,7 +1,7 @@
 """Present: the visitor's sequence of views, to edit, order, share and step through."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, get_args
 
 from gnnviz import links
 from gnnviz.errors import InputError, counted
@@ -86,7 +86,7 @@ def _form(state: PresentState, host: Host) -> Panes:
 
 def add_view(state: PresentState, host: Host) -> PresentState:
     page, query = host.link
-    held = {name: query[name] for name in sequences.QUERY_NAMES if name in query}
+    held = {name: query[name] for name in get_args(sequences.QueryName) if name in query}
     if page != EXPLORE and not host.server.views[page].state.from_query(query, host).uses_workspace:
         held.pop("w", None)
     elif "kept" in query:

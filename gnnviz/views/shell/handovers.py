@@ -48,11 +48,7 @@ def pair(
     loaded = replace(host.workspace, models=()).with_graphs(*graphs)
     names = tuple(dict.fromkeys(m.name for m in methods if isinstance(m, ServedModule)))
     loaded = replace(loaded, modules=names).with_models(specs[: limits.MODELS - len(names)])
-    shown: dict[str, Any] = {
-        "tests": tests,
-        "depth": depth,
-        "round": depth,
-    }
+    shown: dict[str, Any] = {"tests": tests, "depth": depth, "round": depth}
     return Open(EXPLORE, replace(loaded, **shown | settings))
 
 

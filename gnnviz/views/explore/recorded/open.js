@@ -16,7 +16,7 @@ function footnote(store) {
   ];
 }
 
-export function showRecording(store, parent) {
+function showRecording(store, parent) {
   const board = new Board(store, parent);
   const present = button("Present", "Large type (P)", () => board.presenter.toggle());
   present.classList.add("present");
