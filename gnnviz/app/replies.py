@@ -157,7 +157,7 @@ def _of_board(verb: str, asked: Asked, host: Host, crowded: bool) -> Any:
 
 
 def _results(view: View[Any], state: State, asked: Asked, host: Host) -> dict[str, Any]:
-    found, query, busy = {}, None, ""
+    found, query, busy, acting = {}, None, "", False
     earlier_state, action = host.cache.pop(_WAITING, (None, None))
     try:
         if earlier_state == state:
@@ -166,11 +166,11 @@ def _results(view: View[Any], state: State, asked: Asked, host: Host) -> dict[st
                 raise InputError("The file is ready. Press its button again to save it.")
             found["outcome"] = _as_reply(outcome, host)
     except UnfinishedError as unfinished:
-        busy = progress(unfinished)
+        busy, acting = progress(unfinished), bool(unfinished.job and not unfinished.job.error)
     except InputError as error:
         found["problem"] = str(error)
     markup = render(view, state, host) + tag("div", busy, class_="waiting-action")
-    waiting = host.jobs.sweep()
+    waiting = host.jobs.sweep() or acting  # the action's job may have ended during the render
     if host.on_page:
         query = state.query()
         if "s" in query and not links.fits(query["s"]):

@@ -1,11 +1,13 @@
 """The Load dialog shows what it guessed, takes corrections, and loses no file or choice."""
 
 import json
+from contextlib import ExitStack
 
 import networkx as nx
 import pytest
 
 import gnnviz
+from gnnviz.app import replies
 from gnnviz.models.architectures import presets
 from gnnviz.models.architectures.stored import briefly
 from gnnviz.pages import VIEWS
@@ -302,3 +304,24 @@ def test_a_molecule_in_a_file_called_pasted_is_not_named_after_the_paste_tab(tab
     tab.give_file("Pasted.smi", "CCO\n")
     tab.press("Load as A")
     assert (tab.workspace.graphs[0].title, sizes(tab)[0]) == ("Pasted", 3)
+
+
+def test_a_waiting_action_is_finished_if_its_job_ends_during_a_redraw(workers, busy, monkeypatch):
+    tab, render = Tab(pool=workers), replies.render
+    tab.open_dialog("load")
+    with ExitStack() as worker_taken:
+        worker_taken.enter_context(busy())
+        tab.paste("0 1\n1 2")
+        tab.press("Load as A")
+        [job] = tab.dialog.client.jobs.awaited
+
+        def render_once_it_has_ended(*arguments):
+            worker_taken.close()
+            job.wait(None)
+            return render(*arguments)
+
+        monkeypatch.setattr(replies, "render", render_once_it_has_ended)
+        tab.redraw()
+    assert tab.dialog.results["pending"]
+    tab.redraw()
+    assert (tab.dialog, sizes(tab)[0]) == (None, 3)
