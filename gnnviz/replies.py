@@ -18,6 +18,7 @@ from gnnviz.gallery import DEFAULT
 from gnnviz.jobs.background import Background, UnfinishedError
 from gnnviz.views.explore import actions
 from gnnviz.views.explore import replies as board
+from gnnviz.views.shell.handovers import EXPLORE
 from gnnviz.views.shell.host import Host, Place, Server
 from gnnviz.views.shell.render import progress, render
 from gnnviz.views.shell.view import Chosen, File, Open, Outcome, State, View
@@ -26,7 +27,6 @@ from gnnviz.views.workspace import Workspace, from_example
 from gnnviz.views.workspace.link import link_of, linked
 from gnnviz.views.workspace.sent import Sent, for_browser, received
 
-EXPLORE = "explore"
 _WAITING = "waiting action"  # in a cache: an action that needs a job, and the state that it was for
 _BOARD_PATIENCE, _PROGRESS_SECONDS = 20.0, 0.4  # the first is less than a proxy's
 _ACTION: TypeAdapter[actions.Action] = TypeAdapter(actions.Action)
@@ -74,7 +74,10 @@ class Client:
 def reply(
     verb: str, asked: Asked, client: Client, visitor: Visitor, server: Server, crowded: bool = False
 ) -> Any:
-    """JSON's values, or a `File`. `crowded` if the server is at work on another request."""
+    """The answer to a request: JSON's values, or a `File`.
+
+    `crowded` says that the server is at work on another request.
+    """
     looking = (asked.place, asked.panel, asked.hidden, asked.address)
     host = Host(Host().workspace, *looking, server, visitor, client.jobs, client.cache)
     with client.lock:
@@ -133,7 +136,7 @@ def _opened(asked: Asked, host: Host) -> dict[str, Any]:
 
 
 def _first_workspace() -> Workspace:
-    """The server's modules are what it was started for, so the first two have a column."""
+    """The default example, with a column for each of the server's first two modules."""
     return replace(from_example(DEFAULT), modules=tuple(served.names()[:2]))
 
 
@@ -155,17 +158,20 @@ def _of_board(verb: str, asked: Asked, host: Host, crowded: bool) -> Any:
 
 
 def _results(view: View[Any], state: State, asked: Asked, host: Host) -> dict[str, Any]:
-    found, query, busy = {}, None, ""
+    found, query, busy, acting = {}, None, "", False
     earlier_state, action = host.cache.pop(_WAITING, (None, None))
     try:
         if earlier_state == state:
-            found["outcome"] = _as_reply(_acted(view, state, host, action), host)
+            outcome = _acted(view, state, host, action)
+            if isinstance(outcome, File):  # which only the reply to "act" can carry
+                raise InputError("The file is ready. Press its button again to save it.")
+            found["outcome"] = _as_reply(outcome, host)
     except UnfinishedError as unfinished:
-        busy = progress(unfinished)
+        busy, acting = progress(unfinished), bool(unfinished.job and not unfinished.job.error)
     except InputError as error:
         found["problem"] = str(error)
     markup = render(view, state, host) + tag("div", busy, class_="waiting-action")
-    waiting = host.jobs.sweep()
+    waiting = host.jobs.sweep() or acting  # the action's job may have ended during the render
     if host.on_page:
         query = state.query()
         if "s" in query and not links.fits(query["s"]):

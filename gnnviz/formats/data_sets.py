@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gnnviz.formats import datasets
-from gnnviz.formats.files import Opening
+from gnnviz.formats.files import FileReader
 from gnnviz.formats.reading import Reading
 from gnnviz.graphs.graph import Collection
 
@@ -19,10 +19,12 @@ class NamedFile(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class DataSet:
-    """Attributes:
-    source: A file's content, a path on this machine, or a name in the TU collection.
-    nodes: A node table, which `node_reading` is about.
-    features: The columns that were chosen as it was loaded.
+    """A file or a download, and how to read it.
+
+    Attributes:
+        source: A file's content, a path on this machine, or a name in the TU collection.
+        nodes: A node table, which `node_reading` is about.
+        features: The columns that were chosen as it was loaded.
     """
 
     title: str
@@ -54,11 +56,11 @@ class DataSet:
         held = (self.source, self.nodes and self.nodes.data)
         return sum(len(part) for part in held if isinstance(part, bytes))
 
-    def opening(self, most: int | None = None) -> Opening:
-        """`most` molecules are enough for a preview."""
-        return Opening(self.reading, self.nodes and self.nodes.data, self.node_reading, most)
+    def reader(self, most: int | None = None) -> FileReader:
+        """A reader with this data set's choices. For a preview, it stops after `most` molecules."""
+        return FileReader(self.reading, self.nodes and self.nodes.data, self.node_reading, most)
 
-    def read(self, opening: Opening | None = None) -> Collection:
+    def read(self, reader: FileReader | None = None) -> Collection:
         if isinstance(self.source, str):
             return datasets.download(self.source)
-        return (opening or self.opening()).read(self.source, self.title)
+        return (reader or self.reader()).read(self.source, self.title)

@@ -35,7 +35,7 @@ from gnnviz.studies.aggregators import one_layer
 from gnnviz.studies.by_hand import numerals
 from gnnviz.studies.by_hand.solution import solve
 from gnnviz.studies.depth.influence import farthest, influence
-from gnnviz.studies.depth.smoothing import Smoothing, smoothing
+from gnnviz.studies.depth.smoothing import Convergence, smoothing
 from gnnviz.studies.depth.stack import Stack, inputs_of
 from gnnviz.studies.scalers import blocks, signal
 from gnnviz.studies.training import summary
@@ -48,7 +48,7 @@ Facts = dict[str, Callable[..., Any]]
 
 
 def faults(step: Step) -> list[str]:
-    """Each claim that is false, and a solution that is none."""
+    """A sentence for each false claim, and for a solution that does not meet its challenge."""
     facts, found = _facts(step.solved), []
     for key, claimed in step.claims.items():
         name, *about = key.split() or [""]
@@ -113,7 +113,7 @@ def _of_depth(figure: DepthFigure) -> Facts:
     def stack(place: str, residual: bool = state.residual) -> Stack:
         return Stack(state.models[int(place) - 1], state.weights, residual, state.seed)
 
-    def smoothed(place: str, *residual: str) -> Smoothing:
+    def smoothed(place: str, *residual: str) -> Convergence:
         return smoothing(graph, x, stack(place, state.residual or residual == ("residual",)))
 
     def far_share(place: str, layer: str, *edges: str) -> float:

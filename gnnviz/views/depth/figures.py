@@ -16,7 +16,7 @@ from gnnviz.figures.strokes import strokes
 from gnnviz.graphs.direction import with_edges
 from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.models.aggregation.arithmetic import rounded
-from gnnviz.studies.depth.smoothing import FADED, Smoothing
+from gnnviz.studies.depth.smoothing import FADED, Convergence
 from gnnviz.views.depth.study import DepthStudy, Shares
 
 _LAYERS = range(limits.LAYERS + 1)
@@ -45,7 +45,7 @@ def start(graph: Graph, node: int | None = None) -> str:
 
 
 def answer(study: DepthStudy, layer: int) -> str:
-    """As plain text."""
+    """The page's headline, as plain text."""
     if study.smoothing:
         return _fading(study)
     if not study.steps:
@@ -117,7 +117,7 @@ def _smoothing_card(study: DepthStudy, model: int, layer: int) -> str:
     return "".join([*parts, _precision(result, study.graph)])
 
 
-def _limit(result: Smoothing) -> str:
+def _limit(result: Convergence) -> str:
     assert result.limit is not None
     said = f"<b>The limit</b> has energy {_energy(result.limit_energy)}. {result.limit_words}"
     if np.allclose(result.limit, result.limit[0], rtol=1e-6, atol=0) and result.limit.shape[1] <= 4:
@@ -125,7 +125,7 @@ def _limit(result: Smoothing) -> str:
     return said
 
 
-def _precision(result: Smoothing, graph: Graph) -> str:
+def _precision(result: Convergence, graph: Graph) -> str:
     said = []
     if merge := result.merge:
         u, v = (short_name(graph.names[node]) for node in merge.nodes)
@@ -155,7 +155,7 @@ def _influence_card(study: DepthStudy, model: int, layer: int) -> str:
 
 
 def _purple(share: float) -> str:
-    """On a logarithmic scale, from a ten-thousandth up. No influence at all is hollow."""
+    """The fill for an influence, on a logarithmic scale from 10⁻⁴ up. None at all is hollow."""
     if not share:
         return "transparent"
     strength = 0.1 + 0.9 * min(max(1 + np.log10(share) / 4, 0), 1) ** 2

@@ -9,7 +9,7 @@ from gnnviz.graphs.graph import Floats, Graph
 from gnnviz.jobs.cancellation import Cancelled, never
 from gnnviz.models.architectures import distinct_titles
 from gnnviz.studies.depth.influence import farthest, influence
-from gnnviz.studies.depth.smoothing import Smoothing, smoothing
+from gnnviz.studies.depth.smoothing import Convergence, smoothing
 from gnnviz.studies.depth.stack import Stack, inputs_of
 from gnnviz.views.depth.state import DepthState
 
@@ -31,7 +31,7 @@ class DepthStudy:
     titles: list[str]
     weightless: list[bool]
     node: int
-    smoothing: list[Smoothing] = field(default_factory=list)
+    smoothing: list[Convergence] = field(default_factory=list)
     shares: list[Shares] = field(default_factory=list)
     unedited: list[Shares] = field(default_factory=list)
     far: list[int] = field(default_factory=list)
@@ -45,7 +45,7 @@ def _layers(state: DepthState, graph: Graph) -> range:
 
 
 def key_of(state: DepthState, chosen: Graph, graph: Graph, features: str | None) -> Hashable:
-    """Equal where `study` gives the same."""
+    """A key that is equal wherever `study` gives the same result."""
     return state.model_copy(update={"layer": 0}), _layers(state, graph), chosen, features
 
 
@@ -56,7 +56,7 @@ def study(
     features: str | None = None,
     cancelled: Cancelled = never,
 ) -> DepthStudy:
-    """Of the two graphs that `state.graphs` gives."""
+    """The smoothing or the influence of each model, on the two graphs of `state.graphs`."""
     if not state.models:
         raise InputError("Choose at least one model.")
     x, node = inputs_of(graph, state.start, state.seed, features), state.node % len(graph)

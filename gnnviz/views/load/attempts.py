@@ -22,7 +22,7 @@ _SLOWER = 20  # RDKit, than a table of as many bytes
 
 @dataclass(frozen=True)
 class Opened:
-    """`whole` is false for a preview that stopped before the end of the file."""
+    """A file that was read. `whole` is false for a preview that stopped before its end."""
 
     collection: Collection
     first: Graph  # laid out, unless it is too large to draw
@@ -32,7 +32,7 @@ class Opened:
 
     @property
     def account(self) -> str:
-        """Of what was read, for Explore."""
+        """Sentences for Explore on what was read."""
         graph, count = self.first, self.collection.count
         placing = ", with its own positions" if self.placed_by_file else ""
         said = [f"Read as {self.collection.format}: {graph.description}{placing}."]
@@ -56,21 +56,21 @@ class Attempt:
 
 
 def attempt(data_set: DataSet, most: int | None, cancelled: Cancelled) -> Attempt:
-    """With `most`, it stops after so many molecules."""
+    """The result of reading a data set. With `most`, it stops after so many molecules."""
     outcome: Opened | InputError
-    opening = data_set.opening(most)
+    reader = data_set.reader(most)
     report(0, "Reading")
     try:
-        collection = data_set.read(opening)
+        collection = data_set.read(reader)
         _ = collection.weight  # which the server would be slow to find
         graph = collection.pick(0)
         first = graph if too_large_to_draw(graph) else placed(graph)
         others = map(collection.make, range(1, min(collection.count, _SAMPLED)))
         sample = (first, *islice((other for other in others if not other.is_plain), 20))
-        outcome = Opened(collection, first, not opening.cut, graph.positions is not None, sample)
+        outcome = Opened(collection, first, not reader.cut, graph.positions is not None, sample)
     except InputError as error:
         outcome = error
-    return Attempt(outcome, preview_of(opening.source), preview_of(opening.node_source, True))
+    return Attempt(outcome, preview_of(reader.source), preview_of(reader.node_source, True))
 
 
 def previewed(data_set: DataSet, host: Host) -> Attempt:
@@ -78,7 +78,7 @@ def previewed(data_set: DataSet, host: Host) -> Attempt:
 
 
 def opened(data_set: DataSet, host: Host) -> Opened:
-    """The whole of it. Raises what is wrong with it."""
+    """The whole data set, where a preview may hold only its start. Raises if it is faulty."""
     outcome = previewed(data_set, host).outcome
     if isinstance(outcome, Opened) and not outcome.whole:
         outcome = _attempted(data_set, None, reading(_SLOWER * data_set.size), host).outcome
@@ -88,6 +88,6 @@ def opened(data_set: DataSet, host: Host) -> Opened:
 
 
 def _attempted(data_set: DataSet, most: int | None, seconds: float, host: Host) -> Attempt:
-    """A small file is a short job, so that it never waits for races or a census."""
+    """`attempt`, from a worker. A small file is a short job, which never waits for a race."""
     key, long = (replace(data_set, features=()).key, most), place(seconds) == "long"
     return host.jobs.result(key, attempt, data_set, most, patience=_PATIENCE, long=long)

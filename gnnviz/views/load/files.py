@@ -61,7 +61,7 @@ def _name_of(key: str | None, host: Host) -> str | None:
 
 
 def _contents(state: LoadState, host: Host) -> Panes:
-    """The buttons come first, so that they never move as the preview changes."""
+    """The buttons and then the preview, so that the buttons stay put as the preview changes."""
     upload = host.visitor.uploads.get(state.file or "")
     data = state.text.encode(errors="replace") if state.tab == "paste" else upload and upload.data
     if data and state.purpose == "explore" and is_file(data):
@@ -184,7 +184,7 @@ def load(state: LoadState, host: Host, place: Place) -> Open:
     graph = opened.first
     if opened.collection.count > 1:
         host.visitor.keep_data_set(data_set, opened.collection)
-    elif graph.molecule and graph.title == PASTED:
+    elif state.tab == "paste" and graph.molecule and graph.title == PASTED:
         graph = replace(
             graph, title=state.text.split()[0] if "\n" not in state.text.strip() else PASTED
         )
@@ -197,7 +197,10 @@ def use(state: LoadState, host: Host) -> Chosen:
 
 
 def open_workspace(state: LoadState, host: Host) -> Open:
-    """Weights get keys from their content, so a file cannot replace the visitor's own."""
+    """Open a workspace file in Explore.
+
+    Weights get keys from their content, so a file cannot replace the visitor's own.
+    """
     data = state.given(host)[1]
     workspace, files = host.jobs.run(reading(len(data)), from_file, data)
     keys = {key: host.visitor.keep_model(saved.load(file)) for key, file in files.items()}

@@ -48,6 +48,8 @@ def choose(
 ) -> LoadState:
     if option not in vars(Reading()):
         raise InputError(f"There is no reading option {quoted(option)}.")
+    if isinstance(value, int) and option not in ("header", "simple"):
+        raise InputError(f"The reading option {option} takes text.")
     choices = state.choices_for(host)
     # Other rows and columns may lack the headings that were chosen.
     changes: dict[str, Any] = dict(_COLUMNS) if option in _ABOUT_ROWS else {}
@@ -122,7 +124,7 @@ def of_table(table: Table, preview: Preview | None, asked: Reading) -> Iterator[
 
 
 def _ends(preview: Preview) -> Iterator[str]:
-    """Choosing the other end's column swaps the two."""
+    """The menus From and To. Choosing the other end's column swaps the two."""
     a, b = preview.found.ends or preview.headings[:2]
     starts = {(name, a if name == b else b): name for name in preview.headings}
     ends = {(b if name == a else a, name): name for name in preview.headings}
