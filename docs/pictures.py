@@ -1,40 +1,84 @@
-"""Retake the pictures in docs/images from the running app."""
+"""Retake the pictures in docs/images, by following docs/tour.md in the running app."""
 
 import io
 from pathlib import Path
 
 from PIL import Image
 
+from tests.support import pages
 from tests.support.app import Server, browser
 from tests.support.explore import Explore
 
 IMAGES = Path(__file__).parent / "images"
+WIDTH, HEIGHT = 1280, 720
 
 
-def film(page, url):
-    """Each frame, with the seconds that it is shown for."""
+def screenshot(page, top=0, bottom=HEIGHT):
+    """In 255 colours, which keeps the files small."""
+    pages.settle(page)
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(700)
+    image = Image.open(io.BytesIO(page.screenshot())).convert("RGB").crop((0, top, WIDTH, bottom))
+    return image.quantize(255, Image.Quantize.FASTOCTREE)
 
-    def frame(seconds):
-        page.mouse.move(0, 0)
-        page.wait_for_timeout(700)
-        return Image.open(io.BytesIO(page.screenshot())).convert("RGB"), seconds
 
+def save(name, image):
+    image.save(IMAGES / f"{name}.png", optimize=True)
+
+
+def explore(page, url):
+    """Two stills for the tour, and the README's film."""
     app = Explore(page, url)
-    for k in range(4):
-        app.step(k)
-        yield frame(2.2 if k == 3 else 1.1)
+    frames = []
+    for number in range(3):
+        app.step(number)
+        frames.append(screenshot(page))
+    save("explore", frames[-1])
     app.example("hexagon-vs-triangles")
-    page.get_by_role("button", name="Triangle counts").wait_for(timeout=120_000)
-    yield frame(2.8)
+    page.get_by_role("button", name="Triangle counts").wait_for(**pages.SLOW)
+    frames.append(screenshot(page))
+    save("wl-limit", frames[-1])
     app.press("Triangle counts")
     app.linked(lambda workspace: workspace.features == "triangles")
-    yield frame(2.8)
+    frames.append(screenshot(page))
+    milliseconds = [1200, 1200, 2800, 2800, 2800]
+    frames[0].save(
+        IMAGES / "explore.gif",
+        save_all=True,
+        append_images=frames[1:],
+        duration=milliseconds,
+        loop=0,
+    )
+
+
+def aggregators(page, url):
+    page.goto(f"{url}/aggregators")
+    pages.fill(page, "Neighbours of B", "2, 2")
+    pages.fill(page, "Your own aggregator", "range = max(x) - min(x)")
+    pages.card(page, "range").get_by_role("button", name="Drop range").wait_for(**pages.SLOW)
+    save("aggregators", screenshot(page, bottom=590))
+    pages.open_tab(page, "Scoreboard")
+    pages.settle(page)
+    table = page.locator("table.scores")
+    table.evaluate("table => table.scrollIntoView({block: 'center'})")
+    box = table.bounding_box()
+    save("scoreboard", screenshot(page, int(box["y"]) - 50, int(box["y"] + box["height"]) + 2))
+
+
+def train(page, url):
+    page.goto(f"{url}/train")
+    pages.press(page, "Start")
+    pages.says(page, "Finished at epoch")
+    save("train", screenshot(page))
+
+
+def by_hand(page, url):
+    page.goto(f"{url}/by-hand")
+    save("by-hand", screenshot(page, bottom=620))
 
 
 if __name__ == "__main__":
     with Server() as server, browser() as chromium:
-        tab = chromium.new_page(viewport={"width": 1366, "height": 768})
-        frames, seconds = zip(*film(tab, server.url), strict=True)
-    first, *rest = (frame.quantize(255, Image.Quantize.FASTOCTREE) for frame in frames)
-    times = [1000 * shown for shown in seconds]
-    first.save(IMAGES / "explore.gif", save_all=True, append_images=rest, duration=times, loop=0)
+        for take in (explore, aggregators, train, by_hand):
+            with chromium.new_context(viewport={"width": WIDTH, "height": HEIGHT}) as visitor:
+                take(visitor.new_page(), server.url)
