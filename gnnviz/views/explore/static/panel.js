@@ -4,7 +4,7 @@ import { button, el, resize, setAttribute, setText } from "../../shell/static/do
 
 const TABS = { why: "Why?", trees: "Subtrees", embeddings: "Embeddings", kernel: "Kernel" };
 const OF_A_MODEL = ["why", "embeddings", "working"];
-const SMALLEST = 0.5; // of its usual size
+const SMALLEST_ZOOM = 0.5; // of its usual size
 
 export class Panel {
   #tabs = el("div", { class: "tabs", role: "tablist" });
@@ -65,6 +65,6 @@ export class Panel {
       content.scrollHeight > content.clientHeight + 1 ||
       content.scrollWidth > content.clientWidth + 1;
     content.style.zoom = 1;
-    while (scrolls() && content.style.zoom > SMALLEST) content.style.zoom *= 0.95;
+    while (scrolls() && content.style.zoom > SMALLEST_ZOOM) content.style.zoom *= 0.95;
   }
 }
