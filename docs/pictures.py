@@ -56,7 +56,7 @@ def aggregators(page, url):
     pages.fill(page, "Neighbours of B", "2, 2")
     pages.fill(page, "Your own aggregator", "range = max(x) - min(x)")
     pages.card(page, "range").get_by_role("button", name="Drop range").wait_for(**pages.SLOW)
-    save("aggregators", screenshot(page, bottom=590))
+    save("aggregators", screenshot(page, bottom=570))
     pages.open_tab(page, "Scoreboard")
     pages.settle(page)
     table = page.locator("table.scores")
@@ -74,7 +74,7 @@ def train(page, url):
 
 def by_hand(page, url):
     page.goto(f"{url}/by-hand")
-    save("by-hand", screenshot(page, bottom=620))
+    save("by-hand", screenshot(page, bottom=590))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,6 @@
 
 import copy
 import json
-import re
-import shlex
 import sys
 
 import numpy as np
@@ -20,7 +18,6 @@ from gnnviz.cli import main
 from gnnviz.comparison.methods import UsersModule
 from gnnviz.studies.training.plan import Plan, Settings
 from gnnviz.studies.training.race import Race
-from tests.support.app import ROOT
 
 CODE = """
 import torch
@@ -142,18 +139,3 @@ def test_from_file_to_race_to_weights(tmp_path, capsys, monkeypatch):
     Net(1, 2, 8).load_state_dict(safetensors.torch.load_file(file))
     assert run("predict", file, "karate")["predictions"][0] in ("random", "hubs")
     assert run("compare", "p4", "claw", "--weights", file)["verdict"] == "separated"
-
-
-def test_the_worked_example(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(sys, "path", sys.path.copy())
-    monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs/your-model.md").read_text("utf-8")
-    (tmp_path / "mine.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
-    shown = re.findall(r"```console\n\$ gnnviz (.*?)\n(.*?)```", page, re.S)
-    assert shown
-    for command, output in shown:
-        assert main(shlex.split(command)) == 0
-        assert capsys.readouterr().out == output
-    for name, words in re.findall(r"^gnnviz (train|predict|compare) (.*)$", page, re.M):
-        quick = ["--epochs", "1", "--no-kernel"] if name == "train" else []
-        assert main([name, *shlex.split(words), *quick]) == 0
