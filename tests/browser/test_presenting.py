@@ -137,6 +137,15 @@ def test_a_sequence_from_three_pages_is_shared_and_stepped(app, new_page):
         keys.press(key)
     settle(room.page)
     expect(bar.locator("nav")).to_contain_text(re.compile("3 of 3.*Reveal"))
+    for key, shown in (
+        ("Home", "1 of 3.*Reveal"),
+        ("b", "1 of 3.*Next"),
+        (".", "1 of 3.*Reveal"),
+        ("ArrowDown", "1 of 3.*Next"),
+        ("End", "3 of 3.*Reveal"),
+    ):
+        keys.press(key)
+        expect(bar.locator("nav")).to_contain_text(re.compile(shown))
     room.page.wait_for_function("location.search.endsWith('view=3')")
     room.page.reload()
     expect(bar).to_contain_text("3 of 3")

@@ -44,21 +44,26 @@ def talk(state: PresentState, host: Host) -> str:
 
     buttons = (
         tag("span", f"{at // 2 + 1} of {len(slides)}", class_="faint"),
-        step("Back", -1, "pageup arrowleft", disabled=not at),
+        step("Back", -1, "pageup arrowleft arrowup", disabled=not at),
         step(
             "Next" if revealed else "Reveal",
             1,
-            "pagedown arrowright",
+            "pagedown arrowright arrowdown",
             disabled=at == last,
             class_="primary",
         ),
         c.button("Full screen", {"data_full_screen": True}, data_keys="f"),
         c.button("Leave", c.call(leave), data_keys="escape"),
     )
+    # A clicker's blank-screen button sends a B or a full stop.
+    shortcuts = step("", -1 if revealed else 1, "v b .", hidden=True)
+    if not host.server.static:  # where each slide is a page, which knows only its neighbours
+        shortcuts += step("", -last, "home", hidden=True)
+        shortcuts += step("", last - 1 - at, "end", hidden=True)
     answer = tag(
         "p", maths.sentence(slide.answer) if revealed else "", class_="revealed", role="status"
     )
-    bar = tag("header", tag("h1", escape(slide.title)), tag("nav", *buttons), answer)
+    bar = tag("header", tag("h1", escape(slide.title)), tag("nav", *buttons, shortcuts), answer)
     try:
         stage = mounted(slide, host, f"slide {at // 2}", not revealed)
     except InputError as error:
