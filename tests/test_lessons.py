@@ -41,7 +41,7 @@ def test_claims_and_solutions_hold(name):
 def test_no_challenge_starts_solved(name):
     step = STEPS[name]
     start = step.figure.graphs if isinstance(step.figure, BoardFigure) else step.figure.multisets
-    unsolved = step.challenge.model_copy(update={"solution": start})
+    unsolved = step.challenge.model_copy(update={"solution": start, "formula": ""})
     assert not claims.solution_outcome(step.model_copy(update={"challenge": unsolved})).right
 
 

@@ -38,11 +38,11 @@ def remembered(question: str, work: Callable[[], T]) -> T:
     """The result of `work`, in JSON's values. A cache that cannot be used costs only time."""
     path = folder() / "results" / f"{digest(question)}.json"
     with suppress(OSError, ValueError, TypeError):
-        code, result = json.loads(path.read_bytes())
+        code, stored = json.loads(path.read_bytes())
         if code == _code():
-            return cast("T", result)
+            return cast("T", stored)
     result = work()
     with suppress(OSError, InputError):
         path.parent.mkdir(parents=True, exist_ok=True)
         outputs.write(path, json.dumps([_code(), result]).encode())
-    return cast("T", result)
+    return result

@@ -250,7 +250,7 @@ def test_the_pair_that_fools_an_aggregator_fools_its_network_in_explore(place):
     tab = opened(line_up=("sum", "median", RANGE))
     title = line_up(tab)[place]
     tab.press("Open as stars in Explore", place=1 + place)
-    assert title in tab.board["columns"][1]["title"]
+    assert tab.board["columns"][1]["title"] == title.capitalize()
     assert (tab.verdicts[0], tab.verdicts[1] != "separated") == ("separated", True)
 
 

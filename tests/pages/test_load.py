@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 
 import gnnviz
-from gnnviz.app import replies
+from gnnviz import replies
 from gnnviz.models.architectures import presets
 from gnnviz.models.architectures.stored import briefly
 from gnnviz.pages import VIEWS
@@ -293,6 +293,8 @@ def test_a_large_graph_leaves_every_page_working_and_is_shared_as_a_file(racing)
 def test_a_matrix_with_no_corner_has_each_heading_over_its_own_column(tab):
     tab.give_file("flows.csv", '"a" "b" "c"\n"a" 0 2.5 0\n"b" 0 0 1\n"c" 4 0 0\n')
     assert tab.texts(".file-rows th") == ["line", "column 1", "a", "b", "c"]
+
+
 @pytest.mark.parametrize("option", ["encoding", "separator", "ends", "sheet"])
 def test_a_reading_option_that_takes_text_refuses_a_number(tab, option):
     tab.paste("0 1\n1 2")

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from gnnviz import limits
-from gnnviz.app.replies import Client
 from gnnviz.graphs.features import marked
 from gnnviz.graphs.named import star
 from gnnviz.jobs.background import Background
+from gnnviz.replies import Client
 from gnnviz.views.shell.host import Host
 from gnnviz.views.train.plans import planned
 from gnnviz.views.train.state import TrainState

@@ -25,6 +25,7 @@ from gnnviz.views.explore.panels.scene import Scene
 from gnnviz.views.explore.panels.strips import colour_bar, gap_marks, reach_of, strip
 
 _MOST_MESSAGES, _MOST_VALUES = 7, 4
+_GAPS = " The line under a pair is dark where they differ."
 _colour_bar = lru_cache(maxsize=64)(colour_bar)
 
 
@@ -35,7 +36,15 @@ def layer(scene: Scene, trace: Trace, nodes: list[int], numbers: Sequence[Number
     """`numbers` are the model's classes, a layer at a time."""
     shown = (trace.stops[place] for place in (0, -1, *_aggregates(trace)))
     reach = reach_of(*(stop.vectors for stop in shown), *(box.vectors for box in trace.inboxes))
-    return table(trace, lambda i, at: cell(scene, trace, i, nodes[i], numbers, reach, at), reach)
+
+    def with_gaps(i: int, at: Row) -> str:
+        shown = cell(scene, trace, i, nodes[i], numbers, reach, at)
+        if len(nodes) == 2 and isinstance(at, int) and not trace.stops[at].tied:
+            shown += gap_marks(*trace.stops[at].vectors)
+        return shown
+
+    differ = len(nodes) == 2 and not trace.stops[-1].tied
+    return table(trace, with_gaps, reach, _GAPS if differ else "")
 
 
 def _aggregates(trace: Trace) -> list[int]:
@@ -47,7 +56,7 @@ def _aggregates(trace: Trace) -> list[int]:
     return places
 
 
-def table(trace: Trace, cell_of: Callable[[int, Row], str], reach: float) -> str:
+def table(trace: Trace, cell_of: Callable[[int, Row], str], reach: float, legend: str = "") -> str:
     """A column for each of the trace's nodes, and between them whether they tie."""
 
     def line(label: str, at: Row, tag: str = "td") -> str:
@@ -67,9 +76,7 @@ def table(trace: Trace, cell_of: Callable[[int, Row], str], reach: float) -> str
         line("becomes", -1),
     ]
     caption = f"Each strip is a vector, here of {trace.stops[-1].vectors.shape[1]} numbers."
-    if len(trace.inboxes) == 2 and not trace.stops[-1].tied:
-        caption += " The line under a pair is dark where they differ."
-    return f'<table class="why">{"".join(rows)}</table>{_colour_bar(reach, caption)}'
+    return f'<table class="why">{"".join(rows)}</table>{_colour_bar(reach, caption + legend)}'
 
 
 def cell(
@@ -82,9 +89,7 @@ def cell(
     if at == "gathers":
         return _inbox(scene, trace.inboxes[i], before, reach)
     mark = "" if at > 0 else chip(int((after if at else before)[node]))
-    stop = trace.stops[at]
-    gaps = gap_marks(*stop.vectors) if len(stop.vectors) == 2 and not stop.tied else ""
-    return _cell(mark, strip(stop.vectors[i], reach)) + gaps
+    return _cell(mark, strip(trace.stops[at].vectors[i], reach))
 
 
 def _cell(mark: str, picture: str) -> str:

@@ -133,6 +133,7 @@ export class Board {
     }
     if (what === "panel" || what === "waiting") {
       if (store.current) this.toolbar.update(this.#enlarged !== null);
+      this.#holdStill();
       return this.#updatePanel();
     }
     if (this.#stale || what === "graphs" || what === "results") {
@@ -140,6 +141,7 @@ export class Board {
       [this.#stale, what] = [null, "results"];
       this.#describe();
       this.#place();
+      this.#holdStill();
     }
     if (what !== "hover") {
       const places = [0, 1].map((g) => store.places(g));
@@ -210,6 +212,15 @@ export class Board {
     for (const view of views) if (reframe || !view.size) view.measure();
     for (const view of views) {
       if (reframe || !(view.enlarged || this.store.dragging)) view.fit();
+      view.place();
+    }
+  }
+
+  /** The observer hears of a moved view a frame later, and a click in between would miss. */
+  #holdStill() {
+    if (this.#stale) return;
+    for (const view of this.columns[this.#enlarged]?.shownViews ?? []) {
+      view.measure();
       view.place();
     }
   }

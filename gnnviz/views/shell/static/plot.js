@@ -68,9 +68,13 @@ async function drawPlot(holder, address) {
   const theme = reused(root, "template", template);
   const layout = { ...figure.layout, height: heightOf(figure), template: theme };
   await library.react(root, data, layout, { displayModeBar: false });
+  // Plotly's own resize waits a tenth of a second, for which the plot would stick out of its box.
   root.observer ??= new ResizeObserver(() => {
-    if (root.offsetWidth) library.Plots.resize(root);
-    else if (!root.isConnected) library.purge(root);
+    const width = root.offsetWidth;
+    if (!root.isConnected) library.purge(root);
+    else if (width && width !== Math.round(root.querySelector("svg").getAttribute("width"))) {
+      library.relayout(root, { width });
+    }
   });
   root.observer.observe(root);
 }
