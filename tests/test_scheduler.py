@@ -164,12 +164,9 @@ def test_an_endless_epoch_makes_way():
     scheduler.close()
 
 
-def test_the_race_that_was_replaced_is_held_until_the_new_one_trains(scheduler):
-    earlier = training(), "its key"
+def test_a_race_that_fails_before_it_trains_counts_as_refused(scheduler):
     refused, accepted = training(split="no such column"), training(epochs=1)
     for race in (refused, accepted):
-        race.replaces = earlier
         scheduler.resume(race)
     until(lambda: not refused.active and not accepted.active)
-    assert (refused.refused, refused.replaces) == (True, earlier)
-    assert (accepted.refused, accepted.replaces) == (False, None)
+    assert (refused.refused, accepted.refused) == (True, False)

@@ -67,7 +67,8 @@ def test_progress_is_kept_in_the_browser_and_a_spoilt_figure_comes_back(server, 
     field(page, "Features X").fill("1")
     expect(page.get_by_role("alert")).to_contain_text("X needs one row for each node")
     expect(page.locator(".lesson")).not_to_contain_text("Right.")
-    page.keyboard.press("Escape")
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("X needs one row for each node")
     press(page, "Reset")
     expect(page.locator(".lesson")).to_contain_text("Right.")
 

@@ -46,6 +46,9 @@ def test_two_censuses_make_one_table_whose_cells_open():
         assert title in tab.texts(".grid")[0]
         tab.press("Keep this census")
         assert not tab.can_press("Keep this census")
+    tab.press("Forget the kept ones")
+    assert "Circular skip links" not in tab.texts(".grid")[0]
+    tab.press("Bring them back")
     assert "| 2-FWL | 0 | 0 |" in tab.download("Markdown").decode()
     tab.click(tab.all(".grid .count")[0])
     tab.click(tab.all(".card button")[0])

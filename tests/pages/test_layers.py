@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from gnnviz.studies.by_hand.solution import solve
 from gnnviz.views.by_hand import labels
 from gnnviz.views.by_hand.state import ByHandState
 from gnnviz.views.scalers.state import ScalersState
@@ -59,6 +60,22 @@ def test_the_graph_is_drawn_or_taken_from_explore():
     for _ in range(5):
         tab.press("Undo")
     assert tab.state == ByHandState()
+
+
+@pytest.mark.parametrize("edges", ["b a\nb c", "from,to,weight\nx,y,2\nx,y,5\ny,z,3\nz,z,1"])
+def test_a_graph_taken_from_explore_is_a_faithful_copy(edges):
+    tab = Tab()
+    tab.open_dialog("load")
+    tab.paste(edges)
+    tab.press("Load as A")
+    tab.go("by-hand")
+    tab.press("Take Explore's A")
+    assert not tab.state.uses_workspace
+    copied, original = (
+        solve(state.but(model="gcn-sym").exercise(tab.workspace)).steps[0].matrix.tolist()
+        for state in (tab.state, tab.state.but(graph="A"))
+    )
+    assert copied == original
 
 
 @pytest.mark.parametrize("model", ["gin-0", "gcn", "gcn-sym", "gat"])

@@ -272,7 +272,7 @@ def test_a_paused_race_survives_a_double_click_and_new_settings(train):
     tab.until(f"Paused at epoch {done + 1} of {limits.EPOCHS} in run 1 of 3")
     tab.press("Drop it, and start anew")
     tab.until("Finished at epoch 2 of 2 in fold 3 of 3")
-    assert re.search("GIN wins, with a test accuracy|No model beats", tab.answer)
+    tab.until("The WL kernel baseline wins, with a test accuracy .* The best network, GIN")
 
 
 def test_a_refused_race_leaves_the_finished_one_and_its_models(train):
@@ -290,6 +290,24 @@ def test_a_refused_race_leaves_the_finished_one_and_its_models(train):
     assert "The earlier race is kept" not in tab.text
     tab.press("Start anew")
     tab.until("Finished at epoch 2 of 2 in fold 3 of 3")
+
+
+def test_a_race_that_was_reset_or_started_anew_can_be_brought_back(train):
+    tab = train("pair", epochs=2)
+    race(tab)
+    tab.press("Trained models")
+    saved = tab.download("Save it")
+    tab.press("Reset the race")
+    tab.until("Ready to start")
+    tab.press("Earlier race")
+    assert (tab.download("Save it"), "Earlier race" in tab.text) == (saved, False)
+    tab.fill("Epochs", 3)
+    tab.press("Start anew")
+    tab.until("Finished at epoch 3 of 3")
+    tab.press("Earlier race")
+    assert tab.download("Save it") == saved
+    tab.press("Earlier race")
+    assert "Finished at epoch 3 of 3" in tab.text
 
 
 def test_a_server_that_has_lost_the_race_says_so(train):

@@ -8,10 +8,15 @@ import { WorkspaceStore } from "../../views/explore/static/workspace.js";
 import { showDialog } from "../../views/shell/static/dialog.js";
 import { button, el } from "../../views/shell/static/dom.js";
 import { Mount } from "../../views/shell/static/mount.js";
+import {
+  restoreFigure,
+  restorePages,
+  stashFigures,
+  stashPages,
+} from "../../views/shell/static/reloading.js";
 import { Shell } from "../../views/shell/static/shell.js";
 import { keep, recall } from "../../views/shell/static/storage.js";
 import { Refusal, sameJSON, secret, Store } from "../../views/shell/static/store.js";
-import { restorePages, stashPages } from "./reloading.js";
 import { Route } from "./route.js";
 
 const SEQUENCE = "gnnviz-sequence";
@@ -20,7 +25,8 @@ const TOO_LONG = "This is too much text for a link, so the address bar is behind
 
 class App {
   pages = {}; // a store for each
-  #others = new Map(); // the stores of lessons' figures and of dialogs, by key
+  #figures = {}; // the stores of lessons' figures, by key
+  #dialogs = {};
   #closeDialog = null;
   #saver = button("Save view", "Add this page to your sequence", () => this.#saveView());
   #holder = el("div");
@@ -42,7 +48,10 @@ class App {
     }
     const { lessons: _, present, ...reloaded } = this.pages; // a link says all of those two
     restorePages(reloaded, opened.linked);
-    addEventListener("pagehide", () => stashPages(reloaded));
+    addEventListener("pagehide", () => {
+      stashPages(reloaded);
+      stashFigures(Object.values(this.#figures));
+    });
     keepSequence(present);
     this.pages[this.page].problem = opened.problem;
     addEventListener("popstate", () => {
@@ -90,8 +99,8 @@ class App {
   /** What is changed on a slide is dropped when the talk moves on. */
   storeFor(data) {
     if (data.store || data.place === "slide") return data.store ?? this.#store(data);
-    if (!this.#others.has(data.key)) this.#others.set(data.key, this.#store(data));
-    return this.#others.get(data.key);
+    if (data.place === "dialog") return this.#dialogs[data.key] ??= this.#store(data);
+    return this.#figures[data.key] ??= restoreFigure(this.#store(data));
   }
 
   mount(holder, outer) {
@@ -179,8 +188,7 @@ function keepSequence(store) {
   };
 }
 
-let theApp;
-
+// A restarted server may send a newer script, which must not start afresh over a visitor's work.
 export default function ({ data: [data], parentElement }) {
-  (theApp ??= new App(data)).show(data.page, parentElement);
+  (globalThis.gnnvizApp ??= new App(data)).show(data.page, parentElement);
 }

@@ -198,7 +198,8 @@ def _pair_column(aggregators: LineUp, results: Sequence[PairVerdict]) -> Column:
 
     about = (
         f"One network of {counted(results[0].depth, 'layer')} with random weights, seed "
-        f"{results[0].seed}, in which only the aggregator differs."
+        f"{results[0].seed}, in which only the aggregator differs. Its messages pass through an "
+        "MLP, so it may part neighbourhoods whose raw numbers tie."
     )
     return Column("pair", "Graphs", "This pair", about, _cells(aggregators, results, cell))
 

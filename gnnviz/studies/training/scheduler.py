@@ -38,7 +38,6 @@ class Training:
     until: int = 0  # the number of epochs at which to pause or finish
     checkpoint: bytes | None = None
     run: "_Run | None" = None
-    replaces: "tuple[Training, Hashable] | None" = None  # a race and its key, until this one trains
 
     @property
     def refused(self) -> bool:
@@ -88,8 +87,6 @@ class _Run:
         for member in self.members:
             if len(member.history.epochs) < len(self.state.history.epochs):
                 member.catch_up(self.state)
-            if member.history.done:
-                member.replaces = None
             if status in ("failed", "finished"):
                 member.checkpoint = None
             member.message, member.run = message, self if self.state.active else None

@@ -31,7 +31,8 @@ from gnnviz.views.shell.view import Open, Pane, Panel, Panes, plot
 _GROUP = "Graphs"
 _NETWORK = (
     "Each aggregator is put into the same network, with the same random weights. It keeps a "
-    "node's own state apart from its neighbours'."
+    "node's own state apart from its neighbours'. Each message first passes through a small MLP, "
+    "so the network may part two neighbourhoods whose raw numbers tie."
 )
 _MESSAGES = {"uniform": "Uniform, from 0 to 1", "normal": "Standard normal"}
 _STARTS = {

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
@@ -49,9 +50,10 @@ def new_exercise(state: ByHandState, host: Host) -> ByHandState:
 
 
 def take_graph(state: ByHandState, host: Host, letter: Literal["A", "B"]) -> ByHandState:
-    """The state with one of Explore's graphs, and a row of X for each of its nodes."""
-    taken = state.but(graph=letter, node=None, entries={})
-    return _with_rows_for(taken, len(taken.chosen(host.workspace)))
+    """The state with a copy of one of Explore's graphs, and a row of X for each of its nodes."""
+    graph = state.but(graph=letter).chosen(host.workspace)
+    edges, points = [(u, v) for u, v in graph.edges.tolist()], drawing_of(graph).points.tolist()
+    return _redrawn(state.but(node=None, entries={}), graph, list(graph.names), edges, points)
 
 
 def draw(
@@ -115,14 +117,11 @@ def text_of(before: Graph, names: list[str], edges: list[tuple[int, int]]) -> st
         )
         if same and not before.edge_attributes:
             return short
-    rows = {(u, v): row for row, (u, v) in enumerate(before.edges.tolist())}
+    values = defaultdict(list)  # of each edge between two nodes, since there may be several
+    for row, (u, v) in enumerate(before.edges.tolist()):
+        values[u, v].append({name: column[row] for name, column in before.edge_attributes.items()})
     links = [
-        {"source": names[u], "target": names[v]}
-        | {
-            name: column[rows[u, v]]
-            for name, column in before.edge_attributes.items()
-            if (u, v) in rows
-        }
+        {"source": names[u], "target": names[v]} | (values[u, v].pop(0) if values[u, v] else {})
         for u, v in edges
     ]
     return json.dumps(

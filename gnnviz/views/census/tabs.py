@@ -99,6 +99,7 @@ def _one_table(state: CensusState, host: Host) -> Panes:
         yield c.row(
             c.primary("Keep this census", c.call(keep), disabled=not _unkept(state, host)),
             c.button("Forget the kept ones", c.call(forget), disabled=not host.visitor.censuses),
+            c.button("Bring them back", c.call(bring_back)) if host.visitor.forgotten else "",
             *(c.button(kind.title, c.call(save_table, suffix)) for suffix, kind in KINDS.items()),
         ) + paragraph(_HINT)
 
@@ -192,7 +193,15 @@ def keep(state: CensusState, host: Host) -> None:
 
 
 def forget(state: CensusState, host: Host) -> None:
-    host.visitor.censuses.clear()
+    if host.visitor.censuses:
+        host.visitor.forgotten, host.visitor.censuses = host.visitor.censuses, []
+
+
+def bring_back(state: CensusState, host: Host) -> None:
+    visitor = host.visitor
+    both = visitor.forgotten + [kept for kept in visitor.censuses if kept not in visitor.forgotten]
+    limits.check(len(both), limits.CENSUSES, "censuses", "The table")
+    visitor.censuses, visitor.forgotten = both, []
 
 
 def save_table(state: CensusState, host: Host, suffix: str) -> File:
@@ -223,4 +232,4 @@ TABS = {
     "table": Panel("One table", _one_table),
     "search": Panel("Find a counterexample", _counterexamples),
 }
-ACTIONS = (browse, swap, keep, forget, save_table, open_pair, open_counterexample)
+ACTIONS = (browse, swap, keep, forget, bring_back, save_table, open_pair, open_counterexample)

@@ -60,6 +60,7 @@ class Seat:
     training: Training | None = None
     key: Hashable = None  # equal for plans that give this race
     refusal: tuple[Hashable, str] | None = None  # a plan that could not start, and why
+    dropped: tuple[Training, Hashable] | None = None  # the last race that had trained, and its key
 
 
 @dataclass
@@ -74,6 +75,7 @@ class Visitor:
     lesson_race: Seat = field(default_factory=Seat)  # so that a lesson never replaces their own
     aggregator_race: Seat = field(default_factory=Seat)
     censuses: list[tuple[Collection, Tally]] = field(default_factory=list)  # kept for one table
+    forgotten: list[tuple[Collection, Tally]] = field(default_factory=list)  # those cleared last
     uploads: Recent[NamedFile] = field(default_factory=lambda: Recent("file"))
     data_sets: Recent[Loaded] = field(default_factory=lambda: Recent("data set"))
     graphs: Recent[Graph] = field(default_factory=lambda: Recent("large graph"))
@@ -127,7 +129,8 @@ class Visitor:
         graphs = {graph for kept in list(self.unlinked.values()) for graph in kept.graphs}
         graphs.update(list(self.graphs.values()))
         loaded = list(self.data_sets.values())
-        collections = {kept.collection for kept in loaded} | {c for c, _ in list(self.censuses)}
+        collections = {kept.collection for kept in loaded}
+        collections.update(collection for collection, _ in [*self.censuses, *self.forgotten])
         files = sum(len(upload.data) for upload in list(self.uploads.values()))
         files += sum(kept.data_set.weight for kept in loaded)
         return sum(map(weight_of, graphs)) + sum(c.weight for c in collections) + files
@@ -135,7 +138,7 @@ class Visitor:
     def drop_graphs(self) -> None:
         for kept in (self.uploads, self.data_sets, self.graphs, self.unlinked, self.clients):
             kept.clear()
-        self.censuses.clear()
+        self.censuses, self.forgotten = [], []
 
 
 def weight_of(graph: Graph) -> int:

@@ -12,7 +12,7 @@ from gnnviz.views.shell.render import progress_bar
 from gnnviz.views.shell.visitor import Seat
 from gnnviz.views.train.plans import Planned
 
-Command = Literal["start", "pause", "step", "reset", "restart"]
+Command = Literal["start", "pause", "step", "reset", "restart", "bring back"]
 _OVER = ("finished", "failed")
 
 
@@ -25,18 +25,23 @@ def _scheduler(host: Host) -> Scheduler:
 def _replace(seat: Seat, host: Host, planned: Planned | None, epochs: int | None = 0) -> None:
     """Put a new race in the seat, and run it for `epochs`. With 0 it only scores the models.
 
-    Only a worker can tell whether the data suit the plan, so a race that has trained is held until
-    the new one has too.
+    On a page, a race that has trained is set aside, so that its models can be brought back.
     """
-    held = None
     if earlier := seat.training:
         _scheduler(host).pause(earlier)
-        if epochs != 0:
-            held = (earlier, seat.key) if earlier.history.done else earlier.replaces
+        if earlier.history.done and host.on_page:
+            seat.dropped = earlier, seat.key
     seat.training, seat.key, seat.refusal = None, None, None
     if planned:
-        seat.training, seat.key = Training(History(planned.plan), replaces=held), planned.key
+        seat.training, seat.key = Training(History(planned.plan)), planned.key
         _scheduler(host).resume(seat.training, epochs)
+
+
+def _bring_back(seat: Seat, host: Host) -> None:
+    if dropped := seat.dropped:
+        seat.dropped = None
+        _replace(seat, host, None)
+        seat.training, seat.key = dropped
 
 
 def follow(seat: Seat, host: Host, planned: Planned | None, gives_way: bool) -> str | None:
@@ -45,16 +50,16 @@ def follow(seat: Seat, host: Host, planned: Planned | None, gives_way: bool) -> 
     With `gives_way`, as in a lesson, even that is replaced. Returns what is wrong, if anything.
     """
     key: Hashable = planned and planned.key
-    if (training := seat.training) and training.refused and training.replaces:
-        seat.refusal = seat.key, f"{training.message} The earlier race is kept."
-        seat.training, seat.key = training.replaces
+    # Only a worker can tell whether the data suit a plan, so a refusal comes after the swap.
+    if (training := seat.training) and _refused_in_place_of_another(seat):
+        refusal = seat.key, f"{training.message} The earlier race is kept."
+        _bring_back(seat, host)
+        seat.refusal = refusal
     # Only a change made in this tab counts, or two tabs would keep replacing each other's race.
     changed, host.cache["planned"] = host.cache.get("planned") != key, key
     if not seat.training or (changed and seat.key != key and (gives_way or not begun(seat))):
         _replace(seat, host, planned)
-    if seat.training and (
-        seat.training.active or (seat.training.refused and seat.training.replaces)
-    ):
+    if seat.training and (seat.training.active or _refused_in_place_of_another(seat)):
         watchers = _scheduler(host).watchers  # each redraw costs about 20 ms, so a class gets fewer
         host.redraw_in(0.4 if watchers <= 2 else 2 if watchers <= 40 else 5)
     if seat.refusal and seat.refusal[0] == key:
@@ -66,6 +71,10 @@ def begun(seat: Seat) -> bool:
     return bool(seat.training and seat.training.until)
 
 
+def _refused_in_place_of_another(seat: Seat) -> bool:
+    return bool(seat.dropped and begun(seat) and seat.training and seat.training.refused)
+
+
 def can_go_on(seat: Seat) -> bool:
     return bool(seat.training and seat.training.status not in _OVER)
 
@@ -74,6 +83,8 @@ def carry_out(command: Command, seat: Seat, host: Host, planned: Planned | None)
     training, scheduler = seat.training, _scheduler(host)
     if command == "reset":
         _replace(seat, host, planned)
+    elif command == "bring back":
+        _bring_back(seat, host)
     elif command == "pause":
         if training:
             scheduler.pause(training)
@@ -95,11 +106,14 @@ def buttons(seat: Seat, planned: Planned | None, action: c.Action) -> str:
         label, idle = "Resume" if begun(seat) else "Start", running
     else:
         label, idle = "Start anew" if seat.training else "Start", not planned
+    about = "The race that this one replaced, with its trained models"
+    earlier = c.button("Earlier race", c.call(action, "bring back"), about) if seat.dropped else ""
     return (
         c.primary(label, c.call(action, "start"), disabled=idle, style="min-width:6.5em")
         + c.button("Pause", c.call(action, "pause"), disabled=not running)
         + c.button("One epoch", c.call(action, "step"), disabled=running or not can_go_on(seat))
         + c.button("Reset the race", c.call(action, "reset"), disabled=not begun(seat))
+        + earlier
     )
 
 

@@ -1,6 +1,7 @@
 // The stores of the site's views, and who answers each.
 
 import { WorkspaceStore } from "../../views/explore/static/workspace.js";
+import { restoreFigure, stashFigures } from "../../views/shell/static/reloading.js";
 import { secret, Store } from "../../views/shell/static/store.js";
 import { answerFrom } from "./answers.js";
 import { BoardRecording, FixedBoardStore } from "./boards.js";
@@ -17,6 +18,8 @@ export class Stores {
     Object.assign(this, { settings, engine, leading });
     const data = { view: "explore", key: "explore", place: "page", state: settings.workspace };
     this.explore = this.#make(data, new BoardRecording(), Boolean(engine));
+    const isFigure = ({ data }) => data.place === "lesson" && data.live;
+    addEventListener("pagehide", () => stashFigures([...this.#kept.values()].filter(isFigure)));
   }
 
   /** For a view of a page, which has the recorded `views` and their `text`. */
@@ -32,6 +35,7 @@ export class Stores {
       ? await new BoardRecording().add(recorded, text)
       : new ViewRecording(recorded, text, tool && this.settings.workspace);
     const store = this.#make(data, recording, recorded.live);
+    if (data.place === "lesson" && recorded.live) restoreFigure(store);
     // What is changed in a talk is dropped when it moves on.
     if (data.place !== "slide" && data.view !== "present") this.#kept.set(data.key, store);
     return store;

@@ -61,7 +61,7 @@ class AggregatorLayer(Layer):
             "",
             r"M\,H" if chosen.linear else r"\mathrm{aggregate}_A\,H",
             chosen.linear,
-            factor="what it makes of ones",
+            factor="what features of all 1s would give",
             aggregator=chosen.title,
             counts=graph.sum,
         )

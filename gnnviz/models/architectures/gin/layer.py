@@ -67,7 +67,7 @@ class GINLayer(_WithMLP):
             words,
             f"M = A + {times}I",
             limit=limit,
-            factor="what it makes of ones",
+            factor="what features of all 1s would give",
         )
 
     def gathered(self, h: Tensor, graph: Adjacency) -> Tensor:

@@ -156,7 +156,7 @@ class BothWays(Layer):
             r"M = (M_{\text{in}} + M_{\text{out}}) / 2" if along.linear else "",
             along.product,
             along.linear,
-            factor=along.factor and "what it makes of ones",
+            factor=along.factor and "what features of all 1s would give",
             aggregator=along.aggregator,
             counts=counts if along.counts else None,
         )
