@@ -118,7 +118,7 @@ def test_why_shows_the_formula_and_its_name():
     ):
         steps = trace(forward.run(batch, model, 1, device="cpu"), 1, [0, 2])
         assert name in [stop.name for stop in steps.stops]
-        assert r"\mathrm{max}\left(x\right) - " in steps.formula
+        assert r"\mathrm{max}(x) - " in steps.formula
         assert "<code>" not in why.formula(steps.formula)
 
 

@@ -296,7 +296,7 @@ def test_spelling_names_and_sliders():
     assert aggregator("my  range=max(x)−min(x)").text == "my range = max(x) - min(x)"
     assert aggregator("sum(x)/sqrt(d)").tex == AGGREGATORS["vpa"].tex == r"\frac{\sum x}{\sqrt{d}}"
     assert aggregator("sum(x)^2 * sum(x + 1)").tex == (
-        r"{\left(\sum x\right)}^{2} \cdot \sum \left(x + 1\right)"
+        r"{\left(\sum x\right)}^{2} \cdot \sum (x + 1)"
     )
     assert aggregator("warm = softmax").tuned(0.1 + 0.2).text == "warm = softmax(x, t=0.3)"
     assert AGGREGATORS["powermean"].tuned(3, True).text == "powermean(abs(x), p=3, learn=True)"

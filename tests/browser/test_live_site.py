@@ -164,6 +164,11 @@ def test_a_challenge_checks_the_students_own_drawing(size, site, new_page):
     board.press("Undo")
     expect(page.locator(".feedback")).to_contain_text("Not yet.")
     assert len(workers) == 1
+    board.press("Redo")
+    board.has_verdicts("wl-limit")
+    page.reload()
+    settle(page)
+    board.has_verdicts("wl-limit")
 
 
 def test_long_work_can_be_cancelled_while_the_page_goes_on(site, new_page):

@@ -188,7 +188,8 @@ class Tab:
 
     def open_dialog(self, view, state=None, then=None, opener=None):
         """It is as it was left."""
-        data = {"view": view, "state": state or {}, "place": "dialog"}
+        start = VIEWS[view].state().model_dump(mode="json")
+        data = {"view": view, "state": start | (state or {}), "place": "dialog"}
         self.dialog = self._others.setdefault(json.dumps(data), Store(self, data))
         self._then = opener, then
         self.redraw()

@@ -85,6 +85,7 @@ class App {
 
   async show(page, parent) {
     await this.ready;
+    this.pages[page].refresh(); // if it is on show already, the server may have been restarted
     this.page = page;
     if (this.#holder.parentNode !== parent) {
       this.#mount.destroy();

@@ -115,7 +115,9 @@ def tex(tree: Node) -> str:
 
 
 def _bracketed(inner: str) -> str:
-    return rf"\left({inner}\right)"
+    """Browsers give a bracket that can stretch the width of its widest form."""
+    tall = any(command in inner for command in (r"\frac", r"\sum", r"\prod", r"\sqrt"))
+    return rf"\left({inner}\right)" if tall else f"({inner})"
 
 
 def _number(value: Fraction) -> str:

@@ -18,6 +18,7 @@ from gnnviz.views.shell.host import Host
 from gnnviz.views.shell.render import problem
 
 _SLIDER_REACH, _STAND_IN = 10, 7.77
+_SHORT_TEX = 20  # characters; a longer formula may need scrolling, by keyboard too
 
 
 def title(place: int, chosen: Aggregator) -> str:
@@ -56,7 +57,10 @@ def _card(
     kind: str = "",
 ) -> str:
     heading = tag("div", name, class_="title") + tag(
-        "div", maths.formula(found.aggregator.tex), class_="tex"
+        "div",
+        maths.formula(found.aggregator.tex),
+        class_="tex",
+        tabindex=0 if len(found.aggregator.tex) > _SHORT_TEX else None,
     )
     about = {"data_card": found.aggregator.title}
     if found.error:
