@@ -61,6 +61,11 @@ Deno.test("a name is left out where it would cover a node or another name", () =
   assert.deepEqual(uncovered(labels, pixels, RADIUS, 1), [0, 1, 2]);
 });
 
+Deno.test("a text with several places takes the first that is free, and only that", () => {
+  const places = [[0, 0, 9, "a"], [5, 0, 9, "b"], [50, 0, 9, "a"], [90, 0, 9, "b"]];
+  assert.deepEqual(uncovered(places, [], RADIUS), [0, 3]);
+});
+
 Deno.test("parallel edges, and arcs both ways, each have a curve that can be hit", () => {
   const pixels = [[0, 0], [120, 0]];
   const lines = curves([[0, 1], [1, 0], [0, 1], [1, 1], [1, 1]], pixels, RADIUS);

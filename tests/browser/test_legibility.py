@@ -1,7 +1,9 @@
 """What a user must be able to read and reach, on a small laptop and on a phone."""
 
 from dataclasses import replace
+from itertools import combinations, product
 
+import networkx as nx
 from playwright.sync_api import expect
 
 from gnnviz.models.architectures import presets
@@ -54,3 +56,21 @@ def test_a_challenge_on_a_phone(server, new_page):
     expect(page.locator(".feedback")).to_be_in_viewport(ratio=1)
     expect(app.badges.first).to_have_attribute("data-verdict", "separated")
     expect(app.badges.first).to_have_css("border-color", "rgb(139, 146, 155)")
+
+
+def test_no_weight_of_a_dense_graph_is_printed_over_another_text(visit):
+    app = visit()
+    arcs = nx.gnm_random_graph(10, 35, seed=1, directed=True).edges
+    app.paste("from,to,weight\n" + "\n".join(f"n{u},n{v},{u}.{v}7" for u, v in arcs))
+    app.linked(lambda workspace: len(workspace.graphs[0]) == 10)
+    app.set("Edge labels", "weight")
+    app.press("Draw")
+    app.linked(lambda workspace: workspace.edge_labels == "weight")
+    weights, names = (
+        [text.bounding_box() for text in app.view(0).locator(f".{kind} text").all()]
+        for kind in ("edge-labels", "names")
+    )
+    assert len(weights) >= 20
+    for a, b in [*combinations(weights, 2), *product(weights, names)]:
+        across = min(a["x"] + a["width"], b["x"] + b["width"]) - max(a["x"], b["x"])
+        assert across < 4 or abs(a["y"] - b["y"]) > 9, (a, b)

@@ -352,3 +352,8 @@ def test_one_link_holds_the_whole_comparison(tab):
     other = Tab(tab.value("Link"))
     assert (other.state, other.workspace.seed, len(line_up(other))) == (tab.state, 7, 8)
     assert other.text == page
+
+
+def test_a_card_says_which_middle_the_median_takes():
+    cards = opened(line_up=("median", "sum")).texts(".gauge")
+    assert ["the lower" in card for card in cards] == [True, False]

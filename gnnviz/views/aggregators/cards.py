@@ -18,6 +18,7 @@ from gnnviz.views.shell.host import Host
 from gnnviz.views.shell.render import problem
 
 _SLIDER_REACH, _STAND_IN = 10, 7.77
+_LOWER_MIDDLE = '<br><small class="faint">of two middles, the lower</small>'
 _SHORT_TEX = 20  # characters; a longer formula may need scrolling, by keyboard too
 
 
@@ -56,11 +57,12 @@ def _card(
     dial: str = "",
     kind: str = "",
 ) -> str:
+    tex = found.aggregator.tex
     heading = tag("div", name, class_="title") + tag(
         "div",
-        maths.formula(found.aggregator.tex),
+        maths.formula(tex) + (_LOWER_MIDDLE if r"\mathrm{median}" in tex else ""),
         class_="tex",
-        tabindex=0 if len(found.aggregator.tex) > _SHORT_TEX else None,
+        tabindex=0 if len(tex) > _SHORT_TEX else None,
     )
     about = {"data_card": found.aggregator.title}
     if found.error:

@@ -108,7 +108,7 @@ def _name_the_layers(column: dict[str, Any], result: Result, diagnosis: Diagnosi
         names = [column["output"]]
     for k, now in enumerate(column["rounds"]):
         ended = diagnosis.layers and k > len(names)
-        now["step"] = f"Still {names[-1]}" if ended else ["Input", *names][min(k, len(names))]
+        now["step"] = f"{names[-1]}, its last" if ended else ["Input", *names][min(k, len(names))]
     column["cause"] = diagnosis.cause
     column["badge"] = _CAUSE_BADGES.get(diagnosis.cause or "", column["badge"])
 

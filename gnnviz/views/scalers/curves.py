@@ -68,7 +68,8 @@ def curves(histogram: Histogram, alpha: float, delta: float) -> Chart:
         "y": factors,
         "text": [f"<b>{rounded(factor, 3)}</b>" for factor in factors],
         "mode": "markers+text",
-        "textposition": "bottom center",
+        # Each label is on the side away from the identity's line at 1.
+        "textposition": ["top center" if factor > 1 else "bottom center" for factor in factors],
         "marker": {"color": colour, "size": 12},
         "hovertemplate": "degree %{x}: %{y:.4g}<extra></extra>",
         "showlegend": False,

@@ -124,8 +124,9 @@ def status(training: Training, history: History, host: Host) -> str:
     if settings.repeats > 1:
         where += f" in {'fold' if settings.folds else 'run'} {repeat + 1} of {settings.repeats}"
     if training.status == "queued":
-        ahead = counted(_scheduler(host).ahead_of(training), "other race")
-        text = f"Waiting for a worker, with {ahead} ahead in the queue"
+        text = "Waiting for a worker"
+        if ahead := _scheduler(host).ahead_of(training):
+            text += f", with {counted(ahead, 'other race')} ahead in the queue"
     elif training.status == "running" and not history.epochs:
         text = "Preparing the data…"
     elif training.status == "running":

@@ -143,22 +143,24 @@ export function hit(point, pixels, radius, slack, lines = []) {
 
 /**
  * The indices of those labels, each [x, y, half its width], that cover neither a node nor an earlier
- * label. The first `sure` are kept whatever they cover.
+ * label. The first `sure` are kept whatever they cover. Labels that share a fourth entry are places
+ * for one text, of which the first free one is kept.
  */
 export function uncovered(labels, pixels, radius, sure = 0) {
   const kept = [];
-  labels.forEach(([x, y, half], i) => {
+  labels.forEach(([x, y, half, text], i) => {
     const onNode = ([u, v]) => Math.abs(u - x) < half + radius - 2 && Math.abs(v - y) < radius + 3;
     const onLabel = (j) =>
-      Math.abs(labels[j][0] - x) < half + labels[j][2] && Math.abs(labels[j][1] - y) < LINE;
+      (text !== undefined && labels[j][3] === text) ||
+      (Math.abs(labels[j][0] - x) < half + labels[j][2] && Math.abs(labels[j][1] - y) < LINE);
     if (i < sure || !(pixels.some(onNode) || kept.some(onLabel))) kept.push(i);
   });
   return kept;
 }
 
-/** The centre of a label, `half` its width, that stands clear of the middle of its edge. */
-export function besideEdge(curve, half, clearance) {
-  const [before, [x, y], after] = [0.45, 0.5, 0.55].map((t) => pointAt(curve, t));
+/** The centre of a label, `half` its width, that stands clear of its edge, `at` so far along. */
+export function besideEdge(curve, half, clearance, at = 0.5) {
+  const [before, [x, y], after] = [at - 0.05, at, at + 0.05].map((t) => pointAt(curve, t));
   const along = [after[0] - before[0], after[1] - before[1]];
   const length = (Math.hypot(...along) || 1) * (along[0] < 0 ? -1 : 1); // so that it lies above
   const [across, up] = [along[1] / length, -along[0] / length];

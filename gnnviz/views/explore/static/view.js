@@ -17,7 +17,7 @@ import { DottedNodes, NumberedNodes } from "./nodes.js";
 import { furtherLines, isMolecule, skeletalTags } from "./skeleton.js";
 import { TRAVEL_MS } from "./stepper.js";
 
-const MOST_EDGE_LABELS = 400;
+const [FEW_EDGE_LABELS, MOST_EDGE_LABELS] = [12, 400];
 const PHONE = 600; // pixels of width
 const MOST_MESSAGES = 40;
 const LETTER = 5.6; // pixels, about
@@ -155,16 +155,7 @@ export class View {
     // Only WL's column repeats the labels, unless there is room to spare.
     const roomy = this.#radius > (labelled ? 6 : 9) &&
       (this.#radius > 8 || graph.names.length <= 60);
-    const onEdges = roomy && ends.length <= MOST_EDGE_LABELS ? used("edge") ?? [] : [];
-    const onEdge = (value, i) => {
-      const text = spell(value, enlarged || molecule || typeof value === "number" ? 10 : 3);
-      const clearance = molecule ? 0.5 * this.#radius : 0; // for a bond's further lines
-      return [text, ...besideEdge(ends[i], (text.length * LETTER) / 2, clearance)];
-    };
-    const labelledEdges = enlarged || this.#radius > 8 ? onEdges.map(onEdge) : [];
-    const boxes = labelledEdges.map(([text, x, y]) => [x, y, (text.length * LETTER) / 2 + 2]);
-    const legible = molecule ? [...boxes.keys()] : uncovered(boxes, this.pixels, this.#radius - 4);
-    write(this.#edgeLabels, legible.map((i) => labelledEdges[i]));
+    const fit = roomy && ends.length <= MOST_EDGE_LABELS && (enlarged || this.#radius > 8);
     const [labels, places] = [used("node"), this.store.places(g)];
     const explained = hidden || this.store.data.lesson?.panel === null ? [] : results.explained;
     this.#inspected = [...places.keys()].filter((i) =>
@@ -180,7 +171,32 @@ export class View {
       return [mark + tag, x + offset, y - offset];
     });
     write(this.#tags, tags);
-    write(this.#names, this.#nameLabels(enlarged && roomy));
+    const names = this.#nameLabels(enlarged && roomy);
+    write(this.#names, names);
+    write(this.#edgeLabels, this.#labelsOnEdges(fit ? used("edge") ?? [] : [], molecule, names));
+  }
+
+  /** A bond's label is beside its middle. Any other is wherever along its edge it finds room. */
+  #labelsOnEdges(values, molecule, names) {
+    const many = values.length > FEW_EDGE_LABELS;
+    this.#edgeLabels.classList.toggle("many", many);
+    const letter = LETTER * (many ? 1.1 : Math.max(1, 0.085 * this.#radius));
+    const clearance = molecule ? 0.5 * this.#radius : 0; // for a bond's further lines
+    const texts = values.map((value) =>
+      spell(value, this.enlarged || molecule || typeof value === "number" ? 10 : 3)
+    );
+    const placesAt = (at) =>
+      texts.flatMap((text, edge) => {
+        const half = (text.length * letter) / 2;
+        return text ? [[...besideEdge(this.#ends[edge], half, clearance, at), half + 2, edge]] : [];
+      });
+    const taken = names.map(([text, x, y]) => [x, y, (text.length * LETTER) / 2]);
+    const boxes = molecule ? placesAt(0.5) : [...taken, ...[0.5, 0.35, 0.65].flatMap(placesAt)];
+    const kept = molecule
+      ? boxes
+      : uncovered(boxes, this.pixels, this.#radius - 2, taken.length).slice(taken.length)
+        .map((i) => boxes[i]);
+    return kept.map(([x, y, , edge]) => [texts[edge], x, y]);
   }
 
   /** The inspected nodes' names, and with `all`, each other name that finds room. */
