@@ -53,6 +53,7 @@ class App {
       stashFigures(Object.values(this.#figures));
     });
     keepSequence(present);
+    onReconnect(() => this.pages[this.page].refresh()); // a restarted server has lost its races
     this.pages[this.page].problem = opened.problem;
     addEventListener("popstate", () => {
       const { lesson, step } = Object.fromEntries(new URLSearchParams(location.search));
@@ -85,7 +86,6 @@ class App {
 
   async show(page, parent) {
     await this.ready;
-    this.pages[page].refresh(); // if it is on show already, the server may have been restarted
     this.page = page;
     if (this.#holder.parentNode !== parent) {
       this.#mount.destroy();
@@ -174,6 +174,12 @@ class App {
     store.onState = () => present.load({ draft: store.state.draft });
     this.dialog({ view: "save", store }, this.pages[this.page]);
   }
+}
+
+function onReconnect(then) {
+  const [frame, state] = [document.querySelector(".stApp"), "data-test-connection-state"];
+  new MutationObserver(() => frame.getAttribute(state) === "CONNECTED" && then())
+    .observe(frame, { attributeFilter: [state] });
 }
 
 /** The visitor's own sequence is in the browser's storage, and follows changes in other tabs. */
