@@ -1,5 +1,10 @@
 import assert from "node:assert/strict";
-import { restorePages, stashPages } from "../../gnnviz/app/static/reloading.js";
+import {
+  restoreFigure,
+  restorePages,
+  stashFigures,
+  stashPages,
+} from "../../gnnviz/views/shell/static/reloading.js";
 import { Store } from "../../gnnviz/views/shell/static/store.js";
 import { blockStorage, emptyStorage } from "./storage.js";
 
@@ -48,4 +53,18 @@ Deno.test("where the browser keeps nothing, the link gives the state", () => {
   blockStorage("sessionStorage");
   afterWork();
   assert.equal(loaded("/depth?s=1", "petersen").depth.state.graph, "petersen");
+});
+
+Deno.test("a lesson's figure outlasts reloads on other steps, but not a reset of progress", () => {
+  emptyStorage("sessionStorage");
+  loaded("/lessons");
+  const figure = (key) => restoreFigure(new Store(null, { key, state: { graph: "given" } }));
+  const drawn = figure("wl/4/0");
+  drawn.put("graph", "drawn");
+  stashFigures([drawn]);
+  stashFigures([figure("wl/1/0")]);
+  const [again, reset] = ["wl/4/0", "wl/4/1"].map(figure);
+  assert.deepEqual([again.state.graph, reset.state.graph], ["drawn", "given"]);
+  stashFigures([again, reset]);
+  assert.equal(figure("wl/4/0").state.graph, "given");
 });

@@ -5,14 +5,15 @@ import { keep, recall } from "./storage.js";
 import { sameJSON } from "./store.js";
 
 const [STASH, FIGURE_STASH] = ["gnnviz-pages", "gnnviz-figures"];
-const KEPT_STEPS = [30, 3, 1]; // the most that fit
+const KEPT_STEPS = [30, 3, 0]; // the most that fit
 
 /** `named` are pairs of a name and a store. */
 function stash(key, named) {
+  const last = (history, steps) => history.slice(Math.max(history.length - steps, 0));
   const stashed = (steps) =>
     Object.fromEntries(named.map(([name, { state, past, future }]) => [
       name,
-      { state, past: past.slice(-steps), future: future.slice(-steps) },
+      { state, past: last(past, steps), future: last(future, steps) },
     ]));
   const address = location.href;
   KEPT_STEPS.some((steps) => keep("sessionStorage", key, { address, pages: stashed(steps) }));
