@@ -16,7 +16,6 @@ IN_PARALLEL = [] if set(ARGUMENTS) - {"--all"} else ["--numprocesses=2", "--dist
 CHECKS = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
-    ("mypy",),
     ("lint-imports",),
     ("deno", "lint"),
     ("deno", "fmt", "--check"),
@@ -29,7 +28,13 @@ if __name__ == "__main__":
     chromium.ensure(PYTHON)
     # NumPy's idle threads spin, and would take the core that the other process of pytest needs.
     environment = {**os.environ, "DENO_NO_UPDATE_CHECK": "1", "OPENBLAS_NUM_THREADS": "1"}
-    for tool, *arguments in CHECKS:
-        print(f"\n$ {' '.join([tool, *arguments])}", flush=True)
-        if status := subprocess.call([BIN / tool, *arguments], cwd=ROOT, env=environment):
-            sys.exit(status)
+    # Its first run takes a minute, so it works beside the others, and reports last.
+    with subprocess.Popen([BIN / "mypy"], cwd=ROOT, stdout=subprocess.PIPE) as mypy:
+        for tool, *arguments in CHECKS:
+            print(f"\n$ {' '.join([tool, *arguments])}", flush=True)
+            if status := subprocess.call([BIN / tool, *arguments], cwd=ROOT, env=environment):
+                mypy.kill()
+                sys.exit(status)
+        print("\n$ mypy", flush=True)
+        sys.stdout.buffer.write(mypy.communicate()[0])
+    sys.exit(mypy.returncode)

@@ -62,6 +62,7 @@ def test_growth_with_degree():
     assert (failing.degrees, "divides by zero" in failing.error) == ((1, 2), True)
 
 
+@pytest.mark.slow
 def test_who_learns_what_and_where_t_goes():
     chosen = line_up.line_up(["sum", "max", "softmax", BROKEN])
     total, largest, soft, broken = learnability.grid(chosen)

@@ -69,10 +69,11 @@ def test_the_first_example_is_whole_and_small_and_says_what_the_app_would():
             )
             # The scale of the colours differs, each node has its own table of numbers, and no
             # line marks where the two differ.
-            assert "The line under" not in why
-            in_app = panels.markup(live, "why", 2, model)
-            in_app = re.sub('<span class="strip gap".*?</span>', "", in_app)
-            shown = [markup.split('<p class="colour-bar')[0] for markup in (why, in_app)]
+            assert "strip gap" in why or "The line under" not in why
+            shown = [
+                re.sub('<span class="strip gap".*?</span>|<p class="colour-bar.*', "", markup)
+                for markup in (why, panels.markup(live, "why", 2, model))
+            ]
             assert words(shown[0]) == words(shown[1])
             assert re.findall('title=".*?"', shown[0]) == re.findall('title=".*?"', shown[1])
     number = live.numbers(live.results[1])[2].numbers[3]

@@ -103,6 +103,7 @@ def test_the_karate_club_is_learned():
 
 
 @pytest.mark.parametrize(("statistic", "winner"), [("sum", 0), ("mean", 1), ("max", 2)])
+@pytest.mark.slow
 def test_the_fitting_aggregator_carries_over_to_larger_degrees(statistic, winner):
     name = f"neighbour-{statistic}"
     history = train(name, *LINE_UPS[TASKS[name].line_up][:3], epochs=15)

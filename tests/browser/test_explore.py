@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from gnnviz.gallery import EXAMPLES
@@ -33,6 +34,7 @@ def test_it_opens_on_a_failing_model_and_steps(app):
     expect(app.board).to_have_attribute("data-round", "4")  # the last, where Play stops
 
 
+@pytest.mark.slow
 def test_play_sends_messages_unless_motion_is_reduced_and_pauses(server, new_page):
     page = new_page(reduced_motion="no-preference")
     page.clock.install(time=0)
@@ -120,6 +122,7 @@ def test_models_are_added_swapped_tuned_and_dropped_and_all_of_it_undone(app):
     expect(app.page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
+@pytest.mark.slow
 def test_every_example_opens_and_the_tightest_fit_a_small_screen(app):
     assert len(EXAMPLES) >= 15
     for name, example in EXAMPLES.items():
@@ -138,6 +141,7 @@ def test_every_example_opens_and_the_tightest_fit_a_small_screen(app):
             assert min(view.bounding_box()["height"] for view in views) > 130
 
 
+@pytest.mark.slow
 def test_crowded_nodes_are_dots_until_zoomed_in(app):
     app.paste("\n".join(f"{v} {(v - 1) // 3}" for v in range(1, 364)), "Load on its own")
     dots = app.view(0).locator(".dots path")

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import combinations, product
 
 import networkx as nx
+import pytest
 from playwright.sync_api import expect
 
 from gnnviz.models.architectures import presets
@@ -32,6 +33,7 @@ def test_why_fits_a_small_laptop_and_shows_where_two_strips_differ(visit):
     expect(side.locator(".why .strip.gap")).to_have_count(4)
 
 
+@pytest.mark.slow
 def test_eight_models_keep_their_names_and_room_for_their_graphs(visit):
     app = visit(f"?w={to_link(replace(from_example('path-vs-star'), models=EIGHT))}")
     expect(app.columns).to_have_count(9)
@@ -58,6 +60,7 @@ def test_a_challenge_on_a_phone(server, new_page):
     expect(app.badges.first).to_have_css("border-color", "rgb(139, 146, 155)")
 
 
+@pytest.mark.slow
 def test_no_weight_of_a_dense_graph_is_printed_over_another_text(visit):
     app = visit()
     arcs = nx.gnm_random_graph(10, 35, seed=1, directed=True).edges

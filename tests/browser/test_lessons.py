@@ -67,10 +67,13 @@ def test_progress_is_kept_in_the_browser_and_a_spoilt_figure_comes_back(server, 
     field(page, "Features X").fill("1")
     expect(page.get_by_role("alert")).to_contain_text("X needs one row for each node")
     expect(page.locator(".lesson")).not_to_contain_text("Right.")
-    page.reload()
-    expect(page.get_by_role("alert")).to_contain_text("X needs one row for each node")
+    page.keyboard.press("Escape")
     press(page, "Reset")
     expect(page.locator(".lesson")).to_contain_text("Right.")
+    press(page, "Undo")
+    expect(page.get_by_role("alert")).to_contain_text("X needs one row for each node")
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("X needs one row for each node")
 
     page.context.clear_cookies()  # the server now knows as little as after a restart
     page.goto(f"{server.url}/lessons")
@@ -90,6 +93,7 @@ def test_a_drawing_challenge_fits_a_phone(server, new_page):
         expect(part).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.slow
 def test_on_a_phone_a_change_of_tool_pushes_no_node_out_of_view(server, new_page):
     app = Explore(new_page(390, 844), f"{server.url}/lessons?lesson=direction&step=3")
     for tool in ("Reverse", "Label", "Add"):
@@ -100,6 +104,7 @@ def test_on_a_phone_a_change_of_tool_pushes_no_node_out_of_view(server, new_page
             assert 10 < min(heights) < max(heights) < box["height"] - 10
 
 
+@pytest.mark.slow
 def test_enter_adds_a_formula_once_in_a_lessons_figure(server, new_page):
     page, acts = new_page(), []
     page.on("request", lambda request: request.url.endswith("/act") and acts.append(request))

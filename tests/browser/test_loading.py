@@ -3,6 +3,7 @@
 import json
 
 import networkx as nx
+import pytest
 from playwright.sync_api import expect
 
 import gnnviz
@@ -73,6 +74,7 @@ def test_names_stay_text(app):
         expect(live).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_large_graph_is_summarised_and_its_nodes_looked_up(app):
     graph = nx.barabasi_albert_graph(3000, 2, seed=0)
     text = "\n".join(f"n{u} n{v}" for u, v in graph.edges).encode()

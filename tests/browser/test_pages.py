@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from gnnviz.views.aggregators.state import AggregatorsState
@@ -62,6 +63,7 @@ def test_aggregators_are_typed_slid_and_clicked_and_the_link_holds_them(app, ser
     expect(row(other, "range").first).to_contain_text("2")
 
 
+@pytest.mark.slow
 def test_four_neighbourhoods_and_the_scalers_plot_fit_the_screen(server, new_page):
     texts = {"labels": ("a a b", "a b", "<img/src=x>", "")}
     page = new_page()
@@ -159,6 +161,7 @@ def test_a_race_is_stepped_paused_reloaded_left_and_finished(server, new_page):
     expect(page.locator(".standings").first).not_to_contain_text("fitted", **SLOW)
 
 
+@pytest.mark.slow
 def test_a_census_and_a_long_reading_are_cancelled_and_a_pair_is_opened(server, new_page):
     page = new_page()
     state = CensusState(collection="strongly-regular", methods=("sage",), tab="table")

@@ -81,6 +81,7 @@ def test_edits_outlast_a_dropped_connection_a_refresh_and_a_page_switch(app):
     assert len(app.linked().graphs[0]) == 9
 
 
+@pytest.mark.slow
 def test_late_answers_to_page_switches_leave_the_page_working(server, new_page):
     line = Line(page := new_page())
     app = Explore(page, server.url)

@@ -58,6 +58,7 @@ def test_a_homework_link_is_presented_with_a_clicker(app, new_page):
     expect(room.page.get_by_role("tab", name="Why?")).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_full_screen_examples_and_the_focus_while_presenting(visit):
     app = visit(width=1920, height=1080)
     page, keys = app.page, app.page.keyboard
@@ -182,9 +183,8 @@ def test_the_canvas_by_keyboard(app):
     assert len(app.linked(lambda workspace: len(workspace.graphs[0]) == 7).graphs[0].edges) < 6
 
 
-@pytest.mark.parametrize(
-    ("scheme", "width"), [("light", 1366), pytest.param("dark", 390, marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 390)])
 def test_axe_finds_nothing_serious_and_nothing_overflows(server, new_page, scheme, width):
     page, faults = new_page(width, color_scheme=scheme), []
     for address, sign in PAGES.items():

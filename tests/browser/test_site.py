@@ -59,6 +59,7 @@ def test_a_learner_takes_a_lesson_and_comes_back(root, new_page):
         expect(page.locator(".plot .main-svg").first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_lecture_in_a_sandboxed_frame_of_another_site(root, new_page):
     page = new_page(has_touch=False)
     with serving(root) as host, serving(root, "localhost") as other:

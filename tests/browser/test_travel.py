@@ -120,6 +120,7 @@ def test_by_touch_on_a_dark_phone(folder, new_page):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+@pytest.mark.slow
 def test_the_live_app_in_a_frame_takes_uploads_and_says_where_it_cannot_run(
     visit, server, framed, new_page
 ):
