@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -25,6 +26,7 @@ PAGES = {
     "census": "[role=tablist]",
     "lessons": ".lesson button",
 }
+BARE, BUTTON = "a Streamlit app of one button", "[data-testid=stButton]"
 
 # Frames a second, when every frame brings a new input event.
 FRAMES = """async (view, [x, y, dragging, count]) => {
@@ -114,25 +116,36 @@ def opening(chromium, name, url, sign):
     print(f"Opening {name}: {median(times):.1f} s")
 
 
-def starting(_, chromium):
-    """From the command to Explore's verdicts, in a browser that is already open."""
+@contextmanager
+def one_button():
+    """The command of the least Streamlit app, which runs under our configuration."""
+    with tempfile.TemporaryDirectory() as folder:
+        (script := Path(folder, "app.py")).write_text("import streamlit\nstreamlit.button('Start')")
+        yield [sys.executable, "-m", "streamlit", "run", script, "--server.port", "{port}"]
+
+
+def from_the_command(chromium, name, command, sign):
     times = []
     for _ in range(size(3, 1)):
         with chromium.new_context(viewport=WINDOW) as profile:
             start = time.perf_counter()
-            with Server() as server:
+            with Server(command=command) as server:
                 up = time.perf_counter() - start
-                times.append((up, up + until_usable(profile, server.url, PAGES[""])))
+                times.append((up, up + until_usable(profile, server.url, sign)))
     up, usable = map(median, zip(*times, strict=True))
-    print(f"From the command: {up:.1f} s until the server answers, {usable:.1f} s to a usable page")
+    print(f"Starting {name}: {up:.1f} s until the server answers, {usable:.1f} s to a usable page")
+
+
+def starting(_, chromium):
+    """From the command to Explore's verdicts, in a browser that is already open."""
+    from_the_command(chromium, "gnnviz", None, PAGES[""])
+    with one_button() as command:
+        from_the_command(chromium, BARE, command, BUTTON)
 
 
 def bare_streamlit(_, chromium):
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "app.py").write_text("import streamlit\nstreamlit.button('Start')")
-        script = ["-m", "streamlit", "run", Path(folder, "app.py"), "--server.port", "{port}"]
-        with Server(command=[sys.executable, *script]) as server:  # under our configuration
-            opening(chromium, "a Streamlit app of one button", server.url, "[data-testid=stButton]")
+    with one_button() as command, Server(command=command) as server:
+        opening(chromium, BARE, server.url, BUTTON)
 
 
 def pages(server, chromium):

@@ -49,9 +49,12 @@ def of_collection(
     """
     chosen = list(islice(pairs, shown.start, shown.stop))
     numbers = tuple(sorted({number for pair, _ in chosen for number in pair}))
-    plain = list(map(pick, numbers))
-    call = (jobs.lay_out, plain, list(map(drawable, plain)))
-    laid_out = host.jobs.result((collection, numbers), *call, patience=_PATIENCE)
+    key, laid_out = host.cache.get("laid out", (None, None))  # for a return from another tab
+    if key != (collection, numbers):
+        key, plain = (collection, numbers), list(map(pick, numbers))
+        call = (jobs.lay_out, plain, list(map(drawable, plain)))
+        laid_out = host.jobs.result(key, *call, patience=_PATIENCE)
+        host.cache["laid out"] = key, laid_out
     graphs = dict(zip(numbers, laid_out, strict=True))
     return cards(
         card(

@@ -14,6 +14,7 @@ _COLOURS = np.array(
     [f"{palette.POSITIVE if a > 0 else palette.NEGATIVE}{abs(a):02x}" for a in range(-255, 256)],
     object,
 )
+_INKS = np.array([f"color-mix(in srgb,currentcolor {share}%,transparent)" for share in range(101)])
 
 
 def reach_of(*tables: Floats) -> float:
@@ -41,10 +42,9 @@ def gap_marks(first: Floats, second: Floats) -> str:
     """A thin strip that is dark where two vectors differ most, however little that is."""
     if len(gaps := np.abs(first - second)) <= _SPELT or not gaps.any():
         return ""
-    inks = (f"color-mix(in srgb,currentcolor {gap:.0%},transparent)" for gap in gaps / gaps.max())
-    style = (
-        f"background:linear-gradient(90deg,{','.join(map(str.__add__, inks, _stops(len(gaps))))})"
-    )
+    inks = _INKS[np.rint(100 * gaps / gaps.max()).astype(int)].tolist()
+    stops = ",".join(map(str.__add__, inks, _stops(len(gaps))))
+    style = f"background:linear-gradient(90deg,{stops})"
     about = f"They differ by up to {numeral(gaps.max())}, where this is darkest."
     return f'<span class="strip gap" style="{style}" title="{about}"></span>'
 
