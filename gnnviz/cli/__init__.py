@@ -1,5 +1,6 @@
 """The `gnnviz` command."""
 
+import gc
 import io
 import os
 import re
@@ -17,8 +18,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Before NumPy and torch load. Their threads spin while they wait for each other, which on a
     # busy machine makes small graphs tens of times as slow.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    gc.disable()  # loading makes little garbage, and many objects to search for it
     from gnnviz.cli.parser import make_parser
 
+    if argv is None:  # the process is the command's alone, so what is loaded stays to the end
+        gc.freeze()
+    gc.enable()
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
