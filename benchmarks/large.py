@@ -47,7 +47,7 @@ def seconds(what, files, device):
     """The median of five for each size. They take turns, since a machine's speed drifts."""
     works = [prepared(what, file, device) for file in files]
     turns = [[timed(work)[0] for work in works] for _ in range(5)]
-    return [median(own) for own in zip(*turns, strict=True)]
+    return [median(seconds_taken) for seconds_taken in zip(*turns, strict=True)]
 
 
 def scaling(device):

@@ -34,7 +34,10 @@ def refinement(_):
     ours, edge_index = from_networkx(theirs), torch.from_numpy(np.vstack([edges, edges[:, ::-1]]).T)
 
     def by_gnnviz():
-        return [own[0] for own in gnnviz.wl(ours, features="uniform", layers=ROUNDS).colours[1:]]
+        return [
+            of_graphs[0]
+            for of_graphs in gnnviz.wl(ours, features="uniform", layers=ROUNDS).colours[1:]
+        ]
 
     def by_networkx():
         hashes = nx.weisfeiler_lehman_subgraph_hashes(theirs, node_attr="start", iterations=ROUNDS)

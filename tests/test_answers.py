@@ -48,7 +48,10 @@ def test_the_answer_follows_the_verdicts(example, changes, words):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_no_example_shows_a_verdict_key(example):
     shown = contents(analysed(example))
-    words = [shown.answer, *(own[part] for own in shown.columns for part in ("badge", "detail"))]
+    words = [
+        shown.answer,
+        *(column_shown[part] for column_shown in shown.columns for part in ("badge", "detail")),
+    ]
     assert not any(key in text for text in words for key in ("-limit", "too-shallow"))
 
 

@@ -59,27 +59,29 @@ def test_audits_of_the_reference_sets(data):
         same[Chem.CanonSmiles(row["smiles"].strip())].append(target)
     found = gnnviz.audit(file, "gin", features="chemistry")
     assert (found.duplicates, found.conflicts) == (11, 6)
-    floor = np.sqrt(sum(len(own) * np.var(own) for own in same.values()) / 1128)
+    floor = np.sqrt(
+        sum(len(group_targets) * np.var(group_targets) for group_targets in same.values()) / 1128
+    )
     assert found.findings[1]["floor"] == pytest.approx(floor)
 
 
 @pytest.fixture
 def folder(tmp_path):
-    (own := tmp_path / "hard").mkdir()
+    (hard_folder := tmp_path / "hard").mkdir()
     for name, graphs in {"easy_&": ["p4", "claw", "c6", "c3+c3"], "same": ["c5", "c5"]}.items():
         made = (nx.Graph(gnnviz.load(graph).edges.tolist()) for graph in graphs)
-        (own / f"{name}.g6").write_bytes(
+        (hard_folder / f"{name}.g6").write_bytes(
             b"".join(nx.to_graph6_bytes(g, header=False) for g in made)
         )
-    return own
+    return hard_folder
 
 
 def test_a_table_holds_each_census_and_opens_its_pairs(folder):
     model = GIN(1, 16, 3)
     table = gnnviz.table([f"{folder}:pairs", "csl"], ["2-fwl", "gat", model, GIN(1, 4, 1)])
     assert list(table.separated) == ["hard: easy_&", "hard: same", "hard", "Circular skip links"]
-    assert [table.separated[own]["2-FWL"] for own in table.separated] == [2, 0, 2, 45]
-    assert [table.separated["hard"][own] for own in ("WL", "GAT", "GIN")] == [1, 0, 1]
+    assert [table.separated[heading]["2-FWL"] for heading in table.separated] == [2, 0, 2, 45]
+    assert [table.separated["hard"][heading] for heading in ("WL", "GAT", "GIN")] == [1, 0, 1]
     assert "GIN (2)" in table.separated["hard"]
     assert table.results[2].unseparated == gnnviz.census(folder, model, pairs=True).unseparated
     assert list(table.confused("hard: same", "WL")) == [(4, 5)]
@@ -96,7 +98,7 @@ def test_every_export_says_how_to_repeat_it(folder, tmp_path, capsys):
     words = ["census", f"{folder}:pairs", "csl", "--method", "gin", "--seed", "7", "--json"]
     assert main([*words, *(word for file in files for word in ("-o", str(file)))]) == 0
     record = json.loads(capsys.readouterr().out)
-    assert [own["collection"] for own in record["results"]] == ["hard", "Circular skip links"]
+    assert [entry["collection"] for entry in record["results"]] == ["hard", "Circular skip links"]
     rows = list(csv.DictReader(files[0].read_text("utf-8-sig").splitlines()))
     for row in rows:
         assert int(row["separated"]) == record["separated"][row["collection"]][row["method"]]

@@ -69,7 +69,10 @@ def test_a_fresh_exercise_agrees_with_pyg(model, seed):
     graph = nx.gnm_random_graph(6, 7, seed)
     graph.add_node(6)
     found = gnnviz.layer(graph, model, exercise=seed, activation="relu", steps=2)
-    x, w = (torch.tensor(own, dtype=torch.float64) for own in (found.steps[0], found.weights))
+    x, w = (
+        torch.tensor(matrix_rows, dtype=torch.float64)
+        for matrix_rows in (found.steps[0], found.weights)
+    )
     assert set(torch.cat([x, w]).ravel().tolist()) <= {-1, 0, 1, 2, 3}
     arcs, layer = torch.tensor(list(graph.to_directed().edges)).T, stock(model, w, found.attention)
     for rows in found.steps[1:]:
@@ -144,7 +147,7 @@ def test_names_stay_text_and_blank_cells_hold_no_answer():
     assert "<img" not in found.markdown() + by_hand.figure(found._solution)
     assert "![a]" not in found.markdown()
     assert ">77<" in by_hand.figure(found._solution)
-    assert not any(">77<" in by_hand.figure(found._solution, own) for own in ("blank", "hidden"))
+    assert not any(">77<" in by_hand.figure(found._solution, mode) for mode in ("blank", "hidden"))
     assert len(marks(solve(ByHandState().exercise()), {})) == 24
 
 

@@ -149,7 +149,7 @@ def test_pooled_rows_are_the_models_own():
     model, graphs = TakesData().eval(), [Data(torch.randn(4, 3), PATH) for _ in range(2)]
     expected = model(Batch.from_data_list(graphs)).detach()
     result = gnnviz.compare(*graphs, model.train())
-    assert np.allclose([own[0] for own in result.embeddings[-1]], expected, atol=1e-5)
+    assert np.allclose([of_graphs[0] for of_graphs in result.embeddings[-1]], expected, atol=1e-5)
     with pytest.raises(InputError, match="one row a graph, so it cannot compare nodes"):
         gnnviz.compare(*graphs, model, nodes=(0, 0))
 

@@ -185,7 +185,7 @@ def test_progress_and_cancelling():
 def test_counterexamples():
     def search(strong, weak):
         found = counterexamples.search(NAMED[strong], NAMED[weak])
-        return found, [own and len(own.graphs[0]) for own in found]
+        return found, [opened and len(opened.graphs[0]) for opened in found]
 
     found, sizes = search("gin", "sage")
     assert (sizes[0], [len(graph.edges) for graph in found[0].graphs]) == (3, [2, 3])  # P3, C3

@@ -62,15 +62,15 @@ def test_the_opposite_nodes_share_on_a_cycle():
 
 @pytest.mark.parametrize("model", PRESETS)
 def test_influence_is_the_real_jacobians(model):
-    own, x = stack(model, True, True), inputs_of(PAW, "random", 0)
+    layers_stack, x = stack(model, True, True), inputs_of(PAW, "random", 0)
 
     def run(h):
-        for _, layer in zip(range(2), own.layers(arcs_of(PAW), h), strict=False):
+        for _, layer in zip(range(2), layers_stack.layers(arcs_of(PAW), h), strict=False):
             h = layer(h)
         return h[3]
 
     sizes = torch.autograd.functional.jacobian(run, torch.from_numpy(x)).abs().sum(dim=(0, 2))
-    assert np.allclose(influence(PAW, x, own, 3, [2])[2], sizes / sizes.sum())
+    assert np.allclose(influence(PAW, x, layers_stack, 3, [2])[2], sizes / sizes.sum())
 
 
 def test_what_float32_loses_does_differ_exactly():

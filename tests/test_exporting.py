@@ -19,7 +19,7 @@ MODELS = ["gin", "gcn", "pna"]
 CHOICES = [None, *BUILT_IN, "label", "size", "vector", "only A", "attribute:degree"]
 
 
-def pair(own):
+def pair(chosen):
     """Uniform features cannot tell these apart, and each attribute does so in its own way."""
     nodes = [
         {"label": ("x", None, None, None, None, None), "size": (1, 2, 300, 1, 2, 3)},
@@ -33,8 +33,8 @@ def pair(own):
             gnnviz.load(f"hexagon-vs-triangles@{g}"),
             node_attributes=nodes[g] | shared,
             edge_attributes=edges[g],
-            features=own,
-            edge_labels=own and "bond",
+            features=chosen,
+            edge_labels=chosen and "bond",
         )
         for g in (0, 1)
     )
@@ -55,10 +55,10 @@ def inputs(workspace):
     return nodes.tolist(), same.tolist(), edges and dict(zip(arcs, edges, strict=True))
 
 
-@pytest.mark.parametrize("own", [None, "label", "size"])
+@pytest.mark.parametrize("chosen", [None, "label", "size"])
 @pytest.mark.parametrize("features", CHOICES)
-def test_node_features_survive(features, own):
-    workspace = Workspace(pair(own), (), features=features).checked()
+def test_node_features_survive(features, chosen):
+    workspace = Workspace(pair(chosen), (), features=features).checked()
     assert workspace.features == features
     back = reloaded(workspace)
     assert inputs(back) == inputs(workspace)
@@ -66,10 +66,10 @@ def test_node_features_survive(features, own):
         assert before.node_attributes.items() <= after.node_attributes.items()
 
 
-@pytest.mark.parametrize("own", [None, "label"])
+@pytest.mark.parametrize("chosen", [None, "label"])
 @pytest.mark.parametrize("labels", [None, "none", "bond", "only A"])
-def test_edge_labels_survive(labels, own):
-    workspace = Workspace(pair(own), (), edge_labels=labels).checked()
+def test_edge_labels_survive(labels, chosen):
+    workspace = Workspace(pair(chosen), (), edge_labels=labels).checked()
     assert inputs(reloaded(workspace)) == inputs(workspace)
 
 

@@ -187,9 +187,9 @@ def test_embeddings_as_csv_lose_no_digit():
     run = forward.run(join(graphs), preset("gin", width=4), 2, device="cpu")
     _, *body = rows(tables.embeddings_csv(graphs, run))
     for layer, level in enumerate(run.levels):
-        own = [row for row in body if row[2] == str(layer)]
-        assert [row[0] + row[1] for row in own] == ["Aa", "Ab", "Ac", "Bd", "Be"]
-        assert [[float(x) for x in row[3:] if x] for row in own] == level.embeddings.tolist()
+        of_layer = [row for row in body if row[2] == str(layer)]
+        assert [row[0] + row[1] for row in of_layer] == ["Aa", "Ab", "Ac", "Bd", "Be"]
+        assert [[float(x) for x in row[3:] if x] for row in of_layer] == level.embeddings.tolist()
 
 
 @pytest.mark.parametrize("separator", ",;\t")

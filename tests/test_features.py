@@ -101,7 +101,9 @@ def test_codes_on_edges_stay_labels():
 
 
 def test_a_model_trained_on_weights_takes_new_ones():
-    pair = [replace(weighted(own), edge_labels="weight") for own in ([1, 2], [1, 4])]
+    pair = [
+        replace(weighted(weight_list), edge_labels="weight") for weight_list in ([1, 2], [1, 4])
+    ]
     model = saved.load(train(pair_task(*pair), "gin", epochs=1, depth=1).outcomes(0)[0].saved)
     assert model.edge_rows(join([weighted([3, 8])], None, "weight")).tolist() == [[0.75], [2]]
     # The first release saved them as labels.

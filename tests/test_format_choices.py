@@ -215,7 +215,7 @@ def test_lines_do_not_drift_after_a_cell_of_several_or_a_row_that_is_left_out():
 )
 def test_a_remark_is_no_target(header, row, target):
     cells = (row.format(n=n, odd=n % 2, answer=("no", "yes")[n % 2]) for n in range(1, 9))
-    text = "\n".join([header, *(f"{'C' * n},{own}" for n, own in enumerate(cells, 1))])
+    text = "\n".join([header, *(f"{'C' * n},{cell}" for n, cell in enumerate(cells, 1))])
     assert read_all(text).target == target
 
 

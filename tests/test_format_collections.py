@@ -125,7 +125,7 @@ def test_gml_that_networkx_alone_refuses():
 
 def test_a_folder_of_pair_files(tmp_path):
     graphs = {"p2.g6": [nx.path_graph(3)] * 2, "p10.g6": [nx.cycle_graph(4), nx.path_graph(4)]}
-    files = {name: b"".join(map(nx.to_graph6_bytes, own)) for name, own in graphs.items()}
+    files = {name: b"".join(map(nx.to_graph6_bytes, members)) for name, members in graphs.items()}
     files["p2_more.g6"], graphs["p2_more.g6"] = files["p10.g6"], graphs["p10.g6"]
     for name, content in {**files, "README.md": b"About", ".DS_Store": b"\0"}.items():
         (tmp_path / name).write_bytes(content)

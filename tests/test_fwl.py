@@ -58,9 +58,11 @@ def test_every_round_matches_the_definition(colliding, monkeypatch):
         found = fwl.column(batch_of(a, b, features="label", edge_labels=labels))
         rounds = by_definition([a, b])
         assert found.apart == [histogram(c, 0) != histogram(c, 1) for c in rounds]
-        for own, c in zip(found.node_classes, rounds, strict=True):
-            assert partition(own) == partition(c[i, v, v] for i, g in enumerate((a, b)) for v in g)
-            assert set(own) == set(range(own.max() + 1))
+        for of_round, c in zip(found.node_classes, rounds, strict=True):
+            assert partition(of_round) == partition(
+                c[i, v, v] for i, g in enumerate((a, b)) for v in g
+            )
+            assert set(of_round) == set(range(of_round.max() + 1))
 
 
 def test_a_collection_matches_the_definition(monkeypatch):

@@ -39,11 +39,11 @@ def until(condition):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
 def test_workers_give_way_to_pages_except_in_the_tests(pool, monkeypatch):
-    own = psutil.Process().nice()
-    assert psutil.Process(worker(pool)).nice() == own
+    niceness = psutil.Process().nice()
+    assert psutil.Process(worker(pool)).nice() == niceness
     monkeypatch.delenv(EQUAL_PRIORITY)
     with closing(Pool(1)) as usual:
-        assert psutil.Process(worker(usual)).nice() >= min(own + 15, 19)
+        assert psutil.Process(worker(usual)).nice() >= min(niceness + 15, 19)
 
 
 def test_an_error_or_a_cancel_keeps_the_worker_warm(pool, tmp_path):

@@ -70,7 +70,12 @@ def test_every_way_of_ranking_follows_pythons_order(count, span):
     rng = np.random.default_rng(0)
     values = rng.integers(span, size=4)
     lists = [rng.choice(values, 1 + rng.integers(10)).tolist() for _ in range(count)]
-    order = {own: k for k, own in enumerate(sorted({(len(own), *own) for own in lists}))}
-    heads, lengths = np.array([(own[0], len(own) - 1) for own in lists]).T
-    found = ranks.rank_signatures(heads, np.array([x for own in lists for x in own[1:]]), lengths)
-    assert found.tolist() == [order[len(own), *own] for own in lists]
+    order = {
+        signature: k
+        for k, signature in enumerate(sorted({(len(signature), *signature) for signature in lists}))
+    }
+    heads, lengths = np.array([(signature[0], len(signature) - 1) for signature in lists]).T
+    found = ranks.rank_signatures(
+        heads, np.array([x for signature in lists for x in signature[1:]]), lengths
+    )
+    assert found.tolist() == [order[len(signature), *signature] for signature in lists]

@@ -164,8 +164,10 @@ def test_pna(batch, x, towers, edges):
     for t in range(towers):
         state = layer.messages[t].state_dict()
         if edges:
-            own = layer.edge.weight[t * share : (t + 1) * share]
-            state["weight"] = torch.cat([state["weight"], own @ torch.eye(2, share).double()], 1)
+            edge_share = layer.edge.weight[t * share : (t + 1) * share]
+            state["weight"] = torch.cat(
+                [state["weight"], edge_share @ torch.eye(2, share).double()], 1
+            )
         stock.pre_nns[t][0].load_state_dict(state)
         stock.post_nns[t][0].load_state_dict(layer.updates[t].state_dict())
     agree(layer(x, wiring), stock(x, wiring.edge_index, wiring.edge_features).relu())

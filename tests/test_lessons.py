@@ -107,7 +107,7 @@ def test_the_course_covers_both_papers():
     }
     for paper, results in wanted.items():
         for result in results.split("|"):
-            assert any(own.startswith(paper) and result in own for own in sources), result
+            assert any(cited.startswith(paper) and result in cited for cited in sources), result
 
 
 @pytest.mark.parametrize(

@@ -42,10 +42,10 @@ def sdf(records, v3000=False):
     with Chem.SDWriter(file := io.StringIO()) as writer:
         writer.SetForceV3000(v3000)
         for code, fields in records:
-            own = Chem.MolFromSmiles(code)
+            mol = Chem.MolFromSmiles(code)
             for name, value in fields.items():
-                own.SetProp(name, value)
-            writer.write(own)
+                mol.SetProp(name, value)
+            writer.write(mol)
     return file.getvalue()
 
 
@@ -65,10 +65,10 @@ def test_no_result_depends_on_how_a_molecule_was_written(data):
         codes = [row["smiles"] for row in csv.DictReader(file) if "@" in row["smiles"]][::12]
     codes += [code for pair in LOOK_ALIKES.values() for code in pair]
     lines = []
-    for own in map(Chem.MolFromSmiles, codes):
-        shuffled = Chem.MolToRandomSmilesVect(own, 2, randomSeed=1)
-        others = Chem.MolToSmiles(own, kekuleSmiles=True), Chem.MolToSmiles(Chem.AddHs(own))
-        lines += [code for other in (*shuffled, *others) for code in (Chem.MolToSmiles(own), other)]
+    for mol in map(Chem.MolFromSmiles, codes):
+        shuffled = Chem.MolToRandomSmilesVect(mol, 2, randomSeed=1)
+        others = Chem.MolToSmiles(mol, kekuleSmiles=True), Chem.MolToSmiles(Chem.AddHs(mol))
+        lines += [code for other in (*shuffled, *others) for code in (Chem.MolToSmiles(mol), other)]
     found = gnnviz.census(read_all("\n".join(lines)), pairs=True, features="chemistry")
     assert found.duplicates == found.unseparated == found.pairs == 4 * len(codes)
 

@@ -202,7 +202,8 @@ def test_the_arithmetic():
 def in_numpy(multiset, elements, aggregators, chosen):
     """The scaled aggregates, without any of the project's arithmetic."""
     x = np.array(
-        [[e == own for own in elements] if isinstance(e, str) else e for e in multiset], float
+        [[e == element for element in elements] if isinstance(e, str) else e for e in multiset],
+        float,
     )
     d, log = len(x), np.log(len(x) + 1)
     factors = {"identity": 1, "amplification": log, "attenuation": 1 / log, "linear": d}
@@ -248,7 +249,7 @@ def test_pna_is_first_fooled_at_size_five():
 
 def test_n_moments_are_enough_and_fewer_are_not():
     shares = search.distinct_shares(["mean", "std", "moment3", "moment4"], [2, 3, 4], 10)
-    assert [own.index(1) + 1 for own in shares.values()] == [2, 3, 4]
+    assert [share_row.index(1) + 1 for share_row in shares.values()] == [2, 3, 4]
     assert (
         shares[2][0] == 4 / 55
     )  # only {0, 0}, {0, 1}, {8, 9} and {9, 9} have a mean to themselves

@@ -38,8 +38,8 @@ PARTS = ["Train"] * 4 + ["val", "TEST"]
 def table(tmp_path):
     """Line 3 cannot be read, and the last molecule was not measured."""
     rows = [
-        f"m{i},{own},{300 + len(own) / 2},{'yes' if 'O' in own else 'no'},{PARTS[i % 6]}"
-        for i, own in enumerate(SMILES)
+        f"m{i},{smiles},{300 + len(smiles) / 2},{'yes' if 'O' in smiles else 'no'},{PARTS[i % 6]}"
+        for i, smiles in enumerate(SMILES)
     ]
     rows[1:1] = ["broken,C1CC,1,no,train"]
     (file := tmp_path / "set.csv").write_text(
@@ -111,12 +111,12 @@ def test_released_models_predict(file, tmp_path):
 @pytest.mark.parametrize("folds", [None, 4])
 def test_no_scaffold_is_in_two_parts(table, folds):
     done = gnnviz.train(table, target="oxygen", split="scaffold", epochs=1, folds=folds)
-    scaffolds = np.array([MurckoScaffoldSmiles(own) for own in SMILES])
+    scaffolds = np.array([MurckoScaffoldSmiles(smiles) for smiles in SMILES])
     tested = []
     for outcome in done._history.outcomes(0):
         parts = outcome.predicted.parts[:-1]
         assert set(parts) == {0, 1, 2}
-        assert all(len(set(parts[scaffolds == own])) == 1 for own in scaffolds)
+        assert all(len(set(parts[scaffolds == smiles])) == 1 for smiles in scaffolds)
         tested += np.flatnonzero(parts == 2).tolist()
     plan = done._history.plan
     split = plan.settings.split_of(prepare(plan)[0], 0)
@@ -223,7 +223,7 @@ def test_a_pyg_graph_brings_its_masks_and_results_draw_themselves():
 
 
 def test_names_stay_text_in_a_notebook(tmp_path):
-    rows = "".join(f"<u>{i},{own},{len(own) / 3}\n" for i, own in enumerate(SMILES))
+    rows = "".join(f"<u>{i},{smiles},{len(smiles) / 3}\n" for i, smiles in enumerate(SMILES))
     (file := tmp_path / "a.csv").write_text(f"name,smiles,<u>y\n{rows}<u>,{SMILES[0]},9")
     done = gnnviz.train(file, epochs=1)
     for result in (done, gnnviz.predict(done, file)):

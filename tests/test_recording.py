@@ -130,7 +130,11 @@ def test_names_stay_text(tmp_path):
     _, text, data, texts = exported(tmp_path, graph, features=NASTY[0])
     assert data["state"]["graphs"][0]["names"] == list(NASTY)
     assert (text.count("</script"), text.count("<img"), text.count("<!--")) == (1, 0, 0)
-    markup = "".join(own for key, own in texts.items() if not key.startswith(("results", "file")))
+    markup = "".join(
+        recorded_text
+        for key, recorded_text in texts.items()
+        if not key.startswith(("results", "file"))
+    )
     assert not re.search("<img|</scr|<!--0 cell-", markup)
 
 
@@ -215,7 +219,7 @@ def test_a_users_module_displays_as_it_was_when_it_was_compared():
 def test_a_module_that_fails_is_not_said_never_to_succeed(tmp_path):
     texts = exported(tmp_path, "p4", "claw", [GAT(1, 4, 2), "gin"])[3]
     shown = json.loads(texts["results|"])
-    assert [own["badge"] for own in shown["columns"][1:]] == [
+    assert [column_shown["badge"] for column_shown in shown["columns"][1:]] == [
         "told apart in layer 1",
         "lost in a layer",
     ]

@@ -27,8 +27,8 @@ def classes_by_depth(batch, refinement, depth):
 
 def ceiling(classes, targets):
     groups = defaultdict(Counter)
-    for own, target in zip(classes, targets, strict=True):
-        groups[own][target] += 1
+    for graph_class, target in zip(classes, targets, strict=True):
+        groups[graph_class][target] += 1
     return sum(max(group.values()) for group in groups.values())
 
 

@@ -17,8 +17,8 @@ def check(found, recorded, tolerance, place):
         for key, value in recorded.items():
             check(found[key], value, tolerance, f"{place}: {key}")
     elif isinstance(recorded, list):
-        for own, value in zip(found, recorded, strict=True):
-            check(own, value, tolerance, place)
+        for computed, value in zip(found, recorded, strict=True):
+            check(computed, value, tolerance, place)
     elif isinstance(recorded, float):
         assert found == pytest.approx(recorded, rel=tolerance, abs=1e-12), place
     else:

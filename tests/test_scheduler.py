@@ -66,14 +66,14 @@ def test_equal_races_share_one_run_and_a_pause_is_ones_own(pool, monkeypatch):
         pool, "submit", lambda *a, **k: slices.append(k["owner"]) or submit(*a, **k)
     )
     scheduler, (pauser, *others) = Scheduler(pool, 1), [training(epochs=40) for _ in range(30)]
-    for own in (pauser, *others[:-1]):
-        scheduler.resume(own)
+    for member in (pauser, *others[:-1]):
+        scheduler.resume(member)
     until(lambda: pauser.history.done)
     scheduler.pause(pauser)
     stopped_at = pauser.history.done
     scheduler.resume(others[-1])  # a latecomer joins where the run has got to
     assert others[-1].history.done >= stopped_at
-    until(lambda: all(own.status == "finished" for own in others))
+    until(lambda: all(member.status == "finished" for member in others))
     assert len(set(slices)) == 1
     assert (pauser.status, pauser.history.done) == ("paused", stopped_at)
     scheduler.resume(pauser, 1)

@@ -62,11 +62,11 @@ def agree(tmp_path):
         path.write_text(script(graphs, done, nodes, "unknown"), "ascii")
         results = runpy.run_path(str(path))
         assert results["verdict"] == verdict
-        for level, rows, own in zip(
+        for level, rows, recorded_rows in zip(
             done.levels, results["embeddings"], results["classes"], strict=True
         ):
             np.testing.assert_allclose(rows, level.embeddings, atol=1e-8 * np.abs(rows).max())
-            assert partition(own.tolist()) == partition(level.classes.tolist())
+            assert partition(recorded_rows.tolist()) == partition(level.classes.tolist())
         return verdict
 
     return check

@@ -114,9 +114,9 @@ def test_multitask_targets_equal_networkx():
     task, start = built_in("multitask"), 0
     assert [len(part) for part in vars(split(task, 0)).values()] == [512, 64, 192, 64]
     assert 0.5 < task.graph_targets[:, 0].mean() < 0.95
-    for own, of_graph in zip(task.graphs[:60], task.graph_targets, strict=False):
-        graph, n = nx.Graph(own.edges.tolist()), len(own)
-        flag, x = np.array(own.node_attributes["x"]).T
+    for labelled_graph, of_graph in zip(task.graphs[:60], task.graph_targets, strict=False):
+        graph, n = nx.Graph(labelled_graph.edges.tolist()), len(labelled_graph)
+        flag, x = np.array(labelled_graph.node_attributes["x"]).T
         reach = dict(nx.all_pairs_shortest_path_length(graph))
         eccentricity = [max(reach[v].values()) for v in range(n)]
         distance = [reach[flag.argmax()].get(v, 0) for v in range(n)]
@@ -152,7 +152,7 @@ def test_nothing_that_is_fitted_or_chosen_depends_on_the_test_split():
             100 * targets[-1],
         )
     changed = replace(task, graphs=graphs, node_targets=np.vstack(targets))
-    a, b = (train(own, "pna", epochs=4, depth=1).outcomes(0)[0] for own in (task, changed))
+    a, b = (train(version, "pna", epochs=4, depth=1).outcomes(0)[0] for version in (task, changed))
     assert a.best["test"] != b.best["test"]
     assert (a.best_epoch, saved.load(a.saved).card) == (b.best_epoch, saved.load(b.saved).card)
     assert a.best["validation"].loss == pytest.approx(b.best["validation"].loss, rel=1e-12)
@@ -164,7 +164,9 @@ def test_results_are_those_of_the_best_validation_epoch():
     for repeat, outcome in enumerate(outcomes):
         scores = [epoch.scores[0] for epoch in history.epochs if epoch.repeat == repeat]
         assert outcome.best == scores[outcome.best_epoch]
-        assert outcome.best["validation"].value == max(own["validation"].value for own in scores)
+        assert outcome.best["validation"].value == max(
+            at_epoch["validation"].value for at_epoch in scores
+        )
         found = history.overviews[0].units, outcome.predicted
         right = np.trace(predictions.confusion(*found))
         assert right == 40 - len(predictions.worst(*found)) == 40 * outcome.best["test"].value

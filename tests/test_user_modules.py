@@ -95,8 +95,8 @@ def test_the_module_and_the_generators_are_left_as_they_were():
         return copy.deepcopy((generators, tensors, flags, torch.get_default_dtype()))
 
     before = state()
-    for own in (model, lazy, cached, noisy):
-        gnnviz.census("csl", own)
+    for module in (model, lazy, cached, noisy):
+        gnnviz.census("csl", module)
     assert gnnviz.compare("p4", "claw", cached).verdict == "separated"
     assert state() == before
     assert isinstance(lazy.convs[0].lin_l.weight, nn.UninitializedParameter)

@@ -58,7 +58,7 @@ def drawn(graph, **fields):
 
 def asking(a="p4", b="claw", panel=None, **workspace):
     """Each request names a board that the server has never heard of."""
-    graphs = [own if isinstance(own, dict) else drawn(own) for own in (a, b)]
+    graphs = [side if isinstance(side, dict) else drawn(side) for side in (a, b)]
     whole = {"graphs": graphs, "models": [{"family": "gin"}], **workspace}
     return {"client": secrets.token_hex(16), "view": "explore", "workspace": whole, "panel": panel}
 
@@ -69,12 +69,12 @@ def test_results_need_no_earlier_request_and_agree_with_networkx(server, seed):
     status, reply = post(server, "results", asking(*graphs, depth=3))
     assert status == 200
     hashes = [
-        own
+        node_hashes
         for graph in graphs
-        for own in nx.weisfeiler_lehman_subgraph_hashes(graph, iterations=3).values()
+        for node_hashes in nx.weisfeiler_lehman_subgraph_hashes(graph, iterations=3).values()
     ]
     for k, now in enumerate(reply["columns"][0]["rounds"][1:]):
-        theirs = [own[k] for own in hashes]
+        theirs = [node_hashes[k] for node_hashes in hashes]
         together = set(zip(theirs, now["numbers"], strict=True))
         assert len(together) == len(set(theirs)) == len(set(now["numbers"]))
 

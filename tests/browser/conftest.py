@@ -33,11 +33,11 @@ def new_page(browser, profiles):
     """Pages of separate visitors. A script error or a request to another host fails the test."""
     pages, faults = [], []
 
-    def new_page(width=1366, height=768, color_scheme="light", **own):
-        """With options of its `own`, the page gets a profile that is not used again."""
+    def new_page(width=1366, height=768, color_scheme="light", **options):
+        """With further `options`, the page gets a profile that is not used again."""
         if len(profiles) == len(pages):
             profiles.append(browser.new_context())
-        context = browser.new_context(**own) if own else profiles[len(pages)]
+        context = browser.new_context(**options) if options else profiles[len(pages)]
         pages.append(page := context.new_page())
         page.set_viewport_size({"width": width, "height": height})
         page.emulate_media(color_scheme=color_scheme)

@@ -182,7 +182,8 @@ def test_the_example_notebook_in_jupyter_lab(new_page, tmp_path):
     def boards():
         expect(page.locator("iframe[title='gnnviz board']")).to_have_count(2, timeout=60_000)
         return [
-            Explore(own.content_frame) for own in page.locator("iframe[title='gnnviz board']").all()
+            Explore(embedded.content_frame)
+            for embedded in page.locator("iframe[title='gnnviz board']").all()
         ]
 
     def menu(name, item):
@@ -194,13 +195,13 @@ def test_the_example_notebook_in_jupyter_lab(new_page, tmp_path):
         # The toolbar says "idle" before there is a kernel, and cells that are run then are skipped.
         expect(page.get_by_text("(ipykernel) | Idle")).to_be_visible(timeout=60_000)
         menu("Run", "Run All Cells")
-        preset, own = boards()
+        preset, embedded = boards()
         expect(page.locator(".jp-OutputArea-output").last).to_have_text("('not-separated', 1)")
         preset.has_verdicts("separated", "separated")
-        own.has_verdicts("separated", "not-separated")
-        own.step(2)
+        embedded.has_verdicts("separated", "not-separated")
+        embedded.step(2)
         page.keyboard.press("ArrowRight")
-        expect(own.board).to_have_attribute("data-round", "3")
+        expect(embedded.board).to_have_attribute("data-round", "3")
         expect(preset.board).to_have_attribute("data-round", "1")
 
         with page.expect_response(lambda it: it.request.method == "PUT" and "/contents/" in it.url):

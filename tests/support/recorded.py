@@ -16,9 +16,9 @@ def unpacked(page):
     """Its data, and its texts by key."""
     packed = re.search(r'data-packed="([^"]*)"', page)[1]
     whole, pieces, texts = json.loads(gzip.decompress(base64.b64decode(packed))), [], {}
-    for key, own in whole["texts"]:
-        pieces += [piece for piece in own if isinstance(piece, str)]
-        texts[key] = "".join(p if isinstance(p, str) else pieces[p] for p in own)
+    for key, recorded_text in whole["texts"]:
+        pieces += [piece for piece in recorded_text if isinstance(piece, str)]
+        texts[key] = "".join(p if isinstance(p, str) else pieces[p] for p in recorded_text)
     return whole["data"], texts
 
 

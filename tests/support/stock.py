@@ -124,8 +124,8 @@ def disagreement(problem, runner):
     data = Batch.from_data_list(data_list(problem, graphs, torch.float64)).to(problem.device)
     logits = ours(mini.x, mini.graph, mini.pooling)[1], stock(data)
     gradients = []
-    for network, own in zip((ours, stock), logits, strict=True):
-        nn.functional.cross_entropy(own, data.y).backward()
+    for network, output in zip((ours, stock), logits, strict=True):
+        nn.functional.cross_entropy(output, data.y).backward()
         # Sorted, since PyG holds the same parameters in another order.
         gradients.append(torch.cat([p.grad.flatten() for p in network.parameters()]).sort()[0])
     assert gradients[0].abs().max() > 0.01
