@@ -72,4 +72,14 @@ def counting(_):
             print(f"Ten times the molecules take {times[1] / times[0]:.1f} times as long.")
 
 
-PARTS = (counting,)
+def picking(_):
+    """A file is read only as far as the last molecule that is picked."""
+    count = size(20_000, 20)
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "many.smi")).write_text("\n".join(molecules(count)))
+        for other in (1, count - 1):
+            seconds = command("wl", f"{file}@0", f"{file}@{other}")[0]
+            print(f"wl on molecules 0 and {other:,} of {count:,}: {seconds:.1f} s")
+
+
+PARTS = (counting, picking)
