@@ -39,13 +39,13 @@ def strip(vector: Floats, reach: float) -> str:
 
 
 def gap_marks(first: Floats, second: Floats) -> str:
-    """A thin strip that is dark where two vectors differ most, however little that is."""
+    """A thin strip that is strongest where two vectors differ most, however little that is."""
     if len(gaps := np.abs(first - second)) <= _SPELT or not gaps.any():
         return ""
     inks = _INKS[np.rint(100 * gaps / gaps.max()).astype(int)].tolist()
     stops = ",".join(map(str.__add__, inks, _stops(len(gaps))))
     style = f"background:linear-gradient(90deg,{stops})"
-    about = f"They differ by up to {numeral(gaps.max())}, where this is darkest."
+    about = f"They differ by up to {numeral(gaps.max())}, where this is strongest."
     return f'<span class="strip gap" style="{style}" title="{about}"></span>'
 
 

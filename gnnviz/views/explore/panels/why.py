@@ -25,7 +25,7 @@ from gnnviz.views.explore.panels.scene import Scene
 from gnnviz.views.explore.panels.strips import colour_bar, gap_marks, reach_of, strip
 
 _MOST_MESSAGES, _MOST_VALUES = 7, 4
-_GAPS = " The line under a pair is dark where they differ."
+_GAPS = " The line under a pair marks where they differ."
 _colour_bar = lru_cache(maxsize=64)(colour_bar)
 
 
