@@ -194,7 +194,7 @@ def _witness(experiment: Experiment, diagnosis: Diagnosis) -> dict[str, Any] | N
     if not (k := diagnosis.layer):
         return None
     batch, layer, rounds = experiment.batch, diagnosis.layers[k - 1], diagnosis.rounds
-    wl, names = number_wl(experiment.wl, rounds[k] + experiment.wl.last), node_names(batch)
+    wl, names = number_wl(experiment.wl, rounds[k] + experiment.wl.last), node_names(batch.graphs)
     before, after = (number_ahead(diagnosis.classes[j], wl[j:]).numbers for j in (k - 1, k))
     nodes = [
         {

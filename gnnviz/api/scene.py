@@ -30,9 +30,8 @@ class Scene:
     round: int = 0
     nodes: tuple[int, ...] = ()  # of the batch
     tests: tuple[str, ...] = ()
-    modules: tuple[
-        Method, ...
-    ] = ()  # the user's. A link holds their names; the board needs them examined
+    # The user's. A link holds only their names, and the board needs them examined.
+    modules: tuple[Method, ...] = ()
     device: str = "cpu"
 
     def _workspace(self) -> "Workspace":

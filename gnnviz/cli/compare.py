@@ -22,12 +22,7 @@ def add_to(commands: Any) -> None:
     command.add_argument("graph", metavar="GRAPH")
     command.add_argument("other", metavar="GRAPH", nargs="?")
     command.add_argument("--layers", type=int, help="default: one past WL's stable round, 3 to 12")
-    flags.add_models(command)
-    flags.add_pair(command)
-    flags.add_seed(command)
-    flags.add_device(command)
-    flags.add_features(command)
-    flags.add_reading(command)
+    flags.add_comparison(command)
 
 
 def run(arguments: Namespace) -> None:

@@ -30,12 +30,7 @@ def add_to(commands: Any) -> None:
     command.add_argument(
         "--hide-answer", action="store_true", help="hide the verdicts; a figure then has none"
     )
-    flags.add_models(command)
-    flags.add_pair(command)
-    flags.add_seed(command)
-    flags.add_device(command)
-    flags.add_features(command)
-    flags.add_reading(command)
+    flags.add_comparison(command)
 
 
 def _round(text: str) -> int | str:

@@ -77,6 +77,16 @@ def add_features(command: ArgumentParser) -> None:
     command.add_argument("--edge-labels", metavar="ATTRIBUTE", help="an edge attribute")
 
 
+def add_comparison(command: ArgumentParser) -> None:
+    """The flags that say which models compare what."""
+    add_models(command)
+    add_pair(command)
+    add_seed(command)
+    add_device(command)
+    add_features(command)
+    add_reading(command)
+
+
 def add_task(command: ArgumentParser) -> None:
     about = "what the target is (default: as it looks)"
     command.add_argument("--task", choices=["classes", "numbers"], help=about)

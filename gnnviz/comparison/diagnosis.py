@@ -12,7 +12,7 @@ from gnnviz.comparison.question import Question
 from gnnviz.comparison.selection import nodes_to_explain
 from gnnviz.errors import counted, listed
 from gnnviz.graphs.batch import Batch
-from gnnviz.graphs.graph import Ints
+from gnnviz.graphs.graph import Graph, Ints
 from gnnviz.models.embeddings.module_records import Examined, SeenLayer
 from gnnviz.models.refinement.kernel import histograms
 from gnnviz.models.refinement.ranks import refines
@@ -105,9 +105,10 @@ def _readout(question: Question, plain: Diagnosis) -> Diagnosis:
         others = np.where(in_b != in_b[telling], np.sign(gaps[telling]) * gaps, np.inf)
         first, second = sorted((telling, int(others.argmin())))
         nodes, shared = (first, second), classes[telling]
+        name = node_names(batch.graphs)[telling]
         sentence = (
             f"The readout drops the difference: after {title}, A has {counted(a[shared], 'node')} "
-            f"like {node_names(batch)[telling]} and B has {b[shared]:,}, yet the outputs are equal."
+            f"like {name} and B has {b[shared]:,}, yet the outputs are equal."
         )
     return replace(plain, cause="readout", sentence=sentence, layer=len(plain.layers), nodes=nodes)
 
@@ -120,7 +121,7 @@ def _depth(experiment: Experiment, plain: Diagnosis, needed: int, merged: int | 
     sentence = f"It is too shallow: it has {has}, and WL needs {counted(needed, 'round')}."
     nodes = experiment.nodes or tuple(nodes_to_explain(experiment.batch, experiment.wl))
     if not experiment.nodes:
-        first, second = (node_names(experiment.batch)[node] for node in nodes)
+        first, second = (node_names(experiment.batch.graphs)[node] for node in nodes)
         sentence += f" Only then do {first} and {second} differ."
     if merged is not None:
         sentence += (
@@ -132,7 +133,7 @@ def _depth(experiment: Experiment, plain: Diagnosis, needed: int, merged: int | 
 
 def _layer(experiment: Experiment, plain: Diagnosis, k: int) -> Diagnosis:
     u, v = _merged_pair(experiment, plain, k)
-    names = node_names(experiment.batch)
+    names = node_names(experiment.batch.graphs)
     sentence = (
         f"Layer {k}, {plain.layers[k - 1].title}, merges nodes that WL keeps apart, such as "
         f"{names[u]} and {names[v]}."
@@ -166,10 +167,10 @@ def _merged_pair(experiment: Experiment, plain: Diagnosis, k: int) -> tuple[int,
     return min(u, v), max(u, v)
 
 
-def node_names(batch: Batch) -> list[str]:
+def node_names(graphs: Sequence[Graph]) -> list[str]:
     """Each node as "A:name" or "B:name"."""
-    graphs = zip("AB", batch.graphs, strict=False)
-    return [f"{letter}:{name}" for letter, graph in graphs for name in graph.names]
+    lettered = zip("AB", graphs, strict=False)
+    return [f"{letter}:{name}" for letter, graph in lettered for name in graph.names]
 
 
 def senders_of(batch: Batch, node: int) -> list[int]:

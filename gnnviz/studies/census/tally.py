@@ -85,9 +85,7 @@ class Tally:
     shared_notes: tuple[str, ...]  # about the collection
     unread: str  # what a model leaves out if it does not read edge labels
     edge_input: EdgeInput
-    failures: tuple[
-        str, ...
-    ] = ()  # for each method that has no row, what its formula or module ran into
+    failures: tuple[str, ...] = ()  # for each method that has no row, why
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -197,10 +197,12 @@ class _Figure:
     def products(self) -> str:
         step, mixer, number = self.step, self.step.mixer, len(self.solution.steps)
         given = "X" if number == 1 else f"After layer {number - 1}"
-        legend = " &emsp;A has a 1 for each edge, and I for each node itself."
-        if not self.graph.is_plain:
+        if "A + " not in mixer.definition:
+            legend = ""
+        elif self.graph.is_plain:
+            legend = " &emsp;A has a 1 for each edge, and I for each node itself."
+        else:
             legend = " &emsp;A counts the edges into each row's node, and I is the node itself."
-        legend *= "A + " in mixer.definition
         definition = f'<p class="faint">{maths.formula(mixer.definition)}{legend}</p>'
         heading = "M" if mixer.linear else "Who counts"
         first = [

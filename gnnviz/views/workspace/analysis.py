@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from gnnviz.comparison.diagnosis import node_names
 from gnnviz.comparison.experiment import Experiment
 from gnnviz.comparison.method import Method, Progress, Result
 from gnnviz.comparison.methods import BESIDE_WL, WL, Network
@@ -148,9 +149,7 @@ class Analysis:
 
     @cached_property
     def names(self) -> list[str]:
-        """Each node as "A:name"."""
-        graphs = zip("AB", self.workspace.graphs, strict=True)
-        return [f"{letter}:{name}" for letter, graph in graphs for name in graph.names]
+        return node_names(self.workspace.graphs)
 
     @property
     def notes(self) -> list[str]:

@@ -16,7 +16,7 @@ from torch.nn.functional import silu
 from gnnviz.models.architectures.agg.spec import Spec
 from gnnviz.models.architectures.nn.adjacency import Adjacency
 from gnnviz.models.architectures.nn.aggregation import Aggregation
-from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixer, Step
+from gnnviz.models.architectures.nn.layer import FACTOR_OF_ONES, Layer, Maker, Messages, Mixer, Step
 
 
 class AggregatorLayer(Layer):
@@ -61,7 +61,7 @@ class AggregatorLayer(Layer):
             "",
             r"M\,H" if chosen.linear else r"\mathrm{aggregate}_A\,H",
             chosen.linear,
-            factor="what features of all 1s would give",
+            factor=FACTOR_OF_ONES,
             aggregator=chosen.title,
             counts=graph.sum,
         )

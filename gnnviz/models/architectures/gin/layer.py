@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from gnnviz.models.architectures.gin.spec import Spec
 from gnnviz.models.architectures.nn.adjacency import Adjacency
-from gnnviz.models.architectures.nn.layer import Layer, Maker, Messages, Mixer, Step
+from gnnviz.models.architectures.nn.layer import FACTOR_OF_ONES, Layer, Maker, Messages, Mixer, Step
 
 
 class Sine(nn.Module):
@@ -67,7 +67,7 @@ class GINLayer(_WithMLP):
             words,
             f"M = A + {times}I",
             limit=limit,
-            factor="what features of all 1s would give",
+            factor=FACTOR_OF_ONES,
         )
 
     def gathered(self, h: Tensor, graph: Adjacency) -> Tensor:

@@ -36,6 +36,9 @@ class Messages:
     backward: bool = False  # they are sent against the graph's arcs
 
 
+FACTOR_OF_ONES = "what features of all 1s would give"  # for a `Mixer.factor` that has no formula
+
+
 @dataclass(frozen=True)
 class Mixer:
     """A layer's aggregation as courses write it, with the weight matrix left for afterwards.
@@ -156,7 +159,7 @@ class BothWays(Layer):
             r"M = (M_{\text{in}} + M_{\text{out}}) / 2" if along.linear else "",
             along.product,
             along.linear,
-            factor=along.factor and "what features of all 1s would give",
+            factor=along.factor and FACTOR_OF_ONES,
             aggregator=along.aggregator,
             counts=counts if along.counts else None,
         )

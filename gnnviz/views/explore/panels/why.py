@@ -34,17 +34,16 @@ Row = int | Literal["node", "gathers"]  # a number is the place of one of the tr
 
 def layer(scene: Scene, trace: Trace, nodes: list[int], numbers: Sequence[Numbers]) -> str:
     """`numbers` are the model's classes, a layer at a time."""
-    shown = (trace.stops[place] for place in (0, -1, *_aggregates(trace)))
+    places = (0, -1, *_aggregates(trace))
+    shown = (trace.stops[place] for place in places)
     reach = reach_of(*(stop.vectors for stop in shown), *(box.vectors for box in trace.inboxes))
+    differing = [at for at in places if len(nodes) == 2 and not trace.stops[at].tied]
+    gaps: dict[Row, str] = {at: gap_marks(*trace.stops[at].vectors) for at in differing}
 
     def with_gaps(i: int, at: Row) -> str:
-        shown = cell(scene, trace, i, nodes[i], numbers, reach, at)
-        if len(nodes) == 2 and isinstance(at, int) and not trace.stops[at].tied:
-            shown += gap_marks(*trace.stops[at].vectors)
-        return shown
+        return cell(scene, trace, i, nodes[i], numbers, reach, at) + gaps.get(at, "")
 
-    differ = len(nodes) == 2 and not trace.stops[-1].tied
-    return table(trace, with_gaps, reach, _GAPS if differ else "")
+    return table(trace, with_gaps, reach, _GAPS if -1 in gaps else "")
 
 
 def _aggregates(trace: Trace) -> list[int]:
