@@ -8,7 +8,8 @@ from bs4 import BeautifulSoup
 
 from gnnviz.lessons.files import catalogue
 from gnnviz.views.by_hand.state import ByHandState
-from tests.support.tab import Store, Tab, address_of, words
+from tests.support.store import Store
+from tests.support.tab import Tab, address_of, words
 from tests.support.views import PANELS, QUICK
 
 STEPS = [

@@ -15,7 +15,8 @@ from gnnviz.views.train.plans import planned
 from gnnviz.views.train.state import TrainState
 from gnnviz.views.workspace import Workspace
 from tests.support.app import ROOT
-from tests.support.tab import Store, Tab, address_of, words
+from tests.support.store import Store
+from tests.support.tab import Tab, address_of, words
 
 CHAINS = "smiles,y\n" + "".join(f"{'C' * n},{n + 300.5}\n" for n in range(1, 21))
 RINGS = "smiles,y\n" + "".join(
